@@ -1,0 +1,45 @@
+"""What an estimator yields, and all that a loss may ask of it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from riskcurve.distributions import Distribution
+from riskcurve.types import Array
+
+Marginals = Iterator[tuple[Sequence[str], Distribution]]
+
+
+class Belief(ABC):
+    """One belief for each training set. What it returns has the batch shape (training sets, cases)."""
+
+    @property
+    @abstractmethod
+    def defined(self) -> Array:
+        """Whether the estimate exists, for each training set."""
+
+    @abstractmethod
+    def predict(self, inputs: Any = None) -> Distribution:
+        """The next outcome."""
+
+    def parameter(self, name: str, inputs: Any = None) -> Distribution:
+        """A posterior's marginal; for a point, a normal with the point's standard error."""
+        raise KeyError(name)
+
+    def marginals(self) -> Marginals:
+        """The parameters worth listing: the names of their components, and their distributions."""
+        return iter(())
+
+    @property
+    def approximation(self) -> str:
+        return ""
+
+    @property
+    def failure(self) -> str:
+        """The first error that the estimator met, if any."""
+        return ""
+
+
+class Posterior(Belief):
+    @abstractmethod
+    def mode(self) -> Belief: ...

@@ -1,0 +1,109 @@
+"""Rows of data as the mathematics sees them, and the truth that a belief is scored against."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from riskcurve.distributions import Distribution, Point
+from riskcurve.types import Array, Name
+
+YES = ("1", "yes", "true", "y", "t", "ja", "wahr", "oui", "vrai")
+NO = ("0", "no", "false", "n", "f", "nein", "falsch", "non", "faux")
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """The inputs of some rows: number columns, category columns and a bag of words."""
+
+    numbers: Array  # (rows, number columns)
+    levels: Array  # (rows, category columns), with -1 for a level that the pool does not have
+    words: Any = None  # sparse counts, (rows, vocabulary)
+    number_names: Sequence[str] = ()
+    level_names: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    vocabulary: Sequence[str] = ()
+
+    @classmethod
+    def of_numbers(cls, numbers: Array, names: Sequence[str]) -> "Features":
+        return cls(numbers, np.empty((len(numbers), 0), int), number_names=names)
+
+    @classmethod
+    def of_levels(cls, levels: Array, names: Mapping[str, Sequence[str]]) -> "Features":
+        return cls(np.empty((len(levels), 0)), levels, level_names=names)
+
+    @property
+    def level_counts(self) -> list[int]:
+        return [len(labels) for labels in self.level_names.values()]
+
+    @cached_property
+    def repeats(self) -> tuple[Any, Array, Array]:
+        """Indicators of each (word, times it occurs in a row) pair, and each pair's word and times."""
+        size = self.words.shape[1]
+        pairs, back = np.unique(self.words.data.astype(np.int64) * size + self.words.indices, return_inverse=True)
+        parts = np.ones(len(back)), back, self.words.indptr
+        return type(self.words)(parts, (len(self), len(pairs))), pairs % size, pairs // size
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __getitem__(self, rows: Array) -> "Features":
+        words = None if self.words is None else self.words[rows]
+        return replace(self, numbers=self.numbers[rows], levels=self.levels[rows], words=words)
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    outcomes: Array  # numbers, or indices into the labels
+    inputs: Any = None  # Features; or each row's trials or exposure
+    counts: Array | None = None  # how often each row occurs, where that is not once
+
+    def __len__(self) -> int:
+        return len(self.outcomes)
+
+    def __getitem__(self, rows: Array) -> "Data":
+        return Data(*(None if part is None else part[rows] for part in (self.outcomes, self.inputs, self.counts)))
+
+    @property
+    def weights(self) -> Array:
+        return np.ones(len(self)) if self.counts is None else self.counts
+
+    @property
+    def size(self) -> int:
+        return len(self) if self.counts is None else round(self.counts.sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Schema:
+    """What a likelihood may know of the data before it sees a training set."""
+
+    outcome: Distribution  # of the truth or of the training pool, whatever the inputs
+    labels: Sequence[Name] = ()  # of the categories, or of a vector's components
+    inputs: Any = None  # the pool's
+    trials: int = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    """Beliefs are scored on one or more cases. Scores are shaped (training sets, cases)."""
+
+    outcome: Distribution  # the next outcome in each case
+    parameters: Mapping[str, Point] = field(default_factory=dict)
+    inputs: Any = None
+    weights: Array = field(default_factory=lambda: np.ones(1))
+    observed: bool = False  # each case is one observed outcome, whose distribution is unknown
+    has_density: bool = True  # `outcome` can be compared with a prediction as a density
+    test_rows: Array | None = None  # how many rows of a finite test set each case stands for
+    clusters: Array | None = None  # cases with the same number are not independent
+
+
+def find_label(typed: Name, labels: Sequence[Name]) -> int | None:
+    """The index of a label that YAML may have turned into a number or a truth value."""
+    texts = [str(label) for label in labels]
+    if str(typed) in texts:
+        return texts.index(str(typed))
+    word = str(typed).casefold()
+    spellings = next((group for group in (YES, NO) if word in group), (word,))
+    matches = [index for index, text in enumerate(texts) if text.casefold() in spellings]
+    return matches[0] if len(matches) == 1 else None

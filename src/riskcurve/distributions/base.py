@@ -1,0 +1,148 @@
+"""What every distribution can do. A subclass gives its density and CDF, and overrides what it knows better."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+import numpy as np
+from numpy.random import Generator
+
+from riskcurve.numerics import search
+from riskcurve.numerics.quadrature import Rule, tanh_sinh
+from riskcurve.numerics.special import LN2, TIE, weighted
+from riskcurve.types import Array, Real, Shape
+
+CHUNK = 50_000  # values of a function held at once while its expectation is summed
+
+
+class Distribution(ABC):
+    """Log densities are in nats; entropy, cross-entropy and KL are in bits."""
+
+    @property
+    @abstractmethod
+    def mean(self) -> Array: ...
+
+    @property
+    @abstractmethod
+    def variance(self) -> Array:
+        """Of each component."""
+
+    @abstractmethod
+    def log_density(self, x: Real) -> Array: ...
+
+    @abstractmethod
+    def cdf(self, x: Real) -> Array: ...
+
+    @property
+    def discrete(self) -> bool:
+        return False
+
+    @property
+    def batch(self) -> Shape:
+        return np.shape(self.mean)
+
+    @property
+    def median(self) -> Array:
+        return self.quantile(0.5)
+
+    def survival(self, x: Real) -> Array:
+        return 1 - self.cdf(x)
+
+    def below(self, x: Real) -> Array:
+        """P(X < x)."""
+        return self.cdf(np.ceil(x) - 1 if self.discrete else x)
+
+    def quantile(self, u: Real) -> Array:
+        def shortfall(x: Array) -> Array:
+            return self.cdf(x) - np.multiply(u, 1 - TIE * self.discrete)
+
+        centre = np.where(np.isfinite(self.mean), self.mean, 1) + np.zeros_like(u)
+        spread = np.sqrt(np.where(np.isfinite(self.variance), self.variance, centre**2 + 1))
+        low, high = search.bracket(shortfall, centre, np.maximum(spread, self.discrete))
+        if self.discrete:
+            return search.whole_root(shortfall, low, high)
+        return search.root(shortfall, lambda x: np.exp(self.log_density(x)), low, high)
+
+    def upper_quantile(self, u: Real) -> Array:
+        """The quantile at 1 - u. Override it to keep the far tail accurate."""
+        return self.quantile(1 - np.maximum(u, 1e-15))
+
+    def sample(self, rng: Generator, size: Shape | int) -> Array:
+        return self.quantile(rng.random(size))
+
+    def sum_of(self, n: Real) -> "Distribution | None":
+        """The distribution of the sum of n draws, where it is known."""
+        return None
+
+    def sample_given_sum(self, rng: Generator, n: int, total: float) -> Array | None:
+        """n draws that add up to `total`, where the way to draw them is known."""
+        return None
+
+    def nodes(self) -> Rule:
+        """Points and weights for expectations, along a new first axis."""
+        u, rest, weights = (self._leading(part) for part in tanh_sinh())
+        half = len(u) // 2
+        return np.concatenate([self.quantile(u[:half]), self.upper_quantile(rest[half:])]), weights
+
+    def smooth_nodes(self) -> Rule:
+        """Fewer nodes, where that is enough for a smooth function."""
+        return self.nodes()
+
+    def expect(self, function: Callable[[Array], Array]) -> Array:
+        """E f(X), for a function that acts element by element."""
+        return _weighted_sum(function, *self.nodes(), 1)
+
+    def excess(self, x: Real) -> Array:
+        """E max(X - x, 0)."""
+        if self.discrete:
+            return self._expect_beside(np.shape(x), lambda y: np.maximum(y - x, 0), self.nodes())
+        # The integral starts at x, so that no node straddles the kink.
+        tail = self.survival(x)
+        u, _, weights = (part.reshape(-1, *(1,) * tail.ndim) for part in tanh_sinh())
+        gaps = np.nan_to_num(self.upper_quantile(u * tail) - x, posinf=0)
+        return tail * (weights * gaps).sum(axis=0)
+
+    def entropy(self) -> Array:
+        return self.cross_entropy(self)
+
+    def cross_entropy(self, other: "Distribution") -> Array:
+        return -self._expect_beside(other.batch, other.log_density, self.smooth_nodes()) / LN2
+
+    def kl(self, other: "Distribution") -> Array:
+        """KL(self ‖ other)."""
+        return np.maximum(-self._expect_log_ratio(other, lambda ratio: ratio) / LN2, 0)
+
+    def hellinger(self, other: "Distribution") -> Array:
+        """‖√p - √q‖ / √2."""
+        return np.sqrt(np.clip(self._affinity_gap(other), 0, 1))
+
+    def _affinity_gap(self, other: "Distribution") -> Array:
+        """1 - ∫√(pq)."""
+        return -self._expect_log_ratio(other, lambda ratio: np.expm1(ratio / 2))
+
+    def _expect_log_ratio(self, other: "Distribution", function: Callable[[Array], Array]) -> Array:
+        def term(x: Array) -> Array:
+            own = self.log_density(x)
+            return np.where(np.isfinite(own), function(other.log_density(x) - own), 0)
+
+        return self._expect_beside(other.batch, term, self.smooth_nodes())
+
+    def _expect_beside(self, batch: Shape, function: Callable[[Array], Array], nodes: Rule) -> Array:
+        """The expectation of a function that has a batch shape of its own."""
+        joint = np.broadcast_shapes(batch, self.batch)
+        room = (slice(None),) + (None,) * (len(joint) - len(self.batch))
+        return _weighted_sum(function, nodes[0][room], nodes[1][room], int(np.prod(joint)))
+
+    def _leading(self, values: Array) -> Array:
+        """`values` with its first axis ahead of the batch axes."""
+        return values.reshape(len(values), *(1,) * len(self.batch), *values.shape[1:])
+
+
+def _weighted_sum(function: Callable[[Array], Array], points: Array, weights: Array, width: int) -> Array:
+    # Terms are added one by one, so a result is the same whatever the width of its batch.
+    step = max(CHUNK // width, 1)
+    total = np.zeros(())
+    for first in range(0, len(points), step):
+        terms = weighted(weights[first : first + step], function(points[first : first + step]))
+        terms[0] += total
+        total = terms[0] if len(terms) == 1 else np.cumsum(terms, axis=0)[-1]
+    return total

@@ -1,0 +1,177 @@
+"""Distributions over unordered labels, and over their probabilities."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.random import Generator
+from scipy.special import digamma, gammaln, xlogy
+
+from riskcurve.distributions.base import Distribution
+from riskcurve.distributions.positive import Beta
+from riskcurve.numerics.quadrature import Rule
+from riskcurve.numerics.search import pick
+from riskcurve.numerics.special import LN2, weighted
+from riskcurve.types import Array, Real, Shape
+
+
+@dataclass(frozen=True, eq=False)
+class Categorical(Distribution):
+    """Outcomes are indices into the last axis of `probs`. Moments are those of the one-hot vector."""
+
+    probs: Array
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "probs", np.asarray(self.probs, float))
+
+    @property
+    def discrete(self) -> bool:
+        return True
+
+    @property
+    def batch(self) -> Shape:
+        return self.probs.shape[:-1]
+
+    @property
+    def mean(self) -> Array:
+        return self.probs
+
+    @property
+    def variance(self) -> Array:
+        return self.probs * (1 - self.probs)
+
+    def log_density(self, x: Real) -> Array:
+        return np.log(pick(self.probs, np.asarray(x, int)))
+
+    def cdf(self, x: Real) -> Array:
+        return (self.probs * (np.arange(self.probs.shape[-1]) <= np.asarray(x)[..., None])).sum(axis=-1)
+
+    def quantile(self, u: Real) -> Array:
+        running = self.probs.cumsum(axis=-1)[..., :-1]
+        if not self.batch:
+            return np.searchsorted(running, u)
+        return (running < np.asarray(u)[..., None]).sum(axis=-1)
+
+    def nodes(self) -> Rule:
+        return self._leading(np.arange(self.probs.shape[-1])), np.moveaxis(self.probs, -1, 0)
+
+    def average(self, values: Array) -> Array:
+        """The expectation of one value for each label."""
+        return weighted(self.probs, values).sum(axis=-1)
+
+    def cross_entropy(self, other: Distribution) -> Array:
+        return -self.average(np.log2(other.mean))
+
+    def kl(self, other: Distribution) -> Array:
+        return kl_terms(self.probs, other.mean).sum(axis=-1)
+
+    def _affinity_gap(self, other: Distribution) -> Array:
+        return ((np.sqrt(self.probs) - np.sqrt(other.mean)) ** 2).sum(axis=-1) / 2
+
+
+def kl_terms(p: Array, q: Array) -> Array:
+    """p log(p / q) - p + q, in bits. The terms add up to KL and none is negative, so nothing cancels."""
+    ratio = q / np.where(p > 0, p, 1)
+    return np.where(p > 0, p * (ratio - 1 - np.log(ratio)), q) / LN2
+
+
+@dataclass(frozen=True, eq=False)
+class Label(Distribution):
+    """A categorical that is sure of its outcome, without the memory of a one-hot vector."""
+
+    index: Array
+    size: int
+
+    @property
+    def discrete(self) -> bool:
+        return True
+
+    @property
+    def batch(self) -> Shape:
+        return self.index.shape
+
+    @property
+    def mean(self) -> Array:
+        return (self.index[..., None] == np.arange(self.size)).astype(float)
+
+    @property
+    def variance(self) -> Array:
+        return np.zeros((*self.batch, 1))
+
+    def log_density(self, x: Real) -> Array:
+        return np.where(self.index == x, 0, -np.inf)
+
+    def cdf(self, x: Real) -> Array:
+        return (self.index <= x).astype(float)
+
+    def nodes(self) -> Rule:
+        return self.index[None], np.ones((1, *self.batch))
+
+    def average(self, values: Array) -> Array:
+        return pick(values, self.index)
+
+
+@dataclass(frozen=True, eq=False)
+class Dirichlet(Distribution):
+    """The CDF and the quantiles are those of each component."""
+
+    alpha: Array
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "alpha", np.asarray(self.alpha, float))
+
+    @cached_property
+    def total(self) -> Array:
+        return self.alpha.sum(axis=-1, keepdims=True)
+
+    @property
+    def batch(self) -> Shape:
+        return self.alpha.shape[:-1]
+
+    @property
+    def mean(self) -> Array:
+        return self.alpha / self.total
+
+    @property
+    def variance(self) -> Array:
+        return self._components().variance
+
+    def log_density(self, x: Real) -> Array:
+        return xlogy(self.alpha - 1, x).sum(axis=-1) + self._log_constant()
+
+    def cdf(self, x: Real) -> Array:
+        return self._components().cdf(x)
+
+    def quantile(self, u: Real) -> Array:
+        if np.ndim(u):
+            return self._components().quantile(u)
+        # Counts repeat, and each quantile is a root search: do each distinct one once.
+        pairs, back = np.unique(self.alpha + 1j * (self.total - self.alpha), return_inverse=True)
+        found = np.where(pairs.imag > 0, Beta(pairs.real, pairs.imag).quantile(u), 1)
+        return found[back].reshape(self.alpha.shape)
+
+    def sample(self, rng: Generator, size: Shape | int) -> Array:
+        shape = (*np.broadcast_shapes(size), self.alpha.shape[-1])
+        # Gammas of small shape underflow, so they are drawn as logarithms.
+        logs = np.log(rng.standard_gamma(self.alpha + 1, shape)) + np.log(rng.random(shape)) / self.alpha
+        draws = np.exp(logs - logs.max(axis=-1, keepdims=True))
+        return draws / draws.sum(axis=-1, keepdims=True)
+
+    def nodes(self) -> Rule:
+        """A fixed sample: expectations of general functions are good to about 1%."""
+        return self.sample(np.random.default_rng(0), (20_000, *self.batch)), self._leading(np.full(20_000, 5e-5))
+
+    def cross_entropy(self, other: Distribution) -> Array:
+        if not isinstance(other, Dirichlet):
+            return super().cross_entropy(other)
+        mean_log = digamma(self.alpha) - digamma(self.total)
+        return -(((other.alpha - 1) * mean_log).sum(axis=-1) + other._log_constant()) / LN2
+
+    def kl(self, other: Distribution) -> Array:
+        return self.cross_entropy(other) - self.entropy()
+
+    def _components(self) -> Beta:
+        return Beta(self.alpha, self.total - self.alpha)
+
+    def _log_constant(self) -> Array:
+        return gammaln(self.total[..., 0]) - gammaln(self.alpha).sum(axis=-1)

@@ -1,0 +1,51 @@
+"""Weighted mixtures of distributions of one number."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from riskcurve.distributions.base import Distribution
+from riskcurve.numerics.special import log_sum_exp, stacked, weighted
+from riskcurve.types import Array, Real
+
+
+@dataclass(frozen=True, eq=False)
+class Mixture(Distribution):
+    """`parts` is a list, or one distribution whose last batch axis runs over the components."""
+
+    weights: Array
+    parts: Distribution | Sequence[Distribution]
+
+    @property
+    def discrete(self) -> bool:
+        if isinstance(self.parts, Distribution):
+            return self.parts.discrete
+        return all(part.discrete for part in self.parts)
+
+    @cached_property
+    def mean(self) -> Array:
+        return self._average(lambda part, _: part.mean)
+
+    @cached_property
+    def variance(self) -> Array:
+        return self._average(lambda part, mean: part.variance + (part.mean - mean) ** 2, self.mean)
+
+    def log_density(self, x: Real) -> Array:
+        terms = np.log(self.weights) + self._each(lambda part, at: part.log_density(at), x)
+        return log_sum_exp(np.where(np.equal(self.weights, 0), -np.inf, terms))
+
+    def cdf(self, x: Real) -> Array:
+        return self._average(lambda part, at: part.cdf(at), x)
+
+    def survival(self, x: Real) -> Array:
+        return self._average(lambda part, at: part.survival(at), x)
+
+    def _each(self, function: Callable[[Distribution, Array], Array], x: Real) -> Array:
+        if isinstance(self.parts, Distribution):
+            return function(self.parts, np.asarray(x)[..., None])
+        return stacked(*(function(part, np.asarray(x)) for part in self.parts))
+
+    def _average(self, function: Callable[[Distribution, Array], Array], x: Real = 0.0) -> Array:
+        return weighted(np.asarray(self.weights), self._each(function, x)).sum(axis=-1)

@@ -1,0 +1,22 @@
+"""The one error that users are meant to see, and the wording that its messages share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from itertools import islice
+
+
+class InputError(ValueError):
+    """Bad config or data. The message names the cause and the way out."""
+
+
+def listed(names: Iterable[object], most: int = 20) -> str:
+    shown = [str(name)[:60] for name in islice(names, most + 1)]
+    return ", ".join(shown[:most]) + (", ..." if len(shown) > most else "")
+
+
+def suggestion(typed: str, known: Iterable[str]) -> str:
+    """The nearest of the `known` names, then all of them."""
+    names = list(known)
+    nearest = get_close_matches(typed, names, n=3)
+    guess = f"Did you mean {' or '.join(nearest)}? " if nearest else ""
+    return f"{guess}Choose from: {listed(names, 30)}." if names else "There are none to choose from."

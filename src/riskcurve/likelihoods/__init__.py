@@ -1,0 +1,1 @@
+"""Likelihoods: their sufficient statistics, their estimates and their predictions."""

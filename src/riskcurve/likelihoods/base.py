@@ -1,0 +1,111 @@
+"""What every likelihood provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from riskcurve.beliefs import Belief, Posterior
+from riskcurve.data import Data, Schema, Truth
+from riskcurve.priors.base import Prior
+from riskcurve.statistics import Statistics
+from riskcurve.types import Array, Name, Table
+
+
+class Outcome(Enum):
+    """What one row's outcome is. Datasets fit likelihoods by this."""
+
+    BINARY = "0 or 1"
+    SUCCESSES = "a count of successes"
+    LABEL = "a label"
+    TALLIES = "a count for each category"
+    COUNT = "a whole number of 0 or more"
+    DURATION = "a number of 0 or more"
+    POSITIVE = "a number above 0"
+    REAL = "a number"
+    VECTOR = "several numbers"
+    WORD = "an intended word"
+
+
+@dataclass(frozen=True, eq=False)
+class Likelihood(ABC):
+    """Positional fields are config keys. `schema` is set by `bind`."""
+
+    schema: Schema = field(default=None, kw_only=True, repr=False)  # type: ignore[arg-type]
+
+    outcome: ClassVar[Outcome]
+    takes_inputs: ClassVar[bool] = False
+    parameters: ClassVar[tuple[str, ...]] = ()  # those that a loss can judge, the default first
+    priors: ClassVar[tuple[type[Prior], ...]]
+    default_prior: ClassVar[str]
+    weak_prior: ClassVar[str] = "jeffreys"  # the default with observed data
+    default_dataset: ClassVar[str]
+
+    @classmethod
+    def accepts(cls, prior: type[Prior]) -> bool:
+        return issubclass(prior, cls.priors)
+
+    def bind(self, schema: Schema) -> Self:
+        """Check that it suits the data, and fill in what was left open."""
+        return replace(self, schema=schema)
+
+    def describe(self) -> str:
+        return type(self).__name__.removesuffix("Likelihood")
+
+    @property
+    def notes(self) -> list[str]:
+        """What the report should say of how the model was set up."""
+        return []
+
+    @property
+    def labels(self) -> Sequence[Name]:
+        return self.schema.labels if self.schema else ()
+
+    @property
+    def categories(self) -> int:
+        """The length that a list of Dirichlet shapes must have; 0 where only one number will do."""
+        return 0
+
+    @property
+    def cost(self) -> int:
+        """The work of one fit for each number in its statistics, where a closed form is 1."""
+        return 1
+
+    @property
+    def width(self) -> int:
+        """The numbers in one training set's statistics."""
+        return 1
+
+    @property
+    def row_width(self) -> int:
+        """The numbers held for each row while statistics are computed."""
+        return 1
+
+    @abstractmethod
+    def statistics(self, data: Data, rows: Array, weights: Array | None = None) -> Statistics:
+        """Of the training sets whose rows of `data` are `rows`, shaped (training sets, n)."""
+
+    @abstractmethod
+    def mle(self, statistics: Statistics) -> Belief: ...
+
+    @abstractmethod
+    def posterior(self, prior: Any, statistics: Statistics) -> Posterior: ...
+
+    def statistics_of(self, data: Data) -> Statistics:
+        """Of all the data, as one training set."""
+        return self.statistics(data, np.arange(len(data))[None], None if data.counts is None else data.counts[None])
+
+    def log_evidence(self, posterior: Any, data: Data) -> float:
+        """The log marginal likelihood of the data, given their posterior; NaN where there is none."""
+        return np.nan
+
+    def diagnostics(self, belief: Any, statistics: Statistics, truth: Truth) -> dict[str, Array]:
+        """More columns for the results, whatever the loss."""
+        return {}
+
+    def exhibits(self, data: Data) -> dict[str, Table]:
+        """Tables that show what this model makes of the data."""
+        return {}

@@ -1,0 +1,71 @@
+"""Successes and failures: one trial a row (Bernoulli) or several (binomial)."""
+
+from typing import Any
+
+import numpy as np
+from scipy.special import gammaln, logit, xlog1py, xlogy
+
+from riskcurve.data import Data
+from riskcurve.distributions import Bernoulli, Binomial, Distribution
+from riskcurve.likelihoods.base import Outcome
+from riskcurve.likelihoods.scalar import ScalarFamily
+from riskcurve.numerics.special import stacked
+from riskcurve.priors.beta import BetaPrior, ElicitedBeta
+from riskcurve.statistics import Totals
+from riskcurve.types import Array, Parameters, Real
+
+
+class BernoulliLikelihood(ScalarFamily):
+    outcome = Outcome.BINARY
+    parameters = ("p",)
+    bounds = (0.0, 1.0)
+    priors = (ElicitedBeta, BetaPrior)
+    default_prior, weak_prior, default_dataset = "beta_2_3", "beta", "coin"
+
+    def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
+        return Bernoulli(parameters[0])
+
+    def compound(self, law: Distribution, sizes: Any) -> Distribution:
+        return Bernoulli(law.mean)
+
+    def from_mean(self, mean: Array) -> Array:
+        return mean
+
+    def information(self, parameter: Real) -> Array:
+        return np.divide(1, parameter * (1 - parameter))
+
+    def exponents(self, statistics: Totals) -> tuple[Array, Array]:
+        return statistics.total, statistics.n - statistics.total
+
+    def log_kernel(self, parameter: Real, statistics: Totals) -> Array:
+        successes, failures = self.exponents(statistics)
+        return xlogy(successes, parameter) + xlog1py(failures, -parameter)
+
+    def jeffreys(self) -> BetaPrior:
+        return BetaPrior(0.5, 0.5)
+
+    def natural_parameters(self, parameters: Parameters) -> Array:
+        return stacked(logit(parameters[0]))
+
+    def log_partition(self, natural: Array) -> Array:
+        return self.trials * np.logaddexp(0, natural[..., 0])
+
+    def log_base_measure(self, x: Array) -> Array:
+        return gammaln(self.trials + 1) - gammaln(x + 1) - gammaln(self.trials - x + 1)
+
+
+class BinomialLikelihood(BernoulliLikelihood):
+    """n counts rows, and the next outcome is one more trial."""
+
+    outcome = Outcome.SUCCESSES
+    default_dataset = "batches"
+
+    @property
+    def trials(self) -> int:
+        return self.schema.trials
+
+    def row_distribution(self, parameters: Parameters) -> Distribution:
+        return Binomial(self.trials, parameters[0])
+
+    def row_log_density(self, parameters: Parameters, data: Data) -> Array:
+        return Binomial(self.trials if data.inputs is None else data.inputs, parameters[0]).log_density(data.outcomes)

@@ -1,0 +1,139 @@
+"""Labels: one draw a row (categorical) or several (multinomial)."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+from scipy.special import gammaln, xlogy
+
+from riskcurve.data import Data
+from riskcurve.distributions import Categorical, Distribution
+from riskcurve.distributions.compositions import composition_count, compositions
+from riskcurve.distributions.finite import Cloud
+from riskcurve.likelihoods.base import Outcome
+from riskcurve.likelihoods.family import Family
+from riskcurve.numerics.special import log_sum_exp
+from riskcurve.priors.base import Law, Prior
+from riskcurve.priors.dirichlet import DirichletPrior
+from riskcurve.priors.jeffreys import JeffreysPrior
+from riskcurve.statistics import Listing, Tallies
+from riskcurve.types import Array, Parameters, Shape, Table
+
+
+class CategoricalLikelihood(Family):
+    outcome = Outcome.LABEL
+    parameters: Any = ("probs",)
+    ranks = (1, 1)
+    priors: Any = (DirichletPrior, JeffreysPrior)
+    default_prior, weak_prior, default_dataset = "dirichlet", "dirichlet_flat", "die"
+
+    def describe(self) -> str:
+        return f"{super().describe().lower()} over {self.width:,} categories"
+
+    @property
+    def trials(self) -> int:
+        return 1
+
+    @property
+    def width(self) -> int:
+        return len(self.labels)
+
+    @property
+    def categories(self) -> int:
+        return self.width
+
+    def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
+        return Categorical(np.asarray(parameters[0]))
+
+    def predictive(self, posterior: Law, sizes: Any = None) -> Distribution:
+        return self.distribution((posterior.marginal().mean,), sizes)
+
+    def summarize(self, sample: Array, weights: Array | None = None, sizes: Array | None = None) -> Tallies:
+        return Tallies(tally(np.asarray(sample, int), self.width, weights))
+
+    def maximize(self, statistics: Tallies) -> Parameters:
+        return (statistics.counts / statistics.counts.sum(axis=-1, keepdims=True),)
+
+    def closest(self, truth: Distribution) -> Parameters:
+        return (truth.mean,)
+
+    def standard_error(self, index: int, parameters: Parameters, statistics: Tallies) -> Array:
+        return np.sqrt(parameters[0] * (1 - parameters[0]) / statistics.counts.sum(axis=-1, keepdims=True))
+
+    def jeffreys(self) -> Prior:
+        return DirichletPrior(0.5)
+
+    def draw(self, truth: Distribution, n: int, rng: Generator, shape: Shape) -> Tallies:
+        if 3 * n * self.trials < self.width and not truth.batch:
+            return Tallies(tally(truth.sample(rng, (*shape, n * self.trials)), self.width, None))
+        return Tallies(rng.multinomial(n * self.trials, truth.mean, shape))
+
+    def sample_given(self, truth: Distribution, statistics: Tallies, n: int, rng: Generator) -> Array:
+        return rng.permutation(np.repeat(np.arange(self.width), statistics.counts))
+
+    def enumerate(self, truth: Distribution, n: int, quadratic: bool) -> Listing:
+        def build() -> tuple[Tallies, Array]:
+            counts, weights = compositions(truth.mean, n * self.trials)
+            return Tallies(counts[:, None]), weights
+
+        return Listing(composition_count(truth.mean, n * self.trials), build)
+
+    @property
+    def statistic_names(self) -> Sequence[str]:
+        return [f"count of {label}" for label in self.labels]
+
+    def natural_parameters(self, parameters: Parameters) -> Array:
+        return np.log(parameters[0])
+
+    def sufficient_statistics(self, x: Array) -> Array:
+        return np.eye(self.width)[np.asarray(x, int)]
+
+    def log_partition(self, natural: Array) -> Array:
+        return self.trials * log_sum_exp(natural)
+
+
+class MultinomialLikelihood(CategoricalLikelihood):
+    """n counts rows, and the next outcome is one more draw."""
+
+    outcome = Outcome.TALLIES
+    default_dataset = "rolls"
+
+    @property
+    def trials(self) -> int:
+        return self.schema.trials
+
+    @property
+    def row_width(self) -> int:
+        return self.width
+
+    def summarize(self, sample: Array, weights: Array | None = None, sizes: Array | None = None) -> Tallies:
+        return Tallies((np.asarray(sample) if weights is None else sample * weights[..., None]).sum(axis=-2))
+
+    def sample_given(self, truth: Distribution, statistics: Tallies, n: int, rng: Generator) -> Array:
+        return tally(super().sample_given(truth, statistics, n, rng).reshape(n, self.trials), self.width, None)
+
+    def row_distribution(self, parameters: Parameters) -> Distribution:
+        return Cloud(*compositions(np.asarray(parameters[0]), self.trials))
+
+    def row_log_density(self, parameters: Parameters, data: Data) -> Array:
+        return self.log_base_measure(data.outcomes) + xlogy(data.outcomes, parameters[0]).sum(axis=-1)
+
+    def sufficient_statistics(self, x: Array) -> Array:
+        return np.asarray(x, float)
+
+    def log_base_measure(self, x: Array) -> Array:
+        return gammaln(x.sum(axis=-1) + 1) - gammaln(x + 1).sum(axis=-1)
+
+    def exhibits(self, data: Data) -> dict[str, Table]:
+        alike = (data.outcomes.sum(axis=-1) == self.trials).all()
+        return super().exhibits(data) if alike and composition_count(np.ones(self.width) / self.width, self.trials) < 1e5 else {}
+
+
+def tally(indices: Array, size: int, weights: Array | None) -> Array:
+    """How often each of `size` indices occurs along the last axis."""
+    batch = indices.shape[:-1]
+    sets = int(np.prod(batch))
+    flat = (indices + size * np.arange(sets).reshape(*batch, 1)).ravel()
+    spread = None if weights is None else np.broadcast_to(weights, indices.shape).ravel()
+    return np.bincount(flat, spread, sets * size).reshape(*batch, size)

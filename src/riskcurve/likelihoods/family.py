@@ -1,0 +1,200 @@
+"""Exponential families: likelihoods of data without inputs."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.random import Generator
+
+from riskcurve.beliefs import Belief, Marginals, Posterior
+from riskcurve.data import Data
+from riskcurve.distributions import Distribution, Normal, Point
+from riskcurve.distributions.normal import Symmetric
+from riskcurve.likelihoods.base import Likelihood
+from riskcurve.priors.base import Law, Prior
+from riskcurve.statistics import Continuum, Listing, Statistics, taken
+from riskcurve.types import Array, Parameters, Real, Shape, Table
+
+
+class Family(Likelihood):
+    """p(x | θ) = h(x) exp(η(θ) · T(x) - A(η))."""
+
+    ranks: ClassVar[tuple[int, ...]] = (0, 0)  # of each parameter: number 0, vector 1, matrix 2
+    samples_given_statistics: ClassVar[bool] = True
+
+    @abstractmethod
+    def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
+        """The next outcome. `sizes` are its exposures, in a family that has them."""
+
+    @abstractmethod
+    def summarize(self, sample: Array, weights: Array | None = None, sizes: Array | None = None) -> Statistics:
+        """The statistics of samples whose observations run along their last axis (ahead of a vector's own)."""
+
+    @abstractmethod
+    def maximize(self, statistics: Statistics) -> Parameters:
+        """The MLE, which is not finite where it does not exist."""
+
+    @abstractmethod
+    def closest(self, truth: Distribution) -> Parameters:
+        """The member of the family nearest to `truth` in KL: the one with the same mean statistics."""
+
+    @abstractmethod
+    def standard_error(self, index: int, parameters: Parameters, statistics: Statistics) -> Array:
+        """Of one parameter, from the Fisher information at `parameters`."""
+
+    @abstractmethod
+    def natural_parameters(self, parameters: Parameters) -> Array:
+        """η, on a last axis."""
+
+    @abstractmethod
+    def sufficient_statistics(self, x: Array) -> Array:
+        """T(x), on a last axis."""
+
+    @abstractmethod
+    def log_partition(self, natural: Array) -> Array:
+        """A(η)."""
+
+    def log_base_measure(self, x: Array) -> Array:
+        """log h(x)."""
+        return np.zeros(self.sufficient_statistics(x).shape[:-1])
+
+    @property
+    def statistic_names(self) -> Sequence[str]:
+        return ["x"]
+
+    def jeffreys(self) -> Prior | None:
+        return None
+
+    def predictive(self, posterior: Any, sizes: Any = None) -> Distribution:
+        """The next outcome, averaged over the posterior."""
+        return posterior.predictive()
+
+    def draw(self, truth: Distribution, n: int, rng: Generator, shape: Shape) -> Statistics | None:
+        """The statistics of samples of size n, where they can be drawn without the samples."""
+        return None
+
+    def sample_given(self, truth: Distribution, statistics: Statistics, n: int, rng: Generator) -> Array:
+        """One sample that has the statistics which `draw` gave."""
+        raise NotImplementedError
+
+    def enumerate(self, truth: Distribution, n: int, quadratic: bool) -> Listing | Continuum | None:
+        """The exact distribution of the statistics. `quadratic` says that the loss is squared error."""
+        return None
+
+    def row_log_density(self, parameters: Parameters, data: Data) -> Array:
+        return self.distribution(parameters, data.inputs).log_density(data.outcomes)
+
+    def components(self, index: int) -> Sequence[str]:
+        name, labels = self.parameters[index], self.labels
+        if self.ranks[index] == 2:
+            return [f"{name}[{row},{column}]" for row in labels for column in labels]
+        return [f"{name}[{label}]" for label in labels] if self.ranks[index] else [name]
+
+    def true_parameters(self, truth: Distribution) -> dict[str, Point]:
+        parts = zip(self.parameters, self.closest(truth), self.ranks, strict=False)
+        return {name: Point(value, rank) for name, value, rank in parts}
+
+    def statistics(self, data: Data, rows: Array, weights: Array | None = None) -> Statistics:
+        sizes = None if data.inputs is None else data.inputs[rows]
+        return taken(self.summarize(data.outcomes[rows], weights, sizes), (slice(None), None))
+
+    def mle(self, statistics: Statistics) -> Belief:
+        return PointBelief(self, self.maximize(statistics), statistics)
+
+    def posterior(self, prior: Law, statistics: Statistics) -> Posterior:
+        return FamilyPosterior(self, prior, statistics)
+
+    def log_evidence(self, posterior: "FamilyPosterior", data: Data) -> float:
+        def log_likelihood(parameters: Parameters) -> Array:
+            occurring = data[data.weights > 0]
+            return np.asarray((occurring.weights * self.row_log_density(parameters, occurring)).sum())
+
+        return posterior.prior.log_evidence(posterior.law, log_likelihood).item()
+
+    def exhibits(self, data: Data) -> dict[str, Table]:
+        """The MLE's natural parameters, and its mean statistics beside the data's."""
+        if self.width > 12 or data.inputs is not None:
+            return {}
+        best = tuple(np.asarray(value)[0, 0] for value in self.maximize(self.statistics_of(data)))
+        if not all(np.isfinite(value).all() for value in best):
+            return {}
+        observed = data.weights @ self.sufficient_statistics(data.outcomes) / data.weights.sum()
+        points, weights = self.row_distribution(best).smooth_nodes()
+        return {
+            "moments": {
+                "statistic": list(self.statistic_names),
+                "natural parameter": self.natural_parameters(best).tolist(),
+                "mean in the data": observed.tolist(),
+                "mean under the MLE": (weights @ self.sufficient_statistics(points)).tolist(),
+            }
+        }
+
+    def row_distribution(self, parameters: Parameters) -> Distribution:
+        """A whole row, where that is more than one outcome."""
+        return self.distribution(parameters)
+
+
+@dataclass(frozen=True, eq=False)
+class FamilyBelief(Belief):
+    family: Family
+
+    def marginals(self) -> Marginals:
+        for index, name in enumerate(self.family.parameters):
+            yield self.family.components(index), self.parameter(name)
+
+
+@dataclass(frozen=True, eq=False)
+class PointBelief(FamilyBelief):
+    values: Parameters
+    statistics: Statistics
+    exists: Array | None = None  # by default, where every parameter is finite
+    error: str = ""
+
+    @cached_property
+    def defined(self) -> Array:
+        return all_finite(self.values, self.family.ranks) if self.exists is None else self.exists
+
+    @property
+    def failure(self) -> str:
+        return self.error
+
+    def predict(self, inputs: Any = None) -> Distribution:
+        return self.family.distribution(self.values, inputs)
+
+    def parameter(self, name: str, inputs: Any = None) -> Distribution:
+        index = self.family.parameters.index(name)
+        value = self.values[index]
+        return Symmetric(value, lambda: Normal(value, self.family.standard_error(index, self.values, self.statistics)))
+
+
+@dataclass(frozen=True, eq=False)
+class FamilyPosterior(FamilyBelief, Posterior):
+    prior: Law
+    statistics: Statistics
+
+    @cached_property
+    def law(self) -> Law:
+        return self.prior.update(self.family, self.statistics)
+
+    @property
+    def defined(self) -> Array:
+        return self.law.proper
+
+    def mode(self) -> Belief:
+        values = self.law.mode()
+        return PointBelief(self.family, values, self.statistics, self.defined & all_finite(values, self.family.ranks))
+
+    def predict(self, inputs: Any = None) -> Distribution:
+        return self.family.predictive(self.law, inputs)
+
+    def parameter(self, name: str, inputs: Any = None) -> Distribution:
+        return self.law.marginal(self.family.parameters.index(name))
+
+
+def all_finite(values: Sequence[Real], ranks: Sequence[int]) -> Array:
+    """An estimate that does not exist is NaN throughout, so its first component tells."""
+    firsts = (np.asarray(value)[(..., *[0] * rank)] for value, rank in zip(values, ranks, strict=False))
+    return reduce(np.logical_and, map(np.isfinite, firsts))

@@ -1,0 +1,99 @@
+"""A Gaussian with its mean and variance unknown."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from riskcurve.distributions import Distribution, Normal
+from riskcurve.likelihoods.base import Outcome
+from riskcurve.likelihoods.family import Family
+from riskcurve.numerics.quadrature import chi_square_rule, normal_rule, product_rule
+from riskcurve.numerics.special import stacked
+from riskcurve.priors.jeffreys import JeffreysPrior
+from riskcurve.priors.normal_inverse_gamma import NormalInverseGammaPrior
+from riskcurve.statistics import Listing, Spread
+from riskcurve.types import Array, Parameters, Shape
+
+
+class GaussianLikelihood(Family):
+    outcome = Outcome.REAL
+    parameters = ("mean", "variance")
+    priors = (NormalInverseGammaPrior, JeffreysPrior)
+    default_prior, default_dataset = "normal_inverse_gamma", "normal"
+
+    def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
+        return Normal(parameters[0], np.sqrt(parameters[1]))
+
+    def summarize(self, sample: Array, weights: Array | None = None, sizes: Array | None = None) -> Spread:
+        n, mean, deviations = centred(np.asarray(sample, float), weights)
+        squares = deviations**2 if weights is None else deviations**2 * weights
+        return Spread(n, mean, np.asarray(squares.sum(axis=-1)))
+
+    def maximize(self, statistics: Spread) -> Parameters:
+        variance = np.where(statistics.scatter > 0, statistics.scatter / statistics.n, np.nan)
+        return np.where(statistics.n > 0, statistics.mean, np.nan), variance
+
+    def closest(self, truth: Distribution) -> Parameters:
+        return truth.mean, truth.variance
+
+    def standard_error(self, index: int, parameters: Parameters, statistics: Spread) -> Array:
+        variance = parameters[1]
+        return np.sqrt((2 * variance**2 if index else variance) / statistics.n)
+
+    def jeffreys(self) -> NormalInverseGammaPrior:
+        return NormalInverseGammaPrior(0.0, 0.0, -0.5, 0.0)
+
+    def draw(self, truth: Distribution, n: int, rng: Generator, shape: Shape) -> Spread | None:
+        if not isinstance(truth, Normal):
+            return None
+        return _spread(truth, n, rng.standard_normal(shape), 2 * rng.standard_gamma(max(n - 1, 0) / 2, shape))
+
+    def sample_given(self, truth: Distribution, statistics: Spread, n: int, rng: Generator) -> Array:
+        deviations = centred(rng.standard_normal(n), None)[2]
+        return statistics.mean + deviations * np.sqrt(statistics.scatter / (deviations @ deviations or 1))
+
+    def enumerate(self, truth: Distribution, n: int, quadratic: bool) -> Listing | None:
+        """Every estimate is a polynomial in the statistics, so a small Gauss rule is exact."""
+        if not (quadratic and isinstance(truth, Normal)):
+            return None
+        points, weights = product_rule([normal_rule(3), chi_square_rule(n - 1)])
+        return Listing(len(weights), lambda: (_spread(truth, n, points[:, :1], points[:, 1:]), weights))
+
+    @property
+    def statistic_names(self) -> Sequence[str]:
+        return ["x", "x²"]
+
+    def natural_parameters(self, parameters: Parameters) -> Array:
+        mean, variance = parameters
+        return stacked(mean / variance, -0.5 / variance)
+
+    def sufficient_statistics(self, x: Array) -> Array:
+        return stacked(x, np.square(x))
+
+    def log_partition(self, natural: Array) -> Array:
+        return -(natural[..., 0] ** 2) / (4 * natural[..., 1]) + np.log(-np.pi / natural[..., 1]) / 2
+
+
+def centred(sample: Array, weights: Array | None) -> tuple[Array, Array, Array]:
+    """The size, the mean and the deviations, along the last axis.
+
+    They are measured from a member of the sample, so equal values deviate by exactly 0.
+    """
+    weights = np.ones(sample.shape[-1]) if weights is None else weights
+    shape = np.broadcast_shapes(sample.shape, weights.shape)
+    n = np.broadcast_to(weights.sum(axis=-1), shape[:-1])
+    if not shape[-1]:
+        return n, np.zeros(shape[:-1]), np.zeros(shape)
+    member = np.broadcast_to(weights.argmax(axis=-1)[..., None], (*shape[:-1], 1))
+    origin = np.take_along_axis(np.broadcast_to(sample, shape), member, axis=-1)
+    offsets = sample - origin
+    shift = np.einsum("...i,...i->...", offsets, weights) / np.where(n > 0, n, 1)
+    offsets -= shift[..., None]
+    return n, np.asarray(origin[..., 0] + shift), offsets
+
+
+def _spread(truth: Normal, n: int, normal: Array, chi_square: Array) -> Spread:
+    mean = truth.centre + truth.sd * normal / np.sqrt(max(n, 1))
+    return Spread(np.full(mean.shape, float(n)), mean, truth.variance * chi_square)

@@ -1,0 +1,72 @@
+"""A Gaussian whose sd is known."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from riskcurve.data import Schema
+from riskcurve.distributions import Distribution, Normal
+from riskcurve.errors import InputError
+from riskcurve.likelihoods.base import Outcome
+from riskcurve.likelihoods.scalar import ScalarFamily
+from riskcurve.numerics.special import stacked
+from riskcurve.priors.normal import NormalPrior
+from riskcurve.statistics import Totals
+from riskcurve.types import Array, Parameters, Positive, Real
+
+
+@dataclass(frozen=True, eq=False)
+class GaussianMeanLikelihood(ScalarFamily):
+    sd: Positive | None = None  # None: that of the truth or the training pool
+
+    outcome = Outcome.REAL
+    parameters = ("mean",)
+    bounds = (-np.inf, np.inf)
+    priors = (NormalPrior,)
+    default_prior, default_dataset = "normal", "normal"
+
+    def bind(self, schema: Schema) -> Self:
+        sd = self.sd or float(np.sqrt(schema.outcome.variance))
+        if not 0 < sd < np.inf:
+            raise InputError("The data have no finite, positive sd to take as known. Set likelihood.sd.")
+        return replace(self, sd=sd, schema=schema)
+
+    def describe(self) -> str:
+        return f"Gaussian with its sd known to be {self.sd:.6g}"
+
+    @property
+    def noise(self) -> float:
+        assert self.sd, "bind the likelihood, or give its sd"
+        return self.sd
+
+    def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
+        return Normal(parameters[0], self.noise)
+
+    def compound(self, law: Distribution, sizes: Any) -> Distribution:
+        if isinstance(law, Normal):
+            return Normal(law.centre, np.hypot(law.sd, self.noise))
+        return super().compound(law, sizes)
+
+    def from_mean(self, mean: Array) -> Array:
+        return mean
+
+    def information(self, parameter: Real) -> Array:
+        return np.asarray(self.noise**-2)
+
+    def log_kernel(self, parameter: Real, statistics: Totals) -> Array:
+        # Centred on the sample's mean, as the natural form cancels badly far from 0.
+        gap = parameter - statistics.total / np.maximum(statistics.n, 1)
+        return -statistics.n * gap**2 / (2 * self.noise**2)
+
+    def jeffreys(self) -> NormalPrior:
+        return NormalPrior(0.0, np.inf)
+
+    def natural_parameters(self, parameters: Parameters) -> Array:
+        return stacked(parameters[0] / self.noise**2)
+
+    def log_partition(self, natural: Array) -> Array:
+        return (natural[..., 0] * self.noise) ** 2 / 2
+
+    def log_base_measure(self, x: Array) -> Array:
+        return Normal(0.0, self.noise).log_density(x)

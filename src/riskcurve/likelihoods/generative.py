@@ -1,0 +1,249 @@
+"""Classifiers that model the inputs of each class, and turn that round by Bayes' rule.
+
+The class shares and each block of inputs are families of their own, fitted to every class at once.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import gammaln
+
+from riskcurve.beliefs import Belief, Marginals, Posterior
+from riskcurve.data import Data, Features, Schema
+from riskcurve.distributions import Categorical, Distribution
+from riskcurve.errors import InputError
+from riskcurve.likelihoods.categorical import CategoricalLikelihood, tally
+from riskcurve.likelihoods.classifier import Classifier
+from riskcurve.likelihoods.design import MOST_LISTED_WEIGHTS
+from riskcurve.likelihoods.family import Family, PointBelief
+from riskcurve.likelihoods.gaussian import GaussianLikelihood
+from riskcurve.likelihoods.multivariate_gaussian import MultivariateGaussianLikelihood
+from riskcurve.numerics.special import softmax
+from riskcurve.priors.dirichlet import DirichletPrior
+from riskcurve.priors.normal_inverse_gamma import NormalInverseGammaPrior
+from riskcurve.priors.normal_inverse_wishart import NormalInverseWishartPrior
+from riskcurve.statistics import Statistics, Tallies
+from riskcurve.types import Array, Name
+
+
+def _over(family: type[Family], labels: Sequence[Name]) -> Family:
+    return family(schema=Schema(Categorical(np.ones(1)), labels))
+
+
+@dataclass(frozen=True, eq=False)
+class Block(ABC):
+    """Some of the inputs. Its statistics and beliefs have the batch shape (training sets, classes)."""
+
+    name: str
+    family: Family
+    columns: Any
+
+    @abstractmethod
+    def statistics(self, inputs: Features, rows: Array, members: Array) -> Statistics:
+        """`members` is each row's weight in each class, shaped (training sets, classes, n)."""
+
+    @abstractmethod
+    def log_likelihoods(self, belief: Any, inputs: Features) -> Array:
+        """Shaped (cases, training sets, classes)."""
+
+    def prior(self, chosen: Any) -> Any:
+        return chosen
+
+
+class Levels(Block):
+    def statistics(self, inputs: Features, rows: Array, members: Array) -> Tallies:
+        levels = np.broadcast_to(inputs.levels[rows, self.columns][:, None], members.shape)
+        return Tallies(tally(levels, self.family.width, members))
+
+    def log_likelihoods(self, belief: Any, inputs: Features) -> Array:
+        table = np.log(np.moveaxis(belief.predict().probs, -1, 0))
+        return np.concatenate([table, np.zeros_like(table[:1])])[inputs.levels[:, self.columns]]
+
+
+class Words(Block):
+    def statistics(self, inputs: Features, rows: Array, members: Array) -> Tallies:
+        from scipy import sparse  # kept off the start-up path
+
+        sets, classes, places = np.nonzero(members)
+        where = (sets * members.shape[1] + classes).astype(np.int32), rows[sets, places].astype(np.int32)
+        chooser = sparse.csr_array((members[sets, classes, places], where), (members[..., 0].size, len(inputs)))
+        return Tallies((chooser @ inputs.words).toarray().reshape(*members.shape[:2], -1))
+
+    def log_likelihoods(self, belief: Any, inputs: Features) -> Array:
+        words = inputs.words
+        if isinstance(belief, PointBelief):
+            logs = np.log(belief.predict().probs)
+            return (words @ logs.reshape(-1, words.shape[1]).T).reshape(-1, *logs.shape[:2])
+        # The Dirichlet-multinomial: a word seen x times gives Γ(α + x) / Γ(α), which is α itself if x is 1.
+        alpha = belief.statistics.counts.reshape(-1, words.shape[1]).T + belief.prior.shapes
+        totals = alpha.sum(axis=0)
+        by_repeat, word, repeats = inputs.repeats
+        shapes, again = alpha[word], repeats > 1
+        rising = np.log(shapes)
+        rising[again] = gammaln(shapes[again] + repeats[again, None]) - gammaln(shapes[again])
+        lengths, back = np.unique(words.sum(axis=1), return_inverse=True)
+        scores = by_repeat @ rising - (gammaln(totals + lengths[:, None]) - gammaln(totals))[back]
+        return scores.reshape(-1, *belief.statistics.counts.shape[:2])
+
+
+@dataclass(frozen=True, eq=False)
+class Number(Block):
+    """One column as a Gaussian, under a weak prior at the pool's mean and variance."""
+
+    mean: float
+    variance: float
+
+    def statistics(self, inputs: Features, rows: Array, members: Array) -> Statistics:
+        return self.family.summarize(inputs.numbers[:, self.columns][rows][:, None], members)
+
+    def log_likelihoods(self, belief: Any, inputs: Features) -> Array:
+        return belief.predict().log_density(inputs.numbers[:, self.columns][:, None, None])
+
+    def prior(self, chosen: Any) -> Any:
+        return NormalInverseGammaPrior(self.mean, 0.1, 1.0, self.variance / 2)
+
+
+class Numbers(Block):
+    def statistics(self, inputs: Features, rows: Array, members: Array) -> Statistics:
+        return self.family.summarize(inputs.numbers[rows][:, None][..., self.columns], members)
+
+    def log_likelihoods(self, belief: Any, inputs: Features) -> Array:
+        return belief.predict().log_density(inputs.numbers[:, self.columns][:, None, None])
+
+
+class Generative(Classifier):
+    @property
+    @abstractmethod
+    def blocks(self) -> list[Block]: ...
+
+    @cached_property
+    def shares(self) -> Family:
+        return _over(CategoricalLikelihood, self.labels)
+
+    @cached_property
+    def varying(self) -> Array:
+        """The number columns that are not constant in the pool. The others tell no class from another."""
+        return np.flatnonzero(np.ptp(self.schema.inputs.numbers, axis=0) > 0)
+
+    @property
+    def width(self) -> int:
+        return self.classes * (1 + sum(block.family.width for block in self.blocks))
+
+    @property
+    def row_width(self) -> int:
+        return self.classes * (1 + len(self.varying))
+
+    def statistics(self, data: Data, rows: Array, weights: Array | None = None) -> Statistics:
+        members = (data.outcomes[rows][:, None] == np.arange(self.classes)[:, None]).astype(float)
+        if weights is not None:
+            members *= weights[:, None]
+        blocks = (block.statistics(data.inputs, rows, members) for block in self.blocks)
+        return Tallies(members.sum(axis=-1)[:, None]), *blocks
+
+    def mle(self, statistics: Statistics) -> Belief:
+        parts = [block.family.mle(part) for block, part in zip(self.blocks, statistics[1:], strict=True)]
+        return ClassModels(self, self.shares.mle(statistics[0]), parts)
+
+    def posterior(self, prior: Any, statistics: Statistics) -> Posterior:
+        shares = self.shares.posterior(DirichletPrior(getattr(prior, "class_alpha", 1.0)), statistics[0])
+        pairs = zip(self.blocks, statistics[1:], strict=True)
+        return ClassPosterior(self, shares, [block.family.posterior(block.prior(prior), part) for block, part in pairs])
+
+
+class NaiveBayesLikelihood(Generative):
+    priors = (DirichletPrior,)
+    default_prior, weak_prior, default_dataset = "dirichlet", "dirichlet_flat", "boxes"
+
+    def describe(self) -> str:
+        return "naive Bayes"
+
+    @property
+    def notes(self) -> list[str]:
+        note = "The prior of each number column takes its centre and scale from the training pool."
+        return [note] if len(self.varying) else []
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        pool = self.schema.inputs
+        blocks: list[Block] = [
+            Number(pool.number_names[i], GaussianLikelihood(), i, pool.numbers[:, i].mean(), pool.numbers[:, i].var())
+            for i in self.varying
+        ]
+        for i, (name, labels) in enumerate(pool.level_names.items()):
+            blocks.append(Levels(name, _over(CategoricalLikelihood, labels), i))
+        if pool.vocabulary:
+            blocks.append(Words("words", _over(CategoricalLikelihood, pool.vocabulary), None))
+        return blocks
+
+
+class GaussianClassesLikelihood(Generative):
+    priors = (NormalInverseWishartPrior,)
+    default_prior, weak_prior, default_dataset = "normal_inverse_wishart", "pooled_wishart", "blobs"
+
+    def bind(self, schema: Schema) -> Self:
+        bound = super().bind(schema)
+        if schema.inputs.level_names or schema.inputs.vocabulary or not len(bound.varying):
+            raise InputError(
+                "gaussian_classes takes number columns only, and one must vary. "
+                "For categories or text, use likelihood=naive_bayes or logistic."
+            )
+        return bound
+
+    def describe(self) -> str:
+        return "a Gaussian with full covariance for each class"
+
+    @property
+    def pool_moments(self) -> tuple[Array, Array]:
+        numbers = self.schema.inputs.numbers[:, self.varying]
+        return numbers.mean(axis=0), numbers.var(axis=0)
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        names = [self.schema.inputs.number_names[i] for i in self.varying]
+        return [Numbers("inputs", _over(MultivariateGaussianLikelihood, names), self.varying)]
+
+
+@dataclass(frozen=True, eq=False)
+class ClassModels(Belief):
+    model: Generative
+    shares: Belief
+    parts: Sequence[Belief]
+
+    @cached_property
+    def defined(self) -> Array:
+        """A singular variance in a class that is believed possible leaves no estimate."""
+        exists = self.shares.defined
+        absent = self.shares.predict().mean[:, 0] == 0
+        for block, part in zip(self.model.blocks, self.parts, strict=True):
+            if not isinstance(block.family, CategoricalLikelihood):
+                exists = exists & (part.defined | absent).all(axis=1, keepdims=True)
+        return exists
+
+    def predict(self, inputs: Any = None) -> Distribution:
+        log_shares = np.log(self.shares.predict().mean[:, 0])
+        scores = log_shares + np.zeros((len(inputs), 1, 1))
+        for block, part in zip(self.model.blocks, self.parts, strict=True):
+            scores += block.log_likelihoods(part, inputs)
+        scores[np.isnan(scores)] = -np.inf  # a class with no data, 0/0, explains nothing
+        scores = np.where(np.isfinite(scores).any(axis=-1, keepdims=True), scores, log_shares)
+        return Categorical(softmax(scores).transpose(1, 0, 2))
+
+    def marginals(self) -> Marginals:
+        yield [f"share[{label}]" for label in self.model.labels], self.shares.parameter("probs")
+        for block, part in zip(self.model.blocks, self.parts, strict=True):
+            if self.model.classes * block.family.width <= MOST_LISTED_WEIGHTS:
+                for names, marginal in part.marginals():
+                    yield [f"{block.name}.{name} | {label}" for label in self.model.labels for name in names], marginal
+
+
+@dataclass(frozen=True, eq=False)
+class ClassPosterior(ClassModels, Posterior):
+    shares: Posterior
+    parts: Sequence[Posterior]
+
+    def mode(self) -> Belief:
+        return ClassModels(self.model, self.shares.mode(), [part.mode() for part in self.parts])

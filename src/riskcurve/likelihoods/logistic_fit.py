@@ -1,0 +1,190 @@
+"""Fitting a logistic model: Newton's method for many small problems at once, Newton-CG for one large one."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from riskcurve.numerics import matrices, newton
+from riskcurve.types import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Fit(newton.Objective):
+    """Weights are shaped (training sets, columns, free rows). With two classes the first scores 0."""
+
+    design: Any
+    labels: Array
+    counts: Array
+    classes: int
+    penalty: Array
+    last: dict[str, Array] = field(default_factory=dict)  # the latest probabilities, which `step` reuses
+
+    tolerance = 1e-11
+
+    @abstractmethod
+    def product(self, design: Any, weights: Array) -> Array: ...
+
+    @abstractmethod
+    def gap_variances(self, design: Any) -> Iterator[Array]:
+        """For each class in turn, the posterior variance of every class's score less its own."""
+
+    @property
+    def free(self) -> slice:
+        return slice(1 if self.classes == 2 else 0, None)
+
+    @cached_property
+    def members(self) -> Array:
+        return (self.labels[..., None] == np.arange(self.classes)) * self.counts[..., None]
+
+    @cached_property
+    def absent(self) -> Array:
+        """A class with no rows has a constant of minus infinity, on the boundary."""
+        return np.where(self.members.any(axis=1, keepdims=True), 0, -np.inf)
+
+    @cached_property
+    def solution(self) -> tuple[Array, Array]:
+        """The weights, and whether they exist."""
+        weights = np.zeros((len(self.labels), len(self.penalty), self.members[..., self.free].shape[-1]))
+        exists = self.counts.any(axis=1)
+        if not exists.any() or (not self.penalty.any() and self.plainly_separable()):
+            return weights, np.zeros_like(exists)
+        weights, step = newton.minimize(self, weights, self.tolerance)
+        if self.penalty.any():
+            return weights, exists
+        # On separable data the likelihood stops rising, but the scores never stop moving.
+        moves = np.where(self.counts[..., None] > 0, self.scores(step, self.design), 0)
+        moves = np.where(np.isfinite(moves), moves, moves.max(axis=-1, keepdims=True))
+        return weights, exists & (np.ptp(moves, axis=-1).max(axis=1) < 0.2)
+
+    def plainly_separable(self) -> bool:
+        return False
+
+    def scores(self, weights: Array, design: Any) -> Array:
+        scores = self.product(design, weights)
+        return self._padded(scores) + self.absent
+
+    def value(self, weights: Array) -> Array:
+        scores = self.scores(weights, self.design)
+        scores -= scores.max(axis=-1, keepdims=True)
+        own = np.take_along_axis(scores, self.labels[..., None], axis=-1)[..., 0]
+        probs = np.exp(scores, out=scores)
+        totals = np.einsum("rnk->rn", probs)
+        self.last["probs"] = np.nan_to_num(probs / totals[..., None], copy=False)
+        misfit = np.where(self.counts > 0, self.counts * (np.log(totals) - own), 0).sum(axis=1)
+        return misfit + np.einsum("rdk,rdk->rd", weights, weights) @ self.penalty / 2
+
+    def residuals(self) -> Array:
+        return (self.members - self.counts[..., None] * self.last["probs"])[..., self.free]
+
+    def _padded(self, free: Array) -> Array:
+        return np.concatenate([np.zeros_like(free), free], axis=-1) if self.classes == 2 else free
+
+
+class DenseFit(Fit):
+    def product(self, design: Any, weights: Array) -> Array:
+        return design @ weights
+
+    def step(self, weights: Array) -> tuple[Array, Array]:
+        descent = matrices.transposed(self.design) @ self.residuals() - self.penalty[:, None] * weights
+        flat = descent.reshape(len(weights), -1)
+        step = newton.solve_damped(self._hessian() + self._shift, flat)
+        return step.reshape(weights.shape), (step * flat).sum(axis=1)
+
+    @cached_property
+    def covariance(self) -> Array:
+        """Among the weights whose free columns sum to 0 over the classes, as the fitted ones do."""
+        self.value(self.solution[0])
+        return np.linalg.inv(newton.damped(self._hessian() + self._shift)) - self._shift
+
+    def gap_variances(self, design: Any) -> Iterator[Array]:
+        size = len(self.penalty)
+        free = self.covariance.shape[-1] // size
+        blocks = self.covariance.reshape(-1, size, free, size, free).transpose(0, 1, 3, 2, 4)
+        among = matrices.outer(design).reshape(len(design), -1) @ blocks.reshape(len(blocks), size**2, -1)
+        among = matrices.transposed(self._padded(matrices.transposed(self._padded(among.reshape(*among.shape[:2], free, free)))))
+        own = matrices.diagonal(among)
+        return (np.maximum(own + own[..., k, None] - 2 * among[..., k], 0) for k in range(self.classes))
+
+    @cached_property
+    def _shift(self) -> Array:
+        """The projection on adding one number to an unpenalised weight of every class, which changes nothing."""
+        if self.classes == 2:
+            return np.zeros((len(self.penalty),) * 2)
+        return np.kron(np.diag(self.penalty == 0), np.full((self.classes,) * 2, 1 / self.classes))
+
+    def _hessian(self) -> Array:
+        probs = self.last["probs"][..., self.free]
+        free = probs.shape[-1]
+        joint = (self.design[..., None] * probs[:, :, None]).reshape(*probs.shape[:2], len(self.penalty) * free)
+        counted = matrices.transposed(joint * self.counts[..., None])
+        within = np.repeat(counted @ self.design, free, axis=-1) * np.tile(np.eye(free), (len(self.penalty),) * 2)
+        return within - counted @ joint + np.diag(np.repeat(self.penalty, free))
+
+
+class SparseFit(Fit):
+    """One training set. Conjugate gradients run in single precision, which Newton's method forgives."""
+
+    tolerance = 1e-3
+
+    def product(self, design: Any, weights: Array) -> Array:
+        return (design @ weights[0])[None]
+
+    def plainly_separable(self) -> bool:
+        """Whether a column of counts is never seen with some class."""
+        seen = abs(self._columns) @ self.members[0][:, np.isfinite(self.absent[0, 0])] > 0
+        counts_only = self._columns.min(axis=1).toarray().ravel() >= 0
+        return bool((seen.any(axis=1) & ~seen.all(axis=1) & counts_only).any())
+
+    def step(self, weights: Array) -> tuple[Array, Array]:
+        descent = (self._columns @ self.residuals()[0] - self.penalty[:, None] * weights[0]).astype(np.float32)
+        probs = self.last["probs"][0][:, self.free].astype(np.float32)
+        counted = probs * self.counts[0, :, None].astype(np.float32)
+        penalty = self.penalty[:, None].astype(np.float32)
+        rows, columns = self._single
+        inverse = (1 / self._curvature()).astype(np.float32)
+
+        step, residual = np.zeros_like(descent), descent.copy()
+        direction = inverse * residual
+        size = start = np.vdot(residual, direction)
+        for _ in range(200):
+            if size <= start * 0.01 or not size:
+                break
+            moves = rows @ direction
+            moves -= np.einsum("nk,nk->n", moves, probs)[:, None]
+            moves *= counted
+            bent = columns @ moves
+            bent += penalty * direction
+            length = size / np.vdot(direction, bent)
+            step += length * direction
+            residual -= length * bent
+            scaled = inverse * residual
+            size, before = np.vdot(residual, scaled), size
+            direction *= size / before
+            direction += scaled
+        return step[None].astype(float), np.array([np.vdot(step, descent)], float)
+
+    def gap_variances(self, design: Any) -> Iterator[Array]:
+        self.value(self.solution[0])
+        own = self._padded(design.power(2) @ (1 / self._curvature()))[None]
+        return (own + own[..., k, None] for k in range(self.classes))
+
+    def _curvature(self) -> Array:
+        """The Hessian's diagonal."""
+        probs = self.last["probs"][0][:, self.free]
+        return self._squares @ (self.counts[0, :, None] * probs * (1 - probs)) + self.penalty[:, None] + 1e-9
+
+    @cached_property
+    def _columns(self) -> Any:
+        return self.design.T.tocsr()
+
+    @cached_property
+    def _squares(self) -> Any:
+        return self._columns.power(2)
+
+    @cached_property
+    def _single(self) -> tuple[Any, Any]:
+        return self.design.astype(np.float32), self._columns.astype(np.float32)

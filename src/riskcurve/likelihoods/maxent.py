@@ -1,0 +1,266 @@
+"""Maximum entropy on a finite support: p(x) ∝ h(x) exp(w · T(x))."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import xlogy
+
+from riskcurve.beliefs import Belief, Posterior
+from riskcurve.data import Data, Schema
+from riskcurve.distributions import Categorical, Distribution, Normal
+from riskcurve.distributions.normal import Symmetric
+from riskcurve.errors import InputError
+from riskcurve.likelihoods.categorical import CategoricalLikelihood
+from riskcurve.likelihoods.family import FamilyBelief
+from riskcurve.numerics import matrices, newton
+from riskcurve.numerics.quadrature import multinormal_rule
+from riskcurve.numerics.special import log_sum_exp, softmax
+from riskcurve.priors.gaussian_weights import GaussianWeightsPrior
+from riskcurve.statistics import Tallies
+from riskcurve.types import Array, Parameters, Positive, Table
+
+NAMED_FEATURES = {"log_x": np.log, "sqrt_x": np.sqrt, "abs_x": np.abs}
+
+
+@dataclass(frozen=True, eq=False)
+class MaxEntLikelihood(CategoricalLikelihood):
+    features: list[str | list[float]] | dict[str, list[float]]
+    base: list[Positive] | None = None
+
+    priors = (GaussianWeightsPrior,)
+    default_prior = weak_prior = "gaussian_weights"
+    default_dataset = "jaynes_die"
+    default_precision = 1.0
+
+    def bind(self, schema: Schema) -> Self:
+        bound = super().bind(schema)
+        if not bound.coordinates[0].shape[1]:
+            raise InputError("likelihood.features needs a feature that varies over the outcomes, such as [x].")
+        if self.base and len(self.base) != bound.width:
+            raise InputError(f"likelihood.base needs {bound.width} weights, one for each outcome.")
+        return bound
+
+    def describe(self) -> str:
+        return f"maximum entropy with the features {', '.join(self.statistic_names)}"
+
+    @property
+    def cost(self) -> int:
+        return 30
+
+    @property
+    def categories(self) -> int:
+        return 0
+
+    @cached_property
+    def table(self) -> Array:
+        """T(x), shaped (outcomes, features)."""
+        given = self.features.values() if isinstance(self.features, dict) else self.features
+        columns = [self._named(item) if isinstance(item, str) else np.array(item) for item in given]
+        if not columns or any(len(column) != self.width for column in columns):
+            raise InputError(f"Each of likelihood.features needs {self.width} values, one for each outcome.")
+        return np.stack(columns, axis=1)
+
+    @cached_property
+    def log_base(self) -> Array:
+        return np.log(np.divide(self.base, sum(self.base))) if self.base else np.full(self.width, -np.log(self.width))
+
+    @cached_property
+    def coordinates(self) -> tuple[Array, Array]:
+        """Orthogonal features with the same span, and the matrix from their weights to w."""
+        left, values, right = np.linalg.svd(self.table - self.table.mean(axis=0), full_matrices=False)
+        kept = values > 1e-13 * np.abs(self.table).max() * self.width
+        return left[:, kept], right[kept].T / values[kept]
+
+    def mle(self, statistics: Tallies) -> "MaxEntBelief":
+        return MaxEntBelief.fit(self, statistics.counts[:, 0], 0.0)
+
+    def posterior(self, prior: Any, statistics: Tallies) -> Posterior:
+        return MaxEntPosterior(self, MaxEntBelief.fit(self, statistics.counts[:, 0], prior.precision))
+
+    def maximize(self, statistics: Tallies) -> Parameters:
+        counts = statistics.counts
+        return (MaxEntBelief.fit(self, counts.reshape(-1, self.width), 0.0).probs.reshape(counts.shape),)
+
+    def closest(self, truth: Distribution) -> Parameters:
+        return self.maximize(Tallies(truth.mean))
+
+    def log_evidence(self, posterior: Any, data: Data) -> float:
+        """Laplace's approximation."""
+        top = posterior.top
+        occam = np.log(top.penalty).sum() - np.linalg.slogdet(top.hessian)[1]
+        return (xlogy(top.counts, top.probs).sum() - top.weights**2 @ top.penalty / 2 + occam / 2).item()
+
+    @property
+    def statistic_names(self) -> Sequence[str]:
+        return [item if isinstance(item, str) else f"T{i + 1}" for i, item in enumerate(self.features)]
+
+    def natural_parameters(self, parameters: Parameters) -> Array:
+        basis, to_w = self.coordinates
+        return (np.log(parameters[0]) - self.log_base) @ basis @ to_w.T
+
+    def sufficient_statistics(self, x: Array) -> Array:
+        return self.table[np.asarray(x, int)]
+
+    def log_partition(self, natural: Array) -> Array:
+        return log_sum_exp(natural @ self.table.T + self.log_base)
+
+    def log_base_measure(self, x: Array) -> Array:
+        return self.log_base[np.asarray(x, int)]
+
+    def exhibits(self, data: Data) -> dict[str, Table]:
+        """The entropy problem and the likelihood problem, which are each other's duals."""
+        counts = self.statistics_of(data).counts[0, 0]
+        shares, probs = counts / counts.sum(), self.maximize(Tallies(counts))[0] + np.zeros(1)
+        live = probs > 0
+        log_ratio = np.log(probs[live]) - self.log_base[live]
+        # δL/δp(x) = -log(p / h) - 1 + w · T(x) + μ, with the multipliers fitted on the support.
+        terms = np.column_stack([self.table[live], np.ones(live.sum())])
+        derivative = terms @ np.linalg.lstsq(terms, log_ratio + 1)[0] - log_ratio - 1
+        facts = {
+            "Greatest entropy, relative to h, that meets the constraints (nats)": -probs[live] @ log_ratio,
+            "Least mean of −log(p / h) over the data (nats)": -shares[live] @ log_ratio,
+            "Largest functional derivative of the Lagrangian": np.abs(derivative).max(),
+        }
+        return {**super().exhibits(data), "duality": {"quantity": list(facts), "value": list(map(float, facts.values()))}}
+
+    def _named(self, name: str) -> Array:
+        power = re.fullmatch(r"x(\d?)", name)
+        if not power and name not in NAMED_FEATURES:
+            raise InputError(
+                f"likelihood.features: unknown feature '{name}'. Use x, x2 to x9, "
+                f"{', '.join(NAMED_FEATURES)}, or a list with a value for each outcome."
+            )
+        try:
+            x = np.array(self.labels, float)
+        except ValueError:
+            raise InputError(f"The feature {name} needs numeric outcomes. Give a list of its values.") from None
+        values = x ** int(power[1] or 1) if power else NAMED_FEATURES[name](x)
+        if not np.isfinite(values).all():
+            raise InputError(f"The feature {name} is not finite at x = {x[~np.isfinite(values)][0]:g}. Drop it.")
+        return values
+
+
+@dataclass(frozen=True, eq=False)
+class Dual(newton.Objective):
+    """The negative log posterior, for each observation."""
+
+    model: MaxEntLikelihood
+    counts: Array
+    penalty: Array
+
+    def scores(self, weights: Array) -> Array:
+        return np.einsum("...j,kj->...k", weights, self.model.coordinates[0]) + self.model.log_base
+
+    def value(self, weights: Array) -> Array:
+        scores = self.scores(weights)
+        misfit = (self.counts * (log_sum_exp(scores)[:, None] - scores)).sum(axis=1)
+        return (misfit + (self.penalty * weights**2).sum(axis=1) / 2) / self._scale
+
+    def hessian(self, probs: Array) -> Array:
+        centred = self.model.coordinates[0] - np.einsum("rk,kj->rj", probs, self.model.coordinates[0])[:, None]
+        spread = np.einsum("rki,rkj->rij", centred * probs[..., None], centred)
+        return self.counts.sum(axis=1)[:, None, None] * spread + np.diag(self.penalty)
+
+    def step(self, weights: Array) -> tuple[Array, Array]:
+        probs = softmax(self.scores(weights))
+        residuals = self.counts - self.counts.sum(axis=1, keepdims=True) * probs
+        descent = np.einsum("rk,kj->rj", residuals, self.model.coordinates[0]) - self.penalty * weights
+        step = newton.solve_damped(self.hessian(probs), descent)
+        return step, (step * descent).sum(axis=1) / self._scale
+
+    @property
+    def _scale(self) -> Array:
+        return np.where(self.counts.any(axis=1), self.counts.sum(axis=1), 1)
+
+
+@dataclass(frozen=True, eq=False)
+class MaxEntBelief(FamilyBelief):
+    family: MaxEntLikelihood
+    counts: Array
+    penalty: Array
+    weights: Array  # NaN on the boundary, where they are infinite
+    probs: Array
+
+    @classmethod
+    def fit(cls, model: MaxEntLikelihood, counts: Array, precision: float) -> "MaxEntBelief":
+        basis, to_w = model.coordinates
+        dual = Dual(model, counts, precision * (to_w**2).sum(axis=0))
+        weights, last = newton.minimize(dual, np.zeros((len(counts), basis.shape[1])), 1e-12)
+        probs, moves = softmax(dual.scores(weights)), np.einsum("rj,kj->rk", last, basis)
+        # An outcome whose log probability is still falling fast is on its way to exactly 0.
+        falling = moves - (probs * moves).sum(axis=1, keepdims=True) < -0.3
+        vanishing = falling & (counts == 0) & (not precision)
+        probs = np.where(vanishing, 0, probs)
+        probs /= np.where(counts.any(axis=1) | bool(precision), probs.sum(axis=1), np.nan)[:, None]
+        return cls(model, counts, dual.penalty, np.where(vanishing.any(axis=1)[:, None], np.nan, weights), probs)
+
+    @property
+    def defined(self) -> Array:
+        return np.isfinite(self.probs[:, :1])
+
+    @cached_property
+    def hessian(self) -> Array:
+        return newton.damped(Dual(self.family, self.counts, self.penalty).hessian(np.nan_to_num(self.probs)))
+
+    def predict(self, inputs: Any = None) -> Distribution:
+        return Categorical(self.probs[:, None])
+
+    def parameter(self, name: str, inputs: Any = None) -> Distribution:
+        return self.about(self.probs)
+
+    def about(self, probs: Array) -> Distribution:
+        """A normal around `probs`, with the delta method's errors."""
+        basis = self.family.coordinates[0]
+        return self._normal(probs, self.probs[..., None] * (basis - np.einsum("rk,kj->rj", self.probs, basis)[:, None]))
+
+    def weight_marginal(self) -> tuple[Sequence[str], Distribution]:
+        to_w = self.family.coordinates[1]
+        return [f"w[{i}]" for i in range(len(to_w))], self._normal(self.weights @ to_w.T, to_w)
+
+    def marginals(self) -> Any:
+        return iter([*super().marginals(), self.weight_marginal()])
+
+    def _normal(self, centre: Array, slopes: Array) -> Distribution:
+        def complete() -> Distribution:
+            spread = np.linalg.solve(self.hessian, matrices.transposed(slopes))
+            return Normal(centre[:, None], np.sqrt((matrices.transposed(spread) * slopes).sum(axis=-1))[:, None])
+
+        return Symmetric(centre[:, None], complete)
+
+
+@dataclass(frozen=True, eq=False)
+class MaxEntPosterior(FamilyBelief, Posterior):
+    """A normal on the weights, at the mode."""
+
+    top: MaxEntBelief
+
+    @property
+    def defined(self) -> Array:
+        return self.top.defined
+
+    @property
+    def approximation(self) -> str:
+        return "laplace"
+
+    def mode(self) -> Belief:
+        return self.top
+
+    def predict(self, inputs: Any = None) -> Distribution:
+        return Categorical(self._probs[:, None])
+
+    def parameter(self, name: str, inputs: Any = None) -> Distribution:
+        return self.top.about(self._probs)
+
+    def marginals(self) -> Any:
+        return iter([*super().marginals(), self.top.weight_marginal()])
+
+    @cached_property
+    def _probs(self) -> Array:
+        top = self.top
+        dual, upper = Dual(top.family, top.counts, top.penalty), matrices.transposed(matrices.cholesky(top.hessian))
+        nodes = zip(*multinormal_rule(top.weights.shape[1]), strict=True)
+        return np.asarray(sum(share * softmax(dual.scores(top.weights + matrices.solve_upper(upper, z))) for z, share in nodes))

@@ -1,0 +1,67 @@
+"""Spelling correction: the word c that maximises p(typed | c) p(c)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+
+from riskcurve.distributions import Categorical, Distribution
+from riskcurve.likelihoods.base import Outcome
+from riskcurve.likelihoods.categorical import CategoricalLikelihood
+from riskcurve.likelihoods.typing_errors import TypingErrors
+from riskcurve.priors.dirichlet import DirichletPrior
+from riskcurve.types import Array, Parameters, between
+
+MOST_CANDIDATES = 100  # for each typed word, those that explain it best
+TYPED_AT_ONCE = 500
+
+
+class Candidates(NamedTuple):
+    """For each typed word. The last two slots stand for the word as typed, and for any other word."""
+
+    words: Array  # indices into the vocabulary, -1 in an empty slot
+    channel: Array  # p(typed | word), up to a constant
+
+
+@dataclass(frozen=True, eq=False)
+class NoisyChannelLikelihood(CategoricalLikelihood):
+    """The language model is a categorical over the vocabulary; the error model is fixed."""
+
+    max_edits: Annotated[int, between(1, 4)]
+    errors: TypingErrors
+
+    outcome = Outcome.WORD
+    priors = (DirichletPrior,)
+    default_dataset = "misspellings_sample"
+
+    def describe(self) -> str:
+        return f"noisy channel over {self.width:,} words, within {self.max_edits} edits"
+
+    def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
+        joint = np.asarray(parameters[0])[:, 0][:, sizes.words] * sizes.channel
+        # Where the language model has seen no candidate, the error model decides alone.
+        joint = np.where(joint.any(axis=-1, keepdims=True), joint, sizes.channel)
+        return Categorical(joint / joint.sum(axis=-1, keepdims=True))
+
+    def candidates(self, typed: Sequence[str]) -> Candidates:
+        words = np.full((len(typed), MOST_CANDIDATES + 2), -1)
+        channel = np.zeros(words.shape)
+        vocabulary = [str(word) for word in self.labels]
+        for first in range(0, len(typed), TYPED_AT_ONCE):
+            some = typed[first : first + TYPED_AT_ONCE]
+            rows, near = self._near(some, vocabulary)
+            costs = self.errors.costs([vocabulary[i] for i in near], [some[i] for i in rows])
+            order = np.lexsort((costs, rows))
+            rank = np.arange(len(rows)) - np.searchsorted(rows, rows)
+            best, kept = order[rank < MOST_CANDIDATES], rank[rank < MOST_CANDIDATES]
+            words[first + rows[best], kept], channel[first + rows[best], kept] = near[best], np.exp(-costs[best])
+        channel[:, -2] = ~channel.any(axis=1)  # with no candidate, the word is left as it was typed
+        return Candidates(words, channel)
+
+    def _near(self, typed: Sequence[str], vocabulary: Sequence[str]) -> tuple[Array, ...]:
+        from rapidfuzz.distance import OSA
+        from rapidfuzz.process import cdist
+
+        distances = cdist(typed, vocabulary, scorer=OSA.distance, score_cutoff=self.max_edits, dtype=np.uint8)
+        return np.nonzero(distances <= self.max_edits)

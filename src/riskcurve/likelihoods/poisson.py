@@ -1,0 +1,54 @@
+"""Counts of events, each row with an exposure of its own or of 1."""
+
+from typing import Any
+
+import numpy as np
+from scipy.special import gammaln, xlogy
+
+from riskcurve.distributions import Distribution, Gamma, NegativeBinomial, Poisson
+from riskcurve.likelihoods.base import Outcome
+from riskcurve.likelihoods.scalar import ScalarFamily
+from riskcurve.numerics.special import stacked
+from riskcurve.priors.gamma import GammaPrior
+from riskcurve.statistics import Totals
+from riskcurve.types import Array, Parameters, Real
+
+
+class PoissonLikelihood(ScalarFamily):
+    outcome = Outcome.COUNT
+    parameters = ("rate",)
+    bounds = (0.0, np.inf)
+    priors = (GammaPrior,)
+    default_prior, default_dataset = "gamma", "arrivals"
+
+    def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
+        return Poisson(parameters[0] if sizes is None else parameters[0] * sizes)
+
+    def compound(self, law: Distribution, sizes: Any) -> Distribution:
+        if isinstance(law, Gamma):
+            return NegativeBinomial(law.shape, law.rate if sizes is None else law.rate / sizes)
+        return super().compound(law, sizes)
+
+    def from_mean(self, mean: Array) -> Array:
+        return mean
+
+    def information(self, parameter: Real) -> Array:
+        return np.divide(1, parameter)
+
+    def exponents(self, statistics: Totals) -> tuple[Array, Array]:
+        return statistics.total, statistics.n
+
+    def log_kernel(self, parameter: Real, statistics: Totals) -> Array:
+        return xlogy(statistics.total, parameter) - statistics.n * parameter
+
+    def jeffreys(self) -> GammaPrior:
+        return GammaPrior(0.5, 0.0)
+
+    def natural_parameters(self, parameters: Parameters) -> Array:
+        return stacked(np.log(parameters[0]))
+
+    def log_partition(self, natural: Array) -> Array:
+        return np.exp(natural[..., 0])
+
+    def log_base_measure(self, x: Array) -> Array:
+        return -gammaln(x + 1)

@@ -1,0 +1,76 @@
+"""What every loss provides."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from riskcurve.beliefs import Belief
+from riskcurve.data import Truth
+from riskcurve.distributions import Distribution
+from riskcurve.likelihoods.base import Likelihood
+from riskcurve.types import Array
+
+Scores = dict[str, Array]
+
+
+class Loss(ABC):
+    quadratic: ClassVar[bool] = False  # squared error, for which more risks are exact
+
+    def bind(self, likelihood: Likelihood, truth: Truth) -> Self:
+        """Check that it has a meaning for this model and truth, and fill in what was left open."""
+        return self
+
+    def describe(self) -> str:
+        return type(self).__name__
+
+    @property
+    def axis(self) -> str:
+        """What the risk measures, for a figure. Losses with different axes are never drawn together."""
+        return f"Risk ({self.describe()})"
+
+    @property
+    def notes(self) -> list[str]:
+        return []
+
+    @property
+    def judged(self) -> str:
+        """A parameter's name, or "outcome"."""
+        return "outcome"
+
+    @abstractmethod
+    def score(self, belief: Belief, truth: Truth) -> Scores:
+        """"loss", and any more columns, each shaped (training sets, cases).
+
+        "error", which may have more axes, becomes the bias and the variance.
+        """
+
+    def floor(self, truth: Truth) -> Array:
+        """The loss of someone who knows the truth."""
+        if truth.observed and self.judged == "outcome":
+            return np.full((), np.nan)
+        return self.score(Oracle(truth), truth)["loss"]
+
+    def category_terms(self, p: Array, q: Array) -> Scores | None:
+        """The scores as sums over categories of true chance p and predicted chance q, if they are such."""
+        return None
+
+    def derived(self, risk: Array) -> Scores:
+        """Columns that follow from the risk itself."""
+        return {}
+
+
+@dataclass(frozen=True, eq=False)
+class Oracle(Belief):
+    truth: Truth
+
+    @property
+    def defined(self) -> Array:
+        return np.ones((), bool)
+
+    def predict(self, inputs: Any = None) -> Distribution:
+        return self.truth.outcome
+
+    def parameter(self, name: str, inputs: Any = None) -> Distribution:
+        return self.truth.parameters[name]

@@ -1,0 +1,186 @@
+"""Losses on a choice among outcomes, with or without the option to abstain."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from riskcurve.beliefs import Belief
+from riskcurve.data import Truth, find_label
+from riskcurve.distributions import Categorical, Distribution, Label
+from riskcurve.errors import InputError, listed
+from riskcurve.likelihoods.base import Likelihood, Outcome
+from riskcurve.losses.base import Loss, Scores
+from riskcurve.numerics.special import TIE, stacked
+from riskcurve.types import Array, Name, NonNegative, Positive, Probability
+
+MOST_COSTED_LABELS = 1000
+SIDES = ("below", "above")
+
+
+class Decision(NamedTuple):
+    shares: Array  # how the answer is split among the outcomes that tie for best
+    answered: Array  # the share that is not rejected
+
+
+def classes(outcome: Distribution, threshold: float) -> Categorical | Label:
+    """An outcome as labels: a number becomes the event that it is above the threshold."""
+    if isinstance(outcome, Categorical | Label):
+        return outcome
+    above = outcome.survival(threshold)
+    return Categorical(stacked(1 - above, above))
+
+
+def best_shares(gains: Array) -> Array:
+    top = gains.max(axis=-1, keepdims=True)
+    best = gains >= top - TIE * np.abs(top)
+    return best / best.sum(axis=-1, keepdims=True)
+
+
+def sure_enough(probs: Array, confidence: float) -> Array:
+    return probs.max(axis=-1) >= confidence * (1 - TIE)
+
+
+@dataclass(frozen=True)
+class Choice(Loss):
+    threshold: float | None = None  # None: the 70th percentile of the truth or the pool
+    labels: Sequence[Name] = field(default=(), kw_only=True, repr=False)
+    remark: str = field(default="", kw_only=True, repr=False)
+
+    def bind(self, likelihood: Likelihood, truth: Truth) -> Self:
+        if likelihood.outcome is Outcome.VECTOR:
+            raise InputError("This loss decides about one outcome, not a vector. Use loss=squared, log or kl.")
+        if likelihood.labels:
+            if self.threshold is not None:
+                raise InputError("loss.threshold is for counts and measurements. These outcomes are labels: drop it.")
+            return replace(self, labels=likelihood.labels)
+        threshold = float(likelihood.schema.outcome.quantile(0.7)) if self.threshold is None else self.threshold
+        why = ", the 70th percentile; loss.threshold sets another" if self.threshold is None else ""
+        remark = f"The decision is whether the next outcome is above {threshold:.6g}{why}."
+        return replace(self, threshold=threshold, labels=SIDES, remark=remark)
+
+    @property
+    def notes(self) -> list[str]:
+        return [self.remark] if self.remark else []
+
+    @property
+    def axis(self) -> str:
+        return "Expected cost"
+
+    @abstractmethod
+    def act(self, probs: Array) -> Decision: ...
+
+    def classes(self, outcome: Distribution) -> Categorical | Label:
+        return classes(outcome, 0.5 if self.threshold is None else self.threshold)
+
+    def rates(self, decision: Decision, actual: Categorical | Label) -> Scores:
+        wrong = decision.answered * actual.average(1 - decision.shares)
+        return {"reject_rate": 1.0 - decision.answered, "error_rate": wrong}
+
+
+class ZeroOne(Choice):
+    def describe(self) -> str:
+        return "0-1 loss"
+
+    @property
+    def axis(self) -> str:
+        return "Error rate"
+
+    def act(self, probs: Array) -> Decision:
+        return Decision(best_shares(probs), np.ones(probs.shape[:-1]))
+
+    def score(self, belief: Belief, truth: Truth) -> Scores:
+        decision = self.act(self.classes(belief.predict(truth.inputs)).mean)
+        return {"loss": self.rates(decision, self.classes(truth.outcome))["error_rate"]}
+
+
+@dataclass(frozen=True)
+class Reject(Choice):
+    """Answer with the most probable outcome, or pass when passing is cheaper."""
+
+    reject_cost: NonNegative = 0.35
+    error_cost: Positive = 1.0
+    confidence: Probability | None = None
+
+    def describe(self) -> str:
+        fixed = "" if self.confidence is None else f", rejecting below a confidence of {self.confidence:g}"
+        return f"reject option (a rejection costs {self.reject_cost:g} and an error {self.error_cost:g}{fixed})"
+
+    @property
+    def axis(self) -> str:
+        return "Expected cost of errors and rejections"
+
+    def act(self, probs: Array) -> Decision:
+        needed = 1 - self.reject_cost / self.error_cost if self.confidence is None else self.confidence
+        return Decision(best_shares(probs), sure_enough(probs, needed))
+
+    def score(self, belief: Belief, truth: Truth) -> Scores:
+        decision = self.act(self.classes(belief.predict(truth.inputs)).mean)
+        rates = self.rates(decision, self.classes(truth.outcome))
+        return {"loss": self.reject_cost * rates["reject_rate"] + self.error_cost * rates["error_rate"], **rates}
+
+    def floor(self, truth: Truth) -> Array:
+        return Loss.floor(replace(self, confidence=None), truth)
+
+
+@dataclass(frozen=True)
+class CostMatrix(Choice):
+    """`costs[outcome][action]`. None: each mistake costs 1, but missing the last outcome costs 5."""
+
+    costs: dict[Name, dict[Name, float]] | None = None
+    confidence: Probability | None = None
+
+    def bind(self, likelihood: Likelihood, truth: Truth) -> Self:
+        if likelihood.outcome is Outcome.WORD or len(likelihood.labels) > MOST_COSTED_LABELS:
+            raise InputError(f"A cost matrix takes at most {MOST_COSTED_LABELS:,} fixed outcomes. Use loss=reject.")
+        bound = super().bind(likelihood, truth)
+        if bound.matrix.shape[1] == len(bound.labels) and self.confidence is not None:
+            raise InputError("loss.confidence needs a `reject` action in each row of loss.costs.")
+        return bound
+
+    def describe(self) -> str:
+        if self.costs is None:
+            return f"cost matrix (missing {self.labels[-1]} costs 5 and any other mistake 1)"
+        rows = (f"{outcome}: " + ", ".join(f"{a} {cost:g}" for a, cost in row.items()) for outcome, row in self.costs.items())
+        fixed = "" if self.confidence is None else f"; rejecting below a confidence of {self.confidence:g}"
+        return f"cost matrix (by outcome, then action: {'; '.join(rows)}{fixed})"
+
+    @cached_property
+    def matrix(self) -> Array:
+        """By outcome, then action. Rejecting, if it is allowed, is the last action."""
+        size = len(self.labels)
+        if self.costs is None:
+            return (1 - np.eye(size)) * np.append(np.ones(size - 1), 5)[:, None]
+        rejects = any("reject" in row for row in self.costs.values()) and "reject" not in self.labels
+        actions = [*self.labels, *["reject"] * rejects]
+        rows = _in_order(self.costs, self.labels, "loss.costs needs a row for each outcome")
+        return np.array([_in_order(row, actions, "Each row of loss.costs needs each action") for row in rows])
+
+    def act(self, probs: Array) -> Decision:
+        expected, size = np.einsum("...k,ka->...a", probs, self.matrix), len(self.labels)
+        shares = best_shares(-expected[..., :size])
+        if self.confidence is not None:
+            return Decision(shares, sure_enough(probs, self.confidence))
+        passing = expected[..., size:].min(axis=-1, initial=np.inf)
+        return Decision(shares, expected[..., :size].min(axis=-1) <= passing + TIE * np.abs(passing))
+
+    def score(self, belief: Belief, truth: Truth) -> Scores:
+        decision, actual = self.act(self.classes(belief.predict(truth.inputs)).mean), self.classes(truth.outcome)
+        rates, size = self.rates(decision, actual), len(self.labels)
+        loss = decision.answered * actual.average(np.einsum("...a,ka->...k", decision.shares, self.matrix[:, :size]))
+        if self.matrix.shape[1] == size:
+            return {"loss": loss, "error_rate": rates["error_rate"]}
+        return {"loss": loss + rates["reject_rate"] * actual.average(self.matrix[:, size]), **rates}
+
+    def floor(self, truth: Truth) -> Array:
+        return Loss.floor(replace(self, confidence=None), truth)
+
+
+def _in_order(given: dict, labels: Sequence[Name], rule: str) -> list:
+    places = {find_label(key, labels): value for key, value in given.items()}
+    if len(given) != len(labels) or places.keys() != set(range(len(labels))):
+        raise InputError(f"{rule}: {listed(labels)}. It has: {listed(given)}.")
+    return [places[index] for index in range(len(labels))]

@@ -1,0 +1,100 @@
+"""Losses on a whole predictive distribution."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from riskcurve.beliefs import Belief
+from riskcurve.data import Truth
+from riskcurve.distributions.categorical import kl_terms
+from riskcurve.distributions.huffman import shared_code_lengths
+from riskcurve.errors import InputError
+from riskcurve.likelihoods.base import Likelihood, Outcome
+from riskcurve.losses.base import Loss, Scores
+from riskcurve.losses.decision import classes
+from riskcurve.numerics.special import weighted
+from riskcurve.types import Array
+
+
+@dataclass(frozen=True)
+class Log(Loss):
+    def describe(self) -> str:
+        return "log loss"
+
+    @property
+    def axis(self) -> str:
+        return "Cross-entropy (bits)"
+
+    def score(self, belief: Belief, truth: Truth) -> Scores:
+        return {"loss": truth.outcome.cross_entropy(belief.predict(truth.inputs))}
+
+    def floor(self, truth: Truth) -> Array:
+        return truth.outcome.entropy() if truth.has_density else np.full((), np.nan)
+
+    def category_terms(self, p: Array, q: Array) -> Scores:
+        return {"loss": -weighted(p, np.log2(q))}
+
+    def derived(self, risk: Array) -> Scores:
+        return {"perplexity": np.exp2(risk)}
+
+
+@dataclass(frozen=True)
+class Divergence(Loss):
+    def bind(self, likelihood: Likelihood, truth: Truth) -> Self:
+        if not truth.has_density:
+            raise InputError(
+                f"The {self.describe()} needs the true distribution, which test rows and observed "
+                "measurements do not give. Use loss=log, which ranks estimators as KL does."
+            )
+        return self
+
+    def floor(self, truth: Truth) -> Array:
+        return np.zeros(())
+
+
+class KL(Divergence):
+    def describe(self) -> str:
+        return "KL divergence"
+
+    @property
+    def axis(self) -> str:
+        return "KL divergence from the truth (bits)"
+
+    def score(self, belief: Belief, truth: Truth) -> Scores:
+        return {"loss": truth.outcome.kl(belief.predict(truth.inputs))}
+
+    def category_terms(self, p: Array, q: Array) -> Scores:
+        return {"loss": kl_terms(p, q)}
+
+
+class Hellinger(Divergence):
+    def describe(self) -> str:
+        return "Hellinger distance"
+
+    @property
+    def axis(self) -> str:
+        return "Hellinger distance from the truth"
+
+    def score(self, belief: Belief, truth: Truth) -> Scores:
+        return {"loss": truth.outcome.hellinger(belief.predict(truth.inputs))}
+
+
+@dataclass(frozen=True)
+class CodeLength(Loss):
+    def bind(self, likelihood: Likelihood, truth: Truth) -> Self:
+        if not likelihood.labels or likelihood.outcome in (Outcome.VECTOR, Outcome.WORD):
+            raise InputError("A Huffman code needs a fixed list of symbols, and these outcomes have none. Use loss=log.")
+        return self
+
+    def describe(self) -> str:
+        return "length of a Huffman code"
+
+    @property
+    def axis(self) -> str:
+        return "Code length (bits per symbol)"
+
+    def score(self, belief: Belief, truth: Truth) -> Scores:
+        lengths = shared_code_lengths(classes(belief.predict(truth.inputs), 0.5).mean)
+        scores = {"loss": classes(truth.outcome, 0.5).average(lengths)}
+        return {**scores, "entropy": truth.outcome.entropy()} if truth.has_density else scores

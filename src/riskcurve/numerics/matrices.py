@@ -1,0 +1,66 @@
+"""Linear algebra on stacks of small matrices, where one bad matrix must not fail the stack."""
+
+import numpy as np
+
+from riskcurve.types import Array
+
+
+def transposed(matrices: Array) -> Array:
+    return np.swapaxes(matrices, -1, -2)
+
+
+def diagonal(matrices: Array) -> Array:
+    return np.diagonal(matrices, axis1=-2, axis2=-1)
+
+
+def outer(vectors: Array) -> Array:
+    return vectors[..., :, None] * vectors[..., None, :]
+
+
+def cholesky(matrices: Array) -> Array:
+    """Lower factors, with NaN in the factor of a matrix that is singular to working precision."""
+    lower = np.zeros(matrices.shape)
+    for j in range(matrices.shape[-1]):
+        column = matrices[..., j:, j] - np.einsum("...ik,...k->...i", lower[..., j:, :j], lower[..., j, :j])
+        pivot = np.where(column[..., 0] > 1e-13 * matrices[..., j, j], column[..., 0], np.nan)
+        lower[..., j:, j] = column / np.sqrt(pivot)[..., None]
+    return lower
+
+
+def solve_lower(lower: Array, vectors: Array) -> Array:
+    """Forward substitution; the leading axes broadcast."""
+    solved = np.empty(np.broadcast_shapes(lower.shape[:-1], vectors.shape))
+    for i in range(lower.shape[-1]):
+        known = np.einsum("...k,...k->...", lower[..., i, :i], solved[..., :i])
+        solved[..., i] = (vectors[..., i] - known) / lower[..., i, i]
+    return solved
+
+
+def solve_upper(upper: Array, vectors: Array) -> Array:
+    return solve_lower(upper[..., ::-1, ::-1], vectors[..., ::-1])[..., ::-1]
+
+
+def log_determinant(factor: Array) -> Array:
+    """Of the matrix whose triangular factor is given."""
+    return 2 * np.log(np.abs(diagonal(factor))).sum(axis=-1)
+
+
+def triangle(tables: Array) -> Array:
+    """R, square, of the QR factorisation of each table.
+
+    In a simulation's many tall tables, Cholesky of the Gram matrix is several times faster. It squares
+    the condition number, so it is kept only where no column is close to the span of those before it.
+    """
+    count, rows, size = tables.shape
+    upper, doubtful = np.zeros((count, size, size)), np.ones(count, bool)
+    if count > 1 and rows > size:
+        gram = transposed(tables) @ tables
+        upper = transposed(cholesky(gram))
+        doubtful = ~(diagonal(upper) ** 2 > 1e-4 * diagonal(gram))[:, :-1].all(axis=1)
+        last = gram[:, -1, -1] - (upper[:, :-1, -1] ** 2).sum(axis=1)
+        upper[:, -1, -1] = np.sqrt(np.maximum(last, 0))
+        doubtful |= last < 1e-11 * gram[:, -1, -1]
+    if rows and doubtful.any():
+        upper[doubtful] = 0
+        upper[doubtful, : min(rows, size)] = np.linalg.qr(tables[doubtful], mode="r")
+    return upper

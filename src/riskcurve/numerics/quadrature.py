@@ -1,0 +1,85 @@
+"""Fixed quadrature rules. Each gives points and weights that sum to 1."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from numpy.polynomial import hermite_e, legendre
+from scipy.special import expit, ndtri
+
+from riskcurve.types import Array
+
+Rule = tuple[Array, Array]
+
+
+@cache
+def tanh_sinh() -> tuple[Array, Array, Array]:
+    """Points u in (0, 1), 1 - u without rounding, and weights. Singular ends do no harm."""
+    t = np.arange(-30, 31) / 8
+    u, rest = expit(np.pi * np.sinh(t)), expit(-np.pi * np.sinh(t))
+    weights = np.cosh(t) * u * rest
+    return u, rest, weights / weights.sum()
+
+
+@cache
+def uniform_rule(count: int) -> Rule:
+    """Gauss-Legendre on (0, 1)."""
+    points, weights = legendre.leggauss(count)
+    return (points + 1) / 2, weights / 2
+
+
+@cache
+def normal_rule(count: int) -> Rule:
+    """Gauss-Hermite for the standard normal."""
+    points, weights = hermite_e.hermegauss(count)
+    return points, weights / weights.sum()
+
+
+def chi_square_rule(dof: int) -> Rule:
+    """Two points, exact for cubics."""
+    if dof <= 0:
+        return np.zeros(1), np.ones(1)
+    return _two_points(np.float64(dof), np.float64(2 * dof), np.float64(8 * dof))
+
+
+def product_rule(rules: Sequence[Rule]) -> Rule:
+    """Every combination of the rules' points, shaped (combinations, rules)."""
+    points, weights = (
+        np.stack([axis.ravel() for axis in np.meshgrid(*parts, indexing="ij")], axis=-1)
+        for parts in zip(*rules, strict=True)
+    )
+    return points, weights.prod(axis=-1)
+
+
+@cache
+def multinormal_rule(dimensions: int) -> Rule:
+    """A product rule up to three dimensions; above, fixed points with the right mean and covariance."""
+    if dimensions <= 3:
+        return product_rule([normal_rule((24, 14, 8)[dimensions - 1])] * dimensions)
+    half = max(512, 4 * dimensions)
+    levels = np.tile(ndtri((np.arange(half) + 0.5) / half), (dimensions, 1))
+    points = np.random.default_rng(0).permuted(levels, axis=1)
+    points = np.linalg.solve(np.linalg.cholesky(points @ points.T / half), points).T
+    return np.concatenate([points, -points]), np.full(2 * half, 0.5 / half)
+
+
+def condense(values: Array, weights: Array | None, bins: Array) -> Rule:
+    """Two points for each bin, with the bin's weight and first three moments."""
+    mass = np.bincount(bins, weights)
+    filled = mass > 0
+    divisor = np.where(filled, mass, 1)
+    mean = np.bincount(bins, values if weights is None else values * weights) / divisor
+    offset = values - mean[bins]
+    square = offset * offset if weights is None else offset * offset * weights
+    second, third = np.bincount(bins, square) / divisor, np.bincount(bins, square * offset) / divisor
+    points, shares = _two_points(mean[filled], second[filled], third[filled])
+    kept = shares > 0
+    return points[kept], (shares * mass[filled])[kept]
+
+
+def _two_points(mean: Array | np.float64, second: Array | np.float64, third: Array | np.float64) -> Rule:
+    spread = second > (1e-13 * mean) ** 2
+    lean = np.where(spread, third, 0) / np.where(spread, 2 * second, 1)
+    reach = np.where(spread, np.sqrt(lean**2 + second), 0)
+    upper = np.where(spread, (reach - lean) / np.where(spread, 2 * reach, 1), 0)
+    return np.stack([mean + lean - reach, mean + lean + reach]), np.stack([1 - upper, upper])

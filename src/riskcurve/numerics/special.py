@@ -1,0 +1,50 @@
+"""Small numerical tools that several parts share."""
+
+import numpy as np
+from scipy.special import digamma, gammaln, zeta
+
+from riskcurve.types import Array, Real
+
+LN2 = float(np.log(2))
+TIE = 1e-12  # values this close, relatively, are equal
+
+
+def log_sum_exp(values: Array) -> Array:
+    """Over the last axis. SciPy's checks cost more than the sum on small arrays."""
+    top = values.max(axis=-1, keepdims=True)
+    top = np.where(np.isfinite(top), top, 0)
+    return np.log(np.exp(values - top).sum(axis=-1)) + top[..., 0]
+
+
+def softmax(values: Array) -> Array:
+    weights = np.exp(values - values.max(axis=-1, keepdims=True))
+    weights /= weights.sum(axis=-1, keepdims=True)
+    return weights
+
+
+def weighted(weights: Real, values: Real) -> Array:
+    """The product, in which a weight of 0 silences an infinite value."""
+    return weights * np.where(np.equal(weights, 0), 0, values)
+
+
+def log_rising(start: Real, steps: Real) -> Array:
+    """log Γ(start + steps) - log Γ(start), without cancellation when `start` is huge."""
+    end = np.add(start, steps)
+    if not np.any(np.greater(start, 1e4)):
+        return gammaln(end) - gammaln(start)
+    stirling = (end - 0.5) * np.log1p(np.divide(steps, start)) + steps * (np.log(start) - 1)
+    return np.where(np.greater(start, 1e4), stirling - steps / (12 * start * end), gammaln(end) - gammaln(start))
+
+
+def log_minus_digamma(x: Real) -> Array:
+    x = np.asarray(x, float)
+    return np.where(x > 1e3, 1 / (2 * x) + 1 / (12 * x**2) - 1 / (120 * x**4), np.log(x) - digamma(x))
+
+
+def trigamma(x: Real) -> Array:
+    return zeta(2, x)
+
+
+def stacked(*columns: Real) -> Array:
+    """The arguments, broadcast, side by side on a new last axis."""
+    return np.stack(np.broadcast_arrays(*columns), axis=-1)

@@ -1,0 +1,1 @@
+"""Priors. Updating one gives its posterior, which is a prior again."""

@@ -1,0 +1,30 @@
+"""Any `scipy.stats` density as a prior."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from riskcurve.distributions.named import Arguments, Named
+from riskcurve.errors import InputError
+from riskcurve.priors.base import Prior
+from riskcurve.priors.scalar import NumericPosterior
+
+
+@dataclass(frozen=True)
+class DensityPrior(Prior):
+    name: str | None = None
+    args: Arguments | None = None
+
+    def bind(self, likelihood: Any) -> Prior:
+        default: Arguments = [] if self.name else [1, 0, 0.5]
+        density = Named.find("prior", self.name or "lognorm", self.args or default)
+        if density.discrete:
+            raise InputError(f"prior.name={self.name} is not a density. For a list of values, use prior=discrete.")
+        (low, high), (first, last) = likelihood.bounds, density.bounds
+        span = f"({low:g}, {high:g})"
+        if not density.cdf(high) - density.cdf(low) > 0:
+            raise InputError(
+                f"The prior {density.text} has no mass in {span}, where {likelihood.parameters[0]} lies. "
+                "Change prior.name or prior.args."
+            )
+        cut = f" cut to {span}" if first < low or last > high else ""
+        return NumericPosterior(density, likelihood, text=density.text + cut)

@@ -1,0 +1,68 @@
+"""A prior on a list of values."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from riskcurve.distributions import Finite
+from riskcurve.errors import InputError
+from riskcurve.numerics.special import TIE, log_sum_exp, softmax
+from riskcurve.priors.base import Law, Prior, shown
+from riskcurve.statistics import Totals, taken
+from riskcurve.types import Array, NonNegative, Parameters
+
+
+@dataclass(frozen=True)
+class DiscretePrior(Prior):
+    values: list[float]
+    weights: list[NonNegative] | None = None
+
+    def bind(self, likelihood: Any) -> Prior:
+        low, high = likelihood.bounds
+        if not self.values or not all(low <= value <= high for value in self.values):
+            raise InputError(f"prior.values must list values of {likelihood.parameters[0]} in [{low:g}, {high:g}].")
+        law = Finite.of(np.array(self.values), shares(self.weights, len(self.values), "values"))
+        return DiscreteLaw(law.values, np.log(law.weights))
+
+
+def shares(weights: list[float] | None, size: int, of: str) -> Array:
+    given = np.ones(size) if weights is None else np.array(weights)
+    if len(given) != size or not given.sum():
+        raise InputError(f"prior.weights needs one weight for each of the {size} {of}, not all 0; or use null.")
+    return given / given.sum()
+
+
+@dataclass(frozen=True, eq=False)
+class DiscreteLaw(Law):
+    values: Array
+    log_weights: Array
+
+    def describe(self) -> str:
+        return f"the values {shown(self.values)} with weights {shown(softmax(self.log_weights))}"
+
+    def update(self, likelihood: Any, statistics: Totals) -> Law:
+        joint = self.log_weights + likelihood.log_kernel(self.values, taken(statistics, (..., None)))
+        return DiscreteLaw(self.values, joint - log_sum_exp(joint)[..., None])
+
+    def marginal(self, index: int = 0) -> Finite:
+        return Finite(self.values, np.exp(self.log_weights))
+
+    def mode(self) -> Parameters:
+        """Of values that tie, the middle one."""
+        best = self.log_weights >= self.log_weights.max(axis=-1, keepdims=True) - TIE
+        return (Finite(self.values, best / best.sum(axis=-1, keepdims=True)).median,)
+
+    def typical(self) -> Parameters:
+        return self.mode()
+
+    def log_density(self, parameters: Parameters) -> Array:
+        return self.marginal().log_density(parameters[0])
+
+    @property
+    def proper(self) -> Array:
+        return ~np.isnan(self.log_weights).any(axis=-1)
+
+    @property
+    def cost(self) -> int:
+        return 1 + len(self.values) // 4

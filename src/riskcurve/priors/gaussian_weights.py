@@ -1,0 +1,32 @@
+"""A normal prior on the weights of a regression, a logistic model or a MaxEnt model."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from riskcurve.priors.base import Prior, shown
+from riskcurve.types import NonNegative, Positive
+
+
+@dataclass(frozen=True)
+class GaussianWeightsPrior(Prior):
+    """w ~ N(0, I / precision), where a precision of None is the likelihood's own default.
+
+    With the noise estimated, w ~ N(0, noise variance × I / precision) and the noise variance is
+    InvGamma(shape, scale). With `standardize`, w are the weights of the standardised inputs.
+    """
+
+    precision: Positive | None = None
+    shape: NonNegative = 0.0
+    scale: NonNegative = 0.0
+    standardize: bool = False
+    default_likelihood = "polynomial"
+
+    def bind(self, likelihood: Any) -> Prior:
+        return replace(self, precision=self.precision or likelihood.default_precision)
+
+    def describe(self) -> str:
+        return f"normal weights with precision {shown(self.precision)}" + ", standardised" * self.standardize
+
+    @property
+    def from_pool(self) -> bool:
+        return self.standardize

@@ -1,0 +1,39 @@
+"""The normal prior on a Gaussian's mean."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from riskcurve.distributions import Normal
+from riskcurve.priors.base import Law, shown
+from riskcurve.statistics import Totals
+from riskcurve.types import Array, Parameters, Positive, Real
+
+
+@dataclass(frozen=True, eq=False)
+class NormalPrior(Law):
+    mean: Real
+    sd: Positive | Array
+    default_likelihood = "gaussian_mean"
+
+    def describe(self) -> str:
+        return f"Normal(mean {shown(self.mean)}, sd {shown(self.sd)})" if self.proper else "flat"
+
+    def update(self, likelihood: Any, statistics: Totals) -> "NormalPrior":
+        precision = 1 / np.square(self.sd) + statistics.n / likelihood.sd**2
+        pull = (statistics.total - statistics.n * self.mean) / likelihood.sd**2
+        return NormalPrior(self.mean + np.where(statistics.n > 0, pull / precision, 0), precision**-0.5)
+
+    def marginal(self, index: int = 0) -> Normal:
+        return Normal(self.mean, self.sd)
+
+    def mode(self) -> Parameters:
+        return (self.mean,)
+
+    def log_density(self, parameters: Parameters) -> Array:
+        return self.marginal().log_density(parameters[0])
+
+    @property
+    def proper(self) -> Array:
+        return np.isfinite(self.sd)

@@ -1,0 +1,77 @@
+"""Sufficient statistics: named tuples of arrays, with training sets on the first axis of each."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from riskcurve.types import Array
+
+Statistics: TypeAlias = Any  # a tuple, which may hold other tuples
+
+
+class Totals(NamedTuple):
+    n: Array  # observations, trials or exposure
+    total: Array
+
+
+class Tallies(NamedTuple):
+    counts: Array  # categories on the last axis
+
+
+class Spread(NamedTuple):
+    n: Array
+    mean: Array
+    scatter: Array  # the sum of squared deviations from the mean; a matrix for vectors
+
+
+class Means(NamedTuple):
+    n: Array
+    mean: Array
+    gap: Array  # log(arithmetic mean / geometric mean)
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    """Every statistic that can matter at one n, with its chance. It is built only if it is affordable."""
+
+    rows: float
+    build: Callable[[], tuple[Statistics, Array]]
+
+
+@dataclass(frozen=True, eq=False)
+class Continuum:
+    """A continuous statistic of one dimension, as a function of n and of its normal score."""
+
+    at: Callable[[Array, Array], Statistics]
+
+
+def mapped(function: Callable[..., Array], *statistics: Statistics) -> Statistics:
+    """Apply `function` to each array, or to the matching arrays of several statistics."""
+    first = statistics[0]
+    if not isinstance(first, tuple):
+        return function(*statistics)
+    parts = (mapped(function, *fields) for fields in zip(*statistics, strict=True))
+    return getattr(first, "_make", tuple)(parts)
+
+
+def taken(statistics: Statistics, index: Any) -> Statistics:
+    return mapped(lambda array: array[index], statistics)
+
+
+def joined(statistics: list[Statistics]) -> Statistics:
+    return mapped(lambda *arrays: np.concatenate(arrays), *statistics)
+
+
+def distinct(statistics: Statistics) -> tuple[Statistics, Array | None]:
+    """Each distinct statistic once, and where each original is among them. Only small counts repeat."""
+    if any(array.dtype.kind != "i" or array[0].size > 16 for array in statistics):
+        return statistics, None
+    digits = np.concatenate([array.reshape(len(array), -1) for array in statistics], axis=1)
+    digits = digits - digits.min(axis=0)
+    bases = digits.max(axis=0) + 1
+    if np.log2(bases).sum() > 62:
+        return statistics, None
+    _, first, back = np.unique(digits @ (bases.cumprod() // bases), return_index=True, return_inverse=True)
+    return taken(statistics, first), back

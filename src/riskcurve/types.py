@@ -1,0 +1,32 @@
+"""Array aliases, and the annotations by which a class states the range of a config key."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeAlias
+
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Real: TypeAlias = float | Array
+Shape: TypeAlias = tuple[int, ...]
+Parameters: TypeAlias = tuple[Real, ...]  # in the order of `Likelihood.parameters`
+Table: TypeAlias = dict[str, list[Any]]  # columns by name
+Name: TypeAlias = str | int | float | bool  # a label or a column, as YAML may have parsed it
+
+
+@dataclass(frozen=True)
+class Range:
+    holds: Callable[[float], bool]
+    wording: str
+
+
+def between(low: int, high: int) -> Range:
+    return Range(lambda value: low <= value <= high, f"from {low:,} to {high:,}")
+
+
+Positive: TypeAlias = Annotated[float, Range(lambda value: value > 0, "above 0")]
+NonNegative: TypeAlias = Annotated[float, Range(lambda value: value >= 0, "of 0 or more")]
+Probability: TypeAlias = Annotated[float, between(0, 1)]
+Share: TypeAlias = Annotated[float, Range(lambda value: 0 < value < 1, "strictly between 0 and 1")]
+Count: TypeAlias = Annotated[int, between(0, 10**12)]
+Trials: TypeAlias = Annotated[int, between(1, 10**6)]
