@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from riskcurve.caching import cached_property
 from typing import Any
 
 import numpy as np
@@ -23,7 +23,7 @@ class Features:
     words: Any = None  # sparse counts, (rows, vocabulary)
     number_names: Sequence[str] = ()
     level_names: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    vocabulary: Sequence[str] = ()
+    vocabulary: Sequence[Name] = ()
 
     @classmethod
     def of_numbers(cls, numbers: Array, names: Sequence[str]) -> "Features":
@@ -32,6 +32,10 @@ class Features:
     @classmethod
     def of_levels(cls, levels: Array, names: Mapping[str, Sequence[str]]) -> "Features":
         return cls(np.empty((len(levels), 0)), levels, level_names=names)
+
+    @classmethod
+    def of_words(cls, words: Any, vocabulary: Sequence[Name]) -> "Features":
+        return cls(np.empty((words.shape[0], 0)), np.empty((words.shape[0], 0), int), words, vocabulary=vocabulary)
 
     @property
     def level_counts(self) -> list[int]:

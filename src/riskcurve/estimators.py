@@ -2,8 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from riskcurve.caching import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -25,6 +25,12 @@ class Training:
     statistics: Statistics
     samples: Callable[[], Iterator[Array]] | None = None
     judged: str = ""
+    beliefs: dict[str, Belief] = field(default_factory=dict)
+
+    def belief(self, estimator: "Estimator") -> Belief:
+        if estimator.name not in self.beliefs:
+            self.beliefs[estimator.name] = estimator.believe(self)
+        return self.beliefs[estimator.name]
 
     @cached_property
     def posterior(self) -> Posterior:

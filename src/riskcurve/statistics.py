@@ -61,12 +61,19 @@ def taken(statistics: Statistics, index: Any) -> Statistics:
 
 
 def joined(statistics: list[Statistics]) -> Statistics:
+    if len(statistics) == 1:
+        return statistics[0]
     return mapped(lambda *arrays: np.concatenate(arrays), *statistics)
+
+
+def length(statistics: Statistics) -> int:
+    """The number of training sets."""
+    return length(statistics[0]) if isinstance(statistics, tuple) else len(statistics)
 
 
 def distinct(statistics: Statistics) -> tuple[Statistics, Array | None]:
     """Each distinct statistic once, and where each original is among them. Only small counts repeat."""
-    if any(array.dtype.kind != "i" or array[0].size > 16 for array in statistics):
+    if any(isinstance(array, tuple) or array.dtype.kind != "i" or array[0].size > 16 for array in statistics):
         return statistics, None
     digits = np.concatenate([array.reshape(len(array), -1) for array in statistics], axis=1)
     digits = digits - digits.min(axis=0)

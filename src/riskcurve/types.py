@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 
 from numpy.typing import NDArray
 
@@ -12,6 +12,8 @@ Shape: TypeAlias = tuple[int, ...]
 Parameters: TypeAlias = tuple[Real, ...]  # in the order of `Likelihood.parameters`
 Table: TypeAlias = dict[str, list[Any]]  # columns by name
 Name: TypeAlias = str | int | float | bool  # a label or a column, as YAML may have parsed it
+# How a loss grows with the error, which decides whether a risk can be exact, or infinite.
+Growth: TypeAlias = Literal["bounded", "quadratic", "logarithmic", "other"]
 
 
 @dataclass(frozen=True)

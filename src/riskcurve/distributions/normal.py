@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from riskcurve.caching import cached_property
 
 import numpy as np
 from numpy.random import Generator

@@ -1,7 +1,7 @@
 """Distributions of scatter and covariance matrices."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from riskcurve.caching import cached_property
 
 import numpy as np
 from numpy.random import Generator

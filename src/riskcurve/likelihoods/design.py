@@ -1,7 +1,7 @@
 """Design matrices: inputs as columns of numbers, in a basis that is well conditioned."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from riskcurve.caching import cached_property
 from typing import Any
 
 import numpy as np
@@ -33,7 +33,7 @@ class Design:
     @property
     def names(self) -> list[str]:
         levels = (f"{column}={label}" for column, labels in self.pool.level_names.items() for label in labels)
-        return ["constant", *self.pool.number_names, *levels, *self.pool.vocabulary]
+        return ["constant", *self.pool.number_names, *levels, *map(str, self.pool.vocabulary)]
 
     @property
     def raw_scales(self) -> Array:

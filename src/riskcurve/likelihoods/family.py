@@ -3,7 +3,8 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
+from riskcurve.caching import cached_property
 from typing import Any, ClassVar
 
 import numpy as np

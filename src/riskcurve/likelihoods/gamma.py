@@ -29,6 +29,10 @@ class GammaLikelihood(Family):
     def describe(self) -> str:
         return "gamma"
 
+    @property
+    def cost(self) -> int:
+        return 200
+
     def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
         return Gamma(*parameters)
 

@@ -6,7 +6,7 @@ The class shares and each block of inputs are families of their own, fitted to e
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from riskcurve.caching import cached_property
 from typing import Any, Self
 
 import numpy as np

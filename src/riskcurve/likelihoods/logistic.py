@@ -1,7 +1,7 @@
 """Logistic regression, the conditional MaxEnt model. Bayes is by Laplace's approximation."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from riskcurve.caching import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from riskcurve.caching import cached_property
 from typing import Any
 
 import numpy as np

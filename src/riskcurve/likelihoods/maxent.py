@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from riskcurve.caching import cached_property
 from typing import Any, Self
 
 import numpy as np

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
+from riskcurve.caching import cached_property
 from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np

@@ -10,13 +10,13 @@ from riskcurve.beliefs import Belief
 from riskcurve.data import Truth
 from riskcurve.distributions import Distribution
 from riskcurve.likelihoods.base import Likelihood
-from riskcurve.types import Array
+from riskcurve.types import Array, Growth
 
 Scores = dict[str, Array]
 
 
 class Loss(ABC):
-    quadratic: ClassVar[bool] = False  # squared error, for which more risks are exact
+    growth: ClassVar[Growth] = "other"
 
     def bind(self, likelihood: Likelihood, truth: Truth) -> Self:
         """Check that it has a meaning for this model and truth, and fill in what was left open."""
@@ -41,7 +41,7 @@ class Loss(ABC):
 
     @abstractmethod
     def score(self, belief: Belief, truth: Truth) -> Scores:
-        """"loss", and any more columns, each shaped (training sets, cases).
+        """The column "loss", and any more, each shaped (training sets, cases).
 
         "error", which may have more axes, becomes the bias and the variance.
         """

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from riskcurve.caching import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -49,6 +49,7 @@ class Choice(Loss):
     threshold: float | None = None  # None: the 70th percentile of the truth or the pool
     labels: Sequence[Name] = field(default=(), kw_only=True, repr=False)
     remark: str = field(default="", kw_only=True, repr=False)
+    growth = "bounded"
 
     def bind(self, likelihood: Likelihood, truth: Truth) -> Self:
         if likelihood.outcome is Outcome.VECTOR:

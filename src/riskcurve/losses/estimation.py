@@ -26,7 +26,7 @@ class Estimation(Loss):
             raise InputError(f"With test rows the true {of} is unknown. Use loss.of=outcome.")
         if of not in known:
             raise InputError(f"loss.of={of} cannot be judged here. {suggestion(of, known)}")
-        if of == "outcome" and isinstance(truth.outcome, Categorical | Label) and not self.quadratic:
+        if of == "outcome" and isinstance(truth.outcome, Categorical | Label) and self.growth != "quadratic":
             raise InputError(
                 f"The {self.name} has no meaning for labels, which have no order. "
                 "Use loss=squared, zero_one, reject or log."
@@ -53,7 +53,7 @@ class Estimation(Loss):
 
 class Squared(Estimation):
     name = "squared error"
-    quadratic = True
+    growth = "quadratic"
 
     def score(self, belief: Belief, truth: Truth) -> Scores:
         believed, actual = self.compared(belief, truth)

@@ -19,6 +19,8 @@ from riskcurve.types import Array
 
 @dataclass(frozen=True)
 class Log(Loss):
+    growth = "logarithmic"
+
     def describe(self) -> str:
         return "log loss"
 
@@ -54,6 +56,8 @@ class Divergence(Loss):
 
 
 class KL(Divergence):
+    growth = "logarithmic"
+
     def describe(self) -> str:
         return "KL divergence"
 
@@ -69,6 +73,8 @@ class KL(Divergence):
 
 
 class Hellinger(Divergence):
+    growth = "bounded"
+
     def describe(self) -> str:
         return "Hellinger distance"
 
@@ -82,6 +88,8 @@ class Hellinger(Divergence):
 
 @dataclass(frozen=True)
 class CodeLength(Loss):
+    growth = "bounded"
+
     def bind(self, likelihood: Likelihood, truth: Truth) -> Self:
         if not likelihood.labels or likelihood.outcome in (Outcome.VECTOR, Outcome.WORD):
             raise InputError("A Huffman code needs a fixed list of symbols, and these outcomes have none. Use loss=log.")

@@ -1,7 +1,7 @@
 """The Dirichlet prior on the probabilities of categories."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from riskcurve.caching import cached_property
 from typing import Any
 
 import numpy as np

@@ -4,7 +4,7 @@ Given the shape, the rate's posterior is a gamma again, so only the shape needs 
 """
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from riskcurve.caching import cached_property
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,7 @@
 """Priors on one number. Any density will do: without a conjugate form, the posterior is by quadrature."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from riskcurve.caching import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np

@@ -1,0 +1,89 @@
+"""A new truth from the prior for each training set, which makes the risk a Bayes risk."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+import numpy as np
+from numpy.random import Generator
+
+from riskcurve.data import Schema, Truth
+from riskcurve.datasets.base import Dataset, Probes, Sets, Source
+from riskcurve.datasets.independent import bound_to, samples_given
+from riskcurve.datasets.probes import extreme_samples
+from riskcurve.distributions import Normal, Point
+from riskcurve.errors import InputError
+from riskcurve.likelihoods.base import Likelihood, Outcome
+from riskcurve.likelihoods.family import Family
+from riskcurve.priors.base import Law, Prior
+from riskcurve.statistics import taken
+from riskcurve.types import Parameters, Trials, between
+
+DEFAULT_SIZES = {Outcome.BINARY: 2, Outcome.SUCCESSES: 2, Outcome.LABEL: 6, Outcome.TALLIES: 6, Outcome.VECTOR: 2}
+
+
+@dataclass(frozen=True)
+class FromPrior(Dataset):
+    size: Annotated[int, between(1, 100_000)] | None = None  # categories or dimensions; None: the prior's
+    trials: Trials = 10
+    outcomes = tuple(kind for kind in Outcome if kind is not Outcome.WORD)
+    default_likelihood = "bernoulli"
+    uses_prior = True
+
+    def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
+        family = bound_to(likelihood, self._schema(likelihood.outcome, prior))
+        law = prior.bind(family)
+        if not isinstance(law, Law) or not law.proper or law.from_pool:
+            raise InputError(
+                f"dataset=from_prior cannot draw a truth from this prior, {law.describe()}: it must be "
+                "a proper distribution of the parameters. Name a proper prior, or another dataset."
+            )
+        family = replace(family, schema=replace(family.schema, outcome=family.predictive(law)))
+        return PriorDraws(
+            likelihood=family,
+            truth=_truth(family, law.typical()),
+            law=law,
+            text=f"each from its own truth, itself drawn from the prior {law.describe()}",
+            replications=10_000 if family.cost * law.cost == 1 else 1000,
+        )
+
+    def _schema(self, kind: Outcome, prior: Prior) -> Schema:
+        lists = (value for value in vars(prior).values() if isinstance(value, list))
+        size = DEFAULT_SIZES.get(kind, 0)
+        if kind in (Outcome.LABEL, Outcome.TALLIES, Outcome.VECTOR):
+            size = self.size or next(map(len, lists), size)
+        first = kind in (Outcome.LABEL, Outcome.TALLIES)
+        return Schema(
+            Normal(np.zeros(size), np.ones(size)) if kind is Outcome.VECTOR else Normal(0.0, 1.0),
+            [str(label + first) for label in range(size)],
+            trials=self.trials if kind in (Outcome.SUCCESSES, Outcome.TALLIES) else 1,
+        )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PriorDraws(Source):
+    """`truth` is a typical one, which stands in where no training set is at hand."""
+
+    likelihood: Family
+    law: Law
+
+    def draw(self, n: int, rng: Generator, count: int, raw: bool = False) -> Sets:
+        family, parameters, seed = self.likelihood, self.law.sample(rng, (count, 1)), rng.integers(2**63)
+        truth = _truth(family, parameters)
+        statistics = None if self.rows_drawn(n, raw) else family.draw(truth.outcome, n, rng, (count, 1))
+        if statistics is None:
+            batch = np.moveaxis(truth.outcome.sample(rng, (n, count, 1)), 0, 2)
+            return Sets(family.summarize(batch), lambda: iter(batch[:, 0]), truth)
+        truths = [family.distribution(taken(parameters, (i, 0))) for i in range(count * raw)]
+        return Sets(statistics, lambda: samples_given(family, truths, statistics, n, seed), truth)
+
+    def rows_drawn(self, n: int, raw: bool = False) -> int:
+        direct = self.likelihood.draw(self.truth.outcome, n, np.random.default_rng(0), (0, 1)) is not None
+        return 0 if direct and (self.likelihood.samples_given_statistics or not raw) else n
+
+    def probes(self, n: int) -> Probes | None:
+        return extreme_samples(self.likelihood, self.truth.outcome, n)
+
+
+def _truth(family: Family, parameters: Parameters) -> Truth:
+    parts = zip(family.parameters, parameters, family.ranks, strict=False)
+    return Truth(family.distribution(parameters), {name: Point(value, rank) for name, value, rank in parts})

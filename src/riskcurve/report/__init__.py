@@ -1,0 +1,1 @@
+"""Sentences, tables, figures and the page, made from stored tables alone."""

@@ -1,0 +1,94 @@
+"""Risks that are sums over categories, of one binomial expectation each, are exact at any vocabulary size."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from riskcurve.distributions import Binomial
+from riskcurve.estimators import Estimator
+from riskcurve.numerics.quadrature import condense
+from riskcurve.numerics.special import weighted
+from riskcurve.priors.dirichlet import DirichletPrior
+from riskcurve.risk.cell import Cell
+from riskcurve.risk.moments import Moments
+from riskcurve.risk.summary import Summary
+from riskcurve.types import Array, Real
+
+MOST_DISTINCT = 4000
+BIN_WIDTH = 0.01  # in log p. Two Gauss points a bin then leave an error near 1e-12
+TERMS_AT_ONCE = 100_000
+
+
+def added_counts(cell: Cell, estimator: Estimator, n: int) -> Real | None:
+    """What the estimator adds to each count, where its risk is a sum over categories."""
+    if cell.source.category_draws(n) is None or not isinstance(cell.prior, DirichletPrior):
+        return None
+    if cell.loss.category_terms(np.ones(1), np.ones(1)) is None:
+        return None
+    return estimator.pseudo_counts(cell.prior.shapes)
+
+
+def summarize_by_category(cell: Cell, estimator: Estimator, n: int) -> Summary:
+    added, draws, probs = added_counts(cell, estimator, n), cell.source.category_draws(n), cell.source.truth.outcome.mean
+    assert added is not None and draws is not None
+    total = draws + np.broadcast_to(added, probs.shape).sum()
+    if np.ndim(added):
+        chances, repeats = probs, np.ones(len(probs))
+    else:
+        chances, repeats = cell.source.memo.get("kinds") or cell.source.memo.setdefault("kinds", _kinds(probs))
+    added = np.broadcast_to(added, chances.shape)
+
+    def terms(some: Array | slice, counts: Real) -> dict[str, Array]:
+        return cell.loss.category_terms(chances[some], (counts + added[some]) / total) or {}
+
+    unseen = terms(slice(None), 0.0)
+    infinite = np.isinf(unseen["loss"]) & ((chances < 1) | (draws == 0))
+    loss, bias, variance = np.zeros((3, len(chances)))
+    for some in _batches(chances, draws) if total and not infinite.any() else ():
+        counts, weights = Binomial(draws, chances[some]).nodes()
+        scores = terms(some, counts)
+        loss[some] = weighted(weights, scores["loss"]).sum(axis=0)
+        if "error" in scores:
+            bias[some] = (weights * scores["error"]).sum(axis=0)
+            variance[some] = (weights * (scores["error"] - bias[some]) ** 2).sum(axis=0)
+
+    exists, endless = np.full(1, float(total > 0)), np.full(1, float(infinite.any()))
+    moments = {"loss": Moments(exists * (1 - endless), (repeats * loss).sum()[None], np.zeros(1))}
+    if "error" in unseen:
+        moments["error"] = Moments(exists, np.sqrt((repeats * bias**2).sum())[None], (repeats * variance).sum()[None])
+    chance = _chance_of_a_miss(chances[infinite], repeats[infinite], draws) if infinite.any() else 0.0
+    sums = {"all": np.ones(1), "undefined": 1 - exists, "infinite": np.full(1, chance), "any_infinite": endless}
+    return Summary(sums, moments)
+
+
+def _kinds(probs: Array) -> tuple[Array, Array]:
+    """Probabilities that stand for all of them, and for how many each stands."""
+    if len(probs) <= 50 * MOST_DISTINCT and len((kinds := np.unique(probs, return_counts=True))[0]) <= MOST_DISTINCT:
+        return kinds[0], kinds[1].astype(float)
+    bins = np.minimum(np.log(probs) / -BIN_WIDTH, 750 / BIN_WIDTH).astype(int)
+    return condense(probs, None, bins)
+
+
+def _batches(chances: Array, draws: int) -> Iterator[Array]:
+    """Categories whose windows of counts are alike in width."""
+    low, high = Binomial(draws, chances).window()
+    order = np.argsort(low - high, kind="stable")
+    while len(order):
+        step = max(int(TERMS_AT_ONCE / (high - low + 1)[order[0]]), 1)
+        yield order[:step]
+        order = order[step:]
+
+
+def _chance_of_a_miss(chances: Array, repeats: Array, draws: int) -> float:
+    """That some of these categories is never drawn; NaN where that is out of reach."""
+    misses = np.exp(draws * np.log1p(-chances))
+    if repeats.sum() > draws or (repeats * np.log1p(-misses)).sum() < -30:
+        return 1.0
+    if (either := float((repeats * misses).sum())) < 1e-10:
+        return either
+    if repeats.sum() > 16:
+        return np.nan
+    left, signs = np.ones(1), -np.ones(1)
+    for chance in chances.repeat(np.rint(repeats).astype(int)):  # inclusion and exclusion
+        left, signs = np.append(left, left - chance), np.append(signs, -signs)
+    return float((signs * left.clip(0) ** draws)[1:].sum())

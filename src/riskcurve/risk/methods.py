@@ -1,0 +1,145 @@
+"""The ways of weighting training sets. Each part gives summaries; parts of the same rows add up."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import ClassVar
+
+import numpy as np
+
+from riskcurve.datasets.base import Sets
+from riskcurve.estimators import Estimator
+from riskcurve.risk.by_category import summarize_by_category
+from riskcurve.risk.cell import Cell
+from riskcurve.risk.moments import Segments
+from riskcurve.risk.quadrature import normal_nodes
+from riskcurve.risk.scoring import Scored, score, score_distinct
+from riskcurve.risk.summary import Summary, summarize
+from riskcurve.statistics import Continuum, Listing, Statistics, joined, taken
+from riskcurve.types import Array
+
+Summaries = dict[str, Summary]  # by estimator
+
+LARGEST_BLOCK = 16_384
+BLOCK_NUMBERS = 2**19  # held at once for a block
+BLOCK_WORK = 2**23  # numbers of raw data behind a block
+
+
+def merged(first: Summaries, second: Summaries) -> Summaries:
+    return {name: summary + second[name] for name, summary in first.items()}
+
+
+def numbers_per_set(cell: Cell) -> int:
+    """It leaves out the prior and the loss, so that they cannot change how training sets are drawn."""
+    likelihood, cases = cell.source.likelihood, len(cell.source.truth.weights)
+    choices = len(likelihood.labels) if likelihood.takes_inputs else 0
+    return likelihood.width * likelihood.cost + cases * max(choices, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Part(ABC):
+    sizes: Sequence[int]
+    estimators: Sequence[Estimator]
+
+    method: ClassVar[str] = "exact"
+    sees_tails: ClassVar[bool] = True  # an infinite risk shows in it without probes
+
+    @abstractmethod
+    def run(self, cell: Cell) -> Summaries: ...
+
+    def summaries(self, cell: Cell, sets: Sets, segments: Segments, first_draw: int | None = None) -> Summaries:
+        """Each paired with the baseline, which is scored on these sets even if its own row is not."""
+        baseline = cell.baseline if cell.baseline and (sets.samples or not cell.baseline.needs_samples) else None
+        scored_by = list(dict.fromkeys([*self.estimators, *filter(None, [baseline])]))
+        scored = (score if first_draw is None else score_distinct)(cell, scored_by, sets)
+        paired = scored[baseline.name] if baseline else None
+        return {each.name: summarize(scored[each.name], paired, segments, first_draw) for each in self.estimators}
+
+
+class OnlySet(Part):
+    def run(self, cell: Cell) -> Summaries:
+        sets = cell.source.only_set(self.sizes[0])
+        assert sets
+        return self.summaries(cell, sets, Segments.single(np.ones(1)))
+
+
+class ShortLists(Part):
+    """The statistics of several sizes, scored in one batch and kept for the other cells of a sweep."""
+
+    def run(self, cell: Cell) -> Summaries:
+        key, memo = ("lists", tuple(self.sizes), cell.loss.growth), cell.source.memo
+        if key not in memo:
+            statistics, weights = zip(*(_listed(cell, n) for n in self.sizes), strict=True)
+            segments = Segments(np.concatenate(weights), np.array([len(part) for part in weights]))
+            memo[key] = Sets(joined(list(statistics))), segments
+        return self.summaries(cell, *memo[key])
+
+
+class LongList(Part):
+    def run(self, cell: Cell) -> Summaries:
+        statistics, weights = _listed(cell, self.sizes[0])
+        step = int(np.clip(BLOCK_NUMBERS // (numbers_per_set(cell) * cell.prior.cost), 1, LARGEST_BLOCK))
+        blocks = (slice(first, first + step) for first in range(0, len(weights), step))
+        parts = (self.summaries(cell, Sets(taken(statistics, at)), Segments.single(weights[at])) for at in blocks)
+        return reduce(merged, parts)
+
+
+class Quadrature(Part):
+    """Each estimator has nodes of its own, at its own steps."""
+
+    sees_tails = False
+
+    def run(self, cell: Cell) -> Summaries:
+        return {estimator.name: self._integrate(cell, estimator) for estimator in self.estimators}
+
+    def _integrate(self, cell: Cell, estimator: Estimator) -> Summary:
+        continuum, sizes = cell.source.exact(self.sizes[0], cell.loss.growth), np.array(self.sizes, float)
+        assert isinstance(continuum, Continuum)
+
+        def scored(problems: Array, scores: Array) -> Scored:
+            return score(cell, [estimator], Sets(continuum.at(sizes[problems], scores)))[estimator.name]
+
+        problems, scores, weights = normal_nodes(lambda *at: np.array([*scored(*at).columns.values()]), len(sizes))
+        return summarize(scored(problems, scores), None, Segments(weights, np.bincount(problems)))
+
+
+class ByCategory(Part):
+    def run(self, cell: Cell) -> Summaries:
+        return {each.name: summarize_by_category(cell, each, self.sizes[0]) for each in self.estimators}
+
+
+@dataclass(frozen=True, eq=False)
+class Simulation(Part):
+    """The random numbers of a block follow from the seed, n and the block's place alone."""
+
+    first: int = 0
+    count: int = 0
+    method, sees_tails = "monte_carlo", False
+
+    @property
+    def raw(self) -> bool:
+        return self.estimators[0].needs_samples
+
+    def run(self, cell: Cell) -> Summaries:
+        rng = np.random.default_rng([cell.seed, self.sizes[0], self.first])
+        raw = self.raw or bool(cell.baseline and cell.baseline.needs_samples)
+        sets = cell.source.draw(self.sizes[0], rng, self.count, raw)
+        return self.summaries(cell, sets, Segments.single(np.ones(self.count)), self.first)
+
+    def work_per_set(self, cell: Cell) -> int:
+        likelihood = cell.source.likelihood
+        rows = cell.source.rows_drawn(self.sizes[0], self.raw)
+        return numbers_per_set(cell) + rows * likelihood.row_width * likelihood.cost
+
+    def blocks(self, cell: Cell) -> Iterator["Simulation"]:
+        fitting = min(BLOCK_NUMBERS // numbers_per_set(cell), BLOCK_WORK // self.work_per_set(cell))
+        step = int(np.clip(fitting, 1, LARGEST_BLOCK))
+        for first in range(0, cell.replications, step):
+            yield Simulation(self.sizes, self.estimators, first, min(step, cell.replications - first))
+
+
+def _listed(cell: Cell, n: int) -> tuple[Statistics, Array]:
+    listing = cell.source.exact(n, cell.loss.growth)
+    assert isinstance(listing, Listing)
+    return listing.build()

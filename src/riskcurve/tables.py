@@ -1,0 +1,46 @@
+"""Tables as plain columns, which keeps pandas off the path of a run."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from riskcurve.types import Table
+
+
+def height(table: Table) -> int:
+    return len(next(iter(table.values()), ()))
+
+
+def from_rows(rows: Sequence[Mapping[str, Any]]) -> Table:
+    names = dict.fromkeys(name for keys in dict.fromkeys(map(tuple, rows)) for name in keys)
+    return {name: [row.get(name) for row in rows] for name in names}
+
+
+def to_rows(table: Table) -> Iterator[dict[str, Any]]:
+    return (dict(zip(table, values, strict=True)) for values in zip(*table.values(), strict=True))
+
+
+def labelled(table: Table, **labels: Any) -> Table:
+    """With a constant column in front for each label that is not a column already."""
+    rows = height(table)
+    return {name: [value] * rows for name, value in labels.items() if name not in table} | table
+
+
+def extend(table: Table, more: Table) -> None:
+    """Appends rows. A column that only one side has is empty on the other."""
+    before, added = height(table), height(more)
+    for name in more:
+        if name not in table:
+            table[name] = [None] * before
+    for name, values in table.items():
+        values.extend(more[name] if name in more else [None] * added)
+
+
+def stacked(tables: Iterable[Table]) -> Table:
+    whole: Table = {}
+    for table in tables:
+        extend(whole, table)
+    return whole
+
+
+def selected(table: Table, rows: Sequence[int]) -> Table:
+    return {name: [values[row] for row in rows] for name, values in table.items()}
