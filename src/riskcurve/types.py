@@ -16,6 +16,13 @@ Name: TypeAlias = str | int | float | bool  # a label or a column, as YAML may h
 Growth: TypeAlias = Literal["bounded", "quadratic", "logarithmic", "other"]
 
 
+class InMemory:
+    """In an annotation, a DataFrame. Naming pandas' own class would import it."""
+
+
+Origin: TypeAlias = str | InMemory  # a path, which is taken from the folder of the YAML file that gives it
+
+
 @dataclass(frozen=True)
 class Range:
     holds: Callable[[float], bool]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -17,11 +17,15 @@ MOST_CANDIDATES = 100  # for each typed word, those that explain it best
 TYPED_AT_ONCE = 500
 
 
-class Candidates(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Candidates:
     """For each typed word. The last two slots stand for the word as typed, and for any other word."""
 
     words: Array  # indices into the vocabulary, -1 in an empty slot
     channel: Array  # p(typed | word), up to a constant
+
+    def __getitem__(self, rows: Array) -> "Candidates":
+        return Candidates(self.words[rows], self.channel[rows])
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,169 @@
+"""Columns of text as the outcomes that a likelihood takes. What it cannot have is refused by row and column."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from riskcurve.data import NO, YES, Data, find_label
+from riskcurve.errors import InputError, listed, suggestion
+from riskcurve.likelihoods.base import Outcome
+from riskcurve.reading.column import Column
+from riskcurve.reading.numbers import Notation, mostly_numbers
+from riskcurve.types import Array, Name
+
+MOST_LABELS = 2_000_000
+UNKNOWN = "<unk>"
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    """The columns of one file that make up its outcomes."""
+
+    outcomes: Sequence[Column]
+    notation: Notation
+    trials: Column | int | None = None
+    exposure: Column | None = None
+    count: Column | None = None
+
+    @property
+    def column(self) -> Column:
+        return as_labels(self.outcomes[0])
+
+    def suggested_likelihood(self, has_inputs: bool, success: Name | None) -> str:
+        column = self.column
+        if len(self.outcomes) > 1 and not self._whole_numbers():
+            return "multivariate_gaussian"
+        if self.trials is not None or self.exposure is not None:
+            return "poisson" if self.trials is None else "binomial"
+        if len(self.outcomes) == 1 and (success is not None or is_yes_or_no(column)):
+            return "naive_bayes" if has_inputs else "bernoulli"
+        if not mostly_numbers(column):
+            return "naive_bayes" if has_inputs else "categorical"
+        if not self._whole_numbers():
+            return "linear" if has_inputs else "gaussian"
+        choices = "poisson for counts, gaussian for measurements or categorical for codes"
+        if has_inputs or len(self.outcomes) > 1:
+            choices = "linear for amounts or naive_bayes for classes" if has_inputs else "multivariate_gaussian or multinomial"
+        raise InputError(
+            f"'{column.name}' has whole numbers, which could be counts or codes. Add likelihood=NAME: {choices}."
+        )
+
+    def labels(self, kind: Outcome, success: Name | None, in_order: bool) -> list[str]:
+        if kind in (Outcome.VECTOR, Outcome.TALLIES):
+            return [column.name for column in self.outcomes]
+        if kind is Outcome.SUCCESSES or (kind is Outcome.BINARY and self.trials is not None):
+            return ["failure", "success"]
+        if kind is Outcome.BINARY or (kind is Outcome.LABEL and success is not None):
+            return _two_labels(self.column, success)
+        if kind is not Outcome.LABEL:
+            return []
+        if len(texts := self.column.texts) > MOST_LABELS:
+            raise InputError(f"'{self.column.name}' has {len(texts):,} categories, and the limit is {MOST_LABELS:,}.")
+        return list(texts) if in_order else in_natural_order(texts)
+
+    def data(self, kind: Outcome, labels: Sequence[str], success: Name | None) -> Data:
+        self._check_columns(kind)
+        counts = None if self.count is None else self._numbers(self.count, Outcome.COUNT)
+        if kind in (Outcome.VECTOR, Outcome.TALLIES):
+            each = Outcome.REAL if kind is Outcome.VECTOR else Outcome.COUNT
+            return Data(np.column_stack([self._numbers(column, each) for column in self.outcomes]), None, counts)
+        if self.trials is not None:
+            return self._successes(counts, pooled=kind is Outcome.BINARY)
+        if kind is Outcome.BINARY or (kind is Outcome.LABEL and success is not None):
+            return Data(_successes_of(self.column, labels, success).astype(int), None, counts)
+        if kind is Outcome.LABEL:
+            return Data(self.column.indices(labels) % len(labels), None, counts)  # the last label is <unk>
+        exposure = None if self.exposure is None else self._numbers(self.exposure, Outcome.POSITIVE)
+        return Data(self._numbers(self.outcomes[0], kind), exposure, counts)
+
+    def _check_columns(self, kind: Outcome) -> None:
+        if len(self.outcomes) > 1 and kind not in (Outcome.VECTOR, Outcome.TALLIES):
+            raise InputError("This likelihood takes one dataset.column. For several, use likelihood=multivariate_gaussian.")
+        if kind is Outcome.TALLIES and len(self.outcomes) < 2:
+            raise InputError("multinomial needs a list in dataset.column, a count for each category. Or use categorical.")
+        if kind is Outcome.SUCCESSES and self.trials is None:
+            raise InputError("binomial needs dataset.trials, a column or a number. For single trials use bernoulli.")
+        if self.trials is not None and kind not in (Outcome.BINARY, Outcome.SUCCESSES):
+            raise InputError("dataset.trials goes with likelihood=binomial or bernoulli. Drop it, or use one of those.")
+        if self.exposure is not None and kind is not Outcome.COUNT:
+            raise InputError("dataset.exposure goes with likelihood=poisson. Drop it, or use that.")
+
+    def _successes(self, counts: Array | None, pooled: bool) -> Data:
+        successes = self._numbers(self.outcomes[0], Outcome.COUNT)
+        given = self._numbers(self.trials, Outcome.COUNT) if isinstance(self.trials, Column) else self.trials
+        rows = Data(successes, np.zeros(len(successes)) + given, counts)
+        self.outcomes[0].refuse(successes > rows.inputs, "is more successes than that row has trials.")
+        if not rows.weights @ rows.inputs:
+            raise InputError("The trials add up to 0, so there is nothing to learn from. Check dataset.trials.")
+        if pooled:
+            return Data(np.arange(2), None, np.array([rows.weights @ (rows.inputs - successes), rows.weights @ successes]))
+        return rows
+
+    def _numbers(self, column: Column, kind: Outcome) -> Array:
+        values = self.notation.numbers(column)
+        bad = {
+            Outcome.COUNT: (values < 0) | (values % 1 != 0) | (values > 10**15),
+            Outcome.DURATION: values < 0,
+            Outcome.POSITIVE: values <= 0,
+        }
+        column.refuse(bad.get(kind, np.zeros(1, bool)), f"must be {kind.value}. Correct it, or choose another likelihood.")
+        return values
+
+    def _whole_numbers(self) -> bool:
+        return not any((self.notation.numbers(column) % 1).any() for column in self.outcomes)
+
+
+def as_labels(column: Column) -> Column:
+    """1.0 is the label 1, and the spellings of a yes or a no are one label each."""
+    if len(column.texts) > 1000:
+        return column
+    column = column.mapped(lambda text: re.sub(r"^(-?\d+)[.,]0+$", r"\1", text))
+    if not is_yes_or_no(column):
+        return column
+    first = {text.casefold() in YES: text for text in sorted(column.texts)}
+    return column.mapped(lambda text: first[text.casefold() in YES])
+
+
+def is_yes_or_no(column: Column) -> bool:
+    return all(text.casefold() in YES + NO for text in column.texts)
+
+
+def in_natural_order(texts: Sequence[str]) -> list[str]:
+    try:
+        return sorted(sorted(texts), key=float) if all(text[-1:].isdigit() for text in texts) else sorted(texts)
+    except ValueError:
+        return sorted(texts)
+
+
+def _two_labels(column: Column, success: Name | None) -> list[str]:
+    """Failure, then success."""
+    if success is None:
+        if not any(text.casefold() in YES + NO for text in column.texts) or (
+            len(column.texts) == 2 and not is_yes_or_no(column) and not mostly_numbers(column)
+        ):
+            column.refuse(np.full(len(column), mostly_numbers(column)), _NOT_BINARY)
+            raise InputError(
+                f"'{column.name}' has the levels {listed(sorted(column.texts))}. "
+                "Say which counts as 1 with dataset.success=LEVEL, or use likelihood=categorical."
+            )
+        found = {text.casefold() in YES: text for text in column.texts if text.casefold() in YES + NO}
+        return [found.get(False, "0"), found.get(True, "1")]
+    place = find_label(success, column.texts)
+    if place is None and not (is_yes_or_no(column) and str(success).casefold() in YES + NO):
+        raise InputError(f"dataset.success: '{column.name}' has no level {success}. {suggestion(str(success), column.texts)}")
+    winner = str(success) if place is None else column.texts[place]
+    others = [text for text in column.texts if text.casefold() != winner.casefold()]
+    return [others[0] if len(others) == 1 else f"not {winner}", winner]
+
+
+_NOT_BINARY = "is not 0 or 1, or a yes or a no. Correct it, or name the level that counts as 1 in dataset.success."
+
+
+def _successes_of(column: Column, labels: Sequence[str], success: Name | None) -> Array:
+    if success is None:
+        column.refuse(~column.where(lambda text: text.casefold() in YES + NO), _NOT_BINARY)
+    if is_yes_or_no(column):
+        return column.where(lambda text: find_label(labels[1], [text]) is not None)
+    return column.where(lambda text: text.casefold() == labels[1].casefold())

@@ -1,0 +1,81 @@
+"""A text, or a folder of texts, as a bag of words or of characters."""
+
+from collections import Counter
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from riskcurve.caching import cached_property
+from riskcurve.data import Data
+from riskcurve.datasets import observed
+from riskcurve.datasets.base import Dataset, Source, sizes_up_to
+from riskcurve.datasets.outcomes import UNKNOWN
+from riskcurve.errors import InputError
+from riskcurve.likelihoods.base import Likelihood, Outcome
+from riskcurve.priors.base import Prior
+from riskcurve.reading.files import File
+from riskcurve.reading.words import count_words
+
+
+class Corpus(NamedTuple):
+    name: str
+    counts: Counter[str]
+    digest: str
+
+    @classmethod
+    def read(cls, path: str, key: str, encoding: str | None, unit: str = "word") -> "Corpus":
+        place, counts, digest = Path(path).expanduser(), Counter[str](), sha256()
+        for each in _files_in(place) if place.is_dir() else [place]:
+            file = File.at(each, key)
+            counts.update(count_words(file.text(encoding)) if unit == "word" else file.text(encoding))
+            digest.update(file.content)
+        if not counts:
+            raise InputError(f"{key}: {place} has no words.")
+        return cls(place.name, counts, digest.hexdigest())
+
+    def commonest_first(self) -> list[str]:
+        return sorted(sorted(self.counts), key=self.counts.__getitem__, reverse=True)
+
+    def data(self, labels: list[str]) -> Data:
+        """Whatever is not among the labels counts as the last."""
+        counts = np.array([self.counts[label] for label in labels], float)
+        counts[-1] += self.counts.total() - counts.sum()
+        return Data(np.arange(len(labels)), None, counts)
+
+
+def _files_in(folder: Path) -> list[Path]:
+    shown = (path for path in folder.rglob("*") if not any(part[0] == "." for part in path.relative_to(folder).parts))
+    return sorted(path for path in shown if path.is_file() and path.stat().st_size)
+
+
+@dataclass(frozen=True)
+class Text(Dataset):
+    path: str | None = None
+    unit: Literal["word", "char"] = "word"
+    test: str | None = None
+    encoding: str | None = None
+    outcomes, default_likelihood, observed = (Outcome.LABEL,), "categorical", True
+
+    @cached_property
+    def corpora(self) -> dict[str, Corpus]:
+        if self.path is None:
+            raise InputError("dataset=text needs a file or a folder: add dataset.path=FILE.")
+        paths = {"dataset.path": self.path, "dataset.test": self.test}
+        return {key: Corpus.read(path, key, self.encoding, self.unit) for key, path in paths.items() if path}
+
+    def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
+        train, test = self.corpora["dataset.path"], self.corpora.get("dataset.test")
+        labels = train.commonest_first() + [UNKNOWN] * bool(test)
+        data, hashes = train.data(labels), {key: corpus.digest for key, corpus in self.corpora.items()}
+        notes = [f"Read {data.size:,} {self.unit}s of {len(train.counts):,} types from {train.name}."]
+        if test is None:
+            return observed.population(likelihood, data, labels, train.name, notes=notes, hashes=hashes)
+        cases = test.data(labels)
+        notes.append(f"{cases.weights[-1]:,.0f} of the {cases.size:,} in {test.name} are of other types, and count as {UNKNOWN}.")
+        model = likelihood.bind(observed.schema_of(likelihood, data, labels))
+        truth = observed.held_out(Outcome.LABEL, cases, len(labels))
+        sizes = sizes_up_to(data.size, min(100, data.size // 10), 9)
+        return observed.pool(model, data, truth, train.name, notes=notes, hashes=hashes, sizes=sizes)

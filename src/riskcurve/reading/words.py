@@ -1,0 +1,61 @@
+"""Words, which are the lower-cased runs of letters and digits; and characters."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from riskcurve.reading.column import Interner
+from riskcurve.types import Array
+
+WORD = re.compile(r"\w+")
+SPACE = re.compile(r"\s|\Z")
+PIECE = 1_000_000  # characters split at once
+DOCUMENTS_AT_ONCE = 100
+
+
+def _words(token: str) -> list[str]:
+    """Splitting on spaces is several times faster than the pattern, which so sees each distinct token once."""
+    return WORD.findall((token if token.isascii() else unicodedata.normalize("NFC", token)).lower())
+
+
+def count_words(text: str) -> Counter[str]:
+    tokens: Counter[str] = Counter()
+    for piece in _pieces(text):
+        tokens.update(piece.split())
+    counts: Counter[str] = Counter()
+    for token, times in tokens.items():
+        for word in _words(token):
+            counts[word] += times
+    return counts
+
+
+def _pieces(text: str) -> Iterator[str]:
+    start = 0
+    while start < len(text) and (space := SPACE.search(text, min(start + PIECE, len(text)))):
+        yield text[start : space.end()]
+        start = space.end()
+
+
+def bag_of_words(documents: Sequence[str]) -> tuple[Any, list[str]]:
+    """Sparse counts, shaped (documents, words), and the words."""
+    tokens, words = Interner(), Interner()
+    codes, lengths = [np.empty(0, np.int32)], []
+    for first in range(0, len(documents), DOCUMENTS_AT_ONCE):
+        split = list(map(str.split, documents[first : first + DOCUMENTS_AT_ONCE]))
+        codes.append(tokens.codes(chain.from_iterable(split)))
+        lengths += map(len, split)
+    parts = list(map(_words, tokens.texts))
+    by_token = _counts(words.codes(chain.from_iterable(parts)), list(map(len, parts)), len(words.places))
+    return _counts(np.concatenate(codes), lengths, len(parts)) @ by_token, words.texts
+
+
+def _counts(codes: Array, lengths: list[int], size: int) -> Any:
+    from scipy import sparse  # kept off the start-up path
+
+    ends = np.cumsum([0, *lengths], dtype=np.int32)
+    return sparse.csr_array((np.ones(len(codes)), codes, ends), (len(lengths), size))
