@@ -1,6 +1,7 @@
 """Tables as plain columns, which keeps pandas off the path of a run."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from math import nan
 from typing import Any
 
 from riskcurve.types import Table
@@ -44,3 +45,19 @@ def stacked(tables: Iterable[Table]) -> Table:
 
 def selected(table: Table, rows: Sequence[int]) -> Table:
     return {name: [values[row] for row in rows] for name, values in table.items()}
+
+
+def typed(table: Table) -> Table:
+    """Each column all text or all numbers, as it reads back from a file. An empty number is NaN."""
+    return {name: _typed(values) for name, values in table.items()}
+
+
+def _typed(values: list[Any]) -> list[Any]:
+    kinds = set(map(type, values))
+    if kinds <= {int, float, type(None)}:
+        return [nan if value is None else value for value in values] if type(None) in kinds else values
+    return values if kinds == {str} else ["" if value is None else str(value) for value in values]
+
+
+def is_text(values: list[Any]) -> bool:
+    return bool(values) and isinstance(values[0], str)

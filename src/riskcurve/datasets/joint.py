@@ -25,13 +25,17 @@ Chances = dict[Name, Probability] | list[Probability]
 class Joint(Dataset):
     """An input named `a+b`, with levels such as `low+red`, is two inputs that may depend on each other."""
 
-    classes: dict[Name, Probability]
-    inputs: dict[str, dict[Name, Chances]]
+    classes: dict[Name, Probability] | None = None
+    inputs: dict[str, dict[Name, Chances]] | None = None
     outcomes, has_inputs, default_likelihood = (Outcome.LABEL,), (True,), "naive_bayes"
 
     def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
+        if self.classes is None and self.inputs is None:
+            return EXAMPLE.open(likelihood, prior, seed)
+        if self.classes is None or self.inputs is None:
+            raise InputError("dataset=joint needs both dataset.classes and dataset.inputs.")
         labels, shares = list(map(str, self.classes)), normalized("dataset.classes", list(self.classes.values()))
-        tables = {name: self._table(name, labels) for name in self.inputs}
+        tables = {name: _table(name, rows, labels) for name, rows in self.inputs.items()}
         sizes = [len(levels) for levels, _ in tables.values()]
         if not sizes or prod(sizes) * len(labels) > MOST_CELLS:
             raise InputError(f"dataset.inputs needs an input, and at most {MOST_CELLS:,} cells with the classes.")
@@ -50,18 +54,29 @@ class Joint(Dataset):
             replications=int(np.clip(10**6 // joint.size, 200, 10_000 if likelihood.cost == 1 else 2000)),
         )
 
-    def _table(self, name: str, labels: list[str]) -> tuple[list[str], Array]:
-        """The levels, and p(x given y) shaped (levels, classes)."""
-        key = f"dataset.inputs.{name}"
-        rows = {
-            str(label): {str(level): p for level, p in (row.items() if isinstance(row, dict) else enumerate(row))}
-            for label, row in self.inputs[name].items()
-        }
-        if set(rows) != set(labels):
-            raise InputError(f"{key} needs a row for each class: {listed(labels)}. It has: {listed(rows)}.")
-        levels = list(dict.fromkeys(level for row in rows.values() for level in row))
-        columns = [normalized(f"{key}.{y}", [rows[y].get(level, 0.0) for level in levels]) for y in labels]
-        return levels, np.stack(columns, axis=1)
+
+# Not in the YAML file, where Hydra would merge it into a user's own table.
+EXAMPLE = Joint(
+    {"rain": 0.3, "dry": 0.7},
+    {
+        "sky": {"rain": {"grey": 0.9, "blue": 0.1}, "dry": {"grey": 0.3, "blue": 0.7}},
+        "wind": {"rain": {"strong": 0.6, "calm": 0.4}, "dry": {"strong": 0.2, "calm": 0.8}},
+    },
+)
+
+
+def _table(name: str, given: dict[Name, Chances], labels: list[str]) -> tuple[list[str], Array]:
+    """The levels, and p(x given y) shaped (levels, classes)."""
+    key = f"dataset.inputs.{name}"
+    rows = {
+        str(label): {str(level): p for level, p in (row.items() if isinstance(row, dict) else enumerate(row))}
+        for label, row in given.items()
+    }
+    if set(rows) != set(labels):
+        raise InputError(f"{key} needs a row for each class: {listed(labels)}. It has: {listed(rows)}.")
+    levels = list(dict.fromkeys(level for row in rows.values() for level in row))
+    columns = [normalized(f"{key}.{y}", [rows[y].get(level, 0.0) for level in levels]) for y in labels]
+    return levels, np.stack(columns, axis=1)
 
 
 def _features(levels: dict[str, list[str]], places: Array) -> Features:

@@ -10,7 +10,7 @@ from riskcurve.beliefs import Belief
 from riskcurve.data import Truth
 from riskcurve.distributions import Distribution
 from riskcurve.likelihoods.base import Likelihood
-from riskcurve.types import Array, Growth
+from riskcurve.types import Array, Growth, Table
 
 Scores = dict[str, Array]
 
@@ -55,6 +55,10 @@ class Loss(ABC):
     def category_terms(self, p: Array, q: Array) -> Scores | None:
         """The scores as sums over categories of true chance p and predicted chance q, if they are such."""
         return None
+
+    def exhibits(self, likelihood: Likelihood) -> dict[str, Table]:
+        """Tables that show its best action for the truth or the whole pool."""
+        return {}
 
     def derived(self, risk: Array) -> Scores:
         """Columns that follow from the risk itself."""

@@ -8,13 +8,15 @@ import numpy as np
 from riskcurve.beliefs import Belief
 from riskcurve.data import Truth
 from riskcurve.distributions.categorical import kl_terms
-from riskcurve.distributions.huffman import shared_code_lengths
+from riskcurve.distributions.huffman import HuffmanCode, shared_code_lengths
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.losses.base import Loss, Scores
 from riskcurve.losses.decision import classes
 from riskcurve.numerics.special import weighted
-from riskcurve.types import Array
+from riskcurve.types import Array, Table
+
+MOST_CODEWORDS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -106,3 +108,17 @@ class CodeLength(Loss):
         lengths = shared_code_lengths(classes(belief.predict(truth.inputs), 0.5).mean)
         scores = {"loss": classes(truth.outcome, 0.5).average(lengths)}
         return {**scores, "entropy": truth.outcome.entropy()} if truth.has_density else scores
+
+    def exhibits(self, likelihood: Likelihood) -> dict[str, Table]:
+        if likelihood.takes_inputs or len(likelihood.labels) > MOST_CODEWORDS:
+            return {}
+        probs = dict(zip(likelihood.labels, classes(likelihood.schema.outcome, 0.5).mean.tolist(), strict=True))
+        code = HuffmanCode.from_weights(probs).codewords
+        return {
+            "code": {
+                "symbol": list(map(str, code)),
+                "probability": [probs[symbol] for symbol in code],
+                "codeword": list(code.values()),
+                "length": list(map(len, code.values())),
+            }
+        }

@@ -48,6 +48,10 @@ class Part(ABC):
     @abstractmethod
     def run(self, cell: Cell) -> Summaries: ...
 
+    def work(self, cell: Cell) -> float:
+        """Roughly the numbers that it goes through, by which work is bundled."""
+        return 10**6
+
     def summaries(self, cell: Cell, sets: Sets, segments: Segments, first_draw: int | None = None) -> Summaries:
         """Each paired with the baseline, which is scored on these sets even if its own row is not."""
         baseline = cell.baseline if cell.baseline and (sets.samples or not cell.baseline.needs_samples) else None
@@ -74,6 +78,9 @@ class ShortLists(Part):
             segments = Segments(np.concatenate(weights), np.array([len(part) for part in weights]))
             memo[key] = Sets(joined(list(statistics))), segments
         return self.summaries(cell, *memo[key])
+
+    def work(self, cell: Cell) -> float:
+        return 50_000 * cell.prior.cost
 
 
 class LongList(Part):
@@ -115,6 +122,7 @@ class Simulation(Part):
 
     first: int = 0
     count: int = 0
+    each: int = 0  # the work on one training set
     method, sees_tails = "monte_carlo", False
 
     @property
@@ -127,16 +135,19 @@ class Simulation(Part):
         sets = cell.source.draw(self.sizes[0], rng, self.count, raw)
         return self.summaries(cell, sets, Segments.single(np.ones(self.count)), self.first)
 
-    def work_per_set(self, cell: Cell) -> int:
+    def work(self, cell: Cell) -> float:
+        return 20_000 + self.count * (10 * cell.prior.cost + self.each)
+
+    def _work_per_set(self, cell: Cell) -> int:
         likelihood = cell.source.likelihood
-        rows = cell.source.rows_drawn(self.sizes[0], self.raw)
+        rows = cell.source.rows_drawn(self.sizes[0])
         return numbers_per_set(cell) + rows * likelihood.row_width * likelihood.cost
 
     def blocks(self, cell: Cell) -> Iterator["Simulation"]:
-        fitting = min(BLOCK_NUMBERS // numbers_per_set(cell), BLOCK_WORK // self.work_per_set(cell))
-        step = int(np.clip(fitting, 1, LARGEST_BLOCK))
+        each = self._work_per_set(cell)
+        step = max(min(BLOCK_NUMBERS // numbers_per_set(cell), BLOCK_WORK // each, LARGEST_BLOCK), 1)
         for first in range(0, cell.replications, step):
-            yield Simulation(self.sizes, self.estimators, first, min(step, cell.replications - first))
+            yield Simulation(self.sizes, self.estimators, first, min(step, cell.replications - first), each)
 
 
 def _listed(cell: Cell, n: int) -> tuple[Statistics, Array]:

@@ -1,0 +1,35 @@
+"""The Python way in."""
+
+import os
+import warnings
+from typing import Any
+
+from riskcurve.errors import InputError
+from riskcurve.result import Result
+from riskcurve.study.conducting import conduct
+from riskcurve.study.folder import Folder
+from riskcurve.study.request import Request, parse_flags
+
+
+def run(*words: str, out: str | os.PathLike[str] | None = None, data: Any = None, test: Any = None) -> Result:
+    """Run the study that these command-line words describe. Nothing is written unless `out` is given.
+
+    `data` and `test` are DataFrames, or paths, in place of dataset.path and dataset.test.
+    """
+    if not all(isinstance(word, str) for word in words):
+        raise InputError("riskcurve.run takes words such as 'estimator=map'. Give a DataFrame as data=frame.")
+    given = {key: value for key, value in (("path", data), ("test", test)) if value is not None}
+    frames = {key: value for key, value in given.items() if not isinstance(value, str | os.PathLike)}
+    paths = [f"dataset.{key}={os.fspath(value)}" for key, value in given.items() if key not in frames]
+    table = ["dataset=table"] * (bool(given) and not any(word.startswith(("dataset=", "experiment=")) for word in words))
+    place = [] if out is None else [f"out={os.fspath(out)}"]
+    result = conduct(Request(parse_flags([*table, *words, *paths, *place]), frames), always_write=False)
+    for failure in result.failures[:5]:
+        warnings.warn(failure, RuntimeWarning, stacklevel=2)
+    return result
+
+
+def load(folder: str | os.PathLike[str]) -> Result:
+    """A result folder, read as data: no code in it is run."""
+    found = Folder.open(os.fspath(folder))
+    return Result(found.tables(), found.manifest, found)

@@ -1,0 +1,69 @@
+"""A cell in words: what was run, and what a reader should know before trusting it."""
+
+import numpy as np
+
+from riskcurve.likelihoods.family import Family
+from riskcurve.losses.base import Oracle
+from riskcurve.priors.base import Law
+from riskcurve.risk.cell import Cell
+from riskcurve.tables import from_rows
+from riskcurve.types import Tables
+
+FROM_POOL = "The prior takes its centre and scale from the training pool, never from test rows."
+SAW_THE_ANSWER = (
+    "The prior took its centre and scale from the very data that stand for the truth, so it has seen the answer. "
+    "Name a prior of your own, or give dataset.test."
+)
+ALWAYS_REJECTS = (
+    "At these costs even someone who knew the truth would always reject, so the most timid estimator wins."
+)
+MOST_CHECKED = 20  # components
+
+
+def facts(cell: Cell) -> Tables:
+    source, prior = cell.source, cell.prior
+    observed = source.data is not None
+    borrowed = prior.from_pool and observed
+    notes = [*source.notes, *source.likelihood.notes, *cell.loss.notes, FROM_POOL * borrowed]
+    row = {
+        "training_sets": source.text,
+        "model": source.likelihood.describe(),
+        "prior_text": prior.describe(),
+        "loss_text": cell.loss.describe(),
+        "axis": cell.loss.axis,
+        "data": "simulated" if not observed else "population" if source.with_replacement else "pool",
+        "draws": cell.replications,
+        "random_seed": str(cell.seed),
+        "baseline_name": cell.baseline.name if cell.baseline else "",
+        "prior_free": " ".join(each.name for each in cell.estimators if not each.uses_prior),
+        "no_verdict": source.no_verdict or SAW_THE_ANSWER * (borrowed and source.with_replacement),
+        "notes": "\n".join(filter(None, notes)),
+        "cautions": "\n".join(filter(None, [_conflict(cell), ALWAYS_REJECTS * _always_rejects(cell)])),
+    }
+    return {"cells": from_rows([row])}
+
+
+def _always_rejects(cell: Cell) -> bool:
+    truth = cell.source.truth
+    if truth.observed or cell.loss.growth != "bounded" or getattr(cell.loss, "confidence", None) is not None:
+        return False
+    return bool(np.all(cell.loss.score(Oracle(truth), truth).get("reject_rate", 0) == 1))
+
+
+def _conflict(cell: Cell) -> str:
+    """Whether the prior's central 99% misses the truth, or all that the data leave plausible."""
+    source, prior, family = cell.source, cell.prior, cell.source.likelihood
+    if not (isinstance(prior, Law) and isinstance(family, Family)) or family.width > MOST_CHECKED or not prior.proper:
+        return ""
+    name = family.parameters[0]
+    if source.data is None:
+        low = high = source.truth.parameters[name].mean
+    else:
+        weak, statistics = family.jeffreys(), source.whole.statistics
+        belief = family.posterior(weak.bind(family), statistics) if weak else family.mle(statistics)  # type: ignore[arg-type]
+        low, high = (belief.parameter(name).quantile(level) for level in (0.025, 0.975))
+    believed, tail = prior.marginal(), 0.005 / np.size(low)
+    if not np.any((believed.cdf(high) < tail) | (believed.below(low) > 1 - tail)):
+        return ""
+    what = "the true" if source.data is None else "what the data say of"
+    return f"The prior conflicts with {what} {name}, which lies outside its central 99%. It pulls estimates the wrong way."

@@ -1,0 +1,83 @@
+"""What a run gives back, and what `load` gives for a folder."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from riskcurve.caching import cached_property
+from riskcurve.errors import InputError
+from riskcurve.report import terminal
+from riskcurve.report.stored import Stored
+from riskcurve.types import Tables
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
+
+    from riskcurve.study.folder import Folder
+
+REPORT_FILES = r"figures/|summary\.|report\.html"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    tables: Tables
+    manifest: Mapping[str, Any]
+    folder: "Folder | None" = None
+
+    @cached_property
+    def results(self) -> "DataFrame":
+        return self.table("results")
+
+    @property
+    def estimates(self) -> "DataFrame | None":
+        return self.table("estimates") if "estimates" in self.tables else None
+
+    @property
+    def predictions(self) -> "DataFrame | None":
+        return self.table("predictions") if "predictions" in self.tables else None
+
+    def table(self, name: str) -> "DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.tables[name])
+
+    @property
+    def out(self) -> Path | None:
+        return self.folder.path if self.folder else None
+
+    @property
+    def failures(self) -> list[str]:
+        """One line for each cell that failed."""
+        return self._stored.failures
+
+    @cached_property
+    def summary(self) -> str:
+        return terminal.summary(self._stored)
+
+    @cached_property
+    def figures(self) -> "dict[str, Figure]":
+        from riskcurve.report import document, drawing
+
+        return {chart.name: drawing.draw(chart) for chart in document.compose(self._stored).charts}
+
+    def write_report(self) -> Path:
+        from riskcurve.report import files
+
+        if self.folder is None:
+            raise InputError("This result has no folder. Run it with out=FOLDER.")
+        self.folder.publish(files.render(self._stored), REPORT_FILES)
+        return self.folder.path / "report.html"
+
+    @cached_property
+    def _stored(self) -> Stored:
+        return Stored(self.tables, self.manifest)
+
+    def __repr__(self) -> str:
+        return self.summary
+
+    def _repr_html_(self) -> str:
+        from riskcurve.report import files
+
+        return files.notebook_summary(self._stored)

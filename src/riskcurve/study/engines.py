@@ -1,0 +1,98 @@
+"""Where tasks run. An engine gives a `concurrent.futures` executor, and never changes a result."""
+
+import logging
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from threadpoolctl import threadpool_limits
+
+from riskcurve.errors import InputError
+from riskcurve.study import plugins
+
+
+class Workers(NamedTuple):
+    executor: Executor
+    number: int
+    least_work: float = 0  # a lighter task is quicker run on the spot than handed over
+
+
+class Engine(ABC):
+    @abstractmethod
+    def start(self, workers: int | None) -> AbstractContextManager[Workers]: ...
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Local(Engine):
+    """Threads, as NumPy lets go of the interpreter's lock in all heavy work."""
+
+    @contextmanager
+    def start(self, workers: int | None) -> Iterator[Workers]:
+        executor = ThreadPoolExecutor(workers or cores())
+        try:
+            yield Workers(executor, workers or cores(), 100_000)
+        finally:
+            executor.shutdown(wait=False, cancel_futures=True)
+
+
+@dataclass(frozen=True)
+class Dask(Engine):
+    address: str | None = None
+
+    @contextmanager
+    def start(self, workers: int | None) -> Iterator[Workers]:
+        try:
+            from distributed import Client, LocalCluster
+        except ImportError:
+            raise InputError("engine=dask needs its extra: pip install 'riskcurve[dask]'.") from None
+        with ExitStack() as stack:
+            cluster = self.address or stack.enter_context(
+                LocalCluster(
+                    n_workers=workers or cores(),
+                    threads_per_worker=1,
+                    host="127.0.0.1",
+                    protocol="tcp",
+                    dashboard_address="127.0.0.1:0",
+                    worker_dashboard_address="127.0.0.1:0",
+                    scheduler_kwargs={"dashboard": False},
+                    silence_logs=logging.ERROR,
+                )
+            )
+            try:
+                client = stack.enter_context(Client(cluster, timeout=10, set_as_default=False))
+            except (OSError, ValueError) as error:
+                raise InputError(f"engine.address={self.address} has no scheduler: {error}") from None
+            yield Workers(_SelfContained(client.get_executor(pure=False)), max(sum(client.nthreads().values()), 2))
+
+
+@dataclass
+class _SelfContained(Executor):
+    """Sends the user's own modules along with the work, so that workers need no shared disk."""
+
+    inner: Executor
+
+    def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        return self.inner.submit(run_packed, packed((function, args)))
+
+
+def packed(call: tuple[Callable[..., Any], tuple[Any, ...]]) -> bytes:
+    import cloudpickle
+
+    for module in plugins.USER_MODULES.values():
+        cloudpickle.register_pickle_by_value(module)
+    return cloudpickle.dumps(call)
+
+
+def run_packed(call: bytes) -> Any:
+    import cloudpickle
+
+    function, args = cloudpickle.loads(call)
+    with threadpool_limits(1):
+        return function(*args)

@@ -1,0 +1,52 @@
+"""What `list` and `--cfg` print."""
+
+from collections.abc import Sequence
+
+from omegaconf import OmegaConf
+
+from riskcurve.errors import InputError, suggestion
+from riskcurve.study import yaml_files
+from riskcurve.study.composer import Composer
+from riskcurve.study.fitting import Catalogue
+from riskcurve.study.options import GROUPS
+from riskcurve.study.request import Request
+
+
+def options(composer: Composer, groups: Sequence[str]) -> str:
+    if strays := [group for group in groups if group not in GROUPS]:
+        raise InputError(f"There is no group {strays[0]}. {suggestion(strays[0], GROUPS)}")
+    lines = []
+    for group in groups or GROUPS:
+        lines.append(f"\n{group}=")
+        for name in composer.options(group):
+            fitting = fits(Catalogue(composer), group, name)
+            lines.append(f"  {name:24}{description(composer, group, name)}" + f" [fits {fitting}]" * bool(fitting))
+    return "\n".join(lines).lstrip()
+
+
+def description(composer: Composer, group: str, name: str) -> str:
+    """The first comment of its file."""
+    comments = (line[1:].strip() for line in composer.text(group, name).splitlines() if line.startswith("#"))
+    return next((comment for comment in comments if not comment.startswith("@")), "")
+
+
+def fits(catalogue: Catalogue, group: str, name: str) -> str:
+    kind = catalogue.kind(group, name) if group in ("likelihood", "prior", "dataset") else None
+    if kind is None:
+        return ""
+    if group == "likelihood":
+        return f"prior={kind.default_prior}, dataset={kind.default_dataset} by default"
+    return ", ".join(catalogue.those("likelihood", kind.fits if group == "dataset" else lambda model: model.accepts(kind)))
+
+
+def config(request: Request) -> str:
+    shown = {} if request.flags.cfg == "hydra" else dict(request.first.config)
+    if request.flags.cfg != "job":
+        shown["hydra"] = OmegaConf.to_container(request.composer.with_hydra(request.hydra_words).hydra)
+    elif not request.first.swept:
+        try:
+            shown |= request.study().cells[0].config
+        except InputError as error:  # the keys are worth seeing also before they are right
+            return f"# This would not run yet: {error}\n{yaml_files.dump(shown)}"
+    package = request.flags.package
+    return yaml_files.dump({package: shown.get(package)} if package else shown)

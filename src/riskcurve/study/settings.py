@@ -1,0 +1,34 @@
+"""The top-level keys."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from riskcurve.types import Count, between
+
+Size = Count | Literal["all"]
+RUN_KEYS = ("out", "overwrite", "report", "workers", "engine")  # how a study is run, which never changes a number
+
+
+@dataclass(frozen=True)
+class Settings:
+    likelihood: Any
+    prior: Any
+    estimator: Any
+    loss: Any
+    dataset: Any
+    sample_sizes: Size | list[Size] | None = None
+    method: Literal["auto", "exact", "monte_carlo"] = "auto"
+    replications: Annotated[int, between(1, 10**8)] | None = None
+    seed: Annotated[int, between(0, 2**64)] = 0
+    baseline: str | None = "mle"
+    title: str | None = None
+    lesson: str | None = None
+
+
+@dataclass(frozen=True)
+class RunSettings:
+    engine: Any = None
+    out: str | None = None
+    overwrite: bool = False
+    report: bool = True
+    workers: Annotated[int, between(1, 1024)] | None = None

@@ -1,0 +1,96 @@
+"""A study: its cells, all checked, and what identifies it."""
+
+import json
+import platform
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from riskcurve.caching import cached_property
+from riskcurve.errors import InputError
+from riskcurve.risk.plan import plan
+from riskcurve.study import plugins, yaml_files
+from riskcurve.study.building import Builder
+from riskcurve.study.settings import RUN_KEYS
+from riskcurve.study.sweep import CellConfig
+from riskcurve.version import __version__
+
+LIBRARIES = ("numpy", "scipy", "hydra-core", "matplotlib")
+
+
+@dataclass(frozen=True)
+class Study:
+    cells: Sequence[CellConfig]
+    builder: Builder
+    hashes: Mapping[str, str]  # of each data file, by its path
+    command: str = ""
+
+    @classmethod
+    def checked(cls, cells: Iterable[CellConfig], builder: Builder, words: Sequence[str] = ()) -> "Study":
+        """Builds every cell, and writes into its config the sizes and replications that its data chose."""
+        complete, hashes = [], {}
+        for each in cells:
+            config = {key: value for key, value in each.config.items() if key not in RUN_KEYS}
+            try:
+                with np.errstate(all="ignore"):
+                    cell = builder.cell(config)
+                    if config.get("method") == "exact" or cell.sizes[-1] * cell.replications > 10**7:
+                        plan(cell)  # only then can a plan be refused
+            except InputError as error:
+                if each.swept:
+                    error.args = (f"{error} (In the cell {described(each.swept)}.)",)
+                raise
+            config |= {"sample_sizes": cell.sizes, "replications": cell.replications}
+            complete.append(CellConfig(each.swept, config, each.notes))
+            hashes |= {_data_name(config, key): digest for key, digest in cell.source.hashes.items()}
+        return cls(complete, builder, hashes, shlex.join(["riskcurve", *words]))
+
+    @cached_property
+    def stored_config(self) -> str:
+        """The first cell's config; in a sweep, then each cell as its changes to that."""
+        first = self.cells[0].config
+        if not self.cells[0].swept:
+            return yaml_files.dump(first)
+        changes = ({"swept": cell.swept} | {k: v for k, v in cell.config.items() if v != first.get(k)} for cell in self.cells)
+        return yaml_files.dump(first) + "cells:\n" + "".join(f"- {json.dumps(each, ensure_ascii=False)}\n" for each in changes)
+
+    @cached_property
+    def manifest(self) -> dict[str, Any]:
+        versions = {"riskcurve": __version__, "python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
+        return {
+            "command": self.command,
+            "swept": list(self.cells[0].swept),
+            "versions": versions,
+            "data_hashes": dict(self.hashes),
+            "config_hash": sha256(self.stored_config.encode()).hexdigest(),
+            "code_hash": self._code_hash(),
+        }
+
+    def _code_hash(self) -> str:
+        used = (module for name, module in sorted(plugins.USER_MODULES.items()) if f"{name}." in self.stored_config)
+        files = [*sorted(Path(__file__).parents[1].rglob("*.py")), *(Path(str(module.__file__)) for module in used)]
+        return sha256(b"".join(file.read_bytes().replace(b"\r\n", b"\n") for file in files)).hexdigest()
+
+
+def stored_cells(text: str, name: str) -> list[CellConfig]:
+    """The reverse of `Study.stored_config`."""
+    first = yaml_files.parse(text, name, most_values=max(len(text), yaml_files.MOST_VALUES))
+    cells = first.pop("cells", None) or [{}]
+    if not isinstance(cells, list) or not all(isinstance(each, dict) for each in cells):
+        raise InputError(f"{name}: `cells` must be a list of mappings.")
+    return [CellConfig(each.pop("swept", {}), first | each) for each in cells]
+
+
+def described(swept: Mapping[str, Any]) -> str:
+    return " ".join(f"{key}={value}" for key, value in swept.items())
+
+
+def _data_name(config: Mapping[str, Any], key: str) -> str:
+    path = config["dataset"].get(key.removeprefix("dataset."))
+    return path if path and not path.startswith("<") else key

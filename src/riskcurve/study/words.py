@@ -1,0 +1,102 @@
+"""The typed words, read by Hydra's grammar."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import Glob, Override, Quote, QuotedString, RangeSweep
+from hydra.errors import HydraException
+
+from riskcurve.errors import InputError
+
+MOST_CELLS = 100_000
+PLACES = ("dataset.path", "dataset.test", "out", "hydra.run.dir", "hydra.sweep.dir")
+FUNCTION = re.compile(r"(range|choice|glob|sort|shuffle|interval|tag|int|float|str|bool)\(")
+
+
+@dataclass(frozen=True)
+class Word:
+    key: str
+    values: Sequence[Any]
+    swept: bool = False
+    deletes: bool = False
+    text: str = ""
+
+    @classmethod
+    def read(cls, text: str, multirun: bool, options: Callable[[str], list[str]]) -> "Word":
+        override = _parsed(text, multirun)
+        key = override.key_or_group
+        if override.package:
+            raise InputError(f"{text}: an option keeps its own place in the config. Drop the @{override.package}.")
+        if not override.is_sweep_override():
+            return cls(key, [override.value()], deletes=override.is_delete(), text=str(override.input_line))
+        if not multirun:
+            value = text.partition("=")[2]
+            raise InputError(
+                f"{text} has several values. To sweep over them add -m; for a list type '{key}=[{value}]'; "
+                f"for text with a comma type \"{key}='{value}'\"."
+            )
+        values = _swept_values(override, options)
+        if not values:
+            raise InputError(f"{text} is an empty sweep. Give it at least one value.")
+        return cls(key, values, swept=True, text=text)
+
+
+def _parsed(text: str, multirun: bool) -> Override:
+    """Text that the grammar has no room for (accents, brackets, ~) is quoted for the user."""
+    key, equals, value = text.partition("=")
+    if not equals and not key.startswith("~"):
+        raise InputError(f"'{text}' is not KEY=VALUE, nor one of the commands list, report and verify. See --help.")
+    if len(re.findall(r"[\[{(]", value)) > 50 and max(_depths(value)) > 20:
+        raise InputError(f"{key} is nested more than 20 levels deep.")
+    quoted = value[:1] in ("'", '"') or "${" in value or value == "null" or FUNCTION.match(value)
+    is_place = key.lstrip("+") in PLACES and not quoted
+    if is_place and not (multirun and "," in value and key.startswith("dataset") and not Path(value).expanduser().exists()):
+        attempts = [_quoted(value)]
+    elif quoted or value.startswith("{"):
+        attempts = [value]
+    elif value.startswith("["):
+        flat = re.fullmatch(r"\[([^\[\]{}'\"]*)\]", value)
+        attempts = [value, f"[{_each_quoted(flat[1])}]" if flat else value]
+    else:
+        attempts = [value, _each_quoted(value) if multirun else _quoted(value)]
+    for attempt in attempts:
+        try:
+            return OverridesParser.create().parse_overrides([key + equals + attempt])[0]
+        except HydraException as error:
+            reason = str(error).splitlines()[0]
+    raise InputError(f"Cannot read {text[:200]} ({reason[:120]}). Put text in inner quotes, as in \"{key}=['a b','c']\".")
+
+
+def _depths(value: str) -> list[int]:
+    depths = [0]
+    for mark in re.findall(r"[\[\]{}()]", value):
+        depths.append(depths[-1] + (1 if mark in "[{(" else -1))
+    return depths
+
+
+def _quoted(text: str) -> str:
+    return QuotedString(text, Quote.single).with_quotes()
+
+
+def _each_quoted(text: str) -> str:
+    parts = [part.strip() for part in text.split(",")]
+    return ",".join(_quoted(part) for part in parts) if all(parts) else text
+
+
+def _swept_values(override: Override, options: Callable[[str], list[str]]) -> list[Any]:
+    sweep = override.value()
+    if isinstance(sweep, Glob):
+        return sweep.filter(options(override.key_or_group))
+    if override.is_interval_sweep() or (isinstance(sweep, RangeSweep) and not sweep.step):
+        raise InputError(f"{override.input_line} has no list of values. Use range(start,stop,step), with a step that is not 0.")
+    if isinstance(sweep, RangeSweep):
+        # Rounding would otherwise give 0.30000000000000004, and let the stop in.
+        steps = (float(f"{x:.12g}") if isinstance(x, float) else x for x in islice(sweep.range(), MOST_CELLS + 2))
+        return [x for x in steps if x != sweep.stop]
+    values = map(Override._convert_value, override.sweep_iterator())
+    return list({repr(value): value for value in values}.values())

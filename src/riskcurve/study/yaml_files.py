@@ -1,0 +1,81 @@
+"""YAML as plain data, within limits. Nothing in it is run or looked up."""
+
+import re
+from typing import Any
+
+import yaml
+
+from riskcurve.errors import InputError
+
+LARGEST_YAML = 2_000_000  # bytes
+MOST_VALUES = 500_000  # with aliases expanded
+DEEPEST = 20
+
+
+class _Loader(yaml.CSafeLoader):
+    """Reads 1e-3 as a number, as Hydra does, and leaves yes, no and dates as the labels that they are."""
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    raise yaml.constructor.ConstructorError(None, None, f"'{key.value}' is given twice", key.start_mark)
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+_FLOAT = "tag:yaml.org,2002:float", re.compile(r"[-+]?\d+(\.\d*)?[eE][-+]?\d+$"), list("-+0123456789")
+_Loader.yaml_implicit_resolvers = {
+    first: [(tag, pattern) for tag, pattern in resolvers if not tag.endswith(("timestamp", "bool"))]
+    for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
+}
+_Loader.add_implicit_resolver("tag:yaml.org,2002:bool", re.compile(r"(true|false)$", re.I), list("tTfF"))
+_Loader.add_implicit_resolver(*_FLOAT)
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def represent_list(self, data: Any) -> Any:
+        flat = not any(isinstance(item, dict) for item in data)
+        return self.represent_sequence("tag:yaml.org,2002:seq", data, flow_style=flat)
+
+
+_Dumper.add_implicit_resolver(*_FLOAT)
+_Dumper.add_representer(list, _Dumper.represent_list)
+
+
+def dump(content: dict[str, Any]) -> str:
+    return yaml.dump(content, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110)
+
+
+def parse(text: str, name: str, most_values: int = MOST_VALUES) -> dict[str, Any]:
+    try:
+        _check_size(text, name, most_values)
+        content = yaml.load(text, _Loader)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f", line {mark.line + 1}" if mark else ""
+        raise InputError(f"{name}{where} is not valid YAML: {getattr(error, 'problem', None) or error}.") from None
+    if not isinstance(content, dict | None):
+        raise InputError(f"{name} must hold `key: value` lines.")
+    return content or {}
+
+
+def _check_size(text: str, name: str, most_values: int) -> None:
+    """Counts the values as if aliases were expanded, without expanding them."""
+    sizes: dict[str, int] = {}
+    open_: list[tuple[str | None, int]] = []
+    total = 0
+    for event in yaml.parse(text, _Loader):
+        if isinstance(event, yaml.CollectionStartEvent):
+            open_.append((event.anchor, total))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = open_.pop()
+            sizes[anchor or ""] = total - before
+        inside_itself = isinstance(event, yaml.AliasEvent) and any(anchor == event.anchor for anchor, _ in open_)
+        total += sizes.get(event.anchor or "", 1) if isinstance(event, yaml.AliasEvent) else 1
+        if total > most_values or len(open_) > DEEPEST or inside_itself:
+            raise InputError(f"{name} is past the limits of {most_values:,} values and {DEEPEST} levels of nesting.")
