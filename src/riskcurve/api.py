@@ -21,7 +21,9 @@ def run(*words: str, out: str | os.PathLike[str] | None = None, data: Any = None
     given = {key: value for key, value in (("path", data), ("test", test)) if value is not None}
     frames = {key: value for key, value in given.items() if not isinstance(value, str | os.PathLike)}
     paths = [f"dataset.{key}={os.fspath(value)}" for key, value in given.items() if key not in frames]
-    table = ["dataset=table"] * (bool(given) and not any(word.startswith(("dataset=", "experiment=")) for word in words))
+    table = ["dataset=table"] * (
+        bool(given) and not any(word.startswith(("dataset=", "experiment=")) for word in words)
+    )
     place = [] if out is None else [f"out={os.fspath(out)}"]
     result = conduct(Request(parse_flags([*table, *words, *paths, *place]), frames), always_write=False)
     for failure in result.failures[:5]:

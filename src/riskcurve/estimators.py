@@ -3,12 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from riskcurve.caching import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 
 from riskcurve.beliefs import Belief, Posterior
+from riskcurve.caching import cached_property
 from riskcurve.likelihoods.base import Likelihood
 from riskcurve.likelihoods.family import Family, PointBelief
 from riskcurve.priors.base import Prior

@@ -11,7 +11,23 @@ from riskcurve.reading.numbers import mostly_numbers
 from riskcurve.types import Array, Name
 
 AMONG_LABELS = frozenset(["", "NA", "N/A", "#N/A", "NaN", "<NA>"])
-AMONG_NUMBERS = AMONG_LABELS | {"na", "n/a", "n.a.", "nan", "NAN", "null", "NULL", "None", ".", "..", "...", "-", "–", "—", "?"}
+AMONG_NUMBERS = AMONG_LABELS | {
+    "na",
+    "n/a",
+    "n.a.",
+    "nan",
+    "NAN",
+    "null",
+    "NULL",
+    "None",
+    ".",
+    "..",
+    "...",
+    "-",
+    "–",
+    "—",
+    "?",
+}
 
 
 def markers(column: Column, given: Sequence[Name] | None) -> Collection[str]:
@@ -21,7 +37,11 @@ def markers(column: Column, given: Sequence[Name] | None) -> Collection[str]:
     if AMONG_NUMBERS.isdisjoint(column.texts):
         return ()
     rest = column[~column.where(AMONG_NUMBERS.__contains__)]
-    return AMONG_NUMBERS if mostly_numbers(rest) or (len(rest.texts) > 1 and is_yes_or_no(rest)) else AMONG_LABELS
+    return (
+        AMONG_NUMBERS
+        if mostly_numbers(rest) or (len(rest.texts) > 1 and is_yes_or_no(rest))
+        else AMONG_LABELS
+    )
 
 
 def gaps(column: Column, given: Sequence[Name] | None) -> Array:
@@ -38,7 +58,9 @@ def complete_rows(
         return dict(columns), []
     source, where = next(iter(columns.values())).source, [name for name, gap in missing.items() if gap.any()]
     if dropped.all():
-        raise InputError(f"Every row of {source} has a missing value in {listed(where)}. Check dataset.missing.")
+        raise InputError(
+            f"Every row of {source} has a missing value in {listed(where)}. Check dataset.missing."
+        )
     words = sorted({text for name in where for text in columns[name][missing[name]].texts} - {""})
     note = f"Left out {dropped.sum():,} of the {len(dropped):,} rows of {source} for a missing value in {listed(where)}."
     if words:

@@ -45,7 +45,11 @@ class Observations:
             return "linear" if has_inputs else "gaussian"
         choices = "poisson for counts, gaussian for measurements or categorical for codes"
         if has_inputs or len(self.outcomes) > 1:
-            choices = "linear for amounts or naive_bayes for classes" if has_inputs else "multivariate_gaussian or multinomial"
+            choices = (
+                "linear for amounts or naive_bayes for classes"
+                if has_inputs
+                else "multivariate_gaussian or multinomial"
+            )
         raise InputError(
             f"'{column.name}' has whole numbers, which could be counts or codes. Add likelihood=NAME: {choices}."
         )
@@ -60,7 +64,9 @@ class Observations:
         if kind is not Outcome.LABEL:
             return []
         if len(texts := self.column.texts) > MOST_LABELS:
-            raise InputError(f"'{self.column.name}' has {len(texts):,} categories, and the limit is {MOST_LABELS:,}.")
+            raise InputError(
+                f"'{self.column.name}' has {len(texts):,} categories, and the limit is {MOST_LABELS:,}."
+            )
         return list(texts) if in_order else in_natural_order(texts)
 
     def data(self, kind: Outcome, labels: Sequence[str], success: Name | None) -> Data:
@@ -68,7 +74,9 @@ class Observations:
         counts = None if self.count is None else self._numbers(self.count, Outcome.COUNT)
         if kind in (Outcome.VECTOR, Outcome.TALLIES):
             each = Outcome.REAL if kind is Outcome.VECTOR else Outcome.COUNT
-            return Data(np.column_stack([self._numbers(column, each) for column in self.outcomes]), None, counts)
+            return Data(
+                np.column_stack([self._numbers(column, each) for column in self.outcomes]), None, counts
+            )
         if self.trials is not None:
             return self._successes(counts, pooled=kind is Outcome.BINARY)
         if kind is Outcome.BINARY or (kind is Outcome.LABEL and success is not None):
@@ -80,13 +88,21 @@ class Observations:
 
     def _check_columns(self, kind: Outcome) -> None:
         if len(self.outcomes) > 1 and kind not in (Outcome.VECTOR, Outcome.TALLIES):
-            raise InputError("This likelihood takes one dataset.column. For several, use likelihood=multivariate_gaussian.")
+            raise InputError(
+                "This likelihood takes one dataset.column. For several, use likelihood=multivariate_gaussian."
+            )
         if kind is Outcome.TALLIES and len(self.outcomes) < 2:
-            raise InputError("multinomial needs a list in dataset.column, a count for each category. Or use categorical.")
+            raise InputError(
+                "multinomial needs a list in dataset.column, a count for each category. Or use categorical."
+            )
         if kind is Outcome.SUCCESSES and self.trials is None:
-            raise InputError("binomial needs dataset.trials, a column or a number. For single trials use bernoulli.")
+            raise InputError(
+                "binomial needs dataset.trials, a column or a number. For single trials use bernoulli."
+            )
         if self.trials is not None and kind not in (Outcome.BINARY, Outcome.SUCCESSES):
-            raise InputError("dataset.trials goes with likelihood=binomial or bernoulli. Drop it, or use one of those.")
+            raise InputError(
+                "dataset.trials goes with likelihood=binomial or bernoulli. Drop it, or use one of those."
+            )
         if self.exposure is not None and kind is not Outcome.COUNT:
             raise InputError("dataset.exposure goes with likelihood=poisson. Drop it, or use that.")
 
@@ -96,9 +112,15 @@ class Observations:
         rows = Data(successes, np.zeros(len(successes)) + given, counts)
         self.outcomes[0].refuse(successes > rows.inputs, "is more successes than that row has trials.")
         if not rows.weights @ rows.inputs:
-            raise InputError("The trials add up to 0, so there is nothing to learn from. Check dataset.trials.")
+            raise InputError(
+                "The trials add up to 0, so there is nothing to learn from. Check dataset.trials."
+            )
         if pooled:
-            return Data(np.arange(2), None, np.array([rows.weights @ (rows.inputs - successes), rows.weights @ successes]))
+            return Data(
+                np.arange(2),
+                None,
+                np.array([rows.weights @ (rows.inputs - successes), rows.weights @ successes]),
+            )
         return rows
 
     def _numbers(self, column: Column, kind: Outcome) -> Array:
@@ -108,7 +130,10 @@ class Observations:
             Outcome.DURATION: values < 0,
             Outcome.POSITIVE: values <= 0,
         }
-        column.refuse(bad.get(kind, np.zeros(1, bool)), f"must be {kind.value}. Correct it, or choose another likelihood.")
+        column.refuse(
+            bad.get(kind, np.zeros(1, bool)),
+            f"must be {kind.value}. Correct it, or choose another likelihood.",
+        )
         return values
 
     def _whole_numbers(self) -> bool:
@@ -132,7 +157,9 @@ def is_yes_or_no(column: Column) -> bool:
 
 def in_natural_order(texts: Sequence[str]) -> list[str]:
     try:
-        return sorted(sorted(texts), key=float) if all(text[-1:].isdigit() for text in texts) else sorted(texts)
+        return (
+            sorted(sorted(texts), key=float) if all(text[-1:].isdigit() for text in texts) else sorted(texts)
+        )
     except ValueError:
         return sorted(texts)
 
@@ -152,13 +179,17 @@ def _two_labels(column: Column, success: Name | None) -> list[str]:
         return [found.get(False, "0"), found.get(True, "1")]
     place = find_label(success, column.texts)
     if place is None and not (is_yes_or_no(column) and str(success).casefold() in YES + NO):
-        raise InputError(f"dataset.success: '{column.name}' has no level {success}. {suggestion(str(success), column.texts)}")
+        raise InputError(
+            f"dataset.success: '{column.name}' has no level {success}. {suggestion(str(success), column.texts)}"
+        )
     winner = str(success) if place is None else column.texts[place]
     others = [text for text in column.texts if text.casefold() != winner.casefold()]
     return [others[0] if len(others) == 1 else f"not {winner}", winner]
 
 
-_NOT_BINARY = "is not 0 or 1, or a yes or a no. Correct it, or name the level that counts as 1 in dataset.success."
+_NOT_BINARY = (
+    "is not 0 or 1, or a yes or a no. Correct it, or name the level that counts as 1 in dataset.success."
+)
 
 
 def _successes_of(column: Column, labels: Sequence[str], success: Name | None) -> Array:

@@ -51,7 +51,9 @@ class Resampling(Source):
                 for i, outcomes in enumerate(self.table.outcomes[rows]):
                     yield outcomes if counts is None else shuffler.permutation(repeated(outcomes, counts[i]))
 
-        return Sets(joined([self.likelihood.statistics(self.table, *choice) for choice in choices()]), samples)
+        return Sets(
+            joined([self.likelihood.statistics(self.table, *choice) for choice in choices()]), samples
+        )
 
     def rows_drawn(self, n: int, raw: bool = False) -> int:
         return min(n, len(self.table))
@@ -126,7 +128,10 @@ class Sentences(Pool):
 
     def draw(self, n: int, rng: Generator, count: int, raw: bool = False) -> Sets:
         chosen = (np.flatnonzero(rng.permutation(self.pool_size)[self.sentences] < n) for _ in range(count))
-        sets = [(self.likelihood.statistics(self.table, *self._padded(rows, n)), self._known(rows)) for rows in chosen]
+        sets = [
+            (self.likelihood.statistics(self.table, *self._padded(rows, n)), self._known(rows))
+            for rows in chosen
+        ]
         statistics, known = joined(sets)
         return Sets(statistics, known=known)
 

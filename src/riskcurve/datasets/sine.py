@@ -62,13 +62,17 @@ class SinePoints(Source):
         if self.grid:
             factor = self._on_grid(n, count)
         else:
-            factor = joined([self._noiseless(rng.random((some, n))) for some in chunks(count, n * (size + 1))])
+            factor = joined(
+                [self._noiseless(rng.random((some, n))) for some in chunks(count, n * (size + 1))]
+            )
         scatter = 2 * rng.standard_gamma(max(n - size - 1, 0) / 2, count)
         return Sets(self._noisy(factor, n, rng.standard_normal((count, size + 1)), scatter))
 
     def exact(self, n: int, growth: Growth) -> Listing | None:
         """On a grid these losses are quadratic in the noise, and two points on each axis are exact."""
-        if not (self.grid and (growth == "quadratic" or (growth == "logarithmic" and self.likelihood.noise_sd))):
+        if not (
+            self.grid and (growth == "quadratic" or (growth == "logarithmic" and self.likelihood.noise_sd))
+        ):
             return None
         axes = self.likelihood.size + 1
         points = np.sqrt(axes) * np.vstack([np.eye(axes), -np.eye(axes)])
@@ -84,7 +88,11 @@ class SinePoints(Source):
         factor.upper[:2, -2, -2] *= GAPS
         factor.upper[2:, -1, -1] *= GAPS
         rarity = CLOSE * np.array([0 if self.grid or size == 1 else (n - 1) / (size - 1), n - size])
-        return Probes(Sets(taken(factor, np.repeat(rarity > 0, 2))), rarity[rarity > 0]) if rarity.any() else None
+        return (
+            Probes(Sets(taken(factor, np.repeat(rarity > 0, 2))), rarity[rarity > 0])
+            if rarity.any()
+            else None
+        )
 
     def example(self, n: int, rng: Generator) -> Data:
         x = np.linspace(0, 1, n) if self.grid else rng.random(n)

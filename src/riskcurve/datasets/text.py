@@ -47,7 +47,11 @@ class Corpus(NamedTuple):
 
 
 def _files_in(folder: Path) -> list[Path]:
-    shown = (path for path in folder.rglob("*") if not any(part[0] == "." for part in path.relative_to(folder).parts))
+    shown = (
+        path
+        for path in folder.rglob("*")
+        if not any(part[0] == "." for part in path.relative_to(folder).parts)
+    )
     return sorted(path for path in shown if path.is_file() and path.stat().st_size)
 
 
@@ -74,7 +78,9 @@ class Text(Dataset):
         if test is None:
             return observed.population(likelihood, data, labels, train.name, notes=notes, hashes=hashes)
         cases = test.data(labels)
-        notes.append(f"{cases.weights[-1]:,.0f} of the {cases.size:,} in {test.name} are of other types, and count as {UNKNOWN}.")
+        notes.append(
+            f"{cases.weights[-1]:,.0f} of the {cases.size:,} in {test.name} are of other types, and count as {UNKNOWN}."
+        )
         model = likelihood.bind(observed.schema_of(likelihood, data, labels))
         truth = observed.held_out(Outcome.LABEL, cases, len(labels))
         sizes = sizes_up_to(data.size, min(100, data.size // 10), 9)

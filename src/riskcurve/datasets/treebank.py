@@ -40,22 +40,35 @@ class Treebank(Dataset):
             raise InputError("dataset=treebank needs a CoNLL-U file: add dataset.path=FILE.")
         paths = {"dataset.path": self.path, "dataset.test": self.test}
         found = {key: File.at(path, key) for key, path in paths.items() if path}
-        return {key: (read_conllu(f.name, f.text(self.encoding), self.tag), f.digest) for key, f in found.items()}
+        return {
+            key: (read_conllu(f.name, f.text(self.encoding), self.tag), f.digest) for key, f in found.items()
+        }
 
     def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
         train, test = self._split(seed)
         for tokens in (train, test):
-            tokens.tags.refuse(tokens.tags.where(UNTAGGED.__eq__), "is no tag. Tag every word, or try another dataset.tag.")
+            tokens.tags.refuse(
+                tokens.tags.where(UNTAGGED.__eq__), "is no tag. Tag every word, or try another dataset.tag."
+            )
         labels = sorted({*train.tags.texts, *test.tags.texts})
         names = getattr(likelihood, "contexts", None)
         seen = {name: context(train, name) for name in (DEFAULT_CONTEXTS if names is None else names)}
         levels = {name: column.texts for name, column in seen.items()}
-        codes = [column.codes for column in seen.values()], [context(test, name).indices(levels[name]) for name in seen]
+        codes = (
+            [column.codes for column in seen.values()],
+            [context(test, name).indices(levels[name]) for name in seen],
+        )
         data, cases = (
-            Data(part.tags.indices(labels), Features.of_levels(np.array(found, int).reshape(-1, len(part.tags)).T, levels))
+            Data(
+                part.tags.indices(labels),
+                Features.of_levels(np.array(found, int).reshape(-1, len(part.tags)).T, levels),
+            )
             for part, found in zip((train, test), codes, strict=True)
         )
-        model, count = likelihood.bind(observed.schema_of(likelihood, data, labels)), int(train.sentences[-1]) + 1
+        model, count = (
+            likelihood.bind(observed.schema_of(likelihood, data, labels)),
+            int(train.sentences[-1]) + 1,
+        )
         shown = {"row": test.words.rows.tolist(), "word": test.words.cells(), "actual": test.tags.cells()}
         return Sentences(
             likelihood=model,
@@ -67,9 +80,13 @@ class Treebank(Dataset):
             test_words=test.words.indices(train.words.texts),
             text=f"without replacement from the {count:,} sentences of {train.words.source}, and scored on {len(cases):,} test words",
             sizes=sizes_up_to(count, 10 if count > 1000 else 1, 7),
-            replications=observed.rounded_replications(2e6 / (len(cases) * len(labels) * model.cost)) if model.cost == 1 else 3,
+            replications=observed.rounded_replications(2e6 / (len(cases) * len(labels) * model.cost))
+            if model.cost == 1
+            else 3,
             queries=Queries(cases.inputs, shown),
-            notes=[f"The pool has {len(data):,} words in {count:,} sentences, with {len(labels)} tags. n counts sentences."],
+            notes=[
+                f"The pool has {len(data):,} words in {count:,} sentences, with {len(labels)} tags. n counts sentences."
+            ],
             hashes={key: digest for key, (_, digest) in self.banks.items() if digest},
         )
 
@@ -90,4 +107,9 @@ class TaggedSample(Treebank):
         tokens = [(*token.rsplit("/", 1), i) for i, line in enumerate(lines) for token in line.split()]
         words, tags, sentences = zip(*tokens, strict=True)
         name = "the built-in sample (model-labelled)"
-        return {"dataset.path": (Tokens(Column.of("form", name, words), Column.of("upos", name, tags), np.array(sentences)), "")}
+        return {
+            "dataset.path": (
+                Tokens(Column.of("form", name, words), Column.of("upos", name, tags), np.array(sentences)),
+                "",
+            )
+        }

@@ -1,12 +1,12 @@
 """Distributions over unordered labels, and over their probabilities."""
 
 from dataclasses import dataclass
-from riskcurve.caching import cached_property
 
 import numpy as np
 from numpy.random import Generator
 from scipy.special import digamma, gammaln, xlogy
 
+from riskcurve.caching import cached_property
 from riskcurve.distributions.base import Distribution
 from riskcurve.distributions.positive import Beta
 from riskcurve.numerics.quadrature import Rule
@@ -159,7 +159,9 @@ class Dirichlet(Distribution):
 
     def nodes(self) -> Rule:
         """A fixed sample: expectations of general functions are good to about 1%."""
-        return self.sample(np.random.default_rng(0), (20_000, *self.batch)), self._leading(np.full(20_000, 5e-5))
+        return self.sample(np.random.default_rng(0), (20_000, *self.batch)), self._leading(
+            np.full(20_000, 5e-5)
+        )
 
     def cross_entropy(self, other: Distribution) -> Array:
         if not isinstance(other, Dirichlet):

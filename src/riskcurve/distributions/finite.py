@@ -1,11 +1,11 @@
 """Distributions on a list of numbers, or on one."""
 
 from dataclasses import dataclass
-from riskcurve.caching import cached_property
 
 import numpy as np
 from numpy.random import Generator
 
+from riskcurve.caching import cached_property
 from riskcurve.distributions.base import Distribution
 from riskcurve.numerics.quadrature import Rule, condense
 from riskcurve.numerics.search import pick

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from riskcurve.caching import cached_property
 
 import numpy as np
 
+from riskcurve.caching import cached_property
 from riskcurve.distributions.base import Distribution
 from riskcurve.numerics.special import log_sum_exp, stacked, weighted
 from riskcurve.types import Array, Real

@@ -2,11 +2,11 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from riskcurve.caching import cached_property
 
 import numpy as np
 from numpy.random import Generator
 
+from riskcurve.caching import cached_property
 from riskcurve.distributions.base import Distribution
 from riskcurve.distributions.normal import Normal, StudentT
 from riskcurve.distributions.positive import Gamma

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from riskcurve.caching import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
+from riskcurve.caching import cached_property
 from riskcurve.distributions.base import Distribution
 from riskcurve.distributions.counts import LONGEST_WINDOW
 from riskcurve.errors import InputError, suggestion

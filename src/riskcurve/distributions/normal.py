@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from riskcurve.caching import cached_property
 
 import numpy as np
 from numpy.random import Generator
 from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
+from riskcurve.caching import cached_property
 from riskcurve.distributions.base import Distribution
 from riskcurve.numerics.special import LN2, log_rising
 from riskcurve.types import Array, Real, Shape

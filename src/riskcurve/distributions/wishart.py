@@ -1,12 +1,12 @@
 """Distributions of scatter and covariance matrices."""
 
 from dataclasses import dataclass
-from riskcurve.caching import cached_property
 
 import numpy as np
 from numpy.random import Generator
 from scipy.special import gammaln, stdtrit
 
+from riskcurve.caching import cached_property
 from riskcurve.distributions.base import Distribution
 from riskcurve.distributions.positive import InverseGamma
 from riskcurve.numerics import matrices
@@ -85,4 +85,6 @@ class InverseWishart(Distribution):
         variances = InverseGamma(spares[:, None] / 2, 0.5).quantile((steps + 0.5) / LATTICE)[back]
         slopes = stdtrit(spares[:, None] + 1, (steps * STRIDE % LATTICE + 0.5) / LATTICE)[back]
         rest = np.maximum(matrices.outer(matrices.diagonal(self.scale)) - self.scale**2, 0)
-        return np.sort(variances * (self.scale[..., None] + np.sqrt(rest / (self._spare + 1))[..., None] * slopes))
+        return np.sort(
+            variances * (self.scale[..., None] + np.sqrt(rest / (self._spare + 1))[..., None] * slopes)
+        )

@@ -5,7 +5,14 @@ from riskcurve.risk.cell import Cell
 from riskcurve.types import Tables
 
 ALWAYS = (facts.facts, fitted.estimates, fitted.predictions)
-ILLUSTRATIONS = (curves.sampling, curves.updates, curves.fits, information.joint, information.divergences, information.family)
+ILLUSTRATIONS = (
+    curves.sampling,
+    curves.updates,
+    curves.fits,
+    information.joint,
+    information.divergences,
+    information.family,
+)
 
 
 def tables(cell: Cell, illustrated: bool) -> Tables:

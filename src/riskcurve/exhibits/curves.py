@@ -54,8 +54,12 @@ def sampling(cell: Cell) -> Tables:
 
     far = errors(MaximumLikelihood(), LARGE_N, count // (2 if source.rows_drawn(LARGE_N) else 1))
     unit = np.sqrt(LARGE_N * np.mean(far**2)) if len(far) else 0
-    curves = [(n, errors(shown, n, count) * np.sqrt(n) / unit) for n in spread_out(cell.sizes, 4)] if unit else []
-    parts = [_curve(shown.name, *_histogram(z), parameter=name, n=n) for n, z in curves if len(np.unique(z)) > 1]
+    curves = (
+        [(n, errors(shown, n, count) * np.sqrt(n) / unit) for n in spread_out(cell.sizes, 4)] if unit else []
+    )
+    parts = [
+        _curve(shown.name, *_histogram(z), parameter=name, n=n) for n, z in curves if len(np.unique(z)) > 1
+    ]
     return {"sampling": stacked(parts)} if parts else {}
 
 
@@ -64,7 +68,13 @@ def _histogram(values: Array) -> tuple[Array, Array]:
     points = np.unique(values.round(9))
     edges = np.arange(-4.5, 4.6, 0.25)
     if len(points) < len(values) / 10:
-        between = np.concatenate([[1.5 * points[0] - points[1] / 2], (points[1:] + points[:-1]) / 2, [1.5 * points[-1] - points[-2] / 2]])
+        between = np.concatenate(
+            [
+                [1.5 * points[0] - points[1] / 2],
+                (points[1:] + points[:-1]) / 2,
+                [1.5 * points[-1] - points[-2] / 2],
+            ]
+        )
         edges = between[:: max(round(0.25 / np.median(np.diff(points))), 1)]
     heights = np.histogram(values, edges)[0] / np.diff(edges) / len(values)
     return edges, np.append(heights, 0)
@@ -89,7 +99,10 @@ def updates(cell: Cell) -> Tables:
     if name is None or not isinstance(prior, Law) or not any(each.uses_prior for each in cell.estimators):
         return {}
     sizes = spread_out([n for n in cell.sizes if n <= 200 and n >= min(2, cell.sizes[-1])], 3)
-    index, seen = family.parameters.index(name), [(n, family.statistics_of(data)) for n, data in _examples(cell, sizes)]
+    index, seen = (
+        family.parameters.index(name),
+        [(n, family.statistics_of(data)) for n, data in _examples(cell, sizes)],
+    )
     laws = {0: prior} | {n: prior.update(family, statistics) for n, statistics in seen}
     spreads = {n: law.marginal(index) for n, law in laws.items() if np.all(law.proper)}
     if not seen or seen[-1][0] not in spreads:
@@ -100,7 +113,9 @@ def updates(cell: Cell) -> Tables:
             x = np.ravel(spread.nodes()[0])
         else:
             x = np.linspace(*(np.ravel(spread.quantile(level))[0] for level in (0.002, 0.998)), 150)
-        parts.append(_curve("posterior" if n else "prior", x, np.exp(spread.log_density(x)), parameter=name, n=n))
+        parts.append(
+            _curve("posterior" if n else "prior", x, np.exp(spread.log_density(x)), parameter=name, n=n)
+        )
     if isinstance(family, ScalarFamily) and not spread.discrete:
         n, statistics = seen[min(1, len(seen) - 1)]
         x = np.unique([value for part in parts for value in part["x"]])
@@ -119,10 +134,17 @@ def fits(cell: Cell) -> Tables:
     x = np.linspace(pool.numbers.min(), pool.numbers.max(), 150)
     grid, parts = Features.of_numbers(x[:, None], pool.number_names), []
     sizes = spread_out([n for n in cell.sizes if 10 <= n <= 100] or cell.sizes, 3)
-    examples = _examples(cell, sizes) if source.data else [(n, source.example(n, default_rng([cell.seed, n]))) for n in sizes]
+    examples = (
+        _examples(cell, sizes)
+        if source.data
+        else [(n, source.example(n, default_rng([cell.seed, n]))) for n in sizes]
+    )
     for n, data in examples:
         assert data is not None
-        training, shown = cell.training(Sets(model.statistics_of(data))), data[np.arange(min(len(data), LARGEST_EXAMPLE))]
+        training, shown = (
+            cell.training(Sets(model.statistics_of(data))),
+            data[np.arange(min(len(data), LARGEST_EXAMPLE))],
+        )
         curves = {"data": (shown.inputs.numbers, shown.outcomes)}
         if "curve" in source.truth.parameters:
             curves["truth"] = source.truth.inputs.numbers, source.truth.parameters["curve"].mean
@@ -130,6 +152,9 @@ def fits(cell: Cell) -> Tables:
             if (belief := training.belief(estimator)).defined.all():
                 curves[estimator.name] = x, belief.parameter("curve", grid).mean
         if (posterior := Bayes().believe(training)).defined.all():
-            curves |= {key: (x, posterior.predict(grid).quantile(u)) for key, u in (("lower", 0.025), ("upper", 0.975))}
+            curves |= {
+                key: (x, posterior.predict(grid).quantile(u))
+                for key, u in (("lower", 0.025), ("upper", 0.975))
+            }
         parts += [_curve(name, *points, input=pool.number_names[0], n=n) for name, points in curves.items()]
     return {"fits": stacked(parts)} if parts else {}

@@ -53,7 +53,11 @@ def _always_rejects(cell: Cell) -> bool:
 def _conflict(cell: Cell) -> str:
     """Whether the prior's central 99% misses the truth, or all that the data leave plausible."""
     source, prior, family = cell.source, cell.prior, cell.source.likelihood
-    if not (isinstance(prior, Law) and isinstance(family, Family)) or family.width > MOST_CHECKED or not prior.proper:
+    if (
+        not (isinstance(prior, Law) and isinstance(family, Family))
+        or family.width > MOST_CHECKED
+        or not prior.proper
+    ):
         return ""
     name = family.parameters[0]
     if source.data is None:

@@ -96,7 +96,9 @@ class Likelihood(ABC):
 
     def statistics_of(self, data: Data) -> Statistics:
         """Of all the data, as one training set."""
-        return self.statistics(data, np.arange(len(data))[None], None if data.counts is None else data.counts[None])
+        return self.statistics(
+            data, np.arange(len(data))[None], None if data.counts is None else data.counts[None]
+        )
 
     def log_evidence(self, posterior: Any, data: Data) -> float:
         """The log marginal likelihood of the data, given their posterior; NaN where there is none."""

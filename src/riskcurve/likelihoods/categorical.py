@@ -111,7 +111,9 @@ class MultinomialLikelihood(CategoricalLikelihood):
         return Tallies((np.asarray(sample) if weights is None else sample * weights[..., None]).sum(axis=-2))
 
     def sample_given(self, truth: Distribution, statistics: Tallies, n: int, rng: Generator) -> Array:
-        return tally(super().sample_given(truth, statistics, n, rng).reshape(n, self.trials), self.width, None)
+        return tally(
+            super().sample_given(truth, statistics, n, rng).reshape(n, self.trials), self.width, None
+        )
 
     def row_distribution(self, parameters: Parameters) -> Distribution:
         return Cloud(*compositions(np.asarray(parameters[0]), self.trials))
@@ -127,7 +129,11 @@ class MultinomialLikelihood(CategoricalLikelihood):
 
     def exhibits(self, data: Data) -> dict[str, Table]:
         alike = (data.outcomes.sum(axis=-1) == self.trials).all()
-        return super().exhibits(data) if alike and composition_count(np.ones(self.width) / self.width, self.trials) < 1e5 else {}
+        return (
+            super().exhibits(data)
+            if alike and composition_count(np.ones(self.width) / self.width, self.trials) < 1e5
+            else {}
+        )
 
 
 def tally(indices: Array, size: int, weights: Array | None) -> Array:

@@ -4,13 +4,13 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
-from riskcurve.caching import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.random import Generator
 
 from riskcurve.beliefs import Belief, Marginals, Posterior
+from riskcurve.caching import cached_property
 from riskcurve.data import Data
 from riskcurve.distributions import Distribution, Normal, Point
 from riskcurve.distributions.normal import Symmetric
@@ -31,7 +31,9 @@ class Family(Likelihood):
         """The next outcome. `sizes` are its exposures, in a family that has them."""
 
     @abstractmethod
-    def summarize(self, sample: Array, weights: Array | None = None, sizes: Array | None = None) -> Statistics:
+    def summarize(
+        self, sample: Array, weights: Array | None = None, sizes: Array | None = None
+    ) -> Statistics:
         """The statistics of samples whose observations run along their last axis (ahead of a vector's own)."""
 
     @abstractmethod
@@ -168,7 +170,9 @@ class PointBelief(FamilyBelief):
     def parameter(self, name: str, inputs: Any = None) -> Distribution:
         index = self.family.parameters.index(name)
         value = self.values[index]
-        return Symmetric(value, lambda: Normal(value, self.family.standard_error(index, self.values, self.statistics)))
+        return Symmetric(
+            value, lambda: Normal(value, self.family.standard_error(index, self.values, self.statistics))
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -186,7 +190,9 @@ class FamilyPosterior(FamilyBelief, Posterior):
 
     def mode(self) -> Belief:
         values = self.law.mode()
-        return PointBelief(self.family, values, self.statistics, self.defined & all_finite(values, self.family.ranks))
+        return PointBelief(
+            self.family, values, self.statistics, self.defined & all_finite(values, self.family.ranks)
+        )
 
     def predict(self, inputs: Any = None) -> Distribution:
         return self.family.predictive(self.law, inputs)

@@ -6,13 +6,13 @@ The class shares and each block of inputs are families of their own, fitted to e
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from riskcurve.caching import cached_property
 from typing import Any, Self
 
 import numpy as np
 from scipy.special import gammaln
 
 from riskcurve.beliefs import Belief, Marginals, Posterior
+from riskcurve.caching import cached_property
 from riskcurve.data import Data, Features, Schema
 from riskcurve.distributions import Categorical, Distribution
 from riskcurve.errors import InputError
@@ -70,7 +70,9 @@ class Words(Block):
 
         sets, classes, places = np.nonzero(members)
         where = (sets * members.shape[1] + classes).astype(np.int32), rows[sets, places].astype(np.int32)
-        chooser = sparse.csr_array((members[sets, classes, places], where), (members[..., 0].size, len(inputs)))
+        chooser = sparse.csr_array(
+            (members[sets, classes, places], where), (members[..., 0].size, len(inputs))
+        )
         return Tallies((chooser @ inputs.words).toarray().reshape(*members.shape[:2], -1))
 
     def log_likelihoods(self, belief: Any, inputs: Features) -> Array:
@@ -151,7 +153,9 @@ class Generative(Classifier):
     def posterior(self, prior: Any, statistics: Statistics) -> Posterior:
         shares = self.shares.posterior(DirichletPrior(getattr(prior, "class_alpha", 1.0)), statistics[0])
         pairs = zip(self.blocks, statistics[1:], strict=True)
-        return ClassPosterior(self, shares, [block.family.posterior(block.prior(prior), part) for block, part in pairs])
+        return ClassPosterior(
+            self, shares, [block.family.posterior(block.prior(prior), part) for block, part in pairs]
+        )
 
 
 class NaiveBayesLikelihood(Generative):
@@ -170,7 +174,13 @@ class NaiveBayesLikelihood(Generative):
     def blocks(self) -> list[Block]:
         pool = self.schema.inputs
         blocks: list[Block] = [
-            Number(pool.number_names[i], GaussianLikelihood(), i, pool.numbers[:, i].mean(), pool.numbers[:, i].var())
+            Number(
+                pool.number_names[i],
+                GaussianLikelihood(),
+                i,
+                pool.numbers[:, i].mean(),
+                pool.numbers[:, i].var(),
+            )
             for i in self.varying
         ]
         for i, (name, labels) in enumerate(pool.level_names.items()):
@@ -237,7 +247,10 @@ class ClassModels(Belief):
         for block, part in zip(self.model.blocks, self.parts, strict=True):
             if self.model.classes * block.family.width <= MOST_LISTED_WEIGHTS:
                 for names, marginal in part.marginals():
-                    yield [f"{block.name}.{name} | {label}" for label in self.model.labels for name in names], marginal
+                    yield (
+                        [f"{block.name}.{name} | {label}" for label in self.model.labels for name in names],
+                        marginal,
+                    )
 
 
 @dataclass(frozen=True, eq=False)

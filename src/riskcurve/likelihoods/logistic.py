@@ -1,12 +1,12 @@
 """Logistic regression, the conditional MaxEnt model. Bayes is by Laplace's approximation."""
 
 from dataclasses import dataclass
-from riskcurve.caching import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from riskcurve.beliefs import Belief, Marginals, Posterior
+from riskcurve.caching import cached_property
 from riskcurve.data import Data
 from riskcurve.distributions import Categorical, Distribution, Normal
 from riskcurve.likelihoods.classifier import Classifier
@@ -78,7 +78,9 @@ class LogisticLikelihood(Classifier):
         return Weights(self, self._fit(statistics, np.zeros(self.design.size)))
 
     def posterior(self, prior: Any, statistics: Rows) -> Posterior:
-        penalty = prior.precision * (np.ones(self.design.size) if prior.standardize else self.design.raw_scales**2)
+        penalty = prior.precision * (
+            np.ones(self.design.size) if prior.standardize else self.design.raw_scales**2
+        )
         penalty[0] = 0
         return LaplacePosterior(self, self._fit(statistics, penalty))
 

@@ -3,11 +3,11 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from riskcurve.caching import cached_property
 from typing import Any
 
 import numpy as np
 
+from riskcurve.caching import cached_property
 from riskcurve.numerics import matrices, newton
 from riskcurve.types import Array
 
@@ -105,7 +105,9 @@ class DenseFit(Fit):
         free = self.covariance.shape[-1] // size
         blocks = self.covariance.reshape(-1, size, free, size, free).transpose(0, 1, 3, 2, 4)
         among = matrices.outer(design).reshape(len(design), -1) @ blocks.reshape(len(blocks), size**2, -1)
-        among = matrices.transposed(self._padded(matrices.transposed(self._padded(among.reshape(*among.shape[:2], free, free)))))
+        among = matrices.transposed(
+            self._padded(matrices.transposed(self._padded(among.reshape(*among.shape[:2], free, free))))
+        )
         own = matrices.diagonal(among)
         return (np.maximum(own + own[..., k, None] - 2 * among[..., k], 0) for k in range(self.classes))
 
@@ -119,9 +121,13 @@ class DenseFit(Fit):
     def _hessian(self) -> Array:
         probs = self.last["probs"][..., self.free]
         free = probs.shape[-1]
-        joint = (self.design[..., None] * probs[:, :, None]).reshape(*probs.shape[:2], len(self.penalty) * free)
+        joint = (self.design[..., None] * probs[:, :, None]).reshape(
+            *probs.shape[:2], len(self.penalty) * free
+        )
         counted = matrices.transposed(joint * self.counts[..., None])
-        within = np.repeat(counted @ self.design, free, axis=-1) * np.tile(np.eye(free), (len(self.penalty),) * 2)
+        within = np.repeat(counted @ self.design, free, axis=-1) * np.tile(
+            np.eye(free), (len(self.penalty),) * 2
+        )
         return within - counted @ joint + np.diag(np.repeat(self.penalty, free))
 
 
@@ -140,7 +146,9 @@ class SparseFit(Fit):
         return bool((seen.any(axis=1) & ~seen.all(axis=1) & counts_only).any())
 
     def step(self, weights: Array) -> tuple[Array, Array]:
-        descent = (self._columns @ self.residuals()[0] - self.penalty[:, None] * weights[0]).astype(np.float32)
+        descent = (self._columns @ self.residuals()[0] - self.penalty[:, None] * weights[0]).astype(
+            np.float32
+        )
         probs = self.last["probs"][0][:, self.free].astype(np.float32)
         counted = probs * self.counts[0, :, None].astype(np.float32)
         penalty = self.penalty[:, None].astype(np.float32)

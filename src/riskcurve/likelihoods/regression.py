@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from riskcurve.caching import cached_property
 from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.polynomial import Chebyshev, Polynomial
 from scipy.special import gammaln
 
 from riskcurve.beliefs import Belief, Marginals, Posterior
+from riskcurve.caching import cached_property
 from riskcurve.data import Data, Features, Schema, Truth
 from riskcurve.distributions import Distribution, Normal, StudentT
 from riskcurve.distributions.normal import Symmetric
@@ -82,7 +82,9 @@ class Regression(Likelihood):
         columns[-1] = outcomes.ravel()
         table = columns.reshape(len(columns), *outcomes.shape).transpose(1, 2, 0)
         if weights is not None:
-            return Factor(weights.sum(axis=1, keepdims=True), matrices.triangle(table * np.sqrt(weights)[..., None]))
+            return Factor(
+                weights.sum(axis=1, keepdims=True), matrices.triangle(table * np.sqrt(weights)[..., None])
+            )
         return Factor(np.full((len(outcomes), 1), float(outcomes.shape[1])), matrices.triangle(table))
 
     def mle(self, statistics: Factor) -> Belief:
@@ -112,7 +114,10 @@ class Regression(Likelihood):
 
     def log_evidence(self, posterior: Any, data: Data) -> float:
         prior, n, upper = posterior.prior, posterior.n.item(), posterior.upper[0]
-        occam = np.linalg.slogdet(self.prior_rows(prior)[:, :-1])[1] - matrices.log_determinant(upper[:-1, :-1]) / 2
+        occam = (
+            np.linalg.slogdet(self.prior_rows(prior)[:, :-1])[1]
+            - matrices.log_determinant(upper[:-1, :-1]) / 2
+        )
         misfit = upper[-1, -1] ** 2 / 2
         if self.noise_sd:
             return float(occam - misfit / self.noise_sd**2 - n * np.log(2 * np.pi * self.noise_sd**2) / 2)
@@ -124,7 +129,9 @@ class Regression(Likelihood):
 
     def diagnostics(self, belief: Any, statistics: Factor, truth: Truth) -> dict[str, Array]:
         """Mean squared errors, on the training set and on new points."""
-        residuals = np.einsum("rij,rj->ri", statistics.upper[..., :-1], belief.weights) - statistics.upper[..., -1]
+        residuals = (
+            np.einsum("rij,rj->ri", statistics.upper[..., :-1], belief.weights) - statistics.upper[..., -1]
+        )
         curve = belief.parameter("curve", truth.inputs).mean
         return {
             "training_error": (residuals**2).sum(axis=1, keepdims=True) / statistics.n,
@@ -135,7 +142,9 @@ class Regression(Likelihood):
 def _with_rows(upper: Array, rows: Array) -> Array:
     if not len(rows):
         return upper
-    return matrices.triangle(np.concatenate([upper, np.broadcast_to(rows, (len(upper), *rows.shape))], axis=1))
+    return matrices.triangle(
+        np.concatenate([upper, np.broadcast_to(rows, (len(upper), *rows.shape))], axis=1)
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,7 +156,9 @@ class PolynomialLikelihood(Regression):
 
     def bind(self, schema: Schema) -> Self:
         if schema.inputs.numbers.shape[1] != 1 or schema.inputs.level_names or schema.inputs.vocabulary:
-            raise InputError("A polynomial takes one number column in dataset.inputs. For more, use likelihood=linear.")
+            raise InputError(
+                "A polynomial takes one number column in dataset.inputs. For more, use likelihood=linear."
+            )
         return super().bind(schema)
 
     def describe(self) -> str:
@@ -179,7 +190,9 @@ class LinearLikelihood(Regression):
 
     def bind(self, schema: Schema) -> Self:
         if (size := Design(schema.inputs).size) > MOST_WEIGHTS:
-            raise InputError(f"These inputs need {size:,} weights, and the limit is {MOST_WEIGHTS:,}. Use fewer.")
+            raise InputError(
+                f"These inputs need {size:,} weights, and the limit is {MOST_WEIGHTS:,}. Use fewer."
+            )
         return super().bind(schema)
 
     def describe(self) -> str:
@@ -187,7 +200,11 @@ class LinearLikelihood(Regression):
 
     @property
     def notes(self) -> list[str]:
-        return ["The weights are: " + ", ".join(f"w[{i}] {name}" for i, name in enumerate(self.design.names[:30])) + "."]
+        return [
+            "The weights are: "
+            + ", ".join(f"w[{i}] {name}" for i, name in enumerate(self.design.names[:30]))
+            + "."
+        ]
 
     @cached_property
     def design(self) -> Design:
@@ -259,10 +276,16 @@ class CurvePosterior(Curve, Posterior):
 
     def mode(self) -> Belief:
         shrink = 1 if self.dof is None else self.dof / (self.dof + 2 + self.model.size)
-        return Curve(self.model, np.where(self.defined[..., None], self.upper, np.nan), self.variance * shrink)
+        return Curve(
+            self.model, np.where(self.defined[..., None], self.upper, np.nan), self.variance * shrink
+        )
 
     def spread(self, centre: Array, variance: Array) -> Distribution:
-        return super().spread(centre, variance) if self.dof is None else StudentT(self.dof, centre, np.sqrt(variance))
+        return (
+            super().spread(centre, variance)
+            if self.dof is None
+            else StudentT(self.dof, centre, np.sqrt(variance))
+        )
 
     def predict(self, inputs: Any = None) -> Distribution:
         basis = self.model.basis(inputs)

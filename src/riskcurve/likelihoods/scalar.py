@@ -113,4 +113,6 @@ def _totals_at(truth: Distribution, sizes: Array, scores: Array) -> Totals:
     total = truth.sum_of(sizes)
     assert total
     tail = ndtr(-np.abs(scores))
-    return Totals(sizes[:, None], np.where(scores < 0, total.quantile(tail), total.upper_quantile(tail))[:, None])
+    return Totals(
+        sizes[:, None], np.where(scores < 0, total.quantile(tail), total.upper_quantile(tail))[:, None]
+    )

@@ -31,8 +31,10 @@ class TypingErrors:
         costs = np.empty(len(intended))
         lengths = np.array([[len(word) for word in words] for words in (intended, typed)], int)
         for pair in np.unique(lengths, axis=1).T:
-            group = np.flatnonzero((lengths.T == pair).all(axis=1))
-            costs[group] = self._aligned(*(_letters([words[i] for i in group]) for words in (intended, typed)))
+            group = np.flatnonzero((pair == lengths.T).all(axis=1))
+            costs[group] = self._aligned(
+                *(_letters([words[i] for i in group]) for words in (intended, typed))
+            )
         return costs
 
     def _aligned(self, meant: Array, typed: Array) -> Array:
@@ -44,7 +46,9 @@ class TypingErrors:
             row = np.minimum(best[i, :-1] + self._swap_costs(letter, typed), best[i, 1:] + dropped[i])
             if i:
                 crossed = (typed[:-1] == letter) & (typed[1:] == meant[i - 1])
-                row[1:] = np.minimum(row[1:], np.where(crossed, best[i - 1, :-2] - np.log(self.transpose), np.inf))
+                row[1:] = np.minimum(
+                    row[1:], np.where(crossed, best[i - 1, :-2] - np.log(self.transpose), np.inf)
+                )
             for j in range(len(typed)):
                 best[i + 1, j + 1] = np.minimum(row[j], best[i + 1, j] + added[j])
         return best[-1, -1] - np.log(self.first_letter) * (meant[0] != typed[0])

@@ -94,7 +94,9 @@ class CodeLength(Loss):
 
     def bind(self, likelihood: Likelihood, truth: Truth) -> Self:
         if not likelihood.labels or likelihood.outcome in (Outcome.VECTOR, Outcome.WORD):
-            raise InputError("A Huffman code needs a fixed list of symbols, and these outcomes have none. Use loss=log.")
+            raise InputError(
+                "A Huffman code needs a fixed list of symbols, and these outcomes have none. Use loss=log."
+            )
         return self
 
     def describe(self) -> str:
@@ -112,7 +114,9 @@ class CodeLength(Loss):
     def exhibits(self, likelihood: Likelihood) -> dict[str, Table]:
         if likelihood.takes_inputs or len(likelihood.labels) > MOST_CODEWORDS:
             return {}
-        probs = dict(zip(likelihood.labels, classes(likelihood.schema.outcome, 0.5).mean.tolist(), strict=True))
+        probs = dict(
+            zip(likelihood.labels, classes(likelihood.schema.outcome, 0.5).mean.tolist(), strict=True)
+        )
         code = HuffmanCode.from_weights(probs).codewords
         return {
             "code": {

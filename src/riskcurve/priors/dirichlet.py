@@ -1,11 +1,11 @@
 """The Dirichlet prior on the probabilities of categories."""
 
 from dataclasses import dataclass
-from riskcurve.caching import cached_property
 from typing import Any
 
 import numpy as np
 
+from riskcurve.caching import cached_property
 from riskcurve.distributions import Dirichlet
 from riskcurve.errors import InputError
 from riskcurve.priors.base import Law, Prior, shown

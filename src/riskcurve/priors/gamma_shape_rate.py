@@ -4,13 +4,13 @@ Given the shape, the rate's posterior is a gamma again, so only the shape needs 
 """
 
 from dataclasses import dataclass, field, replace
-from riskcurve.caching import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 from scipy.special import gammaln, xlogy
 
+from riskcurve.caching import cached_property
 from riskcurve.distributions import BetaPrime, Distribution, Gamma, Mixture
 from riskcurve.distributions.tabulated import Stretch, Tabulated
 from riskcurve.numerics.special import stacked
@@ -85,7 +85,9 @@ class GammaShapeRatePrior(Law):
     @cached_property
     def _shape(self) -> Tabulated:
         seen = self._columns
-        slope = seen.n * (np.log(seen.mean / (self.rate_rate + seen.n * seen.mean)) - seen.gap) - self.shape_rate
+        slope = (
+            seen.n * (np.log(seen.mean / (self.rate_rate + seen.n * seen.mean)) - seen.gap) - self.shape_rate
+        )
 
         def log_kernel(shape: Array) -> Array:
             gammas = gammaln(self.rate_shape + seen.n * shape) - seen.n * gammaln(shape)

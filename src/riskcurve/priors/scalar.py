@@ -1,11 +1,11 @@
 """Priors on one number. Any density will do: without a conjugate form, the posterior is by quadrature."""
 
 from dataclasses import dataclass, field
-from riskcurve.caching import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from riskcurve.caching import cached_property
 from riskcurve.distributions import Distribution
 from riskcurve.distributions.tabulated import Stretch, Tabulated
 from riskcurve.numerics.special import stacked

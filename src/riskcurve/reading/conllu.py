@@ -20,7 +20,9 @@ class Tokens(NamedTuple):
 
     def within(self, sentences: Array) -> "Tokens":
         kept = np.isin(self.sentences, sentences)
-        return Tokens(self.words[kept], self.tags[kept], np.unique(self.sentences[kept], return_inverse=True)[1])
+        return Tokens(
+            self.words[kept], self.tags[kept], np.unique(self.sentences[kept], return_inverse=True)[1]
+        )
 
 
 def read_conllu(name: str, text: str, tag: str) -> Tokens:
@@ -37,7 +39,9 @@ def read_conllu(name: str, text: str, tag: str) -> Tokens:
         elif not line.strip():
             fresh = True
         elif not re.match(r"\s*(#|\d+[-.]\d+\t)", line):
-            raise InputError(f"{name}, line {number}, is not CoNLL-U: a word needs its number and ten fields, with tabs.")
+            raise InputError(
+                f"{name}, line {number}, is not CoNLL-U: a word needs its number and ten fields, with tabs."
+            )
     if not words:
         raise InputError(f"{name} has no words.")
     columns = (Column.of(title, name, cells).mapped(tidy) for title, cells in (("form", words), (tag, tags)))

@@ -29,7 +29,12 @@ def choose_delimiter(name: str, text: str, wanted: Sequence[str], has_header: bo
         return header.complete, sum(fitting) >= (0.5 if has_header else 0.98) * len(widths), split
 
     best = max(DELIMITERS, key=merit)
-    if best == "," and not has_header and wanted == ["1"] and re.fullmatch(r"(\s*-?\d+,\d+\s*)+", text[:2000].rsplit("\n", 1)[0]):
+    if (
+        best == ","
+        and not has_header
+        and wanted == ["1"]
+        and re.fullmatch(r"(\s*-?\d+,\d+\s*)+", text[:2000].rsplit("\n", 1)[0])
+    ):
         raise InputError(
             f"{name} could be two columns, or one with decimal commas. "
             "Set dataset.delimiter=comma for two, or dataset.delimiter=semicolon for one."
@@ -45,7 +50,9 @@ def rows(name: str, text: str, delimiter: str) -> Iterator[Row]:
         return _reader(text, delimiter, quoting=csv.QUOTE_NONE)
     lenient = _reader(text, delimiter)
     if sum(1 for _ in lenient) < lenient.line_num:
-        raise InputError(f'{name}, line {line}: a quotation mark is not closed. Close it, or write it twice ("").')
+        raise InputError(
+            f'{name}, line {line}: a quotation mark is not closed. Close it, or write it twice ("").'
+        )
     return _reader(text, delimiter)
 
 

@@ -40,7 +40,9 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
 def mostly_numbers(column: Column) -> bool:
     """So that a slip among numbers is refused, and does not turn the column into labels."""
     sample = [column.texts[code] for code in column.codes[:: max(len(column) // 1000, 1)].tolist()]
-    numbers = sum(1 for text in sample if any(grammar.fullmatch(text.strip(" %$€£")) for grammar in GRAMMARS.values()))
+    numbers = sum(
+        1 for text in sample if any(grammar.fullmatch(text.strip(" %$€£")) for grammar in GRAMMARS.values())
+    )
     alike = sum(1 for text in sample if NUMBER_LIKE.fullmatch(text))
     return numbers > 0.5 * len(sample) or (numbers > 0 and alike > 0.9 * len(sample))
 
@@ -54,7 +56,11 @@ class Notation:
     likely: tuple[tuple[str, str], ...] = ((".", "."),)
 
     def numbers(self, column: Column) -> Array:
-        column = column.mapped(self._bare) if re.search(f"[%−{re.escape(self.strip)}]", "".join(column.texts)) else column
+        column = (
+            column.mapped(self._bare)
+            if re.search(f"[%−{re.escape(self.strip)}]", "".join(column.texts))
+            else column
+        )
         everything = "\n".join(column.texts)
         mark = self.decimal or self._mark(column, everything)
         try:
@@ -76,7 +82,11 @@ class Notation:
         marked = (text for text in column.texts if "," in text or "." in text)
         marks = decimal_marks(islice((text for text in marked if not EITHER_WAY.fullmatch(text)), 1000))
         if marks:  # with both, the rows of the rarer kind are refused as they are read
-            return max(sorted(marks), key=lambda mark: column.where(GRAMMARS[mark].fullmatch).sum()) if len(marks) > 1 else marks.pop()
+            return (
+                max(sorted(marks), key=lambda mark: column.where(GRAMMARS[mark].fullmatch).sum())
+                if len(marks) > 1
+                else marks.pop()
+            )
         doubtful = next(filter(EITHER_WAY.fullmatch, column.texts), ".")
         if mark := dict(self.likely).get("," if "," in doubtful else "."):
             return mark

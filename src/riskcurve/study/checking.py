@@ -45,9 +45,13 @@ def target_of(key: str, config: Config, base: type) -> Any:
     target = config.get("_target_")
     kind = find(f"{key}._target_", target) if isinstance(target, str) else None
     if not (isinstance(kind, type) and issubclass(kind, base)):
-        raise InputError(f"{key}._target_ must name a subclass of {base.__module__}.{base.__name__}, not {target}.")
+        raise InputError(
+            f"{key}._target_ must name a subclass of {base.__module__}.{base.__name__}, not {target}."
+        )
     if inspect.isabstract(kind):
-        raise InputError(f"{target} must also define: {', '.join(sorted(vars(kind)['__abstractmethods__']))}.")
+        raise InputError(
+            f"{target} must also define: {', '.join(sorted(vars(kind)['__abstractmethods__']))}."
+        )
     return kind
 
 

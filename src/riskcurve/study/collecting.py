@@ -15,7 +15,11 @@ def collect(study: Study, finished: Mapping[int, Finished]) -> Tables:
     whole: Tables = {"results": {}, "cells": {}}
     for place, cell in enumerate(study.cells):
         done = finished[place]
-        own = {"title": cell.config.get("title") or "", "lesson": cell.config.get("lesson") or "", "failure": done.failure}
+        own = {
+            "title": cell.config.get("title") or "",
+            "lesson": cell.config.get("lesson") or "",
+            "failure": done.failure,
+        }
         facts = {name: values[0] for name, values in done.tables.get("cells", {}).items()}
         facts["notes"] = "\n".join(filter(None, [*cell.notes, facts.get("notes")]))
         for name, table in (done.tables | {"cells": tables.from_rows([facts | own])}).items():

@@ -36,9 +36,17 @@ class Catalogue:
 
         def unlikeness(name: str) -> tuple[bool, ...]:
             kind = self.kind("likelihood", name)
-            return kind.takes_inputs != first.takes_inputs, kind.outcome != first.outcome, name != prior.default_likelihood
+            return (
+                kind.takes_inputs != first.takes_inputs,
+                kind.outcome != first.outcome,
+                name != prior.default_likelihood,
+            )
 
-        return min(self.those("likelihood", lambda kind: kind.accepts(prior) and dataset.fits(kind)), key=unlikeness, default=plain)
+        return min(
+            self.those("likelihood", lambda kind: kind.accepts(prior) and dataset.fits(kind)),
+            key=unlikeness,
+            default=plain,
+        )
 
     def check(self, config: Config, names: dict[str, str]) -> None:
         likelihood, prior, dataset = (target_of(group, config[group], base) for group, base in BASES.items())
@@ -57,5 +65,9 @@ class Catalogue:
     def with_owners(self, error: UnknownKey) -> InputError:
         """Adds the options that do have the key."""
         group, composer = error.group, self.composer
-        owners = [name for name in composer.options(group) if error.key in composer.option(group, name)] if group else []
+        owners = (
+            [name for name in composer.options(group) if error.key in composer.option(group, name)]
+            if group
+            else []
+        )
         return InputError(f"{error} It is a key of {group}={listed(owners)}.") if owners else error

@@ -36,21 +36,43 @@ class _RunCell:
         return done._replace(job=self.jobs[place])
 
 
-def launch(study: Study, jobs: Sequence[Job], composer: Composer, words: Sequence[str], near: Path) -> Iterator[Finished]:
+def launch(
+    study: Study, jobs: Sequence[Job], composer: Composer, words: Sequence[str], near: Path
+) -> Iterator[Finished]:
     """The jobs' own folders are made in `near`, and removed unless a job was lost."""
     folder = Path(mkdtemp(prefix="jobs-", dir=near)).absolute()
-    own = [word for word in words if word.startswith("hydra") and not word.startswith(("hydra.sweep.dir", "hydra.mode"))]
+    own = [
+        word
+        for word in words
+        if word.startswith("hydra") and not word.startswith(("hydra.sweep.dir", "hydra.mode"))
+    ]
     place = QuotedString(str(folder), Quote.single).with_quotes()
-    config = composer.with_hydra([*(word for word in words if not word.startswith("hydra")), *own, f"hydra.sweep.dir={place}", "hydra.job.chdir=false", "hydra.job.name=riskcurve"])
+    config = composer.with_hydra(
+        [
+            *(word for word in words if not word.startswith("hydra")),
+            *own,
+            f"hydra.sweep.dir={place}",
+            "hydra.job.chdir=false",
+            "hydra.job.name=riskcurve",
+        ]
+    )
     HydraConfig.instance().set_config(config)
     lost = False
     for first in range(0, len(jobs), JOBS_AT_ONCE):
         batch = jobs[first : first + JOBS_AT_ONCE]
-        part = replace(study, cells=[study.cells[job.place] for job in batch], builder=Builder(study.builder.frames))
+        part = replace(
+            study, cells=[study.cells[job.place] for job in batch], builder=Builder(study.builder.frames)
+        )
         context = HydraContext(composer.loader, Callbacks(config))
         launcher = Plugins.instance().instantiate_launcher(context, _RunCell(part, batch, Path.cwd()), config)
-        for job, outcome in zip(batch, launcher.launch([[f"+cell={i}"] for i in range(len(batch))], first), strict=True):
+        for job, outcome in zip(
+            batch, launcher.launch([[f"+cell={i}"] for i in range(len(batch))], first), strict=True
+        ):
             lost |= outcome.status != JobStatus.COMPLETED
-            yield outcome.return_value if outcome.status == JobStatus.COMPLETED else Finished(job, {}, str(outcome._return_value))
+            yield (
+                outcome.return_value
+                if outcome.status == JobStatus.COMPLETED
+                else Finished(job, {}, str(outcome._return_value))
+            )
     if not lost:
         shutil.rmtree(folder, ignore_errors=True)

@@ -20,7 +20,9 @@ def options(composer: Composer, groups: Sequence[str]) -> str:
         lines.append(f"\n{group}=")
         for name in composer.options(group):
             fitting = fits(Catalogue(composer), group, name)
-            lines.append(f"  {name:24}{description(composer, group, name)}" + f" [fits {fitting}]" * bool(fitting))
+            lines.append(
+                f"  {name:24}{description(composer, group, name)}" + f" [fits {fitting}]" * bool(fitting)
+            )
     return "\n".join(lines).lstrip()
 
 
@@ -36,7 +38,9 @@ def fits(catalogue: Catalogue, group: str, name: str) -> str:
         return ""
     if group == "likelihood":
         return f"prior={kind.default_prior}, dataset={kind.default_dataset} by default"
-    return ", ".join(catalogue.those("likelihood", kind.fits if group == "dataset" else lambda model: model.accepts(kind)))
+    return ", ".join(
+        catalogue.those("likelihood", kind.fits if group == "dataset" else lambda model: model.accepts(kind))
+    )
 
 
 def config(request: Request) -> str:

@@ -14,7 +14,9 @@ from riskcurve.reading.files import File
 from riskcurve.study import yaml_files
 
 _PACKAGE = Path(__file__).parents[1]
-BUILT_IN = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parents[1] / "conf"  # wheel, checkout
+BUILT_IN = (
+    _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parents[1] / "conf"
+)  # wheel, checkout
 GROUPS = ("likelihood", "prior", "estimator", "loss", "dataset", "engine", "experiment")
 PATH_KEYS = ("path", "test")
 NAMED_BETA = re.compile(r"prior/beta_(\d+(?:\.\d+)?)_(\d+(?:\.\d+)?)(?:\.yaml)?")
@@ -41,7 +43,9 @@ class OptionFiles(FileConfigSource):
             return "", self.read("prior/beta")[1] | {"a": float(beta[1]), "b": float(beta[2])}
         place = Path(self.path, self._normalize_file_name(config_path))
         if place.stat().st_size > yaml_files.LARGEST_YAML:
-            raise InputError(f"{place} is past the limit of {yaml_files.LARGEST_YAML // 10**6} MB for a YAML file.")
+            raise InputError(
+                f"{place} is past the limit of {yaml_files.LARGEST_YAML // 10**6} MB for a YAML file."
+            )
         file = File.at(place, "--config-dir")
         text = file.content.decode() if self.provider == "main" else file.text()
         content = yaml_files.parse(text, str(place))
@@ -53,7 +57,10 @@ class OptionFiles(FileConfigSource):
         """A relative path is looked for from the file's folder upwards, and never depends on the working one."""
         for key in PATH_KEYS if isinstance(dataset, dict) else ():
             if isinstance(path := dataset.get(key), str) and "${" not in path:
-                places = [base / Path(path).expanduser() for base in (folder, Path(self.path), Path(self.path).parent)]
+                places = [
+                    base / Path(path).expanduser()
+                    for base in (folder, Path(self.path), Path(self.path).parent)
+                ]
                 dataset[key] = str(next((place for place in places if place.exists()), places[0]))
 
     def _named_beta(self, config_path: str) -> re.Match[str] | None:
@@ -71,4 +78,6 @@ def refuse_shadows(folders: Sequence[Path]) -> None:
                 if path.suffix != ".yaml":
                     raise InputError(f"Hydra reads only files that end in .yaml. Rename {path}.")
                 if (BUILT_IN / group / path.name).exists() and folder != BUILT_IN:
-                    raise InputError(f"{path} has the name of the built-in {group}={path.stem}. Rename it, say to my_{path.name}.")
+                    raise InputError(
+                        f"{path} has the name of the built-in {group}={path.stem}. Rename it, say to my_{path.name}."
+                    )

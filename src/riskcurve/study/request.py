@@ -69,21 +69,31 @@ class Request:
 
     def study(self) -> Study:
         flags = self.flags
-        words = [word for word in flags.words if word.lstrip("+~").split("=")[0].split(".")[0].split("/")[0] not in (*RUN_KEYS, "hydra")]
+        words = [
+            word
+            for word in flags.words
+            if word.lstrip("+~").split("=")[0].split(".")[0].split("/")[0] not in (*RUN_KEYS, "hydra")
+        ]
         names = ["--config-name", flags.config_name] * (flags.config_name != "config")
         folders = chain.from_iterable(("--config-dir", folder) for folder in flags.config_dir)
         with self._helpful():
-            return Study.checked(self.sweep.cells(), self.sweep.builder, [*["-m"] * flags.multirun, *folders, *names, *words])
+            return Study.checked(
+                self.sweep.cells(), self.sweep.builder, [*["-m"] * flags.multirun, *folders, *names, *words]
+            )
 
     @property
     def hydra_words(self) -> list[str]:
-        return self.sweep.first_group_words + [word.text for word in self.sweep.words if word.key.startswith("hydra.")]
+        return self.sweep.first_group_words + [
+            word.text for word in self.sweep.words if word.key.startswith("hydra.")
+        ]
 
     @property
     def launcher(self) -> str:
         choices = self.composer.compose(self.sweep.first_group_words).choices
         if choices.get("hydra/sweeper") != "basic":
-            raise InputError("A study is a full grid, so only hydra/sweeper=basic applies. Drop the other sweeper.")
+            raise InputError(
+                "A study is a full grid, so only hydra/sweeper=basic applies. Drop the other sweeper."
+            )
         return str(choices.get("hydra/launcher"))
 
     def _hydra_folder(self) -> str | None:
@@ -91,7 +101,9 @@ class Request:
         from_files: Config = self.composer.compose(self.sweep.first_group_words).hydra
         typed = [word.key for word in self.sweep.words if word.key.startswith("hydra.")]
         modes = ("sweep", "run") if self.flags.multirun or self.first.swept else ("run", "sweep")
-        given = [mode for mode in modes if f"hydra.{mode}.dir" in typed or "dir" in (from_files.get(mode) or {})]
+        given = [
+            mode for mode in modes if f"hydra.{mode}.dir" in typed or "dir" in (from_files.get(mode) or {})
+        ]
         config = self.composer.with_hydra(self.hydra_words) if typed or given else None
         with plain_errors():
             return str(OmegaConf.select(config, f"hydra.{given[0]}.dir")) if config and given else None

@@ -57,12 +57,21 @@ class Study:
         first = self.cells[0].config
         if not self.cells[0].swept:
             return yaml_files.dump(first)
-        changes = ({"swept": cell.swept} | {k: v for k, v in cell.config.items() if v != first.get(k)} for cell in self.cells)
-        return yaml_files.dump(first) + "cells:\n" + "".join(f"- {json.dumps(each, ensure_ascii=False)}\n" for each in changes)
+        changes = (
+            {"swept": cell.swept} | {k: v for k, v in cell.config.items() if v != first.get(k)}
+            for cell in self.cells
+        )
+        return (
+            yaml_files.dump(first)
+            + "cells:\n"
+            + "".join(f"- {json.dumps(each, ensure_ascii=False)}\n" for each in changes)
+        )
 
     @cached_property
     def manifest(self) -> dict[str, Any]:
-        versions = {"riskcurve": __version__, "python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
+        versions = {"riskcurve": __version__, "python": platform.python_version()} | {
+            name: version(name) for name in LIBRARIES
+        }
         return {
             "command": self.command,
             "swept": list(self.cells[0].swept),
@@ -73,8 +82,15 @@ class Study:
         }
 
     def _code_hash(self) -> str:
-        used = (module for name, module in sorted(plugins.USER_MODULES.items()) if f"{name}." in self.stored_config)
-        files = [*sorted(Path(__file__).parents[1].rglob("*.py")), *(Path(str(module.__file__)) for module in used)]
+        used = (
+            module
+            for name, module in sorted(plugins.USER_MODULES.items())
+            if f"{name}." in self.stored_config
+        )
+        files = [
+            *sorted(Path(__file__).parents[1].rglob("*.py")),
+            *(Path(str(module.__file__)) for module in used),
+        ]
         return sha256(b"".join(file.read_bytes().replace(b"\r\n", b"\n") for file in files)).hexdigest()
 
 

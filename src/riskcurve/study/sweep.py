@@ -36,21 +36,30 @@ class Sweep:
     @classmethod
     def read(cls, composer: Composer, builder: Builder, texts: Sequence[str], multirun: bool) -> "Sweep":
         """An experiment's sweep comes first, and a typed word takes the place of one with its key."""
-        typed = [Word.read(text, multirun or any("experiment=" in text for text in texts), composer.options) for text in texts]
+        typed = [
+            Word.read(text, multirun or any("experiment=" in text for text in texts), composer.options)
+            for text in texts
+        ]
         first = cls(composer, builder, typed)
         hydra = composer.compose(first.group_words([word.values[0] for word in typed])).hydra
         params = (hydra.get("sweeper") or {}).get("params") or {}
         if params and any(word.swept and word.key == "experiment" for word in typed):
-            raise InputError("An experiment that is a sweep cannot be swept over. Run each experiment by itself.")
+            raise InputError(
+                "An experiment that is a sweep cannot be swept over. Run each experiment by itself."
+            )
         if not (multirun or params):
             typed = [Word.read(text, False, composer.options) for text in texts]
         own = [Word.read(f"{key}={value}", True, composer.options) for key, value in params.items()]
         words = [_as_one_cell(word) for word in {word.key: word for word in [*own, *typed]}.values()]
         for word in words:
             if word.swept and word.key.split(".")[0] in (*RUN_KEYS, "hydra", "hydra/launcher"):
-                raise InputError(f"{word.key} does not change results, so it cannot be swept. Give it one value.")
+                raise InputError(
+                    f"{word.key} does not change results, so it cannot be swept. Give it one value."
+                )
         if (count := prod(len(word.values) for word in words)) > MOST_CELLS:
-            raise InputError(f"This sweep has {count:,} cells or more, and the limit is {MOST_CELLS:,}. Split it.")
+            raise InputError(
+                f"This sweep has {count:,} cells or more, and the limit is {MOST_CELLS:,}. Split it."
+            )
         return cls(composer, builder, words)
 
     @property
@@ -63,8 +72,12 @@ class Sweep:
             if _is_group(word, value):
                 names = list(map(str, value)) if isinstance(value, list) else [str(value)]
                 if word.deletes or not names or (isinstance(value, list) and word.key != "estimator"):
-                    raise InputError(f"{word.text}: give {word.key} one option, or sweep with -m {word.key}=a,b.")
-                chosen.append(f"{word.key}=[{','.join(names)}]" if isinstance(value, list) else f"{word.key}={value}")
+                    raise InputError(
+                        f"{word.text}: give {word.key} one option, or sweep with -m {word.key}=a,b."
+                    )
+                chosen.append(
+                    f"{word.key}=[{','.join(names)}]" if isinstance(value, list) else f"{word.key}={value}"
+                )
                 for name in names:
                     self.composer.check_option(word.key, name)
         return chosen
@@ -73,13 +86,23 @@ class Sweep:
         catalogue = Catalogue(self.composer)
         for values in product(*(word.values for word in self.words)):
             pairs = list(zip(self.words, values, strict=True))
-            changes = [(word, value) for word, value in pairs if not _is_group(word, value) and not word.key.startswith("hydra.")]
+            changes = [
+                (word, value)
+                for word, value in pairs
+                if not _is_group(word, value) and not word.key.startswith("hydra.")
+            ]
             config, notes = self._complete(catalogue, self.group_words(values), changes)
             yield CellConfig({word.key: _shown(value) for word, value in pairs if word.swept}, config, notes)
 
-    def _complete(self, catalogue: Catalogue, groups: list[str], changes: list[tuple[Word, Any]]) -> tuple[Config, list[str]]:
+    def _complete(
+        self, catalogue: Catalogue, groups: list[str], changes: list[tuple[Word, Any]]
+    ) -> tuple[Config, list[str]]:
         composed = self.composer.compose(groups)
-        config, names, notes = dict(composed.config), {group: str(composed.choices.get(group)) for group in BASES}, []
+        config, names, notes = (
+            dict(composed.config),
+            {group: str(composed.choices.get(group)) for group in BASES},
+            [],
+        )
         named = {group for group in BASES if "_target_" in (config.get(group) or {})}
 
         def change(belongs: Sequence[str]) -> None:
@@ -98,13 +121,19 @@ class Sweep:
         dataset = None
         if "dataset" in named:
             choose("dataset", None)
-            dataset = self.builder.dataset(_anchored(resolved(config)["dataset"])) if "likelihood" not in named else None
+            dataset = (
+                self.builder.dataset(_anchored(resolved(config)["dataset"]))
+                if "likelihood" not in named
+                else None
+            )
         prior = target_of("prior", config["prior"], Prior) if "prior" in named else None
         likelihood = choose("likelihood", lambda: catalogue.likelihood_for(dataset, prior))
         observed = choose("dataset", lambda: likelihood.default_dataset).observed
         choose("prior", lambda: likelihood.weak_prior if observed else likelihood.default_prior)
         if dataset and observed:
-            notes.append(f"The data suggest likelihood={names['likelihood']}. Name another if that is not what they are.")
+            notes.append(
+                f"The data suggest likelihood={names['likelihood']}. Name another if that is not what they are."
+            )
         catalogue.check(config, names)
         config = resolved(config)
         config |= {"dataset": _anchored(config["dataset"]), "prior": self._with_components(config["prior"])}
@@ -114,7 +143,11 @@ class Sweep:
     def _with_baseline(self, chosen: Any, baseline: Any) -> Any:
         if not isinstance(chosen, dict) or not isinstance(baseline, str) or baseline in chosen:
             return chosen
-        return self.composer.option("estimator", baseline) | chosen if baseline in ("mle", "map", "bayes") else chosen
+        return (
+            self.composer.option("estimator", baseline) | chosen
+            if baseline in ("mle", "map", "bayes")
+            else chosen
+        )
 
     def _with_components(self, prior: Config) -> Config:
         """A mixture's parts may be given by name: beta_2_3, or {prior: beta, a: 2, b: 3}."""
@@ -122,8 +155,13 @@ class Sweep:
             return prior
         parts = [part if isinstance(part, dict) else {"prior": part} for part in prior["components"]]
         if not all("prior" in part or "_target_" in part for part in parts):
-            raise InputError("Each of prior.components needs its name, as in [beta_2_8,{prior:beta,a:8,b:2}].")
-        whole = (self.composer.option("prior", str(part["prior"])) | part if "prior" in part else part for part in parts)
+            raise InputError(
+                "Each of prior.components needs its name, as in [beta_2_8,{prior:beta,a:8,b:2}]."
+            )
+        whole = (
+            self.composer.option("prior", str(part["prior"])) | part if "prior" in part else part
+            for part in parts
+        )
         return prior | {"components": [{key: part[key] for key in part if key != "prior"} for part in whole]}
 
 
@@ -153,7 +191,10 @@ def _changed(node: Any, path: list[str], word: Word, value: Any) -> Any:
     """A copy of `node` with the value in its place. Cells share what they do not change."""
     key, rest = path[0], path[1:]
     if isinstance(node, list) and key.isdigit() and int(key) < len(node):
-        return [(_changed(item, rest, word, value) if rest else value) if i == int(key) else item for i, item in enumerate(node)]
+        return [
+            (_changed(item, rest, word, value) if rest else value) if i == int(key) else item
+            for i, item in enumerate(node)
+        ]
     if not isinstance(node, dict | None):
         raise InputError(f"There is no key {word.key}: what comes before .{key} has no keys.")
     node = node or {}
@@ -168,5 +209,9 @@ def _changed(node: Any, path: list[str], word: Word, value: Any) -> Any:
 
 def _anchored(dataset: Config) -> Config:
     """With absolute paths, so that the stored config runs from anywhere."""
-    given = {key: dataset[key] for key in PATH_KEYS if isinstance(dataset.get(key), str) and dataset[key] != IN_MEMORY}
+    given = {
+        key: dataset[key]
+        for key in PATH_KEYS
+        if isinstance(dataset.get(key), str) and dataset[key] != IN_MEMORY
+    }
     return dataset | {key: str(Path(path).expanduser().absolute()) for key, path in given.items()}

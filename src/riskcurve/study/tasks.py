@@ -26,7 +26,10 @@ class Progress:
 
     def add(self, other: "Progress") -> None:
         for key, (part, summaries) in other.summaries.items():
-            self.summaries[key] = part, merged(self.summaries[key][1], summaries) if key in self.summaries else summaries
+            self.summaries[key] = (
+                part,
+                merged(self.summaries[key][1], summaries) if key in self.summaries else summaries,
+            )
         self.tails |= other.tails
         self.tables |= other.tables
         self.failure = self.failure or other.failure

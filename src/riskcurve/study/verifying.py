@@ -42,7 +42,9 @@ def verify(path: str, trust: bool) -> list[str]:
         if now.get(name) != value
     ]
     for name in TOP_TABLES:
-        differences += islice(_differences(f"{name}.csv", stored.get(name, {}), fresh.get(name, {})), MOST_NAMED)
+        differences += islice(
+            _differences(f"{name}.csv", stored.get(name, {}), fresh.get(name, {})), MOST_NAMED
+        )
     return differences
 
 
@@ -59,7 +61,9 @@ def _differences(name: str, stored: Table, fresh: Table) -> Iterator[str]:
     for column, values in stored.items():
         for row, (old, new) in enumerate(zip(values, fresh[column], strict=True)):
             if old != new and not _same_number(old, new):
-                which = ", ".join(f"{key} {stored[key][row]}" for key in ("estimator", "n", "parameter") if key in stored)
+                which = ", ".join(
+                    f"{key} {stored[key][row]}" for key in ("estimator", "n", "parameter") if key in stored
+                )
                 yield f"{name}, row {row + 2} ({which}): {column} is {old}, and a new run gives {new}."
 
 

@@ -1,0 +1,22 @@
+# What every study starts from. Name any one of likelihood, prior and dataset; the others follow.
+defaults:
+  - _self_
+  - likelihood: null
+  - prior: null
+  - dataset: null
+  - estimator: all
+  - loss: squared
+  - engine: local
+  - experiment: null
+
+sample_sizes: null  # training sizes; 0 is the prior alone, all a file's whole pool; null lets the dataset choose
+method: auto  # exact, monte_carlo, or auto: exact wherever that is affordable
+replications: null  # training sets for each size under Monte Carlo; null lets the dataset choose
+seed: 0  # of every random draw
+baseline: mle  # the estimator that the others are compared with; null for none
+title: null  # the report's heading
+lesson: null  # a paragraph under that heading
+out: null  # the result folder; null makes a new one under outputs/
+overwrite: false  # true replaces another study's results in out
+report: true  # false writes the config, the manifest and the CSV files only
+workers: null  # threads or processes; null is all cores; never changes a result

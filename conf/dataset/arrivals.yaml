@@ -1,0 +1,3 @@
+# Poisson counts.
+_target_: riskcurve.datasets.simulated.Arrivals
+rate: 3  # the mean count

@@ -1,0 +1,7 @@
+# Your CoNLL-U file; n counts sentences.
+_target_: riskcurve.datasets.treebank.Treebank
+path: null  # the file
+tag: upos  # or xpos
+test: null  # a file to score on
+test_share: 0.25  # of the sentences, set aside where there is no test file
+encoding: null  # null reads UTF-8, UTF-16 with a BOM, or Windows-1252

@@ -1,0 +1,2 @@
+# Threads on this machine.
+_target_: riskcurve.study.engines.Local

@@ -1,0 +1,5 @@
+# MLE, MAP and Bayes.
+defaults:
+  - mle
+  - map
+  - bayes

@@ -1,0 +1,2 @@
+# Labels or words, with the chances probs.
+_target_: riskcurve.likelihoods.categorical.CategoricalLikelihood

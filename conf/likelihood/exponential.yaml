@@ -1,0 +1,2 @@
+# Waiting times, with a rate.
+_target_: riskcurve.likelihoods.exponential.ExponentialLikelihood

@@ -1,0 +1,2 @@
+# A classifier with a full-covariance Gaussian for each class.
+_target_: riskcurve.likelihoods.generative.GaussianClassesLikelihood

@@ -1,0 +1,3 @@
+# A linear function of the inputs, with Gaussian noise.
+_target_: riskcurve.likelihoods.regression.LinearLikelihood
+noise_sd: null  # null estimates it

@@ -1,0 +1,4 @@
+# An interval's width, plus a penalty for missing.
+_target_: riskcurve.losses.estimation.Interval
+of: null  # a parameter, or outcome; null is the first parameter, or the outcome with test rows
+level: 0.95  # the coverage aimed at

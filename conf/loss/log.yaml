@@ -1,0 +1,2 @@
+# Cross-entropy of the predictive, in bits.
+_target_: riskcurve.losses.information.Log

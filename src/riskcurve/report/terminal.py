@@ -1,0 +1,2 @@
+def summary(s):
+    return ""
