@@ -44,12 +44,13 @@ class Classes(Dataset):
             [f"class{k + 1}" for k in range(self.classes)],
         )
         outcome = Categorical(softmax(self.log_likelihoods(inputs)))
+        model = likelihood.bind(Schema(Categorical(shares), labels, inputs))
         return ClassDraws(
-            likelihood=likelihood.bind(Schema(Categorical(shares), labels, inputs)),
+            likelihood=model,
             truth=Truth(outcome, inputs=inputs, weights=np.full(CASES, 1 / CASES), test_rows=np.ones(CASES)),
             text=f"from {self.describe()}, and scored at {CASES:,} fixed inputs",
             sizes=(5, 10, 20, 50, 100, 200, 500),
-            replications=100 if likelihood.width < 10**6 else 10,
+            replications=100 if model.width < 10**6 else 10,
             dataset=self,
         )
 

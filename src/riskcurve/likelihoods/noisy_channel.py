@@ -6,12 +6,13 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from riskcurve.data import Data
 from riskcurve.distributions import Categorical, Distribution
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.categorical import CategoricalLikelihood
 from riskcurve.likelihoods.typing_errors import TypingErrors
 from riskcurve.priors.dirichlet import DirichletPrior
-from riskcurve.types import Array, Parameters, between
+from riskcurve.types import Array, Parameters, Table, between
 
 MOST_CANDIDATES = 100  # for each typed word, those that explain it best
 TYPED_AT_ONCE = 500
@@ -47,6 +48,9 @@ class NoisyChannelLikelihood(CategoricalLikelihood):
         # Where the language model has seen no candidate, the error model decides alone.
         joint = np.where(joint.any(axis=-1, keepdims=True), joint, sizes.channel)
         return Categorical(joint / joint.sum(axis=-1, keepdims=True))
+
+    def exhibits(self, data: Data) -> dict[str, Table]:
+        return {}
 
     def candidates(self, typed: Sequence[str]) -> Candidates:
         words = np.full((len(typed), MOST_CANDIDATES + 2), -1)

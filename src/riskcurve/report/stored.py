@@ -1,3 +1,106 @@
+"""The stored tables, cell by cell. A report is made from these and nothing else."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
+from math import nan
+from typing import Any, NamedTuple, TypeVar
+
+from riskcurve.caching import cached_property
+from riskcurve.tables import height
+from riskcurve.types import Table, Tables
+
+Item = TypeVar("Item")
+Key = TypeVar("Key", bound=Hashable)
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return dict(groups)
+
+
+def described(swept: Mapping[str, Any]) -> str:
+    return " ".join(f"{key}={value}" for key, value in swept.items())
+
+
+class Row(NamedTuple):
+    table: Table
+    place: int
+
+    def number(self, column: str) -> float:
+        """NaN where the table has no such column."""
+        return self.table[column][self.place] if column in self.table else nan
+
+    def text(self, column: str) -> str:
+        value = self.table[column][self.place] if column in self.table else ""
+        return str(value) if value == value else ""
+
+
+@dataclass(frozen=True, eq=False)
+class StoredCell:
+    stored: "Stored"
+    facts: Row
+    swept: dict[str, Any]
+
+    def rows(self, name: str) -> list[Row]:
+        table = self.stored.tables.get(name, {})
+        return [Row(table, place) for place in self.places(name)]
+
+    def column(self, name: str, column: str) -> list[Any]:
+        values = self.stored.tables.get(name, {}).get(column)
+        return [values[place] for place in self.places(name)] if values else []
+
+    def places(self, name: str) -> list[int]:
+        return self.stored.index(name).get(tuple(map(str, self.swept.values())), [])
+
+    def lines(self, fact: str) -> list[str]:
+        return self.facts.text(fact).splitlines()
+
+
+@dataclass(frozen=True, eq=False)
 class Stored:
-    def __init__(s, t, m):
-        s.failures = [f for f in t["cells"]["failure"] if f]
+    tables: Tables
+    manifest: Mapping[str, Any]
+    _indices: dict[str, dict[tuple[str, ...], list[int]]] = field(default_factory=dict)
+
+    @property
+    def swept(self) -> list[str]:
+        return list(self.manifest["swept"])
+
+    @cached_property
+    def cells(self) -> list[StoredCell]:
+        """Those that have results."""
+        return [cell for cell in self._all_cells if cell.places("results")]
+
+    @cached_property
+    def failures(self) -> list[str]:
+        failed = (cell for cell in self._all_cells if cell.facts.text("failure"))
+        return [f"{described(cell.swept) or 'The run'} failed: {cell.facts.text('failure')}" for cell in failed]
+
+    def index(self, name: str) -> dict[tuple[str, ...], list[int]]:
+        """The rows of each cell in a table."""
+        if name not in self._indices:
+            table = self.tables.get(name, {})
+            keys = list(zip(*(map(str, table.get(key, ())) for key in self.swept), strict=True))
+            self._indices[name] = grouped(range(height(table)), keys.__getitem__ if keys else lambda _: ())
+            if "method" in self.swept and name in ("results", "draws"):
+                self._add_auto(self._indices[name], table)
+        return self._indices[name]
+
+    def _add_auto(self, index: dict[tuple[str, ...], list[int]], table: Table) -> None:
+        """Rows name the method that was used, so method=auto takes the exact row where there is one."""
+        at, chosen = self.swept.index("method"), defaultdict[tuple[str, ...], dict[Any, int]](dict)
+        for key in sorted(index, key=lambda key: key[at] == "exact"):
+            rows = {(table["estimator"][place], table["n"][place]): place for place in index[key]}
+            chosen[*key[:at], "auto", *key[at + 1 :]] |= rows
+        index |= {key: list(rows.values()) for key, rows in chosen.items()}
+
+    @cached_property
+    def _all_cells(self) -> list[StoredCell]:
+        table = self.tables["cells"]
+        return [
+            StoredCell(self, Row(table, place), {key: table[key][place] for key in self.swept})
+            for place in range(height(table))
+        ]

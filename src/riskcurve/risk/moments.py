@@ -41,6 +41,7 @@ class Moments:
     centre: Array  # 0 where there is no weight
     scatter: Array
 
+    @np.errstate(invalid="ignore", over="ignore")
     def __add__(self, other: "Moments") -> "Moments":
         """Chan, Golub and LeVeque's update, which does not cancel."""
         weight, gap = self.weight + other.weight, other.centre - self.centre

@@ -1,0 +1,98 @@
+"""What a report is made of, as plain data. Each format knows how to show each kind of block."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from numpy.typing import ArrayLike
+
+# Okabe and Ito's palette, which readers with any colour blindness can tell apart.
+ESTIMATOR_COLOURS = {"mle": "#D55E00", "map": "#0072B2", "bayes": "#009E73"}
+OTHER_COLOURS = ("#CC79A7", "#E69F00", "#56B4E9", "#000000")
+SEQUENCE_COLOURS = ("#C9A227", "#56B4E9", "#5A4FA2", "#000000")  # for more and more data
+GREY = "#666666"
+
+
+@dataclass(frozen=True)
+class Line:
+    label: str
+    x: ArrayLike
+    y: ArrayLike
+    colour: str = GREY
+    style: int = 0  # picks the dashes and the marker, so that lines which coincide stay visible
+    kind: Literal["marked", "smooth", "steps", "dots", "guide"] = "marked"
+    band: tuple[ArrayLike, ArrayLike] | None = None
+    hollow: ArrayLike = False  # points that are not what the axis says, as the caption explains
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    title: str
+    caption: str
+    x_label: str
+    y_label: str
+
+
+@dataclass(frozen=True)
+class LineChart(Chart):
+    lines: Sequence[Line]
+    may_log: str = "xy"  # the axes that turn logarithmic when their values span a wide range
+    y_range: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class MapChart(Chart):
+    columns: Sequence[str]
+    rows: Sequence[str]
+    regions: Sequence[Sequence[str]]  # by row, then column
+    colours: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Grid:
+    caption: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    strong: Collection[tuple[int, int]] = ()
+    text_columns: int = 1  # the first ones, which are set to the left
+
+
+@dataclass(frozen=True)
+class Lead:
+    text: str
+
+
+@dataclass(frozen=True)
+class Points:
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+
+
+Block: TypeAlias = str | Lead | Points | Command | Grid | Chart
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: list[Block] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    lesson: str
+    sections: Sequence[Section]
+
+    @property
+    def charts(self) -> list[Chart]:
+        return [block for section in self.sections for block in section.blocks if isinstance(block, Chart)]
+
+
+def colour_of(estimator: str, all_of_them: Sequence[str] = ()) -> str:
+    others = [name for name in dict.fromkeys([*all_of_them, estimator]) if name not in ESTIMATOR_COLOURS]
+    return ESTIMATOR_COLOURS.get(estimator) or OTHER_COLOURS[others.index(estimator) % len(OTHER_COLOURS)]
