@@ -1,6 +1,6 @@
 """The one error that users are meant to see, and the wording that its messages share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from itertools import islice
 
@@ -12,6 +12,10 @@ class InputError(ValueError):
 def listed(names: Iterable[object], most: int = 20) -> str:
     shown = [str(name)[:60] for name in islice(names, most + 1)]
     return ", ".join(shown[:most]) + (", ..." if len(shown) > most else "")
+
+
+def described(swept: Mapping[str, object]) -> str:
+    return " ".join(f"{key}={value}" for key, value in swept.items())
 
 
 def suggestion(typed: str, known: Iterable[str]) -> str:

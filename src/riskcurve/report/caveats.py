@@ -16,8 +16,15 @@ APPROXIMATIONS = {
 
 
 def caveats(comparison: Comparison) -> list[str]:
-    cautions = [line for cell in comparison.cells[:MOST_CURVES] for line in _cautions(comparison, cell.facts.text("prior_text"), cell.lines("cautions"))]
-    found = (part(comparison) for part in (_undefined, _infinite, _wild, _coinciding, _errors, _approximations))
+    cautions = [
+        line
+        for cell in comparison.cells[:MOST_CURVES]
+        for line in _cautions(comparison, cell.facts.text("prior_text"), cell.lines("cautions"))
+    ]
+    found = (
+        part(comparison)
+        for part in (_undefined, _infinite, _wild, _coinciding, first_errors, _approximations)
+    )
     return list(dict.fromkeys([*cautions, *(sentence for part in found for sentence in part)]))
 
 
@@ -26,18 +33,29 @@ def _cautions(comparison: Comparison, prior: str, lines: list[str]) -> list[str]
     return [line.replace("The prior ", f"The prior {prior} ", several) for line in lines]
 
 
-def _alike(comparison: Comparison, holds: Callable[[Curve, int], bool]) -> Iterator[tuple[str, str, Curve, int]]:
+def _alike(
+    comparison: Comparison, holds: Callable[[Curve, int], bool]
+) -> Iterator[tuple[str, str, Curve, int]]:
     """For curves of which something holds at the same sizes: their names, those sizes, and one example."""
     curves = comparison.shown(MOST_CURVES)
-    for sizes, same in grouped(curves, lambda curve: tuple(n for n in curve.points if holds(curve, n))).items():
+    for sizes, same in grouped(
+        curves, lambda curve: tuple(n for n in curve.points if holds(curve, n))
+    ).items():
         if sizes:
-            yield joined(curve.label for curve in same), at_sizes(sorted(sizes), comparison.sizes), same[0], min(sizes)
+            yield (
+                joined(curve.label for curve in same),
+                at_sizes(sorted(sizes), comparison.sizes),
+                same[0],
+                min(sizes),
+            )
 
 
 def _undefined(comparison: Comparison) -> Iterator[str]:
     for names, where, _, _ in _alike(comparison, lambda curve, n: isnan(curve.at(n))):
         yield f"There is no estimate from {names} {where}: the data cannot determine one."
-    for names, where, curve, n in _alike(comparison, lambda c, n: c.at(n, "p_undefined") > NEGLIGIBLE and not isnan(c.at(n))):
+    for names, where, curve, n in _alike(
+        comparison, lambda c, n: c.at(n, "p_undefined") > NEGLIGIBLE and not isnan(c.at(n))
+    ):
         yield (
             f"Some training sets give {names} no estimate {where} ({percent(curve.at(n, 'p_undefined'))} at n = {n:,}). "
             "Such a risk leaves out the hard cases, so it is not ranked beside one that does not."
@@ -46,7 +64,10 @@ def _undefined(comparison: Comparison) -> Iterator[str]:
 
 def _infinite(comparison: Comparison) -> Iterator[str]:
     for names, where, curve, n in _alike(comparison, lambda curve, n: isinf(curve.at(n))):
-        chance, why = curve.at(n, "p_infinite"), "rare training sets give losses so large that they have no mean"
+        chance, why = (
+            curve.at(n, "p_infinite"),
+            "rare training sets give losses so large that they have no mean",
+        )
         if chance > 0 or not isinf(curve.at(n, "finite_risk")):
             share = f" ({percent(chance)} of them at n = {n:,})" if chance > 0 else ", however rare,"
             why = f"some training sets{share} have an infinite loss, as when a possible outcome is given no chance"
@@ -65,7 +86,9 @@ def _wild(comparison: Comparison) -> Iterator[str]:
 def _coinciding(comparison: Comparison) -> Iterator[str]:
     twins: dict[Curve, Curve] = {}
     for first, second in combinations(comparison.shown(MOST_CURVES), 2):
-        sizes = [n for n in comparison.sizes if not isnan(first.at(n) + second.at(n)) and not isinf(first.at(n))]
+        sizes = [
+            n for n in comparison.sizes if not isnan(first.at(n) + second.at(n)) and not isinf(first.at(n))
+        ]
         if sizes and all(gap(first, second, n).value == 0 for n in sizes):
             twins.setdefault(second, first)
     for first, others in grouped(twins, twins.__getitem__).items():
@@ -73,12 +96,14 @@ def _coinciding(comparison: Comparison) -> Iterator[str]:
         yield f"The curves of {names} coincide: with this prior and loss, their actions cost the same."
 
 
-def _errors(comparison: Comparison) -> Iterator[str]:
+def first_errors(comparison: Comparison) -> Iterator[str]:
     for curve in comparison.shown(MOST_CURVES):
         if failure := next(filter(None, (curve.draws(n, "failure") for n in curve.points)), ""):
             yield f"The first error of {curve.label} was: {failure}"
 
 
 def _approximations(comparison: Comparison) -> Iterator[str]:
-    used = (row.text("approximation") for curve in comparison.shown(MOST_CURVES) for row in curve.points.values())
+    used = (
+        row.text("approximation") for curve in comparison.shown(MOST_CURVES) for row in curve.points.values()
+    )
     return (APPROXIMATIONS[name] for name in dict.fromkeys(used) if name in APPROXIMATIONS)

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from riskcurve.caching import cached_property
-from riskcurve.report.stored import Row, Stored, StoredCell, described, grouped
+from riskcurve.errors import described
+from riskcurve.report.stored import Row, Stored, StoredCell, grouped
 from riskcurve.report.wording import NAMES, setting
 from riskcurve.types import Array
 
@@ -80,21 +81,34 @@ def gap(curve: Curve, other: Curve, n: int) -> Gap:
         return Gap(0.0, 0.0, 0.0)
     if not isfinite(risk - other_risk):
         return Gap(risk - other_risk, 0.0, 0.0)
-    error, by_test_rows = hypot(curve.at(n, "risk_se"), other.at(n, "risk_se")), _differences(curve, other, n, "test_folds")
+    error, by_test_rows = (
+        hypot(curve.at(n, "risk_se"), other.at(n, "risk_se")),
+        _differences(curve, other, n, "test_folds"),
+    )
     test_error, batches = float(np.linalg.norm(by_test_rows)), _differences(curve, other, n, "folds")
     baseline = curve.cell.facts.text("baseline_name")
     if curve.cell is other.cell and baseline in (curve.estimator, other.estimator):
         paired = other if curve.estimator == baseline else curve
-        error, test_error = paired.at(n, "delta_se"), paired.at(n, "delta_test_se") if len(by_test_rows) else 0.0
+        error, test_error = (
+            paired.at(n, "delta_se"),
+            paired.at(n, "delta_test_se") if len(by_test_rows) else 0.0,
+        )
     elif len(batches) > 1 and not isnan(error):
         error = float(batches.std(ddof=1) / np.sqrt(len(batches)))
     wild = curve.is_wild(n) and not other.is_wild(n)
-    return Gap(risk - other_risk, error, test_error, wild and len(batches) >= FEWEST_FOLDS and bool(np.all(batches > 0)))
+    return Gap(
+        risk - other_risk,
+        error,
+        test_error,
+        wild and len(batches) >= FEWEST_FOLDS and bool(np.all(batches > 0)),
+    )
 
 
 def _differences(curve: Curve, other: Curve, n: int, column: str) -> Array:
     first, second = curve.draws(n, column), other.draws(n, column)
-    values = np.array(first.split(), float) - np.array(second.split(), float) if first and second else np.empty(0)
+    values = (
+        np.array(first.split(), float) - np.array(second.split(), float) if first and second else np.empty(0)
+    )
     return values[np.isfinite(values)]
 
 
@@ -118,7 +132,9 @@ class Comparison:
     def conditions(self) -> dict[str, Any]:
         """The swept keys that are fixed here."""
         first = self.cells[0].swept
-        return {key: value for key, value in first.items() if all(cell.swept[key] == value for cell in self.cells)}
+        return {
+            key: value for key, value in first.items() if all(cell.swept[key] == value for cell in self.cells)
+        }
 
     @property
     def name(self) -> str:
@@ -129,13 +145,16 @@ class Comparison:
         """An estimator that uses no prior is there once for all the priors."""
         found: dict[tuple[Any, ...], Curve] = {}
         for cell in self.cells:
-            varied = {key: value for key, value in cell.swept.items() if key not in self.conditions}
-            prior_free = cell.facts.text("prior_free").split()
+            varied = [key for key in cell.swept if key not in self.conditions]
             for name, rows in grouped(cell.rows("results"), lambda row: row.text("estimator")).items():
-                choices = {k: v for k, v in varied.items() if name not in prior_free or not k.startswith("prior")}
+                choices = cell.choices(name, varied)
                 if (key := (name, *choices.values())) not in found:
                     found[key] = Curve(cell, name, choices, {int(row.number("n")): row for row in rows})
-        return [curve for same in grouped(found.values(), lambda curve: curve.estimator).values() for curve in same]
+        return [
+            curve
+            for same in grouped(found.values(), lambda curve: curve.estimator).values()
+            for curve in same
+        ]
 
     @cached_property
     def sizes(self) -> list[int]:
@@ -163,7 +182,9 @@ class Comparison:
         found, ranked = Standing([], [], []), self.ranked(n)
         for curve in ranked if ranked and isfinite(ranked[0].at(n)) else ():
             behind = gap(curve, ranked[0], n)
-            (found.leaders if behind.value == 0 else found.behind if behind.is_clear else found.close).append(curve)
+            (found.leaders if behind.value == 0 else found.behind if behind.is_clear else found.close).append(
+                curve
+            )
         found.leaders.sort(key=self.curves.index)
         return found
 

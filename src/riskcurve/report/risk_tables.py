@@ -23,9 +23,14 @@ def risks(comparison: Comparison) -> Grid:
     rows = [[f"{n:,}", *(_risk(curve, n) for curve in curves)] for n in sizes]
     header, floors = ["n", *(curve.label for curve in curves)], curves[0].over(sizes, "floor")
     bounds = {"floor": floors} if any(isfinite(floor) and floor for floor in floors) else {}
-    bounds |= {"entropy": curves[0].over(sizes, "entropy")} if isfinite(curves[0].at(sizes[0], "entropy")) else {}
+    bounds |= (
+        {"entropy": curves[0].over(sizes, "entropy")} if isfinite(curves[0].at(sizes[0], "entropy")) else {}
+    )
     for name, values in bounds.items():
-        header, rows = [*header, name], [[*row, number(value)] for row, value in zip(rows, values, strict=True)]
+        header, rows = (
+            [*header, name],
+            [[*row, number(value)] for row, value in zip(rows, values, strict=True)],
+        )
     strong = {
         (i, j + 1)
         for i, n in enumerate(sizes)
@@ -48,7 +53,11 @@ def _risk(curve: Curve, n: int) -> str:
     if isnan(risk):
         return NONE
     text = f"{number(risk, 2)}?" if curve.is_wild(n) else with_error(risk, curve.at(n, "risk_se"))
-    return text + f" ({number(rest, 3)})" * (isinf(risk) and isfinite(rest)) + "†" * (curve.at(n, "p_undefined") > NEGLIGIBLE)
+    return (
+        text
+        + f" ({number(rest, 3)})" * (isinf(risk) and isfinite(rest))
+        + "†" * (curve.at(n, "p_undefined") > NEGLIGIBLE)
+    )
 
 
 def extras(comparison: Comparison) -> Iterator[Grid]:

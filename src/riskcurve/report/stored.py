@@ -7,6 +7,7 @@ from math import nan
 from typing import Any, NamedTuple, TypeVar
 
 from riskcurve.caching import cached_property
+from riskcurve.errors import described
 from riskcurve.tables import height
 from riskcurve.types import Table, Tables
 
@@ -19,10 +20,6 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list
     for item in items:
         groups[key(item)].append(item)
     return dict(groups)
-
-
-def described(swept: Mapping[str, Any]) -> str:
-    return " ".join(f"{key}={value}" for key, value in swept.items())
 
 
 class Row(NamedTuple):
@@ -55,6 +52,11 @@ class StoredCell:
     def places(self, name: str) -> list[int]:
         return self.stored.index(name).get(tuple(map(str, self.swept.values())), [])
 
+    def choices(self, estimator: str, keys: Iterable[str]) -> dict[str, Any]:
+        """The values of those swept keys that matter to an estimator."""
+        ignored = "prior" if estimator in self.facts.text("prior_free").split() else None
+        return {key: self.swept[key] for key in keys if key.split(".")[0] != ignored}
+
     def lines(self, fact: str) -> list[str]:
         return self.facts.text(fact).splitlines()
 
@@ -77,7 +79,9 @@ class Stored:
     @cached_property
     def failures(self) -> list[str]:
         failed = (cell for cell in self._all_cells if cell.facts.text("failure"))
-        return [f"{described(cell.swept) or 'The run'} failed: {cell.facts.text('failure')}" for cell in failed]
+        return [
+            f"{described(cell.swept) or 'The run'} failed: {cell.facts.text('failure')}" for cell in failed
+        ]
 
     def index(self, name: str) -> dict[tuple[str, ...], list[int]]:
         """The rows of each cell in a table."""

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from math import floor, isfinite, isinf, isnan, log10
+from typing import TypeVar
 
+Item = TypeVar("Item")
 NAMES = {"mle": "MLE", "map": "MAP", "bayes": "Bayes"}
 NONE = "–"
 
@@ -35,7 +37,13 @@ def to_precision_of(error: float, *values: float) -> list[str]:
 def percent(share: float) -> str:
     if 0.995 <= share < 1:
         return "over 99%"
-    return f"{100 * share:,.0f}%" if share >= 0.095 else f"{100 * share:.2g}%" if share >= 1e-6 else "under 0.0001%"
+    return (
+        f"{100 * share:,.0f}%"
+        if share >= 0.095
+        else f"{100 * share:.2g}%"
+        if share >= 1e-6
+        else "under 0.0001%"
+    )
 
 
 def joined(names: Iterable[str], most: int = 5) -> str:
@@ -68,7 +76,13 @@ def upper_first(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def evenly(items: Sequence[int], most: int) -> list[int]:
+def focus_sizes(sizes: Sequence[int], most: int) -> list[int]:
+    """A few sizes to show a sweep at, away from the ends where there are many."""
+    inner = sizes[len(sizes) // 4 : len(sizes) - len(sizes) // 5] if len(sizes) > 5 else sizes
+    return evenly(inner, most) if most > 1 else [sizes[(len(sizes) - 1) // 2]]
+
+
+def evenly(items: Sequence[Item], most: int) -> list[Item]:
     """At most so many of the items, with the first and the last."""
     if len(items) <= most:
         return list(items)

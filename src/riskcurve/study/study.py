@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from riskcurve.caching import cached_property
-from riskcurve.errors import InputError
+from riskcurve.errors import InputError, described
 from riskcurve.risk.plan import plan
 from riskcurve.study import plugins, yaml_files
 from riskcurve.study.building import Builder
@@ -101,10 +101,6 @@ def stored_cells(text: str, name: str) -> list[CellConfig]:
     if not isinstance(cells, list) or not all(isinstance(each, dict) for each in cells):
         raise InputError(f"{name}: `cells` must be a list of mappings.")
     return [CellConfig(each.pop("swept", {}), first | each) for each in cells]
-
-
-def described(swept: Mapping[str, Any]) -> str:
-    return " ".join(f"{key}={value}" for key, value in swept.items())
 
 
 def _data_name(config: Mapping[str, Any], key: str) -> str:

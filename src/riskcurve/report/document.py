@@ -1,0 +1,92 @@
+"""The report's order. To add a figure, write a function that gives blocks, and name it in a section here."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from riskcurve.report import (
+    estimates,
+    examples,
+    methods,
+    predictions,
+    risk_charts,
+    risk_tables,
+    sweep_charts,
+    verdict,
+)
+from riskcurve.report.blocks import Block, Chart, Document, Lead, Points, Section
+from riskcurve.report.caveats import caveats
+from riskcurve.report.comparison import Comparison, comparisons
+from riskcurve.report.ranking import rankings
+from riskcurve.report.stored import Stored
+from riskcurve.report.wording import evenly
+
+MOST_SECTIONS, SECTIONS_OF_MANY = 9, 3
+
+
+@np.errstate(all="ignore")
+def compose(stored: Stored) -> Document:
+    failed = Section("Cells that failed", [Points(stored.failures[:20])] * bool(stored.failures))
+    if not stored.cells:
+        return Document("No results", "", [failed])
+    found, facts = comparisons(stored), stored.cells[0].facts
+    sections = [
+        failed,
+        Section("Estimates", list(estimates.blocks(stored))),
+        *(_one(stored, found[0]) if len(found) == 1 else _several(stored, found)),
+        Section("On the test rows", list(predictions.blocks(stored))),
+        Section("A closer look", examples.blocks(stored)),
+        Section("The data and the defaults", [Points(notes) for notes in [methods.notes(stored)] if notes]),
+        Section("Methods", list(methods.blocks(stored))),
+    ]
+    title = facts.text("title") or f"{methods.estimators(stored)} across sample sizes"
+    return Document(
+        title, facts.text("lesson"), _with_unique_names([each for each in sections if each.blocks])
+    )
+
+
+def _remarks(comparison: Comparison) -> list[Block]:
+    remarks = verdict.details(comparison) + caveats(comparison)
+    return [Lead(verdict.headline(comparison)), *[Points(remarks)] * bool(remarks)]
+
+
+def _one(stored: Stored, comparison: Comparison) -> Iterator[Section]:
+    charts = [*risk_charts.all_of(comparison), *sweep_charts.along_numbers(stored)]
+    yield Section("The answer", [*_remarks(comparison), *charts])
+    yield Section(
+        "Tables",
+        [risk_tables.risks(comparison), *risk_tables.choices(comparison), *risk_tables.extras(comparison)],
+    )
+
+
+def _several(stored: Stored, found: Sequence[Comparison]) -> Iterator[Section]:
+    ranked = list(rankings(found))
+    shown = found if len(found) <= MOST_SECTIONS else evenly(found, SECTIONS_OF_MANY)
+    headlines = [f"{each.name}: {verdict.headline(each)}" for each in shown]
+    answer: list[Block] = [Lead(each.sentence()) for each in ranked]
+    if len(shown) < len(found):
+        answer.append(
+            f"Of the {len(found):,} comparisons, {len(shown)} are shown in full; results.csv has them all."
+        )
+    charts = [*sweep_charts.along_numbers(stored), *sweep_charts.winner_maps(stored, found)]
+    yield Section("The answer", [*answer, Points(headlines), *charts, *(each.grid() for each in ranked)])
+    yield Section(
+        "Side by side", [risk_charts.against_n(each).risk() for each in shown if len(each.sizes) > 1]
+    )
+    for each in shown:
+        yield Section(each.name, [*_remarks(each), risk_tables.risks(each), *risk_tables.choices(each)])
+
+
+def _with_unique_names(sections: list[Section]) -> list[Section]:
+    seen: Counter[str] = Counter()
+
+    def numbered(chart: Chart) -> Chart:
+        seen[chart.name] += 1
+        return replace(chart, name=f"{chart.name}-{seen[chart.name]}") if seen[chart.name] > 1 else chart
+
+    return [
+        replace(each, blocks=[numbered(b) if isinstance(b, Chart) else b for b in each.blocks])
+        for each in sections
+    ]

@@ -1,0 +1,215 @@
+"""Charts as figures. The layout is fixed and the labels are plain text, which is fast and keeps users' text inert."""
+
+import io
+import re
+import warnings
+from collections.abc import Sequence
+from math import ceil
+from textwrap import wrap
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.colors import ListedColormap
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
+
+from riskcurve.report.blocks import Chart, Line, LineChart, MapChart
+from riskcurve.report.wording import evenly
+from riskcurve.types import Array
+
+WIDTH, PLOT_HEIGHT, TEXT_LINE, LETTER = 6.0, 2.9, 0.2, 0.092  # inches
+STYLE: Any = {
+    "font.size": 11,
+    "text.parse_math": False,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.unicode_minus": False,
+    "grid.color": "#E6E6E6",
+    "legend.frameon": False,
+}
+DASHES: Any = ["-", (0, (4, 2)), (0, (1, 1.5)), (0, (5, 1.5, 1, 1.5)), (0, (8, 2))]
+MARKERS = "os^Dv<>P"
+UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def _style() -> Any:
+    """The same bytes whatever the user's own settings."""
+    defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if "backend" not in key}
+    return matplotlib.rc_context(defaults | STYLE)
+
+
+def files(charts: Sequence[Chart]) -> dict[str, bytes]:
+    made = {}
+    with _style(), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")
+        for chart in charts:
+            figure = _figure(chart)
+            for kind, options in (
+                ("png", {"pil_kwargs": {"compress_level": 3}}),
+                ("pdf", {"metadata": {"CreationDate": None}}),
+            ):
+                figure.savefig(content := io.BytesIO(), format=kind, dpi=150, **options)  # type: ignore[arg-type]
+                made[f"figures/{chart.name}.{kind}"] = content.getvalue()
+    return made
+
+
+def draw(chart: Chart) -> Figure:
+    with _style():
+        return _figure(chart)
+
+
+@np.errstate(all="ignore")
+def _figure(chart: Chart) -> Figure:
+    figure = Figure()
+    axes = figure.add_axes((0, 0, 1, 1))
+    keys = _map(axes, chart) if isinstance(chart, MapChart) else _lines(axes, chart)  # type: ignore[arg-type]
+    labels, title, y_label = (
+        [_short(label, 52) for label in keys],
+        _wrapped(chart.title, 56),
+        _wrapped(chart.y_label, 34),
+    )
+    columns = max(min(int(WIDTH / (0.62 + 0.9 * LETTER * max(map(len, labels), default=0))), 4), 1)
+    ticks = axes.yaxis.get_major_formatter().format_ticks(list(axes.get_yticks()))
+    left = 0.28 + TEXT_LINE * len(y_label) + LETTER * max(map(len, ticks), default=0)
+    below = 0.68 + 0.23 * ceil(len(labels) / columns)
+    height = below + PLOT_HEIGHT + 0.22 + TEXT_LINE * len(title)
+    figure.set_size_inches(WIDTH, height)
+    axes.set_position((left / WIDTH, below / height, 1 - (left + 0.3) / WIDTH, PLOT_HEIGHT / height))
+    # Texts in fixed places spare matplotlib from measuring the ticks.
+    figure.text(0.015, 1 - 0.07 / height, "\n".join(title), va="top", weight="bold")
+    figure.text(
+        0.015, (below + PLOT_HEIGHT / 2) / height, "\n".join(y_label), rotation=90, va="center", ma="center"
+    )
+    figure.text(
+        (left + WIDTH - 0.3) / 2 / WIDTH, (below - 0.5) / height, _short(chart.x_label, 56), ha="center"
+    )
+    axes.set_title("", y=1)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_label_coords(0, 0)
+    options: Any = {"fontsize": 10, "handlelength": 2.8, "columnspacing": 1.2, "borderaxespad": 0.1}
+    figure.legend(keys.values(), labels, loc="lower center", ncols=columns, **options)
+    return figure
+
+
+def _lines(axes: Axes, chart: LineChart) -> dict[str, Any]:
+    x, y = (
+        np.concatenate([[], *(np.asarray(getattr(line, name), float) for line in chart.lines)])
+        for name in "xy"
+    )
+    x, y = x[np.isfinite(x)], y[np.isfinite(y)]
+    lone = len(np.unique(x)) == 1
+    keys = {
+        line.label: _line(axes, line, 0.5 * (i + 1) / (len(chart.lines) + 1) - 0.25 if lone else 0)
+        for i, line in enumerate(chart.lines)
+    }
+    if not len(y):
+        axes.text(0.5, 0.5, "No finite value to draw", ha="center", transform=axes.transAxes)
+    smooth = any(line.kind in ("smooth", "steps") for line in chart.lines)
+    _scale(axes, axes.xaxis, x, "x" in chart.may_log, None)
+    _scale(axes, axes.yaxis, y, "y" in chart.may_log, chart.y_range)
+    if lone:
+        axes.set(xlim=(x[0] - 0.5, x[0] + 0.5), xticks=x[:1])
+    elif any(line.kind == "steps" for line in chart.lines):
+        axes.set_xlim(-4, 4)
+    axes.grid(not smooth)
+    axes.set_axisbelow(True)
+    return {label: handle for label, handle in keys.items() if label}
+
+
+def _line(axes: Axes, line: Line, shift: float) -> Any:
+    """`shift` parts the points where there is one size only."""
+    x, y = np.asarray(line.x, float) + shift, np.where(np.isfinite(line.y), line.y, np.nan)
+    if line.band is not None and len(x) == 1:
+        axes.vlines(x, *line.band, color=line.colour, linewidth=1.5)
+    elif line.band is not None:
+        axes.fill_between(x, *line.band, color=line.colour, alpha=0.16, linewidth=0)
+    dashes = {"linestyle": DASHES[line.style % len(DASHES)], "linewidth": max(2.2 - 0.3 * line.style, 1.5)}
+    marker: Any = {"marker": MARKERS[line.style % len(MARKERS)], "markersize": max(6.5 - line.style, 4.5)}
+    looks: Any = {
+        "marked": dashes | marker | {"markevery": max(len(x) // 12, 1)},
+        "smooth": dashes,
+        "steps": {"drawstyle": "steps-post", "linewidth": 1.5},
+        "dots": {"linestyle": "", "marker": "o", "markersize": 4, "fillstyle": "none", "zorder": 3},
+        "guide": {
+            "linestyle": (0, (2, 2)),
+            "linewidth": 1.4,
+            "marker": "_" if len(x) == 1 else "",
+            "markersize": 24,
+        },
+    }[line.kind]
+    (handle,) = axes.plot(x, y, color=line.colour, **looks)
+    if np.any(line.hollow):
+        axes.plot(
+            x,
+            np.where(line.hollow, y, np.nan),
+            color=line.colour,
+            **looks | {"linestyle": "", "markerfacecolor": "white"},
+        )
+    return handle
+
+
+def _scale(axes: Axes, axis: Axis, values: Array, may_log: bool, limits: tuple[float, float] | None) -> None:
+    name, positive = "x" if axis is axes.xaxis else "y", values[values > 0]
+    low, high = (positive.min(), positive.max()) if len(positive) else (1, 1)
+    from_zero = name == "x" and len(positive) < len(values) and values.min() == 0
+    even = (
+        name == "x" and np.ptp(np.diff(np.unique(values), append=np.nan)[:-1].round(9), axis=0) == 0
+        if len(np.unique(values)) > 2
+        else False
+    )
+    if may_log and high > 15 * low and not even and (from_zero or len(positive) == len(values)):
+        getattr(axes, f"set_{name}scale")(
+            **{"value": "symlog", "linthresh": low, "linscale": 0.4} if from_zero else {"value": "log"}
+        )
+        room = (high / low) ** 0.05
+        limits = (-0.2 * low if from_zero else low / room, high * room)
+        axis.set_major_locator(FixedLocator([0] * bool(from_zero) + _round_logs(low / room, high * room)))
+    else:
+        whole = name == "x" and bool(np.all(values == values.round()))
+        axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=whole))
+    axis.set_minor_locator(NullLocator())
+    axis.set_major_formatter(FuncFormatter(_tick))
+    if limits:
+        axes.set(**{f"{name}lim": limits})
+
+
+def _round_logs(low: float, high: float) -> list[float]:
+    powers = range(int(np.floor(np.log10(low))), int(np.ceil(np.log10(min(high, 1e307)))) + 1)
+    steps = (1, 2, 5) if high < 200 * low else (1,)
+    ticks = [step * 10.0**power for power in powers for step in steps if low <= step * 10.0**power <= high]
+    return ticks[:: ceil(len(ticks) / 7) or 1]
+
+
+def _tick(value: float, _: object = None) -> str:
+    if value and not 1e-4 <= abs(value) < 1e6:
+        return re.sub(r"\.?0*e\+?(-?)0*", r"e\1", f"{value:.7e}") if abs(value) > 1e-300 else "0"
+    return f"{value + 0:,.8g}"
+
+
+def _map(axes: Axes, chart: MapChart) -> dict[str, Any]:
+    names = list(chart.colours)
+    codes = [[names.index(region) for region in row] for row in chart.regions]
+    lines = (
+        {"edgecolors": "white", "linewidth": 0.5} if max(len(chart.columns), len(chart.rows)) <= 25 else {}
+    )
+    axes.pcolormesh(
+        codes, cmap=ListedColormap(list(chart.colours.values())), vmin=-0.5, vmax=len(names) - 0.5, **lines
+    )  # type: ignore[arg-type]
+    across = max(int(48 / (2 + min(max(map(len, chart.columns)), 14))), 2)
+    for axis, labels, most in ((axes.xaxis, chart.columns, across), (axes.yaxis, chart.rows, 12)):
+        places = evenly(range(len(labels)), most)
+        axis.set_ticks([place + 0.5 for place in places], [_short(labels[place], 14) for place in places])
+    return {name: Patch(facecolor=colour, edgecolor="#999999") for name, colour in chart.colours.items()}
+
+
+def _short(text: str, most: int) -> str:
+    plain = UNPRINTABLE.sub(" ", text)
+    return plain if len(plain) <= most else f"{plain[: most // 2]}…{plain[-(most // 2) + 1 :]}"
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    return wrap(_short(text, 3 * width - 12), width) or [""]

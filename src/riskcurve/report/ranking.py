@@ -1,0 +1,104 @@
+"""Across the truths of a sweep: who is best in the worst case, and who on average."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import hypot
+
+import numpy as np
+
+from riskcurve.caching import cached_property
+from riskcurve.errors import described
+from riskcurve.report.blocks import Grid
+from riskcurve.report.comparison import NEGLIGIBLE, Comparison, Curve, gap
+from riskcurve.report.stored import grouped
+from riskcurve.report.wording import NONE, focus_sizes, joined, number
+
+MOST_ROWS, MOST_LOSSES = 12, 6
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Of comparisons that share a loss."""
+
+    comparisons: Sequence[Comparison]
+
+    @cached_property
+    def contenders(self) -> dict[int, dict[str, list[Curve]]]:
+        """At a few sizes, those that can be ranked under every truth."""
+        found = {}
+        for n in focus_sizes(self.comparisons[0].sizes, 3):
+            ranked = (curve for each in self.comparisons for curve in each.ranked(n))
+            by_label = grouped(ranked, lambda curve: curve.label)
+            found[n] = {
+                label: curves for label, curves in by_label.items() if len(curves) == len(self.comparisons)
+            }
+        return {n: some for n, some in found.items() if len(some) > 1}
+
+    @cached_property
+    def scope(self) -> str:
+        first, rest = self.comparisons[0].conditions, self.comparisons[1:]
+        varied = [key for key in first if any(each.conditions.get(key) != first[key] for each in rest)]
+        fixed = described({key: value for key, value in first.items() if key not in varied})
+        return f"the {len(self.comparisons):,} settings of {joined(varied)}" + f", with {fixed}" * bool(fixed)
+
+    def sentence(self) -> str:
+        n = list(self.contenders)[len(self.contenders) // 2]
+        worst, mean = (self._best(n, measure) for measure in (np.max, np.mean))
+        return f"Over {self.scope}, at n = {n:,}: the lowest worst-case risk is {worst}, and the lowest mean risk {mean}."
+
+    def _best(self, n: int, measure: object) -> str:
+        risks = {
+            label: np.array([curve.at(n) for curve in curves]) for label, curves in self.contenders[n].items()
+        }
+        scores = {
+            label: values.max() if measure is np.max else values.mean() for label, values in risks.items()
+        }
+        best, *others = sorted(scores, key=scores.__getitem__)
+        if np.isinf(scores[best]):
+            return "infinite"
+
+        def error(label: str) -> float:
+            own, leading = self.contenders[n][label], self.contenders[n][best]
+            if measure is np.max:
+                return hypot(
+                    own[risks[label].argmax()].at(n, "risk_se"),
+                    leading[risks[best].argmax()].at(n, "risk_se"),
+                )
+            return float(
+                np.mean([gap(curve, leader, n).error for curve, leader in zip(own, leading, strict=True)])
+            )
+
+        slack = NEGLIGIBLE * abs(scores[best])
+        close = [label for label in others[:3] if scores[label] - scores[best] <= 2 * error(label) + slack]
+        return f"{number(scores[best], 3)}, from {best}" + f" (no clear lead over {joined(close)})" * bool(
+            close
+        )
+
+    def grid(self) -> Grid:
+        columns = {}
+        for n, contenders in self.contenders.items():
+            risks = {label: [curve.at(n) for curve in curves] for label, curves in contenders.items()}
+            columns[f"worst, n = {n:,}"] = {label: max(values) for label, values in risks.items()}
+            columns[f"mean, n = {n:,}"] = {
+                label: sum(values) / len(values) for label, values in risks.items()
+            }
+        orders = [sorted(column, key=column.__getitem__) for column in columns.values()]
+        middle = orders[2 * (len(self.contenders) // 2)]
+        wanted = list(dict.fromkeys([*(order[0] for order in orders), *middle]))[:MOST_ROWS]
+        labels = [label for label in dict.fromkeys([*middle, *wanted]) if label in wanted]
+        rows = [
+            [label, *(number(each[label], 3) if label in each else NONE for each in columns.values())]
+            for label in labels
+        ]
+        return Grid(f"{self.comparisons[0].facts.text('axis')} over {self.scope}.", ["", *columns], rows)
+
+
+def rankings(comparisons: Sequence[Comparison]) -> Iterator[Ranking]:
+    def loss(each: Comparison) -> tuple[object, ...]:
+        return each.facts.text("axis"), *(
+            value for key, value in each.conditions.items() if key.startswith("loss")
+        )
+
+    groups = grouped((each for each in comparisons if not each.no_verdict), loss).values()
+    found = (Ranking(group) for group in [group for group in groups if len(group) > 1][:MOST_LOSSES])
+    return (ranking for ranking in found if ranking.contenders)

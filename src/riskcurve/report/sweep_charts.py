@@ -1,0 +1,127 @@
+"""Figures across the cells of a sweep. However large it is, they are few."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from riskcurve.errors import described
+from riskcurve.report.blocks import Chart, MapChart, colour_of
+from riskcurve.report.comparison import Comparison, Curve, is_choice
+from riskcurve.report.panels import MOST_LINES, Panel, Trace
+from riskcurve.report.stored import Stored, StoredCell, grouped
+from riskcurve.report.wording import evenly, focus_sizes
+
+MOST_PANELS, MOST_MAPS, MOST_CONTENDERS = 6, 3, 12
+NO_WINNER = {"tie, or too close to call": "#DDDDDD", "no verdict": "#FFFFFF"}
+
+
+def along_numbers(stored: Stored) -> Iterator[Chart]:
+    values = {key: {cell.swept[key] for cell in stored.cells} for key in stored.swept}
+    keys = [
+        key for key in values if len(values[key]) > 2 and not any(isinstance(x, str) for x in values[key])
+    ]
+    for key in keys[:3]:
+        fixed = [
+            other for other in values if other != key and not is_choice(other) and len(values[other]) > 1
+        ]
+        groups = list(
+            grouped(
+                stored.cells, lambda cell, fixed=fixed: (*map(cell.swept.get, fixed), cell.facts.text("axis"))
+            ).values()
+        )  # type: ignore[misc]
+        groups = evenly(groups, MOST_PANELS // len(keys[:3]))
+        for cells in groups:
+            sizes = focus_sizes(Comparison(cells[:1]).sizes, 3 if len(groups) == len(keys) == 1 else 1)
+            for n in sizes:
+                where = described({other: cells[0].swept[other] for other in fixed} | {"n": n})
+                panel = _panel(cells, key, n, where)
+                yield panel.risk()
+                if len(groups) <= 2 and n == sizes[0]:
+                    yield from (*panel.parts(), *panel.medians())
+
+
+def _panel(cells: Sequence[StoredCell], key: str, n: int, where: str) -> Panel:
+    others = [
+        other for other in cells[0].swept if other != key and len({cell.swept[other] for cell in cells}) > 1
+    ]
+    variants = list(grouped(cells, lambda cell: tuple(cell.swept[other] for other in others)).values())
+    kept = evenly(variants, max(MOST_LINES // len(Comparison([cells[0]]).curves), 2))
+    traces: dict[str, Trace] = {}
+    for variant in kept:
+        ordered = sorted(variant, key=lambda cell: cell.swept[key])
+        curves = [curve for cell in ordered for curve in Comparison([cell]).curves]
+        for same in grouped(curves, lambda curve: curve.estimator).values():
+            first = replace(same[0], choices=same[0].cell.choices(same[0].estimator, others))
+            trace = Trace(
+                [curve.cell.swept[key] for curve in same], [(curve, n) for curve in [first, *same[1:]]]
+            )
+            traces.setdefault(first.label, trace)
+    note = f" {len(kept)} of the {len(variants):,} choices are drawn." * (len(kept) < len(variants))
+    by_estimator = grouped(traces.values(), lambda trace: trace.curve.estimator).values()
+    return Panel([trace for same in by_estimator for trace in same], key, where, note)
+
+
+def winner_maps(stored: Stored, comparisons: Sequence[Comparison]) -> Iterator[Chart]:
+    """Among all the choices where those are few; otherwise they become axes, and the estimators compete."""
+    few = len(comparisons) > 1 and len(comparisons[0].curves) <= MOST_CONTENDERS
+    units = comparisons if few else [Comparison([cell]) for cell in stored.cells]
+    values = {key: list(dict.fromkeys(unit.conditions.get(key) for unit in units)) for key in stored.swept}
+    keys = sorted((key for key in values if len(values[key]) > 1), key=lambda key: -len(values[key]))
+    if not keys or len(units[0].curves) < 2 or units[0].no_verdict:
+        return
+    groups = evenly(
+        list(grouped(units, lambda unit: tuple(map(unit.conditions.get, keys[2:]))).values()), MOST_MAPS
+    )
+    for group in groups:
+        fixed = {key: group[0].conditions.get(key) for key in keys[2:]}
+        if len(keys) == 1:
+            sizes = evenly(sorted({n for unit in group for n in unit.sizes}), 50)
+            places = {(unit.conditions.get(keys[0]), n): (unit, n) for unit in group for n in sizes}
+            yield _map(places, keys[0], "n", "")
+        for n in focus_sizes(group[0].sizes, MOST_MAPS // len(groups)) if len(keys) > 1 else ():
+            places = {
+                (unit.conditions.get(keys[0]), unit.conditions.get(keys[1])): (unit, n) for unit in group
+            }
+            yield _map(places, keys[0], keys[1], described(fixed | {"n": n}))
+
+
+def _map(places: dict[tuple[Any, Any], tuple[Comparison, int]], x_key: str, y_key: str, where: str) -> Chart:
+    columns, rows = (evenly(_ordered(values), 100) for values in zip(*places, strict=True))
+    winners: dict[str, Curve] = {}
+
+    def region(place: tuple[Comparison, int] | None) -> str:
+        found = place[0].standing(place[1]) if place and not place[0].no_verdict else None
+        if not found or not found.leaders or found.close or found.leaders[1:]:
+            return list(NO_WINNER)[not (found and found.leaders)]
+        return winners.setdefault(found.leaders[0].label, found.leaders[0]).label
+
+    regions = [[region(places.get((x, y))) for x in columns] for y in rows]
+    by_estimator = grouped(winners.values(), lambda curve: curve.estimator)
+    colours = {
+        curve.label: _lighter(colour_of(name, list(by_estimator)), 0.8 * i / len(same))
+        for name, same in by_estimator.items()
+        for i, curve in enumerate(same)
+    }
+    colours |= {name: colour for name, colour in NO_WINNER.items() if any(name in row for row in regions)}
+    title = "Who has the lowest risk" + f": {where}" * bool(where)
+    caption = "A simulated lead counts only beyond two paired standard errors."
+    return MapChart(
+        "winners",
+        title,
+        caption,
+        x_key,
+        y_key,
+        list(map(str, columns)),
+        list(map(str, rows)),
+        regions,
+        colours,
+    )
+
+
+def _ordered(values: Sequence[Any]) -> list[Any]:
+    distinct = list(dict.fromkeys(values))
+    return sorted(distinct) if all(isinstance(value, int | float) for value in distinct) else distinct
+
+
+def _lighter(colour: str, share: float) -> str:
+    return "#" + bytes(round(part + share * (255 - part)) for part in bytes.fromhex(colour[1:])).hex()
