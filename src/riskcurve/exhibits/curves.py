@@ -112,7 +112,7 @@ def updates(cell: Cell) -> Tables:
         if spread.discrete:
             x = np.ravel(spread.nodes()[0])
         else:
-            x = np.linspace(*(np.ravel(spread.quantile(level))[0] for level in (0.002, 0.998)), 150)
+            x = np.linspace(*(np.ravel(spread.quantile(level))[0] for level in (0.0003, 0.9997)), 150)
         parts.append(
             _curve("posterior" if n else "prior", x, np.exp(spread.log_density(x)), parameter=name, n=n)
         )

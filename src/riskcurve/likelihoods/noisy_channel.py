@@ -49,6 +49,10 @@ class NoisyChannelLikelihood(CategoricalLikelihood):
         joint = np.where(joint.any(axis=-1, keepdims=True), joint, sizes.channel)
         return Categorical(joint / joint.sum(axis=-1, keepdims=True))
 
+    def row_log_density(self, parameters: Parameters, data: Data) -> Array:
+        """The training rows are words of the corpus, with nothing mistyped."""
+        return super().distribution(parameters).log_density(data.outcomes)
+
     def exhibits(self, data: Data) -> dict[str, Table]:
         return {}
 

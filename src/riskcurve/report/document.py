@@ -54,7 +54,7 @@ def _remarks(comparison: Comparison) -> list[Block]:
 
 def _one(stored: Stored, comparison: Comparison) -> Iterator[Section]:
     charts = [*risk_charts.all_of(comparison), *sweep_charts.along_numbers(stored)]
-    yield Section("The answer", [*_remarks(comparison), *charts])
+    yield Section("The answer", [*_remarks(comparison), *methods.setting(stored), *charts])
     yield Section(
         "Tables",
         [risk_tables.risks(comparison), *risk_tables.choices(comparison), *risk_tables.extras(comparison)],
@@ -71,7 +71,7 @@ def _several(stored: Stored, found: Sequence[Comparison]) -> Iterator[Section]:
             f"Of the {len(found):,} comparisons, {len(shown)} are shown in full; results.csv has them all."
         )
     charts = [*sweep_charts.along_numbers(stored), *sweep_charts.winner_maps(stored, found)]
-    yield Section("The answer", [*answer, Points(headlines), *charts, *(each.grid() for each in ranked)])
+    yield Section("The answer", [*answer, Points(headlines), *methods.setting(stored), *charts, *(each.grid() for each in ranked)])
     yield Section(
         "Side by side", [risk_charts.against_n(each).risk() for each in shown if len(each.sizes) > 1]
     )

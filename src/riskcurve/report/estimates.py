@@ -28,12 +28,13 @@ def blocks(stored: Stored) -> Iterator[Block]:
 
 
 def _chosen(cell: StoredCell, most: int) -> tuple[dict[str, dict[str, Row]], int]:
-    """By parameter and estimator: all the parameters if they are few, and otherwise the largest."""
+    """By parameter and estimator: the first parameters, or of many probabilities the largest."""
     table, places = cell.stored.tables["estimates"], cell.places("estimates")
     names, sizes = table["parameter"], table["estimate"]
     last = [place for place in places if table["estimator"][place] == table["estimator"][places[-1]]]
-    largest = last if len(last) <= most else sorted(last, key=lambda place: -abs(sizes[place]))[:most]
-    chosen: dict[str, dict[str, Row]] = {names[place]: {} for place in largest}
+    chances = len(last) > most and all(0 <= sizes[place] <= 1 for place in last)
+    first = sorted(last, key=sizes.__getitem__, reverse=True) if chances else last
+    chosen: dict[str, dict[str, Row]] = {names[place]: {} for place in first[:most]}
     for place in places:
         if names[place] in chosen:
             chosen[names[place]][table["estimator"][place]] = Row(table, place)
@@ -87,5 +88,5 @@ def grid(cells: list[StoredCell], most: int) -> Grid:
     elif isfinite(evidence[0]):
         caption += f" The log evidence under the prior is {number(evidence[0], 6)}."
     if len(shown) < len(cells) or any(len(chosen) < count for chosen, count in found):
-        caption += " These are the largest; estimates.csv has them all."
+        caption += " estimates.csv has the rest."
     return Grid(caption, ["", *header, "log evidence"] if several else header, rows, text_columns=1 + several)

@@ -6,16 +6,12 @@ from riskcurve.report.blocks import Block, Command, Points
 from riskcurve.report.stored import Stored
 from riskcurve.report.wording import NAMES, joined
 
-ONE_TRUTH = "A ranking holds for one truth: under another, the order may change. A sweep over the dataset's keys shows where."
+ONE_TRUTH = "A ranking holds for one truth: a prior wins where it is near the truth, and loses far from it."
 
 
 def _facts(stored: Stored, fact: str, most: int = 4) -> str:
     values = list(dict.fromkeys(cell.facts.text(fact) for cell in stored.cells))
-    return (
-        joined(values, most)
-        if len(values) < 2 or "," not in "".join(values)
-        else "; or ".join(values[:most]) + f"; or {len(values) - most:,} more" * (len(values) > most)
-    )
+    return ", or ".join(values[:most]) + f", or one of {len(values) - most:,} more" * (len(values) > most)
 
 
 def estimators(stored: Stored) -> str:
@@ -23,16 +19,14 @@ def estimators(stored: Stored) -> str:
 
 
 def paragraph(stored: Stored) -> str:
-    results, first = stored.tables["results"], stored.cells[0].facts
+    results = stored.tables["results"]
     sizes = sorted(set(results["n"]))
     listed = (
         joined(map("{:,}".format, sizes), 15)
         if len(sizes) <= 15
         else f"{sizes[0]:,} to {sizes[-1]:,} ({len(sizes):,} sizes)"
     )
-    prior = f" The prior was {_facts(stored, 'prior_text')}." * bool(
-        set(results["estimator"]) - set(first.text("prior_free").split())
-    )
+    prior = f" The prior was {_facts(stored, 'prior_text')}." * _uses_prior(stored)
     simulated = (
         f"estimated by Monte Carlo from {_facts(stored, 'draws')} training sets for each size (seed "
         f"{_facts(stored, 'random_seed')}), the same sets for every estimator, so that differences are paired"
@@ -52,6 +46,19 @@ def paragraph(stored: Stored) -> str:
     )
 
 
+def setting(stored: Stored) -> Iterator[Block]:
+    """What the answer is about."""
+    prior = f" Prior: {_facts(stored, 'prior_text')}." * _uses_prior(stored)
+    text = f"Training sets {_facts(stored, 'training_sets', 2)}.{prior} Loss: {_facts(stored, 'loss_text')}."
+    one_truth = stored.cells[0].facts.text("data") == "simulated" and "dataset" not in " ".join(stored.swept)
+    yield text + f" {ONE_TRUTH}" * (one_truth and _uses_prior(stored))
+
+
+def _uses_prior(stored: Stored) -> bool:
+    prior_free = stored.cells[0].facts.text("prior_free").split()
+    return any(name not in prior_free for name in stored.tables["results"]["estimator"])
+
+
 def notes(stored: Stored, most: int = 12) -> list[str]:
     """What was read, and what was filled in."""
     texts = dict.fromkeys(cell.facts.text("notes") for cell in stored.cells)
@@ -60,10 +67,6 @@ def notes(stored: Stored, most: int = 12) -> list[str]:
 
 def blocks(stored: Stored) -> Iterator[Block]:
     yield paragraph(stored)
-    if stored.cells[0].facts.text("data") == "simulated" and not any(
-        key.startswith("dataset") for key in stored.swept
-    ):
-        yield ONE_TRUTH
     yield "This command repeats the run, and riskcurve verify checks this folder against a new one."
     yield Command(str(stored.manifest["command"]))
     versions = ", ".join(f"{name} {version}" for name, version in stored.manifest["versions"].items())

@@ -67,7 +67,7 @@ def winner_maps(stored: Stored, comparisons: Sequence[Comparison]) -> Iterator[C
     units = comparisons if few else [Comparison([cell]) for cell in stored.cells]
     values = {key: list(dict.fromkeys(unit.conditions.get(key) for unit in units)) for key in stored.swept}
     keys = sorted((key for key in values if len(values[key]) > 1), key=lambda key: -len(values[key]))
-    if not keys or len(units[0].curves) < 2 or units[0].no_verdict:
+    if keys in ([], ["loss"]) or len(units[0].curves) < 2 or units[0].no_verdict:
         return
     groups = evenly(
         list(grouped(units, lambda unit: tuple(map(unit.conditions.get, keys[2:]))).values()), MOST_MAPS

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from math import exp, isfinite, log
+from math import ceil, exp, isfinite, log
 
 from riskcurve.report.comparison import Comparison, Curve, gap
 from riskcurve.report.stored import grouped
@@ -100,8 +100,8 @@ def _data_needed(comparison: Comparison) -> Iterator[str]:
         high, low = reference.at(before), reference.at(after)
         if floor < low <= target < high and isfinite(high):
             share = log((high - floor) / (target - floor)) / log((high - floor) / (low - floor))
-            needed = before * exp(share * log(after / before))
-            amount = f"about n = {number(needed, 3)}, {percent(needed / n - 1)} more data,"
+            needed = ceil(before * exp(share * log(after / before)) - 1e-6)
+            amount = f"about n = {needed:,}, {percent(needed / n - 1)} more data,"
             yield f"{reference.label} needs {amount} to match {aim}."
             return
     if reference.at(comparison.sizes[-1]) > target:
