@@ -10,5 +10,5 @@ lesson: >-
   with this mean.
 dataset:
   values: [1, 2, 3, 4, 5, 6]
-  counts: [1, 2, 2, 3, 4, 8]
+  counts: [1, 2, 2, 3, 5, 7]
 sample_sizes: [5, 10, 20]

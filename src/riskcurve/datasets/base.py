@@ -114,6 +114,7 @@ class Dataset(ABC):
     has_inputs: ClassVar[tuple[bool, ...]] = (False,)
     default_likelihood: ClassVar[str]
     observed: ClassVar[bool] = False
+    reads_likelihood: ClassVar[bool] = False  # whether the data, and not their kind, choose the default
     uses_prior: ClassVar[bool] = False
 
     @classmethod

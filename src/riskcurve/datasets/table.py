@@ -60,7 +60,7 @@ class TableDataset(Dataset):
 
     outcomes = tuple(kind for kind in Outcome if kind is not Outcome.WORD)
     has_inputs, default_likelihood, observed = (False, True), "categorical", True
-    labels_in_order = False
+    reads_likelihood, labels_in_order = True, False
 
     def choose_likelihood(self) -> str:
         return self._observations(self.rows).suggested_likelihood(bool(self._input_names), self.success)

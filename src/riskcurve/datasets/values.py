@@ -24,6 +24,7 @@ class Values(Dataset):
     encoding: str | None = None
 
     outcomes, default_likelihood, observed = TableDataset.outcomes, "bernoulli", True
+    reads_likelihood = True
 
     def choose_likelihood(self) -> str:
         return self.table.choose_likelihood()

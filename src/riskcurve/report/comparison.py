@@ -166,8 +166,13 @@ class Comparison:
 
     @cached_property
     def reference(self) -> Curve | None:
-        """The baseline; where that has no finite risk at any size, the first curve that has one."""
-        named = sorted(self.curves, key=lambda curve: curve.estimator != self.facts.text("baseline_name"))
+        """The baseline at its best; where that has no finite risk at any size, the first curve that has one."""
+        baseline, middle = self.facts.text("baseline_name"), self.sizes[len(self.sizes) // 2]
+        own = sorted(
+            (curve for curve in self.curves if curve.estimator == baseline),
+            key=lambda curve: curve.at(middle),
+        )
+        named = own + self.curves
         usable = (c for c in named if any(isfinite(c.at(n)) and c in self.ranked(n) for n in self.sizes))
         return next(usable, None) if len(self.curves) > 1 else None
 

@@ -127,8 +127,8 @@ def _line(axes: Axes, line: Line, shift: float) -> Any:
         axes.vlines(x, *line.band, color=line.colour, linewidth=1.5)
     elif line.band is not None:
         axes.fill_between(x, *line.band, color=line.colour, alpha=0.16, linewidth=0)
-    dashes = {"linestyle": DASHES[line.style % len(DASHES)], "linewidth": max(2.2 - 0.3 * line.style, 1.5)}
-    marker: Any = {"marker": MARKERS[line.style % len(MARKERS)], "markersize": max(6.5 - line.style, 4.5)}
+    dashes = {"linestyle": DASHES[line.style % len(DASHES)], "linewidth": max(2.6 - 0.7 * line.layer, 1.2)}
+    marker: Any = {"marker": MARKERS[line.style % len(MARKERS)], "markersize": max(7.5 - 1.7 * line.layer, 4)}
     looks: Any = {
         "marked": dashes | marker | {"markevery": max(len(x) // 12, 1)},
         "smooth": dashes,
@@ -153,18 +153,15 @@ def _line(axes: Axes, line: Line, shift: float) -> Any:
 
 
 def _scale(axes: Axes, axis: Axis, values: Array, may_log: bool, limits: tuple[float, float] | None) -> None:
-    name, positive = "x" if axis is axes.xaxis else "y", values[values > 0]
-    low, high = (positive.min(), positive.max()) if len(positive) else (1, 1)
-    from_zero = name == "x" and len(positive) < len(values) and values.min() == 0
-    even = (
-        name == "x" and np.ptp(np.diff(np.unique(values), append=np.nan)[:-1].round(9), axis=0) == 0
-        if len(np.unique(values)) > 2
-        else False
-    )
-    if may_log and high > 15 * low and not even and (from_zero or len(positive) == len(values)):
-        getattr(axes, f"set_{name}scale")(
-            **{"value": "symlog", "linthresh": low, "linscale": 0.4} if from_zero else {"value": "log"}
-        )
+    name, distinct = "x" if axis is axes.xaxis else "y", np.unique(values)
+    positive = distinct[distinct > 1e-25]  # below that lies only the rounding of a zero
+    low, high = (positive[0], positive[-1]) if len(positive) else (1, 1)
+    from_zero = name == "x" and bool(len(distinct)) and distinct[0] == 0
+    even = name == "x" and len(distinct) > 2 and np.allclose(np.diff(distinct, 2) / np.ptp(distinct), 0)
+    wide = high > (50 if from_zero else 15) * low and len(positive) + from_zero == len(distinct)
+    if may_log and wide and not even:
+        scale = {"value": "symlog", "linthresh": low, "linscale": 0.4} if from_zero else {"value": "log"}
+        getattr(axes, f"set_{name}scale")(**scale)
         room = (high / low) ** 0.05
         limits = (-0.2 * low if from_zero else low / room, high * room)
         axis.set_major_locator(FixedLocator([0] * bool(from_zero) + _round_logs(low / room, high * room)))

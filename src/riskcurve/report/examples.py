@@ -97,7 +97,7 @@ def _fit(cell: StoredCell, n: float, rows: list[Row]) -> Chart:
         [Line("truth", *truth, kind="guide")] if truth else []
     )
     lines += [
-        Line(NAMES.get(name, name), *xy, colour_of(name), i, "smooth")
+        Line(NAMES.get(name, name), *xy, colour_of(name), i, "smooth", i)
         for i, (name, xy) in enumerate(curves.items())
     ]
     if lower and upper:

@@ -8,6 +8,7 @@ import numpy as np
 
 from riskcurve.report.blocks import Chart, Line, LineChart, colour_of
 from riskcurve.report.comparison import NEGLIGIBLE, Curve
+from riskcurve.report.stored import grouped
 from riskcurve.types import Array
 
 MOST_LINES = 9
@@ -38,7 +39,11 @@ def look(curve: Curve, among: Sequence[Curve]) -> dict[str, Any]:
         if variants
         else estimators.index(curve.estimator)
     )
-    return {"colour": colour_of(curve.estimator, estimators), "style": style}
+    return {
+        "colour": colour_of(curve.estimator, estimators),
+        "style": style,
+        "layer": estimators.index(curve.estimator),
+    }
 
 
 def band(y: Array, error: Array) -> tuple[Array, Array] | None:
@@ -115,10 +120,11 @@ class Panel:
             )
 
     def _columns(self, named: dict[str, str]) -> list[Line]:
-        """With two columns the dashes tell those apart, so each estimator shows one choice only."""
+        """With two columns the dashes tell those apart, so each estimator shows its best choice only."""
         traces, lines = self.traces, []
         if len(named) > 1:
-            traces = list({trace.curve.estimator: trace for trace in traces}.values())
+            by_estimator = grouped(traces, lambda trace: trace.curve.estimator).values()
+            traces = [min(same, key=lambda trace: np.median(trace.column("risk"))) for same in by_estimator]
         for trace in traces:
             for style, (column, name) in enumerate(named.items()):
                 y = trace.column(column)

@@ -72,7 +72,9 @@ def _answers(cell: StoredCell) -> Iterator[Answers]:
 
 def _line(answers: list[Answers], i: int, x: Array, y: Array, **more: str) -> Line:
     name = answers[i].estimator
-    return Line(NAMES.get(name, name), x, y, colour_of(name, [each.estimator for each in answers]), i, **more)  # type: ignore[arg-type]
+    return Line(
+        NAMES.get(name, name), x, y, colour_of(name, [each.estimator for each in answers]), i, layer=i, **more
+    )  # type: ignore[arg-type]
 
 
 def _error_by_coverage(answers: Answers) -> tuple[Array, Array]:

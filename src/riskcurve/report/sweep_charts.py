@@ -98,7 +98,7 @@ def _map(places: dict[tuple[Any, Any], tuple[Comparison, int]], x_key: str, y_ke
     regions = [[region(places.get((x, y))) for x in columns] for y in rows]
     by_estimator = grouped(winners.values(), lambda curve: curve.estimator)
     colours = {
-        curve.label: _lighter(colour_of(name, list(by_estimator)), 0.8 * i / len(same))
+        curve.label: _lighter(colour_of(name, list(by_estimator)), 0.78 * i / max(len(same) - 1, 1))
         for name, same in by_estimator.items()
         for i, curve in enumerate(same)
     }

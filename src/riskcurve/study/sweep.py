@@ -130,7 +130,7 @@ class Sweep:
         likelihood = choose("likelihood", lambda: catalogue.likelihood_for(dataset, prior))
         observed = choose("dataset", lambda: likelihood.default_dataset).observed
         choose("prior", lambda: likelihood.weak_prior if observed else likelihood.default_prior)
-        if dataset and observed:
+        if dataset and dataset.reads_likelihood:
             notes.append(
                 f"The data suggest likelihood={names['likelihood']}. Name another if that is not what they are."
             )
