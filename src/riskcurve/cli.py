@@ -69,6 +69,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             file=sys.stderr,
         )
         return 1
+    finally:
+        gc.freeze()  # the exit then skips a search for garbage
 
 
 def _dispatch(flags: Namespace) -> int:

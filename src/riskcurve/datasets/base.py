@@ -16,7 +16,7 @@ from riskcurve.statistics import Continuum, Listing, Statistics
 from riskcurve.types import Array, Growth, Table
 
 SIZES = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
-RAW_CHUNK = 400_000  # numbers of raw data held at once
+RAW_CHUNK = 800_000  # numbers of raw data held at once
 
 
 class Sets(NamedTuple):

@@ -1,11 +1,13 @@
 """A Gaussian with its mean and variance unknown."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
+from riskcurve.data import Data
 from riskcurve.distributions import Distribution, Normal
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.family import Family
@@ -13,7 +15,7 @@ from riskcurve.numerics.quadrature import chi_square_rule, normal_rule, product_
 from riskcurve.numerics.special import stacked
 from riskcurve.priors.jeffreys import JeffreysPrior
 from riskcurve.priors.normal_inverse_gamma import NormalInverseGammaPrior
-from riskcurve.statistics import Listing, Spread
+from riskcurve.statistics import Listing, Spread, Statistics
 from riskcurve.types import Array, Parameters, Shape
 
 
@@ -30,6 +32,15 @@ class GaussianLikelihood(Family):
         n, mean, deviations = centred(np.asarray(sample, float), weights)
         squares = deviations**2 if weights is None else deviations**2 * weights
         return Spread(n, mean, np.asarray(squares.sum(axis=-1)))
+
+    def statistics_of(self, data: Data) -> Statistics:
+        """10000000.1 is not quite that in binary, but differences between such decimals can be made exact."""
+        x = data.outcomes
+        decimals = 14 - int(np.log10(np.abs(x).max(initial=1)))
+        if not len(x) or np.any(x.round(decimals) != x):
+            return super().statistics_of(data)
+        spread = super().statistics_of(replace(data, outcomes=(x - x[0]).round(decimals)))
+        return spread._replace(mean=spread.mean + x[0])
 
     def maximize(self, statistics: Spread) -> Parameters:
         variance = np.where(statistics.scatter > 0, statistics.scatter / statistics.n, np.nan)

@@ -66,14 +66,14 @@ class Levels(Block):
 
 class Words(Block):
     def statistics(self, inputs: Features, rows: Array, members: Array) -> Tallies:
-        from scipy import sparse  # kept off the start-up path
-
+        """The documents of each set and class laid end to end make one sparse row, whose repeats add up."""
         sets, classes, places = np.nonzero(members)
-        where = (sets * members.shape[1] + classes).astype(np.int32), rows[sets, places].astype(np.int32)
-        chooser = sparse.csr_array(
-            (members[sets, classes, places], where), (members[..., 0].size, len(inputs))
-        )
-        return Tallies((chooser @ inputs.words).toarray().reshape(*members.shape[:2], -1))
+        chosen, weights = inputs.words[rows[sets, places]], members[sets, classes, places]
+        if (weights != 1).any():
+            chosen.data *= weights.repeat(np.diff(chosen.indptr))
+        ends = chosen.indptr[np.append(0, np.count_nonzero(members, axis=-1).cumsum())]
+        counts = type(chosen)((chosen.data, chosen.indices, ends), (len(ends) - 1, chosen.shape[1]))
+        return Tallies(counts.toarray().reshape(*members.shape[:2], -1))
 
     def log_likelihoods(self, belief: Any, inputs: Features) -> Array:
         words = inputs.words

@@ -23,7 +23,9 @@ class Fit(newton.Objective):
     penalty: Array
     last: dict[str, Array] = field(default_factory=dict)  # the latest probabilities, which `step` reuses
 
-    tolerance = 1e-11
+    @property
+    def tolerance(self) -> float:
+        return 1e-11
 
     @abstractmethod
     def product(self, design: Any, weights: Array) -> Array: ...
@@ -134,46 +136,58 @@ class DenseFit(Fit):
 class SparseFit(Fit):
     """One training set. Conjugate gradients run in single precision, which Newton's method forgives."""
 
-    tolerance = 1e-3
+    @property
+    def tolerance(self) -> float:
+        """About 1e-7 nats a row remain after the last step. A weak prior leaves flatter directions."""
+        return 1e-6 * float(self.counts.sum() * np.clip(self.penalty[1:].min(), 0.01, 1))
 
     def product(self, design: Any, weights: Array) -> Array:
         return (design @ weights[0])[None]
 
     def plainly_separable(self) -> bool:
         """Whether a column of counts is never seen with some class."""
-        seen = abs(self._columns) @ self.members[0][:, np.isfinite(self.absent[0, 0])] > 0
-        counts_only = self._columns.min(axis=1).toarray().ravel() >= 0
+        seen = abs(self.design).T @ self.members[0][:, np.isfinite(self.absent[0, 0])] > 0
+        counts_only = self.design.min(axis=0).toarray().ravel() >= 0
         return bool((seen.any(axis=1) & ~seen.all(axis=1) & counts_only).any())
 
     def step(self, weights: Array) -> tuple[Array, Array]:
-        descent = (self._columns @ self.residuals()[0] - self.penalty[:, None] * weights[0]).astype(
-            np.float32
-        )
+        """No weight moves by more than 1. Rare columns would overshoot, and shorten the step of all."""
+        descent = self.design.T @ self.residuals()[0] - self.penalty[:, None] * weights[0]
+        step = self._solve(descent.astype(np.float32)).astype(float)
+        short = step / max(np.abs(step).max(), 1), self._centred(step.clip(-1, 1))
+        best = max(short, key=lambda each: np.vdot(each, descent))
+        return best[None], np.array([np.vdot(best, descent)])
+
+    def _solve(self, residual: Array) -> Array:
+        """Roughly H⁻¹ times it. Nested indicators are so collinear that the whole diagonal overcorrects."""
         probs = self.last["probs"][0][:, self.free].astype(np.float32)
         counted = probs * self.counts[0, :, None].astype(np.float32)
-        penalty = self.penalty[:, None].astype(np.float32)
-        rows, columns = self._single
-        inverse = (1 / self._curvature()).astype(np.float32)
-
-        step, residual = np.zeros_like(descent), descent.copy()
-        direction = inverse * residual
+        penalty, rows = self.penalty[:, None].astype(np.float32), self._single
+        inverse = self._curvature() ** np.float32(-0.6)
+        step, direction = np.zeros_like(residual), self._centred(inverse * residual)
         size = start = np.vdot(residual, direction)
         for _ in range(200):
-            if size <= start * 0.01 or not size:
+            if size <= start * 0.1 or not size > 0:
                 break
             moves = rows @ direction
             moves -= np.einsum("nk,nk->n", moves, probs)[:, None]
             moves *= counted
-            bent = columns @ moves
+            bent = rows.T @ moves
             bent += penalty * direction
-            length = size / np.vdot(direction, bent)
+            length = size / max(np.vdot(direction, bent), np.float32(1e-30))
             step += length * direction
             residual -= length * bent
-            scaled = inverse * residual
+            scaled = self._centred(inverse * residual)
             size, before = np.vdot(residual, scaled), size
             direction *= size / before
             direction += scaled
-        return step[None].astype(float), np.array([np.vdot(step, descent)], float)
+        return step
+
+    def _centred(self, weights: Array) -> Array:
+        """Adding one number to the weights of every class changes nothing, and the prior prefers a sum of 0."""
+        if self.classes > 2:
+            weights -= (weights @ np.full(self.classes, 1 / self.classes, weights.dtype))[:, None]
+        return weights
 
     def gap_variances(self, design: Any) -> Iterator[Array]:
         self.value(self.solution[0])
@@ -183,16 +197,13 @@ class SparseFit(Fit):
     def _curvature(self) -> Array:
         """The Hessian's diagonal."""
         probs = self.last["probs"][0][:, self.free]
-        return self._squares @ (self.counts[0, :, None] * probs * (1 - probs)) + self.penalty[:, None] + 1e-9
+        spread = (self.counts[0, :, None] * probs * (1 - probs)).astype(np.float32)
+        return self._squares.T @ spread + (self.penalty[:, None] + 1e-9).astype(np.float32)
 
     @cached_property
-    def _columns(self) -> Any:
-        return self.design.T.tocsr()
+    def _single(self) -> Any:
+        return self.design.astype(np.float32)
 
     @cached_property
     def _squares(self) -> Any:
-        return self._columns.power(2)
-
-    @cached_property
-    def _single(self) -> tuple[Any, Any]:
-        return self.design.astype(np.float32), self._columns.astype(np.float32)
+        return self._single.power(2)

@@ -81,11 +81,13 @@ class Regression(Likelihood):
         self.fill_basis(inputs, columns[:-1])
         columns[-1] = outcomes.ravel()
         table = columns.reshape(len(columns), *outcomes.shape).transpose(1, 2, 0)
+        n = np.full((len(outcomes), 1), float(outcomes.shape[1]))
         if weights is not None:
-            return Factor(
-                weights.sum(axis=1, keepdims=True), matrices.triangle(table * np.sqrt(weights)[..., None])
-            )
-        return Factor(np.full((len(outcomes), 1), float(outcomes.shape[1])), matrices.triangle(table))
+            n, table = weights.sum(axis=1, keepdims=True), table * np.sqrt(weights)[..., None]
+        return Factor(n, matrices.triangle(table, self.gram))
+
+    def gram(self, tables: Array) -> Array:
+        return matrices.gram(tables)
 
     def mle(self, statistics: Factor) -> Belief:
         upper = _with_rows(statistics.upper, np.pad(self.redundant, ((0, 0), (0, 1))))
@@ -142,9 +144,8 @@ class Regression(Likelihood):
 def _with_rows(upper: Array, rows: Array) -> Array:
     if not len(rows):
         return upper
-    return matrices.triangle(
-        np.concatenate([upper, np.broadcast_to(rows, (len(upper), *rows.shape))], axis=1)
-    )
+    whole = np.concatenate([upper, np.broadcast_to(rows, (len(upper), *rows.shape))], axis=1)
+    return matrices.triangle(whole, lambda _: matrices.transposed(upper).copy() @ upper + rows.T @ rows)
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,6 +183,22 @@ class PolynomialLikelihood(Regression):
         for k in range(2, self.size):
             np.multiply(twice, columns[k - 1], out=columns[k])
             columns[k] -= columns[k - 2]
+
+    def gram(self, tables: Array) -> Array:
+        """As 2 Ti Tj = T(i + j) + T|i - j|, the products with the first and last polynomial give all the others."""
+        columns, places = matrices.transposed(tables), np.arange(self.size)
+        first, last = (
+            np.vecdot(some[:, :, None], columns[:, None]) for some in (columns[:, :1], columns[:, -2:])
+        )
+        sums = np.hstack([first[:, 0, :-1], 2 * last[:, 0, 1:-1] - first[:, 0, : self.degree][:, ::-1]]) / 2
+        products = np.empty((len(tables), self.size + 1, self.size + 1))
+        np.add(
+            sums[:, places + places[:, None]],
+            sums[:, abs(places - places[:, None])],
+            out=products[:, :-1, :-1],
+        )
+        products[:, -1] = products[:, :, -1] = last[:, 1]
+        return products
 
 
 @dataclass(frozen=True, eq=False)

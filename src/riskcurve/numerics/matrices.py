@@ -1,5 +1,8 @@
 """Linear algebra on stacks of small matrices, where one bad matrix must not fail the stack."""
 
+from collections.abc import Callable
+from contextlib import suppress
+
 import numpy as np
 
 from riskcurve.types import Array
@@ -45,7 +48,11 @@ def log_determinant(factor: Array) -> Array:
     return 2 * np.log(np.abs(diagonal(factor))).sum(axis=-1)
 
 
-def triangle(tables: Array) -> Array:
+def gram(tables: Array) -> Array:
+    return transposed(tables) @ tables
+
+
+def triangle(tables: Array, gram: Callable[[Array], Array] = gram) -> Array:
     """R, square, of the QR factorisation of each table.
 
     In a simulation's many tall tables, Cholesky of the Gram matrix is several times faster. It squares
@@ -54,12 +61,16 @@ def triangle(tables: Array) -> Array:
     count, rows, size = tables.shape
     upper, doubtful = np.zeros((count, size, size)), np.ones(count, bool)
     if count > 1 and rows > size:
-        gram = transposed(tables) @ tables
-        upper = transposed(cholesky(gram))
-        doubtful = ~(diagonal(upper) ** 2 > 1e-4 * diagonal(gram))[:, :-1].all(axis=1)
-        last = gram[:, -1, -1] - (upper[:, :-1, -1] ** 2).sum(axis=1)
-        upper[:, -1, -1] = np.sqrt(np.maximum(last, 0))
-        doubtful |= last < 1e-11 * gram[:, -1, -1]
+        products = np.ascontiguousarray(gram(tables))
+        lengths = diagonal(products).copy()
+        products.reshape(count, -1)[:, :: size + 1] *= (
+            1 + 2e-15
+        )  # so that rounding leaves it positive definite
+        with suppress(np.linalg.LinAlgError):
+            upper = np.linalg.cholesky(products, upper=True)
+            doubtful = ~(diagonal(upper) ** 2 > np.append(np.full(size - 1, 1e-4), 1e-11) * lengths).all(
+                axis=1
+            )
     if rows and doubtful.any():
         upper[doubtful] = 0
         upper[doubtful, : min(rows, size)] = np.linalg.qr(tables[doubtful], mode="r")

@@ -12,7 +12,6 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
@@ -190,12 +189,12 @@ def _tick(value: float, _: object = None) -> str:
 def _map(axes: Axes, chart: MapChart) -> dict[str, Any]:
     names = list(chart.colours)
     codes = [[names.index(region) for region in row] for row in chart.regions]
-    lines = (
-        {"edgecolors": "white", "linewidth": 0.5} if max(len(chart.columns), len(chart.rows)) <= 25 else {}
-    )
-    axes.pcolormesh(
-        codes, cmap=ListedColormap(list(chart.colours.values())), vmin=-0.5, vmax=len(names) - 0.5, **lines
-    )  # type: ignore[arg-type]
+    colours = np.array([list(bytes.fromhex(colour[1:])) for colour in chart.colours.values()], np.uint8)
+    extent = 0, len(chart.columns), 0, len(chart.rows)
+    axes.imshow(colours[np.array(codes)], origin="lower", extent=extent, aspect="auto", interpolation="none")
+    if max(extent) <= 25:
+        axes.vlines(range(1, extent[1]), 0, extent[3], color="white", linewidth=1)
+        axes.hlines(range(1, extent[3]), 0, extent[1], color="white", linewidth=1)
     across = max(int(48 / (2 + min(max(map(len, chart.columns)), 14))), 2)
     for axis, labels, most in ((axes.xaxis, chart.columns, across), (axes.yaxis, chart.rows, 12)):
         places = evenly(range(len(labels)), most)

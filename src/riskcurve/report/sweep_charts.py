@@ -86,7 +86,7 @@ def winner_maps(stored: Stored, comparisons: Sequence[Comparison]) -> Iterator[C
 
 
 def _map(places: dict[tuple[Any, Any], tuple[Comparison, int]], x_key: str, y_key: str, where: str) -> Chart:
-    columns, rows = (evenly(_ordered(values), 100) for values in zip(*places, strict=True))
+    columns, rows = (evenly(_ordered(values), 50) for values in zip(*places, strict=True))
     winners: dict[str, Curve] = {}
 
     def region(place: tuple[Comparison, int] | None) -> str:

@@ -48,6 +48,8 @@ def over_cases(values: Array, weights: Array, count: int) -> Array:
     """The average over the cases, for each of `count` training sets."""
     if np.shape(values) == (count, 1) and weights.shape == (1,):
         return values[:, 0].astype(float, copy=False)
+    if np.shape(values) == (count, *weights.shape) and weights.all():
+        return np.einsum("rc,c->r", values, weights)
     return np.broadcast_to(weighted(weights, values), (count, weights.shape[-1])).sum(axis=1)
 
 

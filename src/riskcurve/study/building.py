@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from riskcurve.datasets.base import Dataset, Source
@@ -14,7 +14,7 @@ from riskcurve.priors.base import Prior
 from riskcurve.risk.cell import Cell
 from riskcurve.study import plugins
 from riskcurve.study.checking import construct, instantiate
-from riskcurve.study.options import PATH_KEYS
+from riskcurve.study.options import GROUPS, PATH_KEYS
 from riskcurve.study.settings import Settings
 from riskcurve.types import Config
 
@@ -46,7 +46,9 @@ class Builder:
         return _kept(self._datasets, _key(config), make, most=4)
 
     def cell(self, config: Config) -> Cell:
-        settings: Settings = construct(Settings, config)
+        groups = {group: config[group] for group in GROUPS if group in config}
+        plain = config | dict.fromkeys(groups)  # the cells of a sweep mostly share these keys
+        settings = replace(_kept(self._others, _key(plain), lambda: construct(Settings, plain)), **groups)
         prior = instantiate("prior", settings.prior, Prior)
         source = self._source(settings, prior)
         loss = _kept(self._others, _key(settings.loss), lambda: instantiate("loss", settings.loss, Loss))

@@ -31,6 +31,8 @@ def run_cells(
     study: Study, jobs: Sequence[Job], workers: Workers | None, advance: Callable[[float], object] = float
 ) -> Iterator[Finished]:
     places, progress = iter(jobs), Progress()
+    # Freeing a block this large makes glibc keep freed memory. Fetching it anew takes a fifth of a run.
+    np.empty(30 << 20, np.uint8)
     with threadpool_limits(1):
         for task, done in _in_order(_bundles(_tasks(study, jobs)), workers):
             progress.add(done)
