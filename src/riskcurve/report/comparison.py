@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import hypot, isclose, isfinite, isnan, nan
+from math import hypot, inf, isclose, isfinite, isnan, nan
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -76,32 +76,31 @@ class Gap(NamedTuple):
 
 
 def gap(curve: Curve, other: Curve, n: int) -> Gap:
-    risk, other_risk = curve.at(n), other.at(n)
-    if curve is other or isclose(risk, other_risk, rel_tol=NEGLIGIBLE, abs_tol=1e-300):
+    """Of two infinite risks, their finite parts."""
+    column = "finite_risk" if curve.at(n) == other.at(n) == inf else "risk"
+    difference = curve.at(n, column) - other.at(n, column)
+    if curve is other or isclose(
+        curve.at(n, column), other.at(n, column), rel_tol=NEGLIGIBLE, abs_tol=1e-300
+    ):
         return Gap(0.0, 0.0, 0.0)
-    if not isfinite(risk - other_risk):
-        return Gap(risk - other_risk, 0.0, 0.0)
-    error, by_test_rows = (
+    if not isfinite(difference):
+        return Gap(difference, 0.0, 0.0)
+    batches, by_test_rows = (_differences(curve, other, n, name) for name in ("folds", "test_folds"))
+    error, test_error = (
         hypot(curve.at(n, "risk_se"), other.at(n, "risk_se")),
-        _differences(curve, other, n, "test_folds"),
+        float(np.linalg.norm(by_test_rows)),
     )
-    test_error, batches = float(np.linalg.norm(by_test_rows)), _differences(curve, other, n, "folds")
     baseline = curve.cell.facts.text("baseline_name")
-    if curve.cell is other.cell and baseline in (curve.estimator, other.estimator):
+    if column == "risk" and curve.cell is other.cell and baseline in (curve.estimator, other.estimator):
         paired = other if curve.estimator == baseline else curve
         error, test_error = (
             paired.at(n, "delta_se"),
             paired.at(n, "delta_test_se") if len(by_test_rows) else 0.0,
         )
-    elif len(batches) > 1 and not isnan(error):
+    elif len(batches) > 1 and (column != "risk" or not isnan(error)):
         error = float(batches.std(ddof=1) / np.sqrt(len(batches)))
-    wild = curve.is_wild(n) and not other.is_wild(n)
-    return Gap(
-        risk - other_risk,
-        error,
-        test_error,
-        wild and len(batches) >= FEWEST_FOLDS and bool(np.all(batches > 0)),
-    )
+    wild = curve.is_wild(n) and not other.is_wild(n) and len(batches) >= FEWEST_FOLDS
+    return Gap(difference, error, test_error, wild and bool(np.all(batches > 0)))
 
 
 def _differences(curve: Curve, other: Curve, n: int, column: str) -> Array:
@@ -181,11 +180,18 @@ class Comparison:
         existing = [curve for curve in self.curves if not isnan(curve.at(n))]
         least = min((curve.at(n, "p_undefined") for curve in existing), default=0)
         whole = (curve for curve in existing if curve.at(n, "p_undefined") <= least + NEGLIGIBLE)
-        return sorted(whole, key=lambda curve: curve.at(n))
+        return sorted(
+            whole, key=lambda curve: (curve.at(n), curve.at(n, "p_infinite"), curve.at(n, "finite_risk"))
+        )
 
     def standing(self, n: int) -> Standing:
         found, ranked = Standing([], [], []), self.ranked(n)
-        for curve in ranked if ranked and isfinite(ranked[0].at(n)) else ():
+        if ranked and ranked[0].at(n) == inf:  # finite parts can be ranked if they leave out as much
+            least = ranked[0].at(n, "p_infinite") + NEGLIGIBLE
+            ranked = [
+                c for c in ranked if c.at(n, "p_infinite") <= least and isfinite(c.at(n, "finite_risk"))
+            ]
+        for curve in ranked:
             behind = gap(curve, ranked[0], n)
             (found.leaders if behind.value == 0 else found.behind if behind.is_clear else found.close).append(
                 curve

@@ -29,11 +29,12 @@ def _result(comparison: Comparison, n: int) -> str:
     names = joined((curve.label for curve in sorted(leaders + close, key=comparison.curves.index)), 3)
     if not leaders:
         return "no estimator has a finite risk"
+    aside = "with infinite losses left out, " * (not isfinite(leaders[0].at(n)))
     if close:
-        return f"{names} {'lead, but are' if behind else 'are'} too close to call"
+        return f"{aside}{names} {'lead, but are' if behind else 'are'} too close to call"
     if len(leaders) > 1:
-        return f"{names} tie" + " for the lowest risk" * bool(behind)
-    return f"{names} has the lowest risk" if behind else f"only {names} can be ranked"
+        return f"{aside}{names} tie" + " for the lowest risk" * bool(behind)
+    return aside + (f"{names} has the lowest risk" if behind else f"only {names} can be ranked")
 
 
 def details(comparison: Comparison) -> list[str]:

@@ -1,0 +1,2 @@
+# Failures before a first success, whose chance is p.
+_target_: geometric.GeometricLikelihood

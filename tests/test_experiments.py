@@ -1,0 +1,75 @@
+"""Each worked example gives its known answer."""
+
+import numpy as np
+import pytest
+from helpers import catalogue
+
+import riskcurve
+
+
+def experiment(name):
+    result = riskcurve.run(f"experiment={name}")
+    assert not result.failures
+    return result
+
+
+def estimated(result, estimator):
+    return result.estimates[result.estimates.estimator == estimator].estimate.tolist()
+
+
+def risks(result, **where):
+    return result.results[
+        np.all([result.results[key.replace("__", ".")] == value for key, value in where.items()], axis=0)
+    ]
+
+
+ANSWERS = {
+    "three_tails": (lambda r: estimated(r, "mle") + estimated(r, "map"), [0, 0, 1 / 6, 7 / 13]),
+    "sequential_update": (lambda r: estimated(r, "map") + estimated(r, "bayes"), [2 / 3, 3 / 5]),
+    "elicited_prior": (lambda r: r.tables["cells"]["prior_text"], ["Beta(2.975, 1.275)"]),
+    "boxes": (lambda r: r.table("posteriors").loc[0, ["p(x)", "p(red | x)"]], [0.45, 2 / 3]),
+    "mammography": (
+        lambda r: r.table("posteriors").loc[0, ["p(cancer | x)", "best action"]],
+        [0.0776, "cancer"],
+    ),
+    "bag_of_words": (lambda r: sorted(estimated(r, "bayes"))[::9], [1 / 27, 5 / 27]),
+    "spelling": (
+        lambda r: [risks(r, estimator="bayes").risk.max() < risks(r, estimator="mle").risk.max() / 3],
+        [True],
+    ),
+    "curve_fitting": (lambda r: risks(r, estimator="mle", n=10, likelihood__degree=9).training_error, [0, 0]),
+    "reject_option": (lambda r: risks(r, estimator="bayes", n=20).reject_rate.iloc[[0, -1]], [1, 0]),
+    "pos_tagging": (lambda r: [(r.results.risk_known < r.results.risk_unknown).all()], [True]),
+    "central_limit": (lambda r: (r.results.risk * r.results.n * 252 / 5).round(), [1] * 4),
+    "huffman": (lambda r: r.results.loc[0, ["floor", "entropy"]], [2.3, 2.2855]),
+    "divergences": (
+        lambda r: (
+            r.table("divergences").eval("`cross-entropy` - `entropy of p`").tail(1)
+            - r.table("divergences").iloc[-1, 4]
+        ),
+        [0],
+    ),
+    "exponential_families": (
+        lambda r: [
+            r.table("moments").likelihood.nunique(),
+            np.ptp(r.table("moments").iloc[:, -2:], axis=1).max(),
+        ],
+        [5, 0],
+    ),
+    "maxent_duality": (
+        lambda r: np.round(estimated(r, "mle")[:6], 3),
+        [0.054, 0.079, 0.114, 0.165, 0.240, 0.347],
+    ),
+    "rare_events": (
+        lambda r: risks(r, estimator="bayes", n=30, dataset__p=0.01).nsmallest(1, "risk").prior,
+        ["beta_1_30"],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", catalogue().composer.options("experiment"))
+def test_the_known_answer(name):
+    found, expected = ANSWERS[name]
+    result = experiment(name)
+    assert list(found(result)) == pytest.approx(expected, abs=1e-4)
+    assert result.figures and result.tables["cells"]["lesson"][0]

@@ -1,0 +1,151 @@
+"""Results can be repeated, and are never lost or mixed."""
+
+import json
+import shutil
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from helpers import PROGRAM, contents, write
+
+import riskcurve
+from riskcurve.study.folder import Folder
+
+QUICK = ["sample_sizes=[2,20]", "report=false"]
+COUNTED = """
+import os, time
+def mean(x):
+    with open("calls", "a") as file:
+        file.write("x")
+    if os.path.exists("stall") and os.path.getsize("calls") > 3:
+        time.sleep(60)
+    return x.mean()
+"""
+SWEEP = [
+    "-m",
+    "seed=range(6)",
+    "estimator=custom",
+    "estimator.function=counted.mean",
+    "replications=1",
+    "sample_sizes=2e6",
+]
+
+
+def test_the_same_command_gives_the_same_bytes(cli):
+    for out, workers in (("a", 1), ("b", 3)):
+        cli("dataset=sine", "replications=200", "sample_sizes=[10,30]", f"out={out}", f"workers={workers}")
+    assert contents("a") == contents("b") and "figures/risk.pdf" in contents("a")
+
+
+def test_a_report_is_rebuilt_after_a_move_and_without_the_data(cli):
+    data = write("d.csv", "y\n1\n0\n0\n")
+    fresh = riskcurve.run(data=data, out="a")
+    before = contents("a")
+    data.unlink(), Path("a").rename("b"), Path("b/report.html").unlink(), shutil.rmtree("b/figures")
+    assert cli("report", "b")[0] == 0 and contents("b") == before
+    pd.testing.assert_frame_equal(riskcurve.load("b").results, fresh.results, check_exact=True)
+
+
+def test_verify_names_what_differs(cli):
+    write("d.csv", "y\n1\n0\n0\n0\n")
+    cli("-m", "dataset=table", "dataset.path=d.csv", "prior=beta_1_1,jeffreys", *QUICK, "out=a")
+    assert cli("verify", "a")[0] == 0
+    stored = Path("a/results.csv").read_text()
+    write("a/results.csv", stored.replace("0.0937", "0.0938", 1))
+    status, said, _ = cli("verify", "a")
+    assert status == 1 and "row 2" in said and "risk" in said
+    write("a/results.csv", stored), write("d.csv", "y\n0\n1\n0\n0\n")
+    status, said, _ = cli("verify", "a")
+    assert status == 1 and "hash" in said
+
+
+def test_a_folder_is_data(cli, monkeypatch):
+    monkeypatch.setenv("PRIVATE_WORD", "hush")
+    write("marks.py", "open('ran', 'w').close()\n")
+    cli(*QUICK, "out=a")
+    config = Path("a/config.yaml").read_text()
+    write("a/config.yaml", config.replace("riskcurve.datasets.simulated.Coin", "marks.Coin"))
+    assert cli("report", "a")[0] == 0
+    status, _, error = cli("verify", "a")
+    assert status == 2 and "--trust" in error and not Path("ran").exists()
+    write("a/config.yaml", config.replace("p: 0.3", "p: ${oc.env:PRIVATE_WORD}"))
+    assert "hush" not in str(cli("verify", "a")) + str(cli("report", "a")) + Path("a/report.html").read_text(
+        "utf-8"
+    )
+
+
+def test_a_killed_sweep_finishes_only_its_missing_cells():
+    write("counted.py", COUNTED), write("stall", "")
+    command, journal = [*PROGRAM, *SWEEP, "report=false", "workers=1"], Path("a/journal.jsonl")
+    with subprocess.Popen([*command, "out=a"]) as process:
+        while process.poll() is None and not (journal.exists() and journal.read_bytes().count(b"\n") > 2):
+            time.sleep(0.05)
+        process.kill()
+    saved = journal.read_bytes().count(b"\n") - 1
+    write(journal, journal.read_bytes() + b'[[5,false],{"res')
+    Path("stall").unlink(), Path("calls").unlink()
+    subprocess.run([*command, "out=a"], check=True)
+    assert Path("calls").stat().st_size == 6 - saved
+    subprocess.run([*command, "out=b"], check=True)
+    assert contents("a") == contents("b")
+
+
+def test_a_full_disk_loses_nothing(cli, monkeypatch):
+    words, original = ["-m", "seed=0,1", *QUICK], Path.write_bytes
+
+    def no_room(path, content):
+        if "results.csv" in path.name:
+            raise OSError(28, "No space left on device")
+        return original(path, content)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "write_bytes", no_room)
+        assert cli(*words, "out=a")[0] == 1
+    assert cli(*words, "out=a")[0] == cli(*words, "out=b")[0] == 0
+    assert contents("a") == contents("b")
+
+
+def test_one_failing_cell_does_not_lose_the_others(cli):
+    loss = "from riskcurve.losses.estimation import Squared\nclass Fussy(Squared):\n    def score(self, belief, truth):\n"
+    write(
+        "own/fussy.py",
+        loss
+        + "        assert truth.outcome.mean < 0.5, 'too likely'\n        return super().score(belief, truth)\n",
+    )
+    write("own/loss/fussy.yaml", "_target_: fussy.Fussy")
+    status, _, error = cli(
+        "-m", "--config-dir", "own", "loss=fussy", "dataset.p=0.2,0.8,0.4", "sample_sizes=5", "out=a"
+    )
+    assert status == 1 and "dataset.p=0.8" in error
+    assert set(pd.read_csv("a/results.csv")["dataset.p"]) == {0.2, 0.4}
+    assert "too likely" in Path("a/report.html").read_text("utf-8")
+
+
+def test_another_study_needs_overwrite_which_spares_other_files(cli):
+    cli("sample_sizes=2", "out=a")
+    write("a/notes.txt", "mine"), write("a/figures/mine.png", "mine")
+    before = contents("a")
+    status, _, error = cli(*QUICK, "out=a")
+    assert status == 2 and "overwrite=true" in error and contents("a") == before
+    assert cli(*QUICK, "out=a", "overwrite=true")[0] == 0
+    assert [name for name in contents("a") if not name.endswith((".csv", ".json", ".yaml"))] == [
+        "figures/mine.png",
+        "notes.txt",
+    ]
+
+
+@pytest.mark.parametrize("key", ["data_hashes", "code_hash"])
+def test_other_data_or_code_is_never_mixed_in(cli, key):
+    cli(*QUICK, "out=a")
+    manifest = json.loads(Path("a/manifest.json").read_text())
+    write("a/manifest.json", json.dumps(manifest | {key: {"other": "1"}}))
+    assert cli(*QUICK, "out=a")[0] == 2
+
+
+def test_runs_in_the_same_second_get_folders_of_their_own():
+    with ThreadPoolExecutor(8) as threads:
+        folders = list(threads.map(lambda _: Folder.claim(None, {}, False).path, range(8)))
+    assert len(set(folders)) == 8

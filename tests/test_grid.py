@@ -1,0 +1,35 @@
+"""Every likelihood with every prior that fits and every loss, as found in conf/ and the example plug-in."""
+
+import numpy as np
+import pytest
+from helpers import PLUG_IN, catalogue, run
+
+from riskcurve import InputError
+
+OPTIONS = catalogue()
+PAIRS = [
+    (likelihood, prior)
+    for likelihood in OPTIONS.composer.options("likelihood")
+    for prior in OPTIONS.those("prior", OPTIONS.kind("likelihood", likelihood).accepts)
+    if prior not in ("beta_1_1", "beta_2_2", "beta_8_4")
+]
+
+
+@pytest.mark.parametrize(("likelihood", "prior"), PAIRS)
+def test_sound_numbers_or_a_reason(likelihood, prior):
+    refused = set()
+    for loss in OPTIONS.composer.options("loss"):
+        words = f"likelihood={likelihood} prior={prior} loss={loss} sample_sizes=[0,12] method=monte_carlo replications=10"
+        try:
+            table = run(f"--config-dir '{PLUG_IN}' {words}").results
+        except InputError as error:
+            assert "Use loss=" in str(error)
+            refused.add(loss)
+            continue
+        assert len(table) == 6 and table.p_undefined.between(0, 1).all()
+        assert table.risk.isna().tolist() == (table.p_undefined == 1).tolist()
+        assert not (table.risk < table.floor - 1e-7).any(), loss
+        bayes = table[(table.estimator == "bayes") & (table.n == 12)].iloc[0]
+        assert np.isfinite(bayes.finite_risk) or likelihood == "noisy_channel", loss  # a word beyond reach
+    needed = {"squared"} if likelihood == "multivariate_gaussian" else {"squared", "zero_one", "reject"}
+    assert not refused & (needed if likelihood != "geometric" else needed | {"log", "kl", "interval"})
