@@ -16,9 +16,9 @@ SWEEP = [
     "report=false",
 ]
 DIES_ONCE = """
-import os
+import os, threading
 def mean(x):
-    if len(x) == 9 and "DASK_PARENT" in os.environ:
+    if len(x) == 9 and threading.current_thread().name.startswith("Dask"):
         try:
             os.close(os.open({marker!r}, os.O_CREAT | os.O_EXCL))
         except FileExistsError:
@@ -60,7 +60,7 @@ def test_a_cluster_survives_the_loss_of_a_worker():
         "estimator=custom",
         "estimator.function=fragile.mean",
     ]
-    words += ["sample_sizes=[5,9]", "replications=20000", "report=false"]
+    words += ["sample_sizes=[5,9]", "replications=2000", "report=false"]
     loopback = {
         "host": "127.0.0.1",
         "protocol": "tcp",

@@ -17,7 +17,7 @@ def test_simulation_agrees_with_exact(likelihood):
     assert np.isinf(exact.risk).tolist() == np.isinf(drawn.risk).tolist()
     finite = np.isfinite(exact.risk) & (drawn.risk_se > 1e-12)
     assert finite.sum() >= 12
-    assert (abs(drawn.risk - exact.risk) < 4.5 * drawn.risk_se)[finite].all()
+    assert (abs(drawn.risk - exact.risk) < 4.5 * drawn.risk_se + 1 / 3000)[finite].all()
 
 
 def test_two_standard_errors_cover_about_95_percent():

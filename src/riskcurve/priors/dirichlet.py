@@ -31,7 +31,7 @@ class DirichletPrior(Law):
     def shapes(self) -> Array:
         """`alpha`, as one number where it is the same for every category."""
         alpha = np.asarray(self.alpha, float)
-        return np.asarray(alpha[0]) if alpha.ndim == 1 and not alpha.strides[0] else alpha
+        return np.asarray(alpha[0]) if alpha.ndim == 1 and alpha.min() == alpha.max() else alpha
 
     def describe(self) -> str:
         return f"Dirichlet(α = {shown(self.shapes)})"

@@ -146,7 +146,7 @@ class Simulation(Part):
         return self.summaries(cell, sets, Segments.single(np.ones(self.count)), self.first)
 
     def work(self, cell: Cell) -> float:
-        return 20_000 + self.count * (10 * cell.prior.cost + self.each)
+        return 20_000 + self.count * (10 * cell.prior.cost + self.each + self.raw * (1000 + self.sizes[0]))
 
     def _work_per_set(self, cell: Cell) -> int:
         likelihood = cell.source.likelihood

@@ -18,7 +18,7 @@ from riskcurve.study import plugins
 class Workers(NamedTuple):
     executor: Executor
     number: int
-    least_work: float = 0  # a lighter task is quicker run on the spot than handed over
+    threads: bool = False
 
 
 class Engine(ABC):
@@ -37,7 +37,7 @@ class Local(Engine):
     def start(self, workers: int | None) -> Iterator[Workers]:
         executor = ThreadPoolExecutor(workers or cores())
         try:
-            yield Workers(executor, workers or cores(), 100_000)
+            yield Workers(executor, workers or cores(), threads=True)
         finally:
             executor.shutdown(wait=False, cancel_futures=True)
 

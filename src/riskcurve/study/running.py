@@ -14,6 +14,7 @@ from riskcurve.study.tasks import Progress, Task, run_all, tasks
 from riskcurve.types import Tables
 
 BUNDLE_WORK = 10**6
+THREAD_WORK = 100_000  # a lighter task is quicker run on the spot
 
 
 class Job(NamedTuple):
@@ -69,11 +70,17 @@ def _bundles(stream: Iterable[Task]) -> Iterator[list[Task]]:
         yield bundle
 
 
+def _worth_handing_over(bundle: list[Task], workers: Workers) -> bool:
+    """A user's own function would gain nothing from threads, and may not be safe in them."""
+    custom = any(each.needs_samples for task in bundle for part in task.parts for each in part.estimators)
+    return not workers.threads or (not custom and max(task.work for task in bundle) >= THREAD_WORK)
+
+
 def _in_order(bundles: Iterable[list[Task]], workers: Workers | None) -> Iterator[tuple[Task, Progress]]:
     """Only a few bundles are ahead at any time, so memory does not grow with the study."""
     ahead: deque[tuple[list[Task], Future[list[Progress]]]] = deque()
     for bundle in bundles:
-        if workers and max(task.work for task in bundle) >= workers.least_work:
+        if workers and _worth_handing_over(bundle, workers):
             future = workers.executor.submit(run_all, bundle)
         else:
             future = Future()
