@@ -53,8 +53,7 @@ def test_bayes_uses_the_dirichlet_multinomial():
     x, new = (each.toarray() for each in counted(train, test))
     members = [(train.label == f"c{k}").to_numpy() for k in range(3)]
     scores = [
-        np.log(own.sum() + 1)
-        + stats.dirichlet_multinomial.logpmf(new, x[own].sum(axis=0) + 2, new.sum(axis=1))
+        np.log(own.sum() + 1) + stats.dirichlet_multinomial.logpmf(new, x[own].sum(axis=0) + 2, new.sum(axis=1))
         for own in members
     ]
     result = run(f"{ALL} dataset.text=text prior=dirichlet loss=log", data=train, test=test)
@@ -65,9 +64,7 @@ def test_bayes_uses_the_dirichlet_multinomial():
 def test_map_logistic_is_scikit_learns(classes):
     train, test = clouds(1, 60, classes), clouds(2, 20, classes)
     model = LogisticRegression(C=0.5, solver="newton-cg", tol=1e-12).fit(train[["a", "b"]], train.label)
-    words = (
-        f"{ALL} dataset.inputs=[a,b] likelihood=logistic prior=gaussian_weights prior.precision=2 loss=log"
-    )
+    words = f"{ALL} dataset.inputs=[a,b] likelihood=logistic prior=gaussian_weights prior.precision=2 loss=log"
     result = run(words, data=train, test=test)
     assert_predicts(result, "map", model.predict_proba(test[["a", "b"]]), test, 1e-7)
     assert result.results.approximation.tolist() == ["", "", "laplace"]
@@ -79,9 +76,7 @@ def test_sparse_logistic_is_scikit_learns(classes, precision):
     x, new = counted(train, test)
     model = LogisticRegression(C=1 / precision, solver="newton-cg", tol=1e-12).fit(x, train.label)
     result = run(
-        f"{ALL} dataset.text=text likelihood=logistic prior.precision={precision} loss=log",
-        data=train,
-        test=test,
+        f"{ALL} dataset.text=text likelihood=logistic prior.precision={precision} loss=log", data=train, test=test
     )
     assert_predicts(result, "map", model.predict_proba(new), test, 5e-4)
     assert result.results.approximation.tolist()[-1] == "laplace_diagonal"
@@ -98,7 +93,10 @@ def test_gaussian_classes_against_scipy():
 
 @pytest.mark.parametrize("likelihood", ["naive_bayes", "gaussian_classes", "logistic"])
 def test_missing_classes_and_constant_columns_break_nothing(likelihood):
-    words = f"dataset.column=label dataset.inputs=[a,b,c] likelihood={likelihood} loss=zero_one sample_sizes=[1,2,30] replications=20"
+    words = (
+        f"dataset.column=label dataset.inputs=[a,b,c] likelihood={likelihood} loss=zero_one sample_sizes=[1,2,30] "
+        "replications=20"
+    )
     found = rows(words, data=clouds(1, 60).assign(c=1.5))
     assert found.risk["bayes"].between(0, 1).all() and found.risk["bayes", 30] < found.risk["bayes", 1]
 
@@ -106,9 +104,7 @@ def test_missing_classes_and_constant_columns_break_nothing(likelihood):
 def test_rows_without_a_label_get_a_prediction():
     test = clouds(2, 6).assign(label=["c0", None, "c2", None, "c1", "c0"])
     result = run(
-        f"{ALL} dataset.inputs=[a,b] estimator=mle loss=reject loss.confidence=0.6",
-        data=clouds(1, 60),
-        test=test,
+        f"{ALL} dataset.inputs=[a,b] estimator=mle loss=reject loss.confidence=0.6", data=clouds(1, 60), test=test
     )
     found = result.predictions
     assert len(found) == 6 and ((found.action == "reject") == (found.probability < 0.6)).all()
@@ -121,15 +117,10 @@ def test_a_joint_table_gives_its_marginals_and_independence():
     result = riskcurve.run("dataset=joint", "sample_sizes=2", "loss=zero_one")
     facts = result.table("marginals").set_index("quantity").value
     assert float(facts["p(sky = grey)"]) == pytest.approx(0.3 * 0.9 + 0.7 * 0.3)
-    assert (facts["The inputs are independent"], facts["The inputs are independent given the class"]) == (
-        "no",
-        "yes",
-    )
+    assert (facts["The inputs are independent"], facts["The inputs are independent given the class"]) == ("no", "yes")
     information = (
         stats.entropy([0.48, 0.52], base=2)
         - 0.3 * stats.entropy([0.9, 0.1], base=2)
         - 0.7 * stats.entropy([0.3, 0.7], base=2)
     )
-    assert float(facts["Mutual information of sky and the class (bits)"]) == pytest.approx(
-        information, rel=1e-5
-    )
+    assert float(facts["Mutual information of sky and the class (bits)"]) == pytest.approx(information, rel=1e-5)

@@ -57,30 +57,18 @@ def test_one_group_chooses_the_others(word):
     assert rows(f"{word} dataset.rate=2 sample_sizes=4").risk["mle", 4] == pytest.approx(0.5)
 
 
-@pytest.mark.parametrize(
-    "words", ["prior=beta_3_1.5", "prior=beta prior.lower=0.1 prior.upper=0.4 prior.mass=0.9"]
-)
+@pytest.mark.parametrize("words", ["prior=beta_3_1.5", "prior=beta prior.lower=0.1 prior.upper=0.4 prior.mass=0.9"])
 def test_ways_to_give_a_beta(words):
     from scipy import stats
 
     text = run(f"{words} sample_sizes=1").tables["cells"]["prior_text"][0]
     a, b = map(float, text.removeprefix("Beta(").removesuffix(")").split(","))
-    assert (
-        (a, b) == (3, 1.5)
-        if "_" in words
-        else stats.beta(a, b).interval(0.9) == pytest.approx((0.1, 0.4), abs=1e-5)
-    )
+    assert (a, b) == (3, 1.5) if "_" in words else stats.beta(a, b).interval(0.9) == pytest.approx((0.1, 0.4), abs=1e-5)
 
 
 def test_a_sweep_is_one_table_and_one_report(cli):
     assert (
-        cli(
-            "prior=beta_1_1,beta_2_3",
-            "-m",
-            "dataset.p=range(0.1,0.4,0.1)",
-            "sample_sizes=5",
-            "hydra.sweep.dir=all",
-        )[0]
+        cli("prior=beta_1_1,beta_2_3", "-m", "dataset.p=range(0.1,0.4,0.1)", "sample_sizes=5", "hydra.sweep.dir=all")[0]
         == 0
     )
     table = pd.read_csv("all/results.csv")
@@ -96,10 +84,7 @@ def test_the_python_call_writes_nothing():
 def test_list_describes_every_option(cli):
     listed, composer = cli("list")[1], catalogue().composer
     described = {line.split()[0] for line in listed.splitlines() if len(line.split()) > 2}
-    assert (
-        set(composer.options("prior") + composer.options("experiment") + composer.options("loss"))
-        <= described
-    )
+    assert set(composer.options("prior") + composer.options("experiment") + composer.options("loss")) <= described
 
 
 def test_help_and_cfg(cli):

@@ -61,9 +61,7 @@ def test_divergences(seed):
 
 
 def test_kl_between_families():
-    expected = stats.norm(0, 1).expect(lambda x: stats.norm.logpdf(x) - stats.t(4, 1, 2).logpdf(x)) / np.log(
-        2
-    )
+    expected = stats.norm(0, 1).expect(lambda x: stats.norm.logpdf(x) - stats.t(4, 1, 2).logpdf(x)) / np.log(2)
     assert d.Normal(0.0, 1.0).kl(d.StudentT(4.0, 1.0, 2.0)) == pytest.approx(expected)
 
 
@@ -78,9 +76,7 @@ def test_the_textbook_message_takes_157_bits():
 def test_no_prefix_code_is_shorter_than_huffmans(seed):
     message = np.random.default_rng(seed).zipf(1.5, 40).clip(max=5).tolist()
     counts = list(Counter(message).values())
-    codes = (
-        lengths for lengths in product(range(1, 5), repeat=len(counts)) if sum(2.0**-n for n in lengths) <= 1
-    )
+    codes = (lengths for lengths in product(range(1, 5), repeat=len(counts)) if sum(2.0**-n for n in lengths) <= 1)
     code = d.HuffmanCode.from_message(message)
     assert len(code.encode(message)) == min(np.dot(lengths, counts) for lengths in codes)
     assert code.decode(code.encode(message)) == message

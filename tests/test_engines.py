@@ -18,7 +18,7 @@ SWEEP = [
 DIES_ONCE = """
 import os, threading
 def mean(x):
-    if len(x) == 9 and threading.current_thread().name.startswith("Dask"):
+    if len(x) == 9 and "Dask" in threading.current_thread().name:
         try:
             os.close(os.open({marker!r}, os.O_CREAT | os.O_EXCL))
         except FileExistsError:
@@ -52,14 +52,7 @@ def test_a_cluster_survives_the_loss_of_a_worker():
     distributed = pytest.importorskip("distributed")
     marker = Path("died").absolute()
     write("home/fragile.py", DIES_ONCE.format(marker=str(marker)))  # where the workers cannot import it
-    words = [
-        "-m",
-        "--config-dir",
-        "home",
-        "seed=range(8)",
-        "estimator=custom",
-        "estimator.function=fragile.mean",
-    ]
+    words = ["-m", "--config-dir", "home", "seed=range(8)", "estimator=custom", "estimator.function=fragile.mean"]
     words += ["sample_sizes=[5,9]", "replications=2000", "report=false"]
     loopback = {
         "host": "127.0.0.1",

@@ -52,10 +52,7 @@ def test_random_dice(loss, seed):
 @pytest.mark.parametrize("loss", LOSSES)
 def test_a_coin_and_its_batches(loss):
     p, words = [Fraction(4, 5), Fraction(1, 5)], f"dataset.p=0.2 prior=beta_3_2 loss={loss}"
-    coin, batches = (
-        rows(f"{words} sample_sizes=6"),
-        rows(f"{words} dataset=batches dataset.trials=3 sample_sizes=2"),
-    )
+    coin, batches = (rows(f"{words} sample_sizes=6"), rows(f"{words} dataset=batches dataset.trials=3 sample_sizes=2"))
     for estimator in ADDED:
         expected = brute_force(p, [2, 3], estimator, loss, 6) / (2 if loss == "squared" else 1)
         assert coin.risk[estimator, 6] == pytest.approx(expected, rel=1e-9)
@@ -93,9 +90,10 @@ def test_the_gaussian_mle():
     found = rows("dataset=normal dataset.sd=2 loss.of=variance sample_sizes=10")
     assert found.risk["mle", 10] == pytest.approx(16 * 19 / 100, rel=1e-9)
     assert found.bias["mle", 10] == pytest.approx(-0.4)
-    assert rows("dataset=normal loss=log sample_sizes=[3,4] replications=50").risk["mle"].map(
-        np.isinf
-    ).tolist() == [True, False]
+    assert rows("dataset=normal loss=log sample_sizes=[3,4] replications=50").risk["mle"].map(np.isinf).tolist() == [
+        True,
+        False,
+    ]
 
 
 def test_quadrature_respects_steps():
@@ -103,17 +101,13 @@ def test_quadrature_respects_steps():
     assert found.coverage["mle", 4] == pytest.approx(0.95, rel=1e-9)
     found = rows("likelihood=gaussian_mean loss=zero_one loss.threshold=1.5 sample_sizes=4")
     above, says_above = stats.norm(1, 2).sf(1.5), stats.norm(1, 1).sf(1.5)
-    assert found.risk["mle", 4] == pytest.approx(
-        above * (1 - says_above) + (1 - above) * says_above, rel=1e-9
-    )
+    assert found.risk["mle", 4] == pytest.approx(above * (1 - says_above) + (1 - above) * says_above, rel=1e-9)
 
 
 def test_the_absolute_loss_takes_the_median():
     k = np.arange(80)
     expected = stats.poisson(6).pmf(k) @ abs(stats.gamma(2 + k, scale=1 / 3).median() - 3)
-    assert rows("dataset=arrivals loss=absolute sample_sizes=2").risk["bayes", 2] == pytest.approx(
-        expected, rel=1e-9
-    )
+    assert rows("dataset=arrivals loss=absolute sample_sizes=2").risk["bayes", 2] == pytest.approx(expected, rel=1e-9)
 
 
 def test_a_cost_matrix():

@@ -28,15 +28,9 @@ ANSWERS = {
     "sequential_update": (lambda r: estimated(r, "map") + estimated(r, "bayes"), [2 / 3, 3 / 5]),
     "elicited_prior": (lambda r: r.tables["cells"]["prior_text"], ["Beta(2.975, 1.275)"]),
     "boxes": (lambda r: r.table("posteriors").loc[0, ["p(x)", "p(red | x)"]], [0.45, 2 / 3]),
-    "mammography": (
-        lambda r: r.table("posteriors").loc[0, ["p(cancer | x)", "best action"]],
-        [0.0776, "cancer"],
-    ),
+    "mammography": (lambda r: r.table("posteriors").loc[0, ["p(cancer | x)", "best action"]], [0.0776, "cancer"]),
     "bag_of_words": (lambda r: sorted(estimated(r, "bayes"))[::9], [1 / 27, 5 / 27]),
-    "spelling": (
-        lambda r: [risks(r, estimator="bayes").risk.max() < risks(r, estimator="mle").risk.max() / 3],
-        [True],
-    ),
+    "spelling": (lambda r: [risks(r, estimator="bayes").risk.max() < risks(r, estimator="mle").risk.max() / 3], [True]),
     "curve_fitting": (lambda r: risks(r, estimator="mle", n=10, likelihood__degree=9).training_error, [0, 0]),
     "reject_option": (lambda r: risks(r, estimator="bayes", n=20).reject_rate.iloc[[0, -1]], [1, 0]),
     "pos_tagging": (lambda r: [(r.results.risk_known < r.results.risk_unknown).all()], [True]),
@@ -44,22 +38,15 @@ ANSWERS = {
     "huffman": (lambda r: r.results.loc[0, ["floor", "entropy"]], [2.3, 2.2855]),
     "divergences": (
         lambda r: (
-            r.table("divergences").eval("`cross-entropy` - `entropy of p`").tail(1)
-            - r.table("divergences").iloc[-1, 4]
+            r.table("divergences").eval("`cross-entropy` - `entropy of p`").tail(1) - r.table("divergences").iloc[-1, 4]
         ),
         [0],
     ),
     "exponential_families": (
-        lambda r: [
-            r.table("moments").likelihood.nunique(),
-            np.ptp(r.table("moments").iloc[:, -2:], axis=1).max(),
-        ],
+        lambda r: [r.table("moments").likelihood.nunique(), np.ptp(r.table("moments").iloc[:, -2:], axis=1).max()],
         [5, 0],
     ),
-    "maxent_duality": (
-        lambda r: np.round(estimated(r, "mle")[:6], 3),
-        [0.054, 0.079, 0.114, 0.165, 0.240, 0.347],
-    ),
+    "maxent_duality": (lambda r: np.round(estimated(r, "mle")[:6], 3), [0.054, 0.079, 0.114, 0.165, 0.240, 0.347]),
     "rare_events": (
         lambda r: risks(r, estimator="bayes", n=30, dataset__p=0.01).nsmallest(1, "risk").prior,
         ["beta_1_30"],

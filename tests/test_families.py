@@ -11,9 +11,7 @@ from riskcurve.priors.base import Law
 from riskcurve.study.request import Request, parse_flags
 
 FAMILIES = [
-    name
-    for name in catalogue().those("likelihood", lambda kind: issubclass(kind, Family))
-    if name != "noisy_channel"
+    name for name in catalogue().those("likelihood", lambda kind: issubclass(kind, Family)) if name != "noisy_channel"
 ]
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")  # as a run does, for the log of 0
@@ -36,26 +34,20 @@ def fitted(request):
 
 
 def log_density(family, natural, x):
-    return (
-        family.log_base_measure(x) + family.sufficient_statistics(x) @ natural - family.log_partition(natural)
-    )
+    return family.log_base_measure(x) + family.sufficient_statistics(x) @ natural - family.log_partition(natural)
 
 
 def test_the_density_has_the_exponential_form(fitted):
     family, data, best, _ = fitted
     expected = family.row_distribution(best).log_density(data.outcomes)
-    np.testing.assert_allclose(
-        log_density(family, family.natural_parameters(best), data.outcomes), expected, rtol=1e-9
-    )
+    np.testing.assert_allclose(log_density(family, family.natural_parameters(best), data.outcomes), expected, rtol=1e-9)
 
 
 def test_the_gradient_of_the_log_partition_is_the_mean_statistic(fitted):
     family, _, best, _ = fitted
     natural, (points, weights) = family.natural_parameters(best), family.row_distribution(best).nodes()
     steps = 1e-6 * np.eye(len(natural))
-    gradient = [
-        (family.log_partition(natural + step) - family.log_partition(natural - step)) / 2e-6 for step in steps
-    ]
+    gradient = [(family.log_partition(natural + step) - family.log_partition(natural - step)) / 2e-6 for step in steps]
     np.testing.assert_allclose(gradient, weights @ family.sufficient_statistics(points), rtol=1e-6, atol=1e-7)
 
 
@@ -70,9 +62,7 @@ def test_the_mle_is_closest_in_kl_to_the_data(fitted):
     family, data, best, _ = fitted
     resamples = (data[rows] for rows in np.random.default_rng(2).integers(60, size=(30, 60)))
     others = [plain(family.maximize(family.statistics_of(sample))) for sample in resamples]
-    highest, *rest = (
-        family.row_distribution(each).log_density(data.outcomes).mean() for each in [best, *others]
-    )
+    highest, *rest = (family.row_distribution(each).log_density(data.outcomes).mean() for each in [best, *others])
     assert max(rest) < highest + 1e-12 and min(rest) < highest - 1e-3
 
 
@@ -104,10 +94,7 @@ def humps(p):
 @pytest.mark.parametrize(("heads", "n"), [(1, 2), (7, 10), (300_000, 10**6)])
 @pytest.mark.parametrize(
     ("words", "density"),
-    [
-        (["prior=mixture"], humps),
-        (["prior=density", "prior.name=triang", "prior.args=[0.2]"], stats.triang(0.2).pdf),
-    ],
+    [(["prior=mixture"], humps), (["prior=density", "prior.name=triang", "prior.args=[0.2]"], stats.triang(0.2).pdf)],
 )
 def test_priors_that_are_not_conjugate(words, density, heads, n):
     cell = cell_of("likelihood=bernoulli", *words)
@@ -117,9 +104,7 @@ def test_priors_that_are_not_conjugate(words, density, heads, n):
     low, high = max(heads / n - reach, 0), min(heads / n + reach, 1)
 
     def area(function, end=high):
-        return integrate.quad(
-            lambda p: function(p) * density(p) * kernel.pdf(p), low, end, epsabs=0, limit=200
-        )[0]
+        return integrate.quad(lambda p: function(p) * density(p) * kernel.pdf(p), low, end, epsabs=0, limit=200)[0]
 
     whole, marginal = area(lambda p: 1), posterior.marginal()
     assert marginal.mean.item() == pytest.approx(area(lambda p: p) / whole, rel=1e-6)

@@ -72,9 +72,7 @@ def test_a_folder_is_data(cli, monkeypatch):
     status, _, error = cli("verify", "a")
     assert status == 2 and "--trust" in error and not Path("ran").exists()
     write("a/config.yaml", config.replace("p: 0.3", "p: ${oc.env:PRIVATE_WORD}"))
-    assert "hush" not in str(cli("verify", "a")) + str(cli("report", "a")) + Path("a/report.html").read_text(
-        "utf-8"
-    )
+    assert "hush" not in str(cli("verify", "a")) + str(cli("report", "a")) + Path("a/report.html").read_text("utf-8")
 
 
 def test_a_killed_sweep_finishes_only_its_missing_cells():
@@ -109,11 +107,12 @@ def test_a_full_disk_loses_nothing(cli, monkeypatch):
 
 
 def test_one_failing_cell_does_not_lose_the_others(cli):
-    loss = "from riskcurve.losses.estimation import Squared\nclass Fussy(Squared):\n    def score(self, belief, truth):\n"
+    loss = (
+        "from riskcurve.losses.estimation import Squared\nclass Fussy(Squared):\n    def score(self, belief, truth):\n"
+    )
     write(
         "own/fussy.py",
-        loss
-        + "        assert truth.outcome.mean < 0.5, 'too likely'\n        return super().score(belief, truth)\n",
+        loss + "        assert truth.outcome.mean < 0.5, 'too likely'\n        return super().score(belief, truth)\n",
     )
     write("own/loss/fussy.yaml", "_target_: fussy.Fussy")
     status, _, error = cli(

@@ -19,7 +19,9 @@ PAIRS = [
 def test_sound_numbers_or_a_reason(likelihood, prior):
     refused = set()
     for loss in OPTIONS.composer.options("loss"):
-        words = f"likelihood={likelihood} prior={prior} loss={loss} sample_sizes=[0,12] method=monte_carlo replications=10"
+        words = (
+            f"likelihood={likelihood} prior={prior} loss={loss} sample_sizes=[0,12] method=monte_carlo replications=10"
+        )
         try:
             table = run(f"--config-dir '{PLUG_IN}' {words}").results
         except InputError as error:

@@ -16,14 +16,10 @@ ORDER = [
 
 def test_the_mathematics_loads_no_framework():
     files = [
-        path.relative_to(SOURCE.parent).with_suffix("")
-        for name in MATHEMATICS
-        for path in SOURCE.glob(f"{name}/*.py")
+        path.relative_to(SOURCE.parent).with_suffix("") for name in MATHEMATICS for path in SOURCE.glob(f"{name}/*.py")
     ]
     code = f"import sys, {', '.join('.'.join(file.parts) for file in files)}; print(*sys.modules)"
-    loaded = subprocess.run(
-        [sys.executable, "-c", code], cwd=SOURCE.parent, capture_output=True, text=True, check=True
-    )
+    loaded = subprocess.run([sys.executable, "-c", code], cwd=SOURCE.parent, capture_output=True, text=True, check=True)
     assert not {"hydra", "omegaconf", "pandas", "matplotlib", "scipy.stats"} & set(loaded.stdout.split())
 
 

@@ -40,9 +40,7 @@ def test_two_standard_errors_cover_about_95_percent():
 )
 def test_nothing_beats_bayes_under_its_own_prior(model):
     losses = ALL_LOSSES.replace(",hellinger", "")
-    table = run(
-        f"-m dataset=from_prior loss={losses} baseline=bayes sample_sizes=4 replications=1000 {model}"
-    ).results
+    table = run(f"-m dataset=from_prior loss={losses} baseline=bayes sample_sizes=4 replications=1000 {model}").results
     others = table[(table.estimator != "bayes") & (table.p_undefined == 0)]
     assert len(others) >= 8
     assert not (others.delta < -3.5 * others.delta_se - 1e-12).any()
@@ -54,13 +52,10 @@ def test_an_improper_prior_has_no_bayes_risk():
 
 
 @pytest.mark.parametrize(
-    "model",
-    ["dataset=die method=monte_carlo", "dataset=sine", "dataset=lifetimes loss=reject", "dataset=blobs"],
+    "model", ["dataset=die method=monte_carlo", "dataset=sine", "dataset=lifetimes loss=reject", "dataset=blobs"]
 )
 def test_a_row_depends_on_its_own_settings_alone(model):
-    alone = rows(f"{model} replications=300 estimator=bayes sample_sizes=20 workers=1 seed=1").loc[
-        "bayes", 20
-    ]
+    alone = rows(f"{model} replications=300 estimator=bayes sample_sizes=20 workers=1 seed=1").loc["bayes", 20]
     among = rows(f"-m {model} replications=300 sample_sizes=[10,20] seed=0,1")
     among = among[among.seed == 1].loc["bayes", 20]
     assert alone.dropna().to_dict() == among[alone.dropna().index].to_dict()
@@ -85,8 +80,6 @@ def test_a_custom_estimator_may_fail_on_some_samples():
         "own_picky.py",
         "def picky(x):\n    if not x[0]:\n        raise ValueError('a tail came first')\n    return x.mean()\n",
     )
-    result = run(
-        "estimator=[bayes,custom] estimator.function=own_picky.picky sample_sizes=5 replications=2000"
-    )
+    result = run("estimator=[bayes,custom] estimator.function=own_picky.picky sample_sizes=5 replications=2000")
     assert result.results.set_index("estimator").p_undefined["picky"] == pytest.approx(0.7, abs=0.04)
     assert "a tail came first" in result.summary

@@ -17,10 +17,7 @@ ROWS = [["Genève", 1, 1.5], ["Zürich", 0, 2.25], ["Genève", 0, 10.75], ["Bâl
 
 
 def as_text(table, delimiter=",", end="\n", decimal=".", **more):
-    cells = [
-        [str(cell).replace(".", decimal) if isinstance(cell, float) else cell for cell in row]
-        for row in table
-    ]
+    cells = [[str(cell).replace(".", decimal) if isinstance(cell, float) else cell for cell in row] for row in table]
     csv.writer(text := io.StringIO(), delimiter=delimiter, lineterminator=end, **more).writerows(cells)
     return text.getvalue()
 
@@ -63,9 +60,7 @@ DIALECTS = {
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_form_gives_the_clean_result(layout, dialect):
     path = write("saved.xlsx" if dialect == "xlsx" else "saved.csv", DIALECTS[dialect](LAYOUTS[layout]))
-    towns, won, weight = (
-        estimates(f"dataset.column={name} sample_sizes=2", data=path).estimate for name in HEADER
-    )
+    towns, won, weight = (estimates(f"dataset.column={name} sample_sizes=2", data=path).estimate for name in HEADER)
     assert towns.to_dict() == {"probs[Bâle]": 0.25, "probs[Genève]": 0.5, "probs[Zürich]": 0.25}
     assert (won["p"], weight["mean"]) == (0.25, 4.5)
 
@@ -74,35 +69,26 @@ def test_every_form_gives_the_clean_result(layout, dialect):
 def test_random_tables_in_random_dialects(seed):
     rng = np.random.default_rng(seed)
     delimiter, size = rng.choice([",", ";", "\t", "|"]), int(rng.integers(3, 30))
-    names = ["a b", "x,y", "p;q", "é€", "it's", "k|l", 'say "hi"', "two\nlines"][
-        : 7 if delimiter == "\t" else 8
-    ]
+    names = ["a b", "x,y", "p;q", "é€", "it's", "k|l", 'say "hi"', "two\nlines"][: 7 if delimiter == "\t" else 8]
     labels, numbers = (
         [*rng.permutation(names)[:3], *rng.choice(names, size)],
         (rng.integers(-9999, 9999, size + 3) + 0.25).tolist(),
     )
     columns = [["label", *map(str, labels)], ["value", *numbers], ["other", *range(size + 3)]]
     table = zip(*(columns[i] for i in rng.permutation(3)), strict=True)
-    text = as_text(
-        table, delimiter, rng.choice(["\n", "\r\n"]), rng.choice([".", ","]), quoting=int(rng.integers(2))
-    )
+    text = as_text(table, delimiter, rng.choice(["\n", "\r\n"]), rng.choice([".", ","]), quoting=int(rng.integers(2)))
     path = write("random.csv", text.encode(rng.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"])))
     assert estimates("dataset.column=value sample_sizes=2", data=path).estimate["mean"] == pytest.approx(
         np.mean(numbers)
     )
     shares = estimates("dataset.column=label sample_sizes=1", data=path).estimate
-    assert shares.to_dict() == pytest.approx(
-        {f"probs[{name}]": labels.count(name) / len(labels) for name in labels}
-    )
+    assert shares.to_dict() == pytest.approx({f"probs[{name}]": labels.count(name) / len(labels) for name in labels})
 
 
 @pytest.mark.parametrize("save", [DIALECTS["comma"], as_workbook])
 def test_any_two_labels_and_no_header(save):
     path = write("t.xlsx" if save is as_workbook else "t.csv", save(outcomes("sold", "kept")[1:]))
-    assert (
-        estimates("dataset.header=false dataset.column=2 dataset.success=sold", data=path).estimate["p"]
-        == 0.25
-    )
+    assert estimates("dataset.header=false dataset.column=2 dataset.success=sold", data=path).estimate["p"] == 0.25
 
 
 def test_a_quote_in_tab_separated_text_swallows_no_row():
@@ -132,11 +118,7 @@ def test_missing_values_are_counted_and_words_for_them_named():
         ("", "", "empty"),
         ("y\n", "", "no rows"),
         ("a,b\n1,2\n", "dataset.column=c", "a, b"),
-        (
-            "x,y\n1,2.5\n2,3.5\n3,1.5\n4,1\n",
-            "dataset.column=y dataset.inputs=x sample_sizes=9",
-            "without replacement",
-        ),
+        ("x,y\n1,2.5\n2,3.5\n3,1.5\n4,1\n", "dataset.column=y dataset.inputs=x sample_sizes=9", "without replacement"),
     ],
 )
 def test_impossible_or_ambiguous_values_are_refused(text, words, hint):

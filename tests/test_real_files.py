@@ -34,12 +34,7 @@ GAUSSIAN = "likelihood=gaussian dataset.column="
             -25.426102,
         ),
         ("as_saved/farms_by_state_de.csv", "'dataset.column=2022 Flaeche'", "mean", 1274.669231),
-        (
-            "as_saved/childcare_ratio_de.csv",
-            "'dataset.column=Gruppen mit Kindern unter 3 Jahren'",
-            "mean",
-            4.294737,
-        ),
+        ("as_saved/childcare_ratio_de.csv", "'dataset.column=Gruppen mit Kindern unter 3 Jahren'", "mean", 4.294737),
         (
             "as_saved/consumer_prices_de.csv",
             "dataset.column=Verbraucherpreisindex dataset.skip_rows=[6]",
@@ -82,13 +77,9 @@ def test_nist_means_and_variances(real, name, n, mean, sd):
     np.testing.assert_allclose(found, [mean, sd**2 * (n - 1) / n], rtol=1e-12)
 
 
-@pytest.mark.parametrize(
-    "name", ["Filip", "Longley", "Norris", "Pontius", *(f"Wampler{i}" for i in range(1, 6))]
-)
+@pytest.mark.parametrize("name", ["Filip", "Longley", "Norris", "Pontius", *(f"Wampler{i}" for i in range(1, 6))])
 def test_nist_regressions(real, name):
-    certified = np.array(
-        re.findall(r"^\s*B\d+\s+(\S+)", (real / f"nist/{name}.dat").read_text(), re.M), float
-    )
+    certified = np.array(re.findall(r"^\s*B\d+\s+(\S+)", (real / f"nist/{name}.dat").read_text(), re.M), float)
     model = f"likelihood=polynomial likelihood.degree={len(certified) - 1} dataset.inputs=x"
     model = "likelihood=linear dataset.inputs=[x1,x2,x3,x4,x5,x6]" if name == "Longley" else model
     found = estimates(f"{model} dataset.column=y dataset.test_share=0", data=real / f"nist/{name}.csv")
@@ -101,8 +92,7 @@ def test_nist_regressions(real, name):
 )
 def test_canterbury_codes(real, name, size, entropy, bits):
     found = rows(
-        "dataset=text dataset.unit=char loss=code_length sample_sizes=9 replications=2",
-        data=real / f"text/{name}.txt",
+        "dataset=text dataset.unit=char loss=code_length sample_sizes=9 replications=2", data=real / f"text/{name}.txt"
     ).iloc[0]
     assert (found.entropy, found.floor * size) == pytest.approx((entropy, bits), abs=1e-6)
 
@@ -111,11 +101,7 @@ def test_spam(real):
     words = "-m dataset.header=false dataset.column=1 dataset.text=2 loss=zero_one,reject,log replications=5"
     result = run(words, data=real / "text/sms_spam.tsv")
     bayes = result.results[result.results.estimator == "bayes"].groupby("loss").risk
-    assert (
-        "5,574 rows" in result.summary
-        and bayes.last()["zero_one"] < 0.02
-        and (bayes.last() < bayes.first()).all()
-    )
+    assert "5,574 rows" in result.summary and bayes.last()["zero_one"] < 0.02 and (bayes.last() < bayes.first()).all()
 
 
 def test_penguins(real):
@@ -145,11 +131,7 @@ def test_penguins(real):
 )
 def test_tagging_accuracy(real, train, test, words, low, high):
     files = {"data": real / f"treebank/{train}.conllu", "test": real / f"treebank/{test}.conllu"}
-    assert (
-        (1 - rows(f"dataset=treebank loss=zero_one sample_sizes=all {words}", **files).risk)
-        .between(low, high)
-        .all()
-    )
+    assert (1 - rows(f"dataset=treebank loss=zero_one sample_sizes=all {words}", **files).risk).between(low, high).all()
 
 
 @pytest.mark.parametrize(("number", "needed"), [(1, 0.80), (2, 0.73)])

@@ -24,18 +24,14 @@ def test_known_noise_against_the_normal_equations(seed):
     covariance = np.linalg.inv(2 * np.eye(3) + x.T @ x / 0.25)
     ridge = covariance @ x.T @ train.y / 0.25
     result = run(
-        f"{FIT} dataset.inputs=[a,b] likelihood=linear likelihood.noise_sd=0.5 loss=log",
-        data=train,
-        test=test,
+        f"{FIT} dataset.inputs=[a,b] likelihood=linear likelihood.noise_sd=0.5 loss=log", data=train, test=test
     )
     found = result.estimates.set_index("estimator")
     np.testing.assert_allclose(found.estimate["mle"], np.linalg.lstsq(x, train.y)[0], rtol=1e-9)
     np.testing.assert_allclose(found.estimate["map"], ridge, rtol=1e-9)
     evidence = stats.multivariate_normal(np.zeros(25), 0.25 * np.eye(25) + x @ x.T / 2).logpdf(train.y)
     np.testing.assert_allclose(found.log_evidence["bayes"], evidence, rtol=1e-9)
-    losses = -stats.norm(new @ ridge, np.sqrt(0.25 + np.diag(new @ covariance @ new.T))).logpdf(
-        test.y
-    ) / np.log(2)
+    losses = -stats.norm(new @ ridge, np.sqrt(0.25 + np.diag(new @ covariance @ new.T))).logpdf(test.y) / np.log(2)
     bayes = result.results.set_index("estimator").loc["bayes"]
     assert bayes.risk == pytest.approx(losses.mean(), rel=1e-9)
     assert (bayes.risk_se, bayes.test_se) == (0, pytest.approx(stats.sem(losses)))
@@ -48,13 +44,9 @@ def test_estimated_noise_gives_a_student_t():
     w = inverse @ x.T @ y
     spread = np.sqrt((2 + y @ (y - x @ w)) / 18 * (1 + np.diag(new @ inverse @ new.T)))
     found = rows(
-        f"{FIT} dataset.inputs=[a,b] likelihood=linear prior.shape=3 prior.scale=1 loss=log",
-        data=train,
-        test=test,
+        f"{FIT} dataset.inputs=[a,b] likelihood=linear prior.shape=3 prior.scale=1 loss=log", data=train, test=test
     )
-    assert found.risk["bayes", 12] == pytest.approx(
-        -stats.t(18, new @ w, spread).logpdf(test.y).mean() / np.log(2)
-    )
+    assert found.risk["bayes", 12] == pytest.approx(-stats.t(18, new @ w, spread).logpdf(test.y).mean() / np.log(2))
 
 
 @pytest.mark.parametrize("degree", [0, 1, 4, 9])
@@ -90,7 +82,6 @@ def test_a_constant_column_breaks_nothing():
 def test_the_default_prior_assumes_no_unit(words):
     grams = points(0, 30)
     first, second = (
-        estimates(f"dataset.column=y {words}", "bayes", data=frame).estimate.iloc[0]
-        for frame in (grams, grams / 1000)
+        estimates(f"dataset.column=y {words}", "bayes", data=frame).estimate.iloc[0] for frame in (grams, grams / 1000)
     )
     assert second == pytest.approx(first / 1000, rel=1e-9)

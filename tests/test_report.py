@@ -45,9 +45,7 @@ def test_the_answer_is_said_in_words(command, phrases):
 
 
 def test_a_risk_that_leaves_out_hard_cases_is_not_ranked():
-    result = run(
-        "dataset=values dataset.values=[1.5,2.5,2.6] prior=normal_inverse_gamma prior.mean=50 sample_sizes=2"
-    )
+    result = run("dataset=values dataset.values=[1.5,2.5,2.6] prior=normal_inverse_gamma prior.mean=50 sample_sizes=2")
     table = result.results.set_index("estimator")
     assert table.p_undefined["mle"] > 0 and table.risk["mle"] < table.risk["bayes"]
     assert "MLE" not in result.summary.splitlines()[-1]
@@ -103,14 +101,7 @@ def test_no_label_is_clipped_or_overlaps(command):
 def odd(tmp_path_factory):
     """A classifier's report, with text in its classes and its title that is code in other languages."""
     frame = pd.DataFrame({"y": NAMES * 20, "x": [f"v{i % 8}" for i in range(80)]})
-    words = [
-        "-m",
-        "dataset.column=y",
-        "dataset.inputs=x",
-        "loss=reject",
-        "sample_sizes=[5,all]",
-        "replications=20",
-    ]
+    words = ["-m", "dataset.column=y", "dataset.inputs=x", "loss=reject", "sample_sizes=[5,all]", "replications=20"]
     return riskcurve.run(
         *words, f"title='{ODD}'", "prior.alpha=1,2", data=frame, out=tmp_path_factory.mktemp("odd")
     ).out
@@ -129,16 +120,12 @@ def test_text_stays_text_in_the_page_and_the_tables(odd):
 def test_text_stays_text_in_figures():
     name = ODD + r"$\bad{"
     frame = pd.DataFrame({name: range(20), "y": [i % 3 + 0.5 for i in range(20)]})
-    result = riskcurve.run(
-        "dataset.column=y", f"dataset.inputs=['{name}']", "replications=5", data=frame, out="a"
-    )
+    result = riskcurve.run("dataset.column=y", f"dataset.inputs=['{name}']", "replications=5", data=frame, out="a")
     labels = [text for text in result.figures["fit"].findobj(Text) if text.get_text() == name]
     assert labels and not labels[0].get_parse_math()
 
 
-@pytest.mark.skipif(
-    not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="needs pdflatex and pdftotext"
-)
+@pytest.mark.skipif(not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="needs pdflatex and pdftotext")
 def test_the_latex_compiles_with_the_text_intact(odd):
     write("summary.tex", (odd / "summary.tex").read_bytes())
     subprocess.run(["pdflatex", "-halt-on-error", "-interaction=batchmode", "summary.tex"], check=True)
@@ -162,6 +149,4 @@ def test_the_page_opens_offline_on_a_phone(odd):
         widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert len(widths) == len(list(odd.glob("figures/*.png"))) > 2 and all(widths)
-    assert not problems and [url for url in requests if not url.startswith("data:")] == [
-        (odd / "report.html").as_uri()
-    ]
+    assert not problems and [url for url in requests if not url.startswith("data:")] == [(odd / "report.html").as_uri()]

@@ -64,10 +64,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (OSError, MemoryError) as error:
-        print(
-            f"error: {error or 'out of memory'}. The same command with the same out= carries on.",
-            file=sys.stderr,
-        )
+        print(f"error: {error or 'out of memory'}. The same command with the same out= carries on.", file=sys.stderr)
         return 1
     finally:
         gc.freeze()  # the exit then skips a search for garbage
@@ -96,11 +93,7 @@ def _dispatch(flags: Namespace) -> int:
         request = Request(flags)
         result = conduct(request, always_write=True)
         print(result.summary)
-        print(
-            f"\nReport: {result.out}{os.sep}report.html"
-            if request.settings.report
-            else f"\nResults: {result.out}"
-        )
+        print(f"\nReport: {result.out}{os.sep}report.html" if request.settings.report else f"\nResults: {result.out}")
         for failure in result.failures[:20]:
             print(f"error: {failure}", file=sys.stderr)
         return int(bool(result.failures))

@@ -35,9 +35,7 @@ class Features:
 
     @classmethod
     def of_words(cls, words: Any, vocabulary: Sequence[Name]) -> "Features":
-        return cls(
-            np.empty((words.shape[0], 0)), np.empty((words.shape[0], 0), int), words, vocabulary=vocabulary
-        )
+        return cls(np.empty((words.shape[0], 0)), np.empty((words.shape[0], 0), int), words, vocabulary=vocabulary)
 
     @property
     def level_counts(self) -> list[int]:
@@ -47,9 +45,7 @@ class Features:
     def repeats(self) -> tuple[Any, Array, Array]:
         """Indicators of each (word, times it occurs in a row) pair, and each pair's word and times."""
         size = self.words.shape[1]
-        pairs, back = np.unique(
-            self.words.data.astype(np.int64) * size + self.words.indices, return_inverse=True
-        )
+        pairs, back = np.unique(self.words.data.astype(np.int64) * size + self.words.indices, return_inverse=True)
         parts = np.ones(len(back)), back, self.words.indptr
         return type(self.words)(parts, (len(self), len(pairs))), pairs % size, pairs // size
 
@@ -71,9 +67,8 @@ class Data:
         return len(self.outcomes)
 
     def __getitem__(self, rows: Array) -> "Data":
-        return Data(
-            *(None if part is None else part[rows] for part in (self.outcomes, self.inputs, self.counts))
-        )
+        inputs, counts = (None if part is None else part[rows] for part in (self.inputs, self.counts))
+        return Data(self.outcomes[rows], inputs, counts)
 
     @property
     def weights(self) -> Array:

@@ -99,9 +99,7 @@ class Source(ABC):
         """The pool, as one training set."""
         data = self.data
         assert data is not None
-        return Sets(
-            self.likelihood.statistics_of(data), lambda: iter([repeated(data.outcomes, data.weights)])
-        )
+        return Sets(self.likelihood.statistics_of(data), lambda: iter([repeated(data.outcomes, data.weights)]))
 
     @cached_property
     def memo(self) -> dict[Any, Any]:

@@ -44,19 +44,13 @@ def _part(tokens: Tokens, name: str) -> Column:
     if not side:
         return column
     places = np.arange(len(column)) + OFFSETS[side]
-    inside = (
-        (places >= 0)
-        & (places < len(column))
-        & (tokens.sentences.take(places, mode="clip") == tokens.sentences)
-    )
+    inside = (places >= 0) & (places < len(column)) & (tokens.sentences.take(places, mode="clip") == tokens.sentences)
     codes = np.where(inside, column.codes.take(places, mode="clip"), len(column.texts))
     return replace(column, texts=[*column.texts, EDGE], codes=codes)
 
 
 def _joined(first: Column, second: Column) -> Column:
-    pairs, codes = np.unique(
-        first.codes.astype(np.int64) * len(second.texts) + second.codes, return_inverse=True
-    )
+    pairs, codes = np.unique(first.codes.astype(np.int64) * len(second.texts) + second.codes, return_inverse=True)
     lefts, rights = (part.tolist() for part in np.divmod(pairs, len(second.texts)))
     texts = [f"{first.texts[left]}\t{second.texts[right]}" for left, right in zip(lefts, rights, strict=True)]
     return replace(first, texts=texts, codes=codes)

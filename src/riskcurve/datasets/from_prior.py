@@ -18,13 +18,7 @@ from riskcurve.priors.base import Law, Prior
 from riskcurve.statistics import taken
 from riskcurve.types import Parameters, Trials, between
 
-DEFAULT_SIZES = {
-    Outcome.BINARY: 2,
-    Outcome.SUCCESSES: 2,
-    Outcome.LABEL: 6,
-    Outcome.TALLIES: 6,
-    Outcome.VECTOR: 2,
-}
+DEFAULT_SIZES = {Outcome.BINARY: 2, Outcome.SUCCESSES: 2, Outcome.LABEL: 6, Outcome.TALLIES: 6, Outcome.VECTOR: 2}
 
 
 @dataclass(frozen=True)

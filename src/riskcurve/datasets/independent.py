@@ -68,12 +68,7 @@ def bound_to(likelihood: Likelihood, schema: Schema) -> Family:
 
 
 def simulate(
-    likelihood: Likelihood,
-    outcome: Distribution,
-    text: str,
-    labels: Sequence[Name] = (),
-    trials: int = 1,
-    **more: Any,
+    likelihood: Likelihood, outcome: Distribution, text: str, labels: Sequence[Name] = (), trials: int = 1, **more: Any
 ) -> Independent:
     family = bound_to(likelihood, Schema(outcome, labels, trials=trials))
     truth = Truth(outcome, family.true_parameters(outcome), has_density=comparable(family, outcome))

@@ -34,16 +34,11 @@ class Joint(Dataset):
             return EXAMPLE.open(likelihood, prior, seed)
         if self.classes is None or self.inputs is None:
             raise InputError("dataset=joint needs both dataset.classes and dataset.inputs.")
-        labels, shares = (
-            list(map(str, self.classes)),
-            normalized("dataset.classes", list(self.classes.values())),
-        )
+        labels, shares = (list(map(str, self.classes)), normalized("dataset.classes", list(self.classes.values())))
         tables = {name: _table(name, rows, labels) for name, rows in self.inputs.items()}
         sizes = [len(levels) for levels, _ in tables.values()]
         if not sizes or prod(sizes) * len(labels) > MOST_CELLS:
-            raise InputError(
-                f"dataset.inputs needs an input, and at most {MOST_CELLS:,} cells with the classes."
-            )
+            raise InputError(f"dataset.inputs needs an input, and at most {MOST_CELLS:,} cells with the classes.")
         places = np.indices(sizes).reshape(len(sizes), -1)
         joint = shares * prod(table[place] for (_, table), place in zip(tables.values(), places, strict=True))
         possible = joint.sum(axis=1) > 0

@@ -39,10 +39,7 @@ class Classes(Dataset):
 
     def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
         inputs = self.inputs(np.arange(CASES) % self.classes, default_rng(seed))
-        shares, labels = (
-            np.full(self.classes, 1 / self.classes),
-            [f"class{k + 1}" for k in range(self.classes)],
-        )
+        shares, labels = (np.full(self.classes, 1 / self.classes), [f"class{k + 1}" for k in range(self.classes)])
         outcome = Categorical(softmax(self.log_likelihoods(inputs)))
         model = likelihood.bind(Schema(Categorical(shares), labels, inputs))
         return ClassDraws(
@@ -70,13 +67,8 @@ class Blobs(Classes):
         steps = np.arange(self.classes)
         if self.dimensions == 1:
             return self.separation * (steps - steps.mean())[:, None]
-        angles, radius = (
-            2 * np.pi * steps / self.classes,
-            self.separation / (2 * np.sin(np.pi / self.classes)),
-        )
-        return np.pad(
-            radius * np.column_stack([np.cos(angles), np.sin(angles)]), ((0, 0), (0, self.dimensions - 2))
-        )
+        angles, radius = (2 * np.pi * steps / self.classes, self.separation / (2 * np.sin(np.pi / self.classes)))
+        return np.pad(radius * np.column_stack([np.cos(angles), np.sin(angles)]), ((0, 0), (0, self.dimensions - 2)))
 
     def inputs(self, labels: Array, rng: Generator) -> Features:
         numbers = self.centres[labels] + rng.standard_normal((len(labels), self.dimensions))
@@ -93,9 +85,7 @@ class Topics(Classes):
     default_likelihood = "naive_bayes"
 
     def describe(self) -> str:
-        return (
-            f"documents of {self.length:,} words on {self.classes} topics, over a vocabulary of {self.size:,}"
-        )
+        return f"documents of {self.length:,} words on {self.classes} topics, over a vocabulary of {self.size:,}"
 
     @cached_property
     def probs(self) -> Array:

@@ -37,11 +37,7 @@ def markers(column: Column, given: Sequence[Name] | None) -> Collection[str]:
     if AMONG_NUMBERS.isdisjoint(column.texts):
         return ()
     rest = column[~column.where(AMONG_NUMBERS.__contains__)]
-    return (
-        AMONG_NUMBERS
-        if mostly_numbers(rest) or (len(rest.texts) > 1 and is_yes_or_no(rest))
-        else AMONG_LABELS
-    )
+    return AMONG_NUMBERS if mostly_numbers(rest) or (len(rest.texts) > 1 and is_yes_or_no(rest)) else AMONG_LABELS
 
 
 def gaps(column: Column, given: Sequence[Name] | None) -> Array:
@@ -49,20 +45,18 @@ def gaps(column: Column, given: Sequence[Name] | None) -> Array:
     return column.where(found.__contains__) if found else np.zeros(len(column), bool)
 
 
-def complete_rows(
-    columns: Mapping[str, Column], missing: Mapping[str, Array]
-) -> tuple[dict[str, Column], list[str]]:
+def complete_rows(columns: Mapping[str, Column], missing: Mapping[str, Array]) -> tuple[dict[str, Column], list[str]]:
     """The rows with none of these gaps, and a note on the others."""
     dropped = np.any(list(missing.values()), axis=0)
     if not dropped.any():
         return dict(columns), []
     source, where = next(iter(columns.values())).source, [name for name, gap in missing.items() if gap.any()]
     if dropped.all():
-        raise InputError(
-            f"Every row of {source} has a missing value in {listed(where)}. Check dataset.missing."
-        )
+        raise InputError(f"Every row of {source} has a missing value in {listed(where)}. Check dataset.missing.")
     words = sorted({text for name in where for text in columns[name][missing[name]].texts} - {""})
-    note = f"Left out {dropped.sum():,} of the {len(dropped):,} rows of {source} for a missing value in {listed(where)}."
+    note = (
+        f"Left out {dropped.sum():,} of the {len(dropped):,} rows of {source} for a missing value in {listed(where)}."
+    )
     if words:
         note += f" Read as missing: {listed(words)}. If that is a real value, set 'dataset.missing=[]'."
     return {name: column[~dropped] for name, column in columns.items()}, [note]

@@ -45,14 +45,10 @@ class Misspellings(Dataset):
         path = self.places()[0]
         if not TABLE_SUFFIX.search(path):
             return Corpus.read(path, "dataset.path", self.encoding)
-        sheet = read_table(
-            path, "dataset.path", ["word", "count"], Layout(encoding=self.encoding, footer=False)
-        )
+        sheet = read_table(path, "dataset.path", ["word", "count"], Layout(encoding=self.encoding, footer=False))
         columns, _ = missing.complete_rows(sheet.columns, {"word": missing.gaps(sheet.columns["word"], [])})
         words = columns["word"].mapped(str.lower)
-        times = Observations([columns["count"]], Notation(likely=sheet.likely_decimal)).data(
-            Outcome.COUNT, [], None
-        )
+        times = Observations([columns["count"]], Notation(likely=sheet.likely_decimal)).data(Outcome.COUNT, [], None)
         counts = np.bincount(words.codes, times.outcomes).astype(int).tolist()
         return Corpus(sheet.name, Counter(dict(zip(words.texts, counts, strict=True))), sheet.digest)
 
@@ -60,9 +56,7 @@ class Misspellings(Dataset):
     def pairs(self) -> tuple[Column, Column, list[str], str]:
         layout = Layout(encoding=self.encoding, footer=False)
         sheet = read_table(self.places()[1], "dataset.test", ["typed", "intended"], layout)
-        columns, notes = missing.complete_rows(
-            sheet.columns, {"typed": missing.gaps(sheet.columns["typed"], [])}
-        )
+        columns, notes = missing.complete_rows(sheet.columns, {"typed": missing.gaps(sheet.columns["typed"], [])})
         return columns["typed"].mapped(str.lower), columns["intended"].mapped(str.lower), notes, sheet.digest
 
     def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
@@ -91,13 +85,12 @@ class Misspellings(Dataset):
             sizes=sizes_up_to(data.size, max(data.size // 1000, 10), 8),
             replications=20,
             queries=Queries(
-                candidates,
-                {"row": typed.rows.tolist(), "typed": words.tolist(), "actual": meant.tolist()},
-                names,
+                candidates, {"row": typed.rows.tolist(), "typed": words.tolist(), "actual": meant.tolist()}, names
             ),
             notes=[
                 *notes,
-                f"The vocabulary has {len(labels):,} words. In {absent:,} of the {len(known):,} pairs it lacks the intended one.",
+                f"The vocabulary has {len(labels):,} words. "
+                f"In {absent:,} of the {len(known):,} pairs it lacks the intended one.",
             ],
             hashes={"dataset.path": self.corpus.digest, "dataset.test": digest},
         )
@@ -108,6 +101,4 @@ class MisspellingsSample(Misspellings):
 
     def places(self) -> tuple[str, str]:
         folder = files("riskcurve").joinpath("samples")
-        return self.path or str(folder.joinpath("story.txt")), self.test or str(
-            folder.joinpath("misspellings.csv")
-        )
+        return self.path or str(folder.joinpath("story.txt")), self.test or str(folder.joinpath("misspellings.csv"))

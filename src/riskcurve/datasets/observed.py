@@ -20,9 +20,7 @@ LABELLED = (Outcome.LABEL, Outcome.TALLIES, Outcome.WORD)
 TWO_WAY = (Outcome.BINARY, Outcome.SUCCESSES)
 LARGEST_RESAMPLE = 5000  # the default sizes stop here where each row must be drawn
 LARGEST_POOL = 10**9 - 1
-SAMPLE_IS_TRUTH = (
-    "These risks take the sample for the truth: training sets are drawn from it with replacement."
-)
+SAMPLE_IS_TRUTH = "These risks take the sample for the truth: training sets are drawn from it with replacement."
 NO_VARIETY = "The data have one outcome only. Taken for the truth, they make the MLE right by definition."
 
 
@@ -30,13 +28,9 @@ def single_outcomes(kind: Outcome, data: Data, size: int) -> Distribution:
     """The empirical distribution of one outcome: one trial, where a row holds several."""
     weights = data.weights
     if kind in TWO_WAY:
-        return Bernoulli(
-            weights @ data.outcomes / (weights.sum() if data.inputs is None else weights @ data.inputs)
-        )
+        return Bernoulli(weights @ data.outcomes / (weights.sum() if data.inputs is None else weights @ data.inputs))
     if kind in LABELLED:
-        counts = (
-            weights @ data.outcomes if kind is Outcome.TALLIES else np.bincount(data.outcomes, weights, size)
-        )
+        counts = weights @ data.outcomes if kind is Outcome.TALLIES else np.bincount(data.outcomes, weights, size)
         return Categorical(counts / counts.sum())
     if kind is Outcome.VECTOR:
         return Cloud(data.outcomes, weights / weights.sum())
@@ -56,9 +50,7 @@ def merged(data: Data) -> Data:
         return data
     keys = data.outcomes if data.inputs is None else data.outcomes + 1j * data.inputs
     _, first, back = np.unique(keys, return_index=True, return_inverse=True)
-    return (
-        replace(data[first], counts=np.bincount(back, data.counts)) if 2 * len(first) <= len(data) else data
-    )
+    return replace(data[first], counts=np.bincount(back, data.counts)) if 2 * len(first) <= len(data) else data
 
 
 def population(likelihood: Likelihood, data: Data, labels: Sequence[Name], name: str, **more: Any) -> Source:
@@ -79,9 +71,7 @@ def population(likelihood: Likelihood, data: Data, labels: Sequence[Name], name:
         return Independent(truth=truth, sizes=sizes_up_to(largest), replications=replications, **more)
     if kind is Outcome.COUNT and data.inputs is not None:  # the next row has an exposure of its own
         truth = replace(held_out(kind, data, 0), test_rows=None)
-        parameters = family.true_parameters(
-            Point(data.weights @ data.outcomes / (data.weights @ data.inputs))
-        )
+        parameters = family.true_parameters(Point(data.weights @ data.outcomes / (data.weights @ data.inputs)))
         truth = replace(truth, parameters=parameters)
     else:
         discrete = kind in (*TWO_WAY, Outcome.TALLIES, Outcome.COUNT)
@@ -120,9 +110,7 @@ def held_out(kind: Outcome, test: Data, size: int, clusters: Array | None = None
 def pool(model: Likelihood, data: Data, truth: Truth, name: str, **more: Any) -> Source:
     """`model` is bound already."""
     if data.size > LARGEST_POOL:
-        raise InputError(
-            f"A pool with test rows takes at most {LARGEST_POOL:,} observations. Drop dataset.test."
-        )
+        raise InputError(f"A pool with test rows takes at most {LARGEST_POOL:,} observations. Drop dataset.test.")
     assert truth.test_rows is not None
     data = data if model.takes_inputs else merged(data)
     work = (
@@ -135,14 +123,8 @@ def pool(model: Likelihood, data: Data, truth: Truth, name: str, **more: Any) ->
     more.setdefault("replications", rounded_replications(2e6 / (work + min(model.width, 10**5))))
     if "queries" not in more:
         seen = truth.outcome.nodes()[0][0].tolist()
-        actual = (
-            [model.labels[int(i)] for i in seen]
-            if model.labels and model.outcome is not Outcome.VECTOR
-            else seen
-        )
-        more["queries"] = Queries(
-            truth.inputs, {"actual": actual, "rows": truth.test_rows.astype(int).tolist()}
-        )
+        actual = [model.labels[int(i)] for i in seen] if model.labels and model.outcome is not Outcome.VECTOR else seen
+        more["queries"] = Queries(truth.inputs, {"actual": actual, "rows": truth.test_rows.astype(int).tolist()})
     text = f"without replacement from the {data.size:,} observations of {name}"
     scored = f", and scored on {truth.test_rows.sum():,.0f} test rows"
     return Pool(likelihood=model, table=data, data=data, truth=truth, text=text + scored, **more)
@@ -161,7 +143,5 @@ def set_aside(strata: Array, share: float, seed: int) -> Array:
     chosen = np.empty(len(order), bool)
     chosen[order] = ranks < np.minimum(np.rint(share * sizes), sizes - 1)[strata[order]]
     if not chosen.any():
-        raise InputError(
-            f"{len(order)} rows are too few to set aside dataset.test_share={share:g}. Give dataset.test."
-        )
+        raise InputError(f"{len(order)} rows are too few to set aside dataset.test_share={share:g}. Give dataset.test.")
     return chosen

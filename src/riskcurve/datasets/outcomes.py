@@ -64,9 +64,7 @@ class Observations:
         if kind is not Outcome.LABEL:
             return []
         if len(texts := self.column.texts) > MOST_LABELS:
-            raise InputError(
-                f"'{self.column.name}' has {len(texts):,} categories, and the limit is {MOST_LABELS:,}."
-            )
+            raise InputError(f"'{self.column.name}' has {len(texts):,} categories, and the limit is {MOST_LABELS:,}.")
         return list(texts) if in_order else in_natural_order(texts)
 
     def data(self, kind: Outcome, labels: Sequence[str], success: Name | None) -> Data:
@@ -74,9 +72,7 @@ class Observations:
         counts = None if self.count is None else self._numbers(self.count, Outcome.COUNT)
         if kind in (Outcome.VECTOR, Outcome.TALLIES):
             each = Outcome.REAL if kind is Outcome.VECTOR else Outcome.COUNT
-            return Data(
-                np.column_stack([self._numbers(column, each) for column in self.outcomes]), None, counts
-            )
+            return Data(np.column_stack([self._numbers(column, each) for column in self.outcomes]), None, counts)
         if self.trials is not None:
             return self._successes(counts, pooled=kind is Outcome.BINARY)
         if kind is Outcome.BINARY or (kind is Outcome.LABEL and success is not None):
@@ -96,30 +92,22 @@ class Observations:
                 "multinomial needs a list in dataset.column, a count for each category. Or use categorical."
             )
         if kind is Outcome.SUCCESSES and self.trials is None:
-            raise InputError(
-                "binomial needs dataset.trials, a column or a number. For single trials use bernoulli."
-            )
+            raise InputError("binomial needs dataset.trials, a column or a number. For single trials use bernoulli.")
         if self.trials is not None and kind not in (Outcome.BINARY, Outcome.SUCCESSES):
-            raise InputError(
-                "dataset.trials goes with likelihood=binomial or bernoulli. Drop it, or use one of those."
-            )
+            raise InputError("dataset.trials goes with likelihood=binomial or bernoulli. Drop it, or use one of those.")
         if self.exposure is not None and kind is not Outcome.COUNT:
             raise InputError("dataset.exposure goes with likelihood=poisson. Drop it, or use that.")
 
     def _successes(self, counts: Array | None, pooled: bool) -> Data:
         successes = self._numbers(self.outcomes[0], Outcome.COUNT)
         given = self._numbers(self.trials, Outcome.COUNT) if isinstance(self.trials, Column) else self.trials
-        rows = Data(successes, np.zeros(len(successes)) + given, counts)
+        rows = Data(successes, np.zeros(len(successes)) + np.asarray(given), counts)
         self.outcomes[0].refuse(successes > rows.inputs, "is more successes than that row has trials.")
         if not rows.weights @ rows.inputs:
-            raise InputError(
-                "The trials add up to 0, so there is nothing to learn from. Check dataset.trials."
-            )
+            raise InputError("The trials add up to 0, so there is nothing to learn from. Check dataset.trials.")
         if pooled:
             return Data(
-                np.arange(2),
-                None,
-                np.array([rows.weights @ (rows.inputs - successes), rows.weights @ successes]),
+                np.arange(2), None, np.array([rows.weights @ (rows.inputs - successes), rows.weights @ successes])
             )
         return rows
 
@@ -131,8 +119,7 @@ class Observations:
             Outcome.POSITIVE: values <= 0,
         }
         column.refuse(
-            bad.get(kind, np.zeros(1, bool)),
-            f"must be {kind.value}. Correct it, or choose another likelihood.",
+            bad.get(kind, np.zeros(1, bool)), f"must be {kind.value}. Correct it, or choose another likelihood."
         )
         return values
 
@@ -157,9 +144,7 @@ def is_yes_or_no(column: Column) -> bool:
 
 def in_natural_order(texts: Sequence[str]) -> list[str]:
     try:
-        return (
-            sorted(sorted(texts), key=float) if all(text[-1:].isdigit() for text in texts) else sorted(texts)
-        )
+        return sorted(sorted(texts), key=float) if all(text[-1:].isdigit() for text in texts) else sorted(texts)
     except ValueError:
         return sorted(texts)
 
@@ -187,9 +172,7 @@ def _two_labels(column: Column, success: Name | None) -> list[str]:
     return [others[0] if len(others) == 1 else f"not {winner}", winner]
 
 
-_NOT_BINARY = (
-    "is not 0 or 1, or a yes or a no. Correct it, or name the level that counts as 1 in dataset.success."
-)
+_NOT_BINARY = "is not 0 or 1, or a yes or a no. Correct it, or name the level that counts as 1 in dataset.success."
 
 
 def _successes_of(column: Column, labels: Sequence[str], success: Name | None) -> Array:

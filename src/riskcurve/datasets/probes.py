@@ -26,9 +26,7 @@ def extreme_samples(family: Family, outcome: Distribution, n: int) -> Probes | N
         pairs = _clustered(outcome, n) + ([] if outcome.mean.ndim else _far_out(outcome, n))
     if not pairs:
         return None
-    statistics = [
-        family.summarize(np.array(samples), np.array([counts] * 2, float)) for samples, counts, _ in pairs
-    ]
+    statistics = [family.summarize(np.array(samples), np.array([counts] * 2, float)) for samples, counts, _ in pairs]
     return Probes(Sets(taken(joined(statistics), (slice(None), None))), np.array([pair[2] for pair in pairs]))
 
 

@@ -42,7 +42,7 @@ class Resampling(Source):
             numbers = self.rows_drawn(n) * self.likelihood.row_width
             return (self.choose(n, again, size) for size in chunks(count, numbers))
 
-        return self.sets(choices, seed)
+        return self.sets(choices, int(seed))
 
     def sets(self, choices: Callable[[], Iterator[Choice]], seed: int = 0) -> Sets:
         def samples() -> Iterator[Array]:
@@ -51,9 +51,7 @@ class Resampling(Source):
                 for i, outcomes in enumerate(self.table.outcomes[rows]):
                     yield outcomes if counts is None else shuffler.permutation(repeated(outcomes, counts[i]))
 
-        return Sets(
-            joined([self.likelihood.statistics(self.table, *choice) for choice in choices()]), samples
-        )
+        return Sets(joined([self.likelihood.statistics(self.table, *choice) for choice in choices()]), samples)
 
     def rows_drawn(self, n: int, raw: bool = False) -> int:
         return min(n, len(self.table))
@@ -128,10 +126,7 @@ class Sentences(Pool):
 
     def draw(self, n: int, rng: Generator, count: int, raw: bool = False) -> Sets:
         chosen = (np.flatnonzero(rng.permutation(self.pool_size)[self.sentences] < n) for _ in range(count))
-        sets = [
-            (self.likelihood.statistics(self.table, *self._padded(rows, n)), self._known(rows))
-            for rows in chosen
-        ]
+        sets = [(self.likelihood.statistics(self.table, *self._padded(rows, n)), self._known(rows)) for rows in chosen]
         statistics, known = joined(sets)
         return Sets(statistics, known=known)
 

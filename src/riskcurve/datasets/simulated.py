@@ -60,9 +60,7 @@ class Die(Dataset):
         probs = normalized("dataset.probs", self.probs)
         labels = [str(label) for label in self.labels or range(1, len(probs) + 1)]
         if len(set(labels)) != len(labels) or len(labels) != len(probs):
-            raise InputError(
-                f"dataset.labels needs {len(probs)} different names, one for each of dataset.probs."
-            )
+            raise InputError(f"dataset.labels needs {len(probs)} different names, one for each of dataset.probs.")
         return simulate(likelihood, Categorical(probs), f"{what} with chances {shown(probs)}", labels, trials)
 
 
@@ -177,9 +175,7 @@ class AnyDistribution(Dataset):
                 "gives others. Use likelihood=gaussian, or another dataset.name."
             )
         if not np.isfinite(outcome.mean):
-            raise InputError(
-                f"{outcome.text} has no mean, so no parameter is closest to it. Choose a lighter tail."
-            )
+            raise InputError(f"{outcome.text} has no mean, so no parameter is closest to it. Choose a lighter tail.")
         note = "The true parameter is that of the model closest to this distribution in KL divergence."
         labels = ("0", "1") if likelihood.outcome is Outcome.BINARY else ()
         return simulate(likelihood, outcome, outcome.text, labels, replications=2000, notes=[note])

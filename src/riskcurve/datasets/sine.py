@@ -20,9 +20,7 @@ from riskcurve.types import Array, Growth, Positive
 
 # sin t / t as a polynomial in t², highest power first, for t from -π to π.
 SERIES = (
-    Chebyshev.interpolate(lambda u: np.sinc(np.sqrt(u) / np.pi), 9, (0, np.pi**2))
-    .convert(kind=Polynomial)
-    .coef[::-1]
+    Chebyshev.interpolate(lambda u: np.sinc(np.sqrt(u) / np.pi), 9, (0, np.pi**2)).convert(kind=Polynomial).coef[::-1]
 )
 
 
@@ -77,17 +75,13 @@ class SinePoints(Source):
         if self.grid:
             factor = self._on_grid(n, count)
         else:
-            factor = joined(
-                [self._noiseless(rng.random((some, n))) for some in chunks(count, n * (size + 1))]
-            )
+            factor = joined([self._noiseless(rng.random((some, n))) for some in chunks(count, n * (size + 1))])
         scatter = 2 * rng.standard_gamma(max(n - size - 1, 0) / 2, count)
         return Sets(self._noisy(factor, n, rng.standard_normal((count, size + 1)), scatter))
 
     def exact(self, n: int, growth: Growth) -> Listing | None:
         """On a grid these losses are quadratic in the noise, and two points on each axis are exact."""
-        if not (
-            self.grid and (growth == "quadratic" or (growth == "logarithmic" and self.likelihood.noise_sd))
-        ):
+        if not (self.grid and (growth == "quadratic" or (growth == "logarithmic" and self.likelihood.noise_sd))):
             return None
         axes = self.likelihood.size + 1
         points = np.sqrt(axes) * np.vstack([np.eye(axes), -np.eye(axes)])
@@ -103,11 +97,7 @@ class SinePoints(Source):
         factor.upper[:2, -2, -2] *= GAPS
         factor.upper[2:, -1, -1] *= GAPS
         rarity = CLOSE * np.array([0 if self.grid or size == 1 else (n - 1) / (size - 1), n - size])
-        return (
-            Probes(Sets(taken(factor, np.repeat(rarity > 0, 2))), rarity[rarity > 0])
-            if rarity.any()
-            else None
-        )
+        return Probes(Sets(taken(factor, np.repeat(rarity > 0, 2))), rarity[rarity > 0]) if rarity.any() else None
 
     def example(self, n: int, rng: Generator) -> Data:
         x = np.linspace(0, 1, n) if self.grid else rng.random(n)

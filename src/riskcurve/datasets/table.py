@@ -74,11 +74,7 @@ class TableDataset(Dataset):
             raise InputError(
                 "This likelihood takes no inputs. Drop them, or use likelihood=naive_bayes, logistic or linear."
             )
-        return (
-            self._with_inputs(likelihood, seed)
-            if likelihood.takes_inputs
-            else self._without_inputs(likelihood)
-        )
+        return self._with_inputs(likelihood, seed) if likelihood.takes_inputs else self._without_inputs(likelihood)
 
     @cached_property
     def rows(self) -> Rows:
@@ -99,12 +95,7 @@ class TableDataset(Dataset):
         kind, train = likelihood.outcome, self._observations(self.rows)
         labels = train.labels(kind, self.success, self.labels_in_order)
         test = self._observations(self.test_rows) if self.test_rows else None
-        if (
-            test
-            and kind is Outcome.LABEL
-            and self.success is None
-            and (test.column.indices(labels) < 0).any()
-        ):
+        if test and kind is Outcome.LABEL and self.success is None and (test.column.indices(labels) < 0).any():
             labels.append(UNKNOWN)
         data, facts = train.data(kind, labels, self.success), self._facts(kind, labels)
         if test is None:
@@ -121,9 +112,7 @@ class TableDataset(Dataset):
             labels = in_natural_order(list({*labels, *self._observations(test).column.texts}))
         if test is None and self.test_share:
             outcomes = self._observations(train).data(kind, labels, self.success).outcomes
-            aside = observed.set_aside(
-                outcomes if labels else np.zeros(len(outcomes), int), self.test_share, seed
-            )
+            aside = observed.set_aside(outcomes if labels else np.zeros(len(outcomes), int), self.test_share, seed)
             train, test = train.where(~aside), train.where(aside)
         elif test is None:
             test, in_sample = train, True
@@ -137,9 +126,7 @@ class TableDataset(Dataset):
         )
         asked = asked or test
         rows = next(iter(asked.columns.values())).rows
-        actual = dict(
-            zip(test.columns[self._outcome_names[0]].rows.tolist(), cases.outcomes.tolist(), strict=True)
-        )
+        actual = dict(zip(test.columns[self._outcome_names[0]].rows.tolist(), cases.outcomes.tolist(), strict=True))
         answers = [actual.get(row) if test.name == asked.name else None for row in rows.tolist()]
         shown = [labels[answer] if labels and answer is not None else answer for answer in answers]
         inputs = cases.inputs if asked is test else encoder.encode(asked.columns, asked.notation)
@@ -166,15 +153,11 @@ class TableDataset(Dataset):
     def _labelled(self, rows: Rows) -> Rows | None:
         if not set(self._outcome_names) <= set(rows.columns):
             return None
-        unlabelled = np.any(
-            [missing.gaps(rows.columns[name], self._markers) for name in self._outcome_names], axis=0
-        )
+        unlabelled = np.any([missing.gaps(rows.columns[name], self._markers) for name in self._outcome_names], axis=0)
         return None if unlabelled.all() else rows.where(~unlabelled) if unlabelled.any() else rows
 
     def _read(self, origin: Any, key: str, wanted: list[str], optional: Sequence[str] = ()) -> Rows:
-        if self._input_names and (
-            not self._outcome_names or set(self._outcome_names) & set(self._input_names)
-        ):
+        if self._input_names and (not self._outcome_names or set(self._outcome_names) & set(self._input_names)):
             raise InputError("dataset.column must name the outcome, and it cannot be among the inputs too.")
         if self.column is None:
             wanted = []
@@ -189,14 +172,9 @@ class TableDataset(Dataset):
         }
         columns, notes = missing.complete_rows(sheet.columns, gaps)
         first = next(iter(columns.values()))
-        read = (
-            f"Read {len(first):,} rows of {sheet.name}: {listed(column.name for column in columns.values())}."
-        )
+        read = f"Read {len(first):,} rows of {sheet.name}: {listed(column.name for column in columns.values())}."
         if any(
-            text.endswith("%")
-            for name in needed
-            if mostly_numbers(columns[name])
-            for text in columns[name].texts[:100]
+            text.endswith("%") for name in needed if mostly_numbers(columns[name]) for text in columns[name].texts[:100]
         ):
             notes.append("A percentage is read as the number before its sign: 47% is 47.")
         notation = Notation(MARKS.get(self.decimal or "", self.decimal), self.strip, sheet.likely_decimal)
@@ -221,13 +199,8 @@ class TableDataset(Dataset):
         elif kind is Outcome.LABEL:
             notes.append(f"The {len(labels):,} levels, in order: {listed(labels, 12)}.")
         if self.success is not None and kind not in (Outcome.BINARY, Outcome.LABEL):
-            raise InputError(
-                "dataset.success goes with likelihood=bernoulli or a classifier. Drop it, or use one."
-            )
-        return {
-            "notes": notes,
-            "hashes": {key: rows.digest for key, rows in files.items() if rows and rows.digest},
-        }
+            raise InputError("dataset.success goes with likelihood=bernoulli or a classifier. Drop it, or use one.")
+        return {"notes": notes, "hashes": {key: rows.digest for key, rows in files.items() if rows and rows.digest}}
 
     @property
     def _markers(self) -> list[str] | None:
@@ -249,9 +222,7 @@ class TableDataset(Dataset):
 
 
 def _names(given: Any) -> list[str]:
-    return (
-        [] if given is None else list(dict.fromkeys(map(str, given if isinstance(given, list) else [given])))
-    )
+    return [] if given is None else list(dict.fromkeys(map(str, given if isinstance(given, list) else [given])))
 
 
 def _inputs_note(encoder: Encoder, vocabulary: Sequence[Name]) -> str:

@@ -47,11 +47,7 @@ class Corpus(NamedTuple):
 
 
 def _files_in(folder: Path) -> list[Path]:
-    shown = (
-        path
-        for path in folder.rglob("*")
-        if not any(part[0] == "." for part in path.relative_to(folder).parts)
-    )
+    shown = (path for path in folder.rglob("*") if not any(part[0] == "." for part in path.relative_to(folder).parts))
     return sorted(path for path in shown if path.is_file() and path.stat().st_size)
 
 

@@ -40,9 +40,7 @@ class Treebank(Dataset):
             raise InputError("dataset=treebank needs a CoNLL-U file: add dataset.path=FILE.")
         paths = {"dataset.path": self.path, "dataset.test": self.test}
         found = {key: File.at(path, key) for key, path in paths.items() if path}
-        return {
-            key: (read_conllu(f.name, f.text(self.encoding), self.tag), f.digest) for key, f in found.items()
-        }
+        return {key: (read_conllu(f.name, f.text(self.encoding), self.tag), f.digest) for key, f in found.items()}
 
     def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
         train, test = self._split(seed)
@@ -65,10 +63,7 @@ class Treebank(Dataset):
             )
             for part, found in zip((train, test), codes, strict=True)
         )
-        model, count = (
-            likelihood.bind(observed.schema_of(likelihood, data, labels)),
-            int(train.sentences[-1]) + 1,
-        )
+        model, count = (likelihood.bind(observed.schema_of(likelihood, data, labels)), int(train.sentences[-1]) + 1)
         shown = {"row": test.words.rows.tolist(), "word": test.words.cells(), "actual": test.tags.cells()}
         return Sentences(
             likelihood=model,
@@ -78,7 +73,10 @@ class Treebank(Dataset):
             sentences=train.sentences,
             words=train.words.codes,
             test_words=test.words.indices(train.words.texts),
-            text=f"without replacement from the {count:,} sentences of {train.words.source}, and scored on {len(cases):,} test words",
+            text=(
+                f"without replacement from the {count:,} sentences of {train.words.source}, "
+                f"and scored on {len(cases):,} test words"
+            ),
             sizes=sizes_up_to(count, 10 if count > 1000 else 1, 7),
             replications=observed.rounded_replications(2e6 / (len(cases) * len(labels) * model.cost))
             if model.cost == 1

@@ -41,13 +41,9 @@ class Values(Dataset):
             raise InputError(f"dataset.counts needs one count for each of the {len(rows)} dataset.values.")
         cells = {str(i + 1): column for i, column in enumerate(zip(*rows, strict=True))}
         cells |= {"counts": tuple(self.counts)} if self.counts else {}
-        columns = {
-            name: Column.of(name, "dataset.values", map(cell_text, column)) for name, column in cells.items()
-        }
+        columns = {name: Column.of(name, "dataset.values", map(cell_text, column)) for name, column in cells.items()}
         typed = Rows("dataset.values", columns, Notation("."))
-        return TypedTable(
-            success=self.success, trials=self.trials, test=self.test, encoding=self.encoding, typed=typed
-        )
+        return TypedTable(success=self.success, trials=self.trials, test=self.test, encoding=self.encoding, typed=typed)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -159,9 +159,7 @@ class Dirichlet(Distribution):
 
     def nodes(self) -> Rule:
         """A fixed sample: expectations of general functions are good to about 1%."""
-        return self.sample(np.random.default_rng(0), (20_000, *self.batch)), self._leading(
-            np.full(20_000, 5e-5)
-        )
+        return self.sample(np.random.default_rng(0), (20_000, *self.batch)), self._leading(np.full(20_000, 5e-5))
 
     def cross_entropy(self, other: Distribution) -> Array:
         if not isinstance(other, Dirichlet):

@@ -31,18 +31,14 @@ class Counts(Distribution):
     def nodes(self) -> Rule:
         low, high = self.window()
         points = low + self._leading(np.arange(int((high - low).max()) + 1))
-        return np.minimum(points, high), _normalized(
-            np.where(points > high, -np.inf, self._log_weights(points))
-        )
+        return np.minimum(points, high), _normalized(np.where(points > high, -np.inf, self._log_weights(points)))
 
     def smooth_nodes(self) -> Rule:
         # Away from 0 the trapezoid rule on every few values is as good as the whole sum.
         low, high = self.window()
         stride = np.where(low > 0, np.maximum(np.sqrt(self.variance) // 3, 1), 1)
         points = low + stride * self._leading(np.arange(int(((high - low) / stride).max()) + 1))
-        return np.minimum(points, high), _normalized(
-            np.where(points > high, -np.inf, self.log_density(points))
-        )
+        return np.minimum(points, high), _normalized(np.where(points > high, -np.inf, self.log_density(points)))
 
     def _bulk(self) -> tuple[Array, Array]:
         reach = 12 * np.sqrt(self.variance) + 30 * (self.variance > 0)
@@ -204,9 +200,7 @@ class NegativeBinomial(Counts):
 
 
 def _on_counts(x: Real, log_density: Array, most: Real = np.inf) -> Array:
-    return np.where(
-        (np.floor(x) == x) & np.greater_equal(x, 0) & np.less_equal(x, most), log_density, -np.inf
-    )
+    return np.where((np.floor(x) == x) & np.greater_equal(x, 0) & np.less_equal(x, most), log_density, -np.inf)
 
 
 def _from_ratios(ratios: Array) -> Array:

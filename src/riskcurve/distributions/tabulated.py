@@ -60,9 +60,7 @@ class Stretch:
         t = search.polished_peak(height, np.concatenate([-ends, grid, ends], axis=-1), width)
         # Near an end the heights tie to rounding, so the end itself is tried.
         for end in (-200.0, 200.0):
-            t = np.where(
-                height(np.full_like(ends, end))[..., 0] >= height(t[..., None])[..., 0] - 1e-13, end, t
-            )
+            t = np.where(height(np.full_like(ends, end))[..., 0] >= height(t[..., None])[..., 0] - 1e-13, end, t)
         return np.where(t <= -200, self.low, np.where(t >= 200, self.high, self.value(t)))
 
 
@@ -109,9 +107,7 @@ class Tabulated(Distribution):
 
     def log_density(self, x: Real) -> Array:
         inside = np.greater_equal(x, self.stretch.low) & np.less_equal(x, self.stretch.high)
-        return np.where(
-            inside, self.log_kernel(np.asarray(x)[..., None])[..., 0] - self.log_normalizer, -np.inf
-        )
+        return np.where(inside, self.log_kernel(np.asarray(x)[..., None])[..., 0] - self.log_normalizer, -np.inf)
 
     def cdf(self, x: Real) -> Array:
         starts, ends, _ = self._panels

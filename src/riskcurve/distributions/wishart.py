@@ -85,6 +85,4 @@ class InverseWishart(Distribution):
         variances = InverseGamma(spares[:, None] / 2, 0.5).quantile((steps + 0.5) / LATTICE)[back]
         slopes = stdtrit(spares[:, None] + 1, (steps * STRIDE % LATTICE + 0.5) / LATTICE)[back]
         rest = np.maximum(matrices.outer(matrices.diagonal(self.scale)) - self.scale**2, 0)
-        return np.sort(
-            variances * (self.scale[..., None] + np.sqrt(rest / (self._spare + 1))[..., None] * slopes)
-        )
+        return np.sort(variances * (self.scale[..., None] + np.sqrt(rest / (self._spare + 1))[..., None] * slopes))

@@ -54,12 +54,8 @@ def sampling(cell: Cell) -> Tables:
 
     far = errors(MaximumLikelihood(), LARGE_N, count // (2 if source.rows_drawn(LARGE_N) else 1))
     unit = np.sqrt(LARGE_N * np.mean(far**2)) if len(far) else 0
-    curves = (
-        [(n, errors(shown, n, count) * np.sqrt(n) / unit) for n in spread_out(cell.sizes, 4)] if unit else []
-    )
-    parts = [
-        _curve(shown.name, *_histogram(z), parameter=name, n=n) for n, z in curves if len(np.unique(z)) > 1
-    ]
+    curves = [(n, errors(shown, n, count) * np.sqrt(n) / unit) for n in spread_out(cell.sizes, 4)] if unit else []
+    parts = [_curve(shown.name, *_histogram(z), parameter=name, n=n) for n, z in curves if len(np.unique(z)) > 1]
     return {"sampling": stacked(parts)} if parts else {}
 
 
@@ -69,11 +65,7 @@ def _histogram(values: Array) -> tuple[Array, Array]:
     edges = np.arange(-4.5, 4.6, 0.25)
     if len(points) < len(values) / 10:
         between = np.concatenate(
-            [
-                [1.5 * points[0] - points[1] / 2],
-                (points[1:] + points[:-1]) / 2,
-                [1.5 * points[-1] - points[-2] / 2],
-            ]
+            [[1.5 * points[0] - points[1] / 2], (points[1:] + points[:-1]) / 2, [1.5 * points[-1] - points[-2] / 2]]
         )
         edges = between[:: max(round(0.25 / np.median(np.diff(points))), 1)]
     heights = np.histogram(values, edges)[0] / np.diff(edges) / len(values)
@@ -112,10 +104,8 @@ def updates(cell: Cell) -> Tables:
         if spread.discrete:
             x = np.ravel(spread.nodes()[0])
         else:
-            x = np.linspace(*(np.ravel(spread.quantile(level))[0] for level in (0.0003, 0.9997)), 150)
-        parts.append(
-            _curve("posterior" if n else "prior", x, np.exp(spread.log_density(x)), parameter=name, n=n)
-        )
+            x = np.linspace(spread.quantile(0.0003).item(), spread.quantile(0.9997).item(), 150)
+        parts.append(_curve("posterior" if n else "prior", x, np.exp(spread.log_density(x)), parameter=name, n=n))
     if isinstance(family, ScalarFamily) and not spread.discrete:
         n, statistics = seen[min(1, len(seen) - 1)]
         x = np.unique([value for part in parts for value in part["x"]])
@@ -135,9 +125,7 @@ def fits(cell: Cell) -> Tables:
     grid, parts = Features.of_numbers(x[:, None], pool.number_names), []
     sizes = spread_out([n for n in cell.sizes if 10 <= n <= 100] or cell.sizes, 3)
     examples = (
-        _examples(cell, sizes)
-        if source.data
-        else [(n, source.example(n, default_rng([cell.seed, n]))) for n in sizes]
+        _examples(cell, sizes) if source.data else [(n, source.example(n, default_rng([cell.seed, n]))) for n in sizes]
     )
     for n, data in examples:
         assert data is not None
@@ -152,9 +140,6 @@ def fits(cell: Cell) -> Tables:
             if (belief := training.belief(estimator)).defined.all():
                 curves[estimator.name] = x, belief.parameter("curve", grid).mean
         if (posterior := Bayes().believe(training)).defined.all():
-            curves |= {
-                key: (x, posterior.predict(grid).quantile(u))
-                for key, u in (("lower", 0.025), ("upper", 0.975))
-            }
+            curves |= {key: (x, posterior.predict(grid).quantile(u)) for key, u in (("lower", 0.025), ("upper", 0.975))}
         parts += [_curve(name, *points, input=pool.number_names[0], n=n) for name, points in curves.items()]
     return {"fits": stacked(parts)} if parts else {}

@@ -14,9 +14,7 @@ SAW_THE_ANSWER = (
     "The prior took its centre and scale from the very data that stand for the truth, so it has seen the answer. "
     "Name a prior of your own, or give dataset.test."
 )
-ALWAYS_REJECTS = (
-    "At these costs even someone who knew the truth would always reject, so the most timid estimator wins."
-)
+ALWAYS_REJECTS = "At these costs even someone who knew the truth would always reject, so the most timid estimator wins."
 MOST_CHECKED = 20  # components
 
 
@@ -53,11 +51,7 @@ def _always_rejects(cell: Cell) -> bool:
 def _conflict(cell: Cell) -> str:
     """Whether the prior's central 99% misses the truth, or all that the data leave plausible."""
     source, prior, family = cell.source, cell.prior, cell.source.likelihood
-    if (
-        not (isinstance(prior, Law) and isinstance(family, Family))
-        or family.width > MOST_CHECKED
-        or not prior.proper
-    ):
+    if not (isinstance(prior, Law) and isinstance(family, Family)) or family.width > MOST_CHECKED or not prior.proper:
         return ""
     name = family.parameters[0]
     if source.data is None:
@@ -70,4 +64,6 @@ def _conflict(cell: Cell) -> str:
     if not np.any((believed.cdf(high) < tail) | (believed.below(low) > 1 - tail)):
         return ""
     what = "the true" if source.data is None else "what the data say of"
-    return f"The prior conflicts with {what} {name}, which lies outside its central 99%. It pulls estimates the wrong way."
+    return (
+        f"The prior conflicts with {what} {name}, which lies outside its central 99%. It pulls estimates the wrong way."
+    )

@@ -33,9 +33,7 @@ def estimates(cell: Cell) -> Tables:
             evidence = source.likelihood.log_evidence(cell.training(source.whole).posterior, source.data)
         for names, marginal in belief.marginals():
             table = {"parameter": list(names), **_with_interval("estimate", marginal, belief, len(names))}
-            parts.append(
-                labelled(table, estimator=estimator.name) | {"log_evidence": [evidence] * len(names)}
-            )
+            parts.append(labelled(table, estimator=estimator.name) | {"log_evidence": [evidence] * len(names)})
     empty: Table = {name: [] for name in ("estimator", "parameter", "estimate", *LEVELS, "log_evidence")}
     return {"estimates": stacked([empty, *parts])}
 
@@ -44,8 +42,7 @@ def _with_interval(name: str, spread: Distribution, belief: Belief, count: int) 
     columns = {name: spread.mean, **{key: spread.quantile(level) for key, level in LEVELS.items()}}
     exists = np.all(belief.defined)
     return {
-        key: (np.where(exists, values, np.nan).ravel() + np.zeros(count)).tolist()
-        for key, values in columns.items()
+        key: (np.where(exists, values, np.nan).ravel() + np.zeros(count)).tolist() for key, values in columns.items()
     }
 
 
@@ -72,9 +69,7 @@ def _decisions(choice: Choice, predicted: Distribution, belief: Belief, queries:
         return {"action": [""] * rows, "best": [""] * rows, "probability": [np.nan] * rows}
     decision = choice.act(probs)
     best = decision.shares.argmax(axis=-1)
-    chance, answered, best = (
-        np.broadcast_to(part, rows) for part in (pick(probs, best), decision.answered, best)
-    )
+    chance, answered, best = (np.broadcast_to(part, rows) for part in (pick(probs, best), decision.answered, best))
     names = queries.names(best) if queries.names else [str(choice.labels[i]) for i in best.tolist()]
     actions = [name if sure else "reject" for name, sure in zip(names, answered.tolist(), strict=True)]
     return {"action": actions, "best": names, "probability": chance.tolist()}

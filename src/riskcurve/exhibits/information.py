@@ -29,9 +29,7 @@ def joint(cell: Cell) -> Tables:
     decision = choice.act(posterior)
     cases = [
         {
-            "x": ", ".join(
-                f"{name} = {levels[code]}" for (name, levels), code in zip(names, codes, strict=True)
-            ),
+            "x": ", ".join(f"{name} = {levels[code]}" for (name, levels), code in zip(names, codes, strict=True)),
             "p(x)": truth.weights[i].item(),
             **{f"p({label} | x)": posterior[i, k].item() for k, label in enumerate(labels)},
             "best action": labels[decision.shares[i].argmax()] if decision.answered[i] else "reject",
@@ -39,9 +37,7 @@ def joint(cell: Cell) -> Tables:
         for i, codes in enumerate(inputs.levels[:200])
     ]
     alone = [_summed(table, codes) for codes in inputs.levels.T]
-    facts: dict[str, float | str] = {
-        f"p({label})": p for label, p in zip(labels, table.sum(axis=0), strict=True)
-    }
+    facts: dict[str, float | str] = {f"p({label})": p for label, p in zip(labels, table.sum(axis=0), strict=True)}
     for (name, levels), part in zip(names, alone, strict=True):
         facts |= {f"p({name} = {level})": p for level, p in zip(levels[:20], part.sum(axis=1), strict=False)}
         facts[f"Mutual information of {name} and the class (bits)"] = _information(part)
@@ -87,9 +83,7 @@ def divergences(cell: Cell) -> Tables:
                 "Hellinger(p, q)": p.hellinger(q),
                 "Hellinger(q, p)": q.hellinger(p),
             }
-            rows.append(
-                {"estimator": estimator.name, "n": n} | {key: value.item() for key, value in values.items()}
-            )
+            rows.append({"estimator": estimator.name, "n": n} | {key: value.item() for key, value in values.items()})
     return {"divergences": from_rows(rows)} if rows else {}
 
 
@@ -100,7 +94,5 @@ def family(cell: Cell) -> Tables:
         return {}
     data = source.data or source.example(EXAMPLE_SIZE, default_rng(cell.seed))
     return (
-        {name: labelled(table, n=data.size) for name, table in source.likelihood.exhibits(data).items()}
-        if data
-        else {}
+        {name: labelled(table, n=data.size) for name, table in source.likelihood.exhibits(data).items()} if data else {}
     )

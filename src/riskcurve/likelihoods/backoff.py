@@ -28,9 +28,7 @@ class BackoffTaggerLikelihood(Classifier):
 
     def bind(self, schema: Schema) -> Self:
         if schema.inputs.number_names or schema.inputs.vocabulary:
-            raise InputError(
-                "backoff_tagger takes category columns only. Use likelihood=naive_bayes or logistic."
-            )
+            raise InputError("backoff_tagger takes category columns only. Use likelihood=naive_bayes or logistic.")
         return super().bind(schema)
 
     def describe(self) -> str:
@@ -47,9 +45,7 @@ class BackoffTaggerLikelihood(Classifier):
             tally(data.inputs.levels[:, i][rows] * self.classes + tags, (size + 1) * self.classes, weights)
             for i, size in enumerate(self.schema.inputs.level_counts)
         )
-        return tally(tags, self.classes, weights), *(
-            stage.reshape(len(rows), -1, self.classes) for stage in stages
-        )
+        return tally(tags, self.classes, weights), *(stage.reshape(len(rows), -1, self.classes) for stage in stages)
 
     def mle(self, statistics: Statistics) -> Belief:
         return Chain(statistics, 0.0)

@@ -34,7 +34,7 @@ class Outcome(Enum):
 class Likelihood(ABC):
     """Positional fields are config keys. `schema` is set by `bind`."""
 
-    schema: Schema = field(default=None, kw_only=True, repr=False)  # type: ignore[arg-type]
+    schema: Schema = field(default=None, kw_only=True, repr=False)  # type: ignore[assignment]
 
     outcome: ClassVar[Outcome]
     takes_inputs: ClassVar[bool] = False
@@ -96,9 +96,7 @@ class Likelihood(ABC):
 
     def statistics_of(self, data: Data) -> Statistics:
         """Of all the data, as one training set."""
-        return self.statistics(
-            data, np.arange(len(data))[None], None if data.counts is None else data.counts[None]
-        )
+        return self.statistics(data, np.arange(len(data))[None], None if data.counts is None else data.counts[None])
 
     def log_evidence(self, posterior: Any, data: Data) -> float:
         """The log marginal likelihood of the data, given their posterior; NaN where there is none."""

@@ -68,6 +68,4 @@ class BinomialLikelihood(BernoulliLikelihood):
         return Binomial(self.trials, parameters[0])
 
     def row_log_density(self, parameters: Parameters, data: Data) -> Array:
-        return Binomial(self.trials if data.inputs is None else data.inputs, parameters[0]).log_density(
-            data.outcomes
-        )
+        return Binomial(self.trials if data.inputs is None else data.inputs, parameters[0]).log_density(data.outcomes)

@@ -1,7 +1,7 @@
 """Labels: one draw a row (categorical) or several (multinomial)."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.random import Generator
@@ -23,9 +23,9 @@ from riskcurve.types import Array, Parameters, Shape, Table
 
 class CategoricalLikelihood(Family):
     outcome = Outcome.LABEL
-    parameters: Any = ("probs",)
+    parameters: ClassVar[tuple[str, ...]] = ("probs",)
     ranks = (1, 1)
-    priors: Any = (DirichletPrior, JeffreysPrior)
+    priors: ClassVar[tuple[type[Prior], ...]] = (DirichletPrior, JeffreysPrior)
     default_prior, weak_prior, default_dataset = "dirichlet", "dirichlet_flat", "die"
 
     def describe(self) -> str:
@@ -111,9 +111,7 @@ class MultinomialLikelihood(CategoricalLikelihood):
         return Tallies((np.asarray(sample) if weights is None else sample * weights[..., None]).sum(axis=-2))
 
     def sample_given(self, truth: Distribution, statistics: Tallies, n: int, rng: Generator) -> Array:
-        return tally(
-            super().sample_given(truth, statistics, n, rng).reshape(n, self.trials), self.width, None
-        )
+        return tally(super().sample_given(truth, statistics, n, rng).reshape(n, self.trials), self.width, None)
 
     def row_distribution(self, parameters: Parameters) -> Distribution:
         return Cloud(*compositions(np.asarray(parameters[0]), self.trials))

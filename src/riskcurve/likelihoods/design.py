@@ -59,15 +59,9 @@ class Design:
 
         leading = 1 + len(self.centre)
         starts = leading + np.cumsum([0, *self.pool.level_counts])
-        values = np.hstack(
-            [np.ones((len(inputs), 1)), (inputs.numbers - self.centre) / self.scale, inputs.levels >= 0]
-        )
-        places = np.hstack(
-            [np.tile(np.arange(leading), (len(inputs), 1)), starts[:-1] + inputs.levels.clip(0)]
-        )
+        values = np.hstack([np.ones((len(inputs), 1)), (inputs.numbers - self.centre) / self.scale, inputs.levels >= 0])
+        places = np.hstack([np.tile(np.arange(leading), (len(inputs), 1)), starts[:-1] + inputs.levels.clip(0)])
         ends = values.shape[1] * np.arange(len(inputs) + 1, dtype=np.int32)
-        matrix = sparse.csr_array(
-            (values.ravel(), places.ravel().astype(np.int32), ends), (len(inputs), starts[-1])
-        )
+        matrix = sparse.csr_array((values.ravel(), places.ravel().astype(np.int32), ends), (len(inputs), starts[-1]))
         matrix.eliminate_zeros()
         return matrix if inputs.words is None else sparse.hstack([matrix, inputs.words], format="csr")

@@ -31,9 +31,7 @@ class Family(Likelihood):
         """The next outcome. `sizes` are its exposures, in a family that has them."""
 
     @abstractmethod
-    def summarize(
-        self, sample: Array, weights: Array | None = None, sizes: Array | None = None
-    ) -> Statistics:
+    def summarize(self, sample: Array, weights: Array | None = None, sizes: Array | None = None) -> Statistics:
         """The statistics of samples whose observations run along their last axis (ahead of a vector's own)."""
 
     @abstractmethod
@@ -170,9 +168,7 @@ class PointBelief(FamilyBelief):
     def parameter(self, name: str, inputs: Any = None) -> Distribution:
         index = self.family.parameters.index(name)
         value = self.values[index]
-        return Symmetric(
-            value, lambda: Normal(value, self.family.standard_error(index, self.values, self.statistics))
-        )
+        return Symmetric(value, lambda: Normal(value, self.family.standard_error(index, self.values, self.statistics)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -190,9 +186,7 @@ class FamilyPosterior(FamilyBelief, Posterior):
 
     def mode(self) -> Belief:
         values = self.law.mode()
-        return PointBelief(
-            self.family, values, self.statistics, self.defined & all_finite(values, self.family.ranks)
-        )
+        return PointBelief(self.family, values, self.statistics, self.defined & all_finite(values, self.family.ranks))
 
     def predict(self, inputs: Any = None) -> Distribution:
         return self.family.predictive(self.law, inputs)
@@ -203,5 +197,5 @@ class FamilyPosterior(FamilyBelief, Posterior):
 
 def all_finite(values: Sequence[Real], ranks: Sequence[int]) -> Array:
     """An estimate that does not exist is NaN throughout, so its first component tells."""
-    firsts = (np.asarray(value)[(..., *[0] * rank)] for value, rank in zip(values, ranks, strict=False))
+    firsts = (np.asarray(value)[np.s_[...,] + (0,) * rank] for value, rank in zip(values, ranks, strict=False))
     return reduce(np.logical_and, map(np.isfinite, firsts))

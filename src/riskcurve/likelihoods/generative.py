@@ -78,7 +78,7 @@ class Words(Block):
     def log_likelihoods(self, belief: Any, inputs: Features) -> Array:
         words = inputs.words
         if isinstance(belief, PointBelief):
-            logs = np.log(belief.predict().probs)
+            logs = np.log(belief.predict().mean)
             return (words @ logs.reshape(-1, words.shape[1]).T).reshape(-1, *logs.shape[:2])
         # The Dirichlet-multinomial: a word seen x times gives Γ(α + x) / Γ(α), which is α itself if x is 1.
         alpha = belief.statistics.counts.reshape(-1, words.shape[1]).T + belief.prior.shapes
@@ -153,9 +153,7 @@ class Generative(Classifier):
     def posterior(self, prior: Any, statistics: Statistics) -> Posterior:
         shares = self.shares.posterior(DirichletPrior(getattr(prior, "class_alpha", 1.0)), statistics[0])
         pairs = zip(self.blocks, statistics[1:], strict=True)
-        return ClassPosterior(
-            self, shares, [block.family.posterior(block.prior(prior), part) for block, part in pairs]
-        )
+        return ClassPosterior(self, shares, [block.family.posterior(block.prior(prior), part) for block, part in pairs])
 
 
 class NaiveBayesLikelihood(Generative):
@@ -174,13 +172,7 @@ class NaiveBayesLikelihood(Generative):
     def blocks(self) -> list[Block]:
         pool = self.schema.inputs
         blocks: list[Block] = [
-            Number(
-                pool.number_names[i],
-                GaussianLikelihood(),
-                i,
-                pool.numbers[:, i].mean(),
-                pool.numbers[:, i].var(),
-            )
+            Number(pool.number_names[i], GaussianLikelihood(), i, pool.numbers[:, i].mean(), pool.numbers[:, i].var())
             for i in self.varying
         ]
         for i, (name, labels) in enumerate(pool.level_names.items()):

@@ -78,9 +78,7 @@ class LogisticLikelihood(Classifier):
         return Weights(self, self._fit(statistics, np.zeros(self.design.size)))
 
     def posterior(self, prior: Any, statistics: Rows) -> Posterior:
-        penalty = prior.precision * (
-            np.ones(self.design.size) if prior.standardize else self.design.raw_scales**2
-        )
+        penalty = prior.precision * (np.ones(self.design.size) if prior.standardize else self.design.raw_scales**2)
         penalty[0] = 0
         return LaplacePosterior(self, self._fit(statistics, penalty))
 

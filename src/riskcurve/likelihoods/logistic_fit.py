@@ -51,7 +51,7 @@ class Fit(newton.Objective):
     def solution(self) -> tuple[Array, Array]:
         """The weights, and whether they exist."""
         weights = np.zeros((len(self.labels), len(self.penalty), self.members[..., self.free].shape[-1]))
-        exists = self.counts.any(axis=1)
+        exists = self.counts.sum(axis=1) > 0
         if not exists.any() or (not self.penalty.any() and self.plainly_separable()):
             return weights, np.zeros_like(exists)
         weights, step = newton.minimize(self, weights, self.tolerance)
@@ -123,13 +123,9 @@ class DenseFit(Fit):
     def _hessian(self) -> Array:
         probs = self.last["probs"][..., self.free]
         free = probs.shape[-1]
-        joint = (self.design[..., None] * probs[:, :, None]).reshape(
-            *probs.shape[:2], len(self.penalty) * free
-        )
+        joint = (self.design[..., None] * probs[:, :, None]).reshape(*probs.shape[:2], len(self.penalty) * free)
         counted = matrices.transposed(joint * self.counts[..., None])
-        within = np.repeat(counted @ self.design, free, axis=-1) * np.tile(
-            np.eye(free), (len(self.penalty),) * 2
-        )
+        within = np.repeat(counted @ self.design, free, axis=-1) * np.tile(np.eye(free), (len(self.penalty),) * 2)
         return within - counted @ joint + np.diag(np.repeat(self.penalty, free))
 
 

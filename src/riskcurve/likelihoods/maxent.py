@@ -39,9 +39,7 @@ class MaxEntLikelihood(CategoricalLikelihood):
     def bind(self, schema: Schema) -> Self:
         bound = super().bind(schema)
         if not bound.coordinates[0].shape[1]:
-            raise InputError(
-                "likelihood.features needs a feature that varies over the outcomes, such as [x]."
-            )
+            raise InputError("likelihood.features needs a feature that varies over the outcomes, such as [x].")
         if self.base and len(self.base) != bound.width:
             raise InputError(f"likelihood.base needs {bound.width} weights, one for each outcome.")
         return bound
@@ -68,11 +66,7 @@ class MaxEntLikelihood(CategoricalLikelihood):
 
     @cached_property
     def log_base(self) -> Array:
-        return (
-            np.log(np.divide(self.base, sum(self.base)))
-            if self.base
-            else np.full(self.width, -np.log(self.width))
-        )
+        return np.log(np.divide(self.base, sum(self.base))) if self.base else np.full(self.width, -np.log(self.width))
 
     @cached_property
     def coordinates(self) -> tuple[Array, Array]:
@@ -146,14 +140,10 @@ class MaxEntLikelihood(CategoricalLikelihood):
         try:
             x = np.array(self.labels, float)
         except ValueError:
-            raise InputError(
-                f"The feature {name} needs numeric outcomes. Give a list of its values."
-            ) from None
+            raise InputError(f"The feature {name} needs numeric outcomes. Give a list of its values.") from None
         values = x ** int(power[1] or 1) if power else NAMED_FEATURES[name](x)
         if not np.isfinite(values).all():
-            raise InputError(
-                f"The feature {name} is not finite at x = {x[~np.isfinite(values)][0]:g}. Drop it."
-            )
+            raise InputError(f"The feature {name} is not finite at x = {x[~np.isfinite(values)][0]:g}. Drop it.")
         return values
 
 
@@ -174,9 +164,7 @@ class Dual(newton.Objective):
         return (misfit + (self.penalty * weights**2).sum(axis=1) / 2) / self._scale
 
     def hessian(self, probs: Array) -> Array:
-        centred = (
-            self.model.coordinates[0] - np.einsum("rk,kj->rj", probs, self.model.coordinates[0])[:, None]
-        )
+        centred = self.model.coordinates[0] - np.einsum("rk,kj->rj", probs, self.model.coordinates[0])[:, None]
         spread = np.einsum("rki,rkj->rij", centred * probs[..., None], centred)
         return self.counts.sum(axis=1)[:, None, None] * spread + np.diag(self.penalty)
 
@@ -211,9 +199,7 @@ class MaxEntBelief(FamilyBelief):
         vanishing = falling & (counts == 0) & (not precision)
         probs = np.where(vanishing, 0, probs)
         probs /= np.where(counts.any(axis=1) | bool(precision), probs.sum(axis=1), np.nan)[:, None]
-        return cls(
-            model, counts, dual.penalty, np.where(vanishing.any(axis=1)[:, None], np.nan, weights), probs
-        )
+        return cls(model, counts, dual.penalty, np.where(vanishing.any(axis=1)[:, None], np.nan, weights), probs)
 
     @property
     def defined(self) -> Array:
@@ -232,9 +218,7 @@ class MaxEntBelief(FamilyBelief):
     def about(self, probs: Array) -> Distribution:
         """A normal around `probs`, with the delta method's errors."""
         basis = self.family.coordinates[0]
-        return self._normal(
-            probs, self.probs[..., None] * (basis - np.einsum("rk,kj->rj", self.probs, basis)[:, None])
-        )
+        return self._normal(probs, self.probs[..., None] * (basis - np.einsum("rk,kj->rj", self.probs, basis)[:, None]))
 
     def weight_marginal(self) -> tuple[Sequence[str], Distribution]:
         to_w = self.family.coordinates[1]
@@ -246,9 +230,7 @@ class MaxEntBelief(FamilyBelief):
     def _normal(self, centre: Array, slopes: Array) -> Distribution:
         def complete() -> Distribution:
             spread = np.linalg.solve(self.hessian, matrices.transposed(slopes))
-            return Normal(
-                centre[:, None], np.sqrt((matrices.transposed(spread) * slopes).sum(axis=-1))[:, None]
-            )
+            return Normal(centre[:, None], np.sqrt((matrices.transposed(spread) * slopes).sum(axis=-1))[:, None])
 
         return Symmetric(centre[:, None], complete)
 
@@ -282,14 +264,8 @@ class MaxEntPosterior(FamilyBelief, Posterior):
     @cached_property
     def _probs(self) -> Array:
         top = self.top
-        dual, upper = (
-            Dual(top.family, top.counts, top.penalty),
-            matrices.transposed(matrices.cholesky(top.hessian)),
-        )
+        dual, upper = (Dual(top.family, top.counts, top.penalty), matrices.transposed(matrices.cholesky(top.hessian)))
         nodes = zip(*multinormal_rule(top.weights.shape[1]), strict=True)
         return np.asarray(
-            sum(
-                share * softmax(dual.scores(top.weights + matrices.solve_upper(upper, z)))
-                for z, share in nodes
-            )
+            sum(share * softmax(dual.scores(top.weights + matrices.solve_upper(upper, z))) for z, share in nodes)
         )

@@ -52,12 +52,8 @@ class MultivariateGaussianLikelihood(Family):
 
     def maximize(self, statistics: Spread) -> Parameters:
         n = statistics.n[..., None]
-        regular = np.isfinite(matrices.cholesky(statistics.scatter)[..., -1:, -1]) & (
-            n > statistics.mean.shape[-1]
-        )
-        return np.where(n > 0, statistics.mean, np.nan), statistics.scatter / np.where(regular, n, np.nan)[
-            ..., None
-        ]
+        regular = np.isfinite(matrices.cholesky(statistics.scatter)[..., -1:, -1]) & (n > statistics.mean.shape[-1])
+        return np.where(n > 0, statistics.mean, np.nan), statistics.scatter / np.where(regular, n, np.nan)[..., None]
 
     def closest(self, truth: Distribution) -> Parameters:
         if isinstance(truth, Cloud):
@@ -104,10 +100,7 @@ class MultivariateGaussianLikelihood(Family):
 
     @property
     def statistic_names(self) -> Sequence[str]:
-        return [
-            *map(str, self.labels),
-            *(f"{row} × {column}" for row in self.labels for column in self.labels),
-        ]
+        return [*map(str, self.labels), *(f"{row} × {column}" for row in self.labels for column in self.labels)]
 
     def natural_parameters(self, parameters: Parameters) -> Array:
         precision = np.linalg.inv(parameters[1])

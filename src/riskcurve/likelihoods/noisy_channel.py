@@ -67,10 +67,7 @@ class NoisyChannelLikelihood(CategoricalLikelihood):
             order = np.lexsort((costs, rows))
             rank = np.arange(len(rows)) - np.searchsorted(rows, rows)
             best, kept = order[rank < MOST_CANDIDATES], rank[rank < MOST_CANDIDATES]
-            words[first + rows[best], kept], channel[first + rows[best], kept] = (
-                near[best],
-                np.exp(-costs[best]),
-            )
+            words[first + rows[best], kept], channel[first + rows[best], kept] = (near[best], np.exp(-costs[best]))
         channel[:, -2] = ~channel.any(axis=1)  # with no candidate, the word is left as it was typed
         return Candidates(words, channel)
 

@@ -116,10 +116,7 @@ class Regression(Likelihood):
 
     def log_evidence(self, posterior: Any, data: Data) -> float:
         prior, n, upper = posterior.prior, posterior.n.item(), posterior.upper[0]
-        occam = (
-            np.linalg.slogdet(self.prior_rows(prior)[:, :-1])[1]
-            - matrices.log_determinant(upper[:-1, :-1]) / 2
-        )
+        occam = np.linalg.slogdet(self.prior_rows(prior)[:, :-1])[1] - matrices.log_determinant(upper[:-1, :-1]) / 2
         misfit = upper[-1, -1] ** 2 / 2
         if self.noise_sd:
             return float(occam - misfit / self.noise_sd**2 - n * np.log(2 * np.pi * self.noise_sd**2) / 2)
@@ -131,9 +128,7 @@ class Regression(Likelihood):
 
     def diagnostics(self, belief: Any, statistics: Factor, truth: Truth) -> dict[str, Array]:
         """Mean squared errors, on the training set and on new points."""
-        residuals = (
-            np.einsum("rij,rj->ri", statistics.upper[..., :-1], belief.weights) - statistics.upper[..., -1]
-        )
+        residuals = np.einsum("rij,rj->ri", statistics.upper[..., :-1], belief.weights) - statistics.upper[..., -1]
         curve = belief.parameter("curve", truth.inputs).mean
         return {
             "training_error": (residuals**2).sum(axis=1, keepdims=True) / statistics.n,
@@ -157,9 +152,7 @@ class PolynomialLikelihood(Regression):
 
     def bind(self, schema: Schema) -> Self:
         if schema.inputs.numbers.shape[1] != 1 or schema.inputs.level_names or schema.inputs.vocabulary:
-            raise InputError(
-                "A polynomial takes one number column in dataset.inputs. For more, use likelihood=linear."
-            )
+            raise InputError("A polynomial takes one number column in dataset.inputs. For more, use likelihood=linear.")
         return super().bind(schema)
 
     def describe(self) -> str:
@@ -187,16 +180,10 @@ class PolynomialLikelihood(Regression):
     def gram(self, tables: Array) -> Array:
         """As 2 Ti Tj = T(i + j) + T|i - j|, the products with the first and last polynomial give all the others."""
         columns, places = matrices.transposed(tables), np.arange(self.size)
-        first, last = (
-            np.vecdot(some[:, :, None], columns[:, None]) for some in (columns[:, :1], columns[:, -2:])
-        )
+        first, last = (np.vecdot(some[:, :, None], columns[:, None]) for some in (columns[:, :1], columns[:, -2:]))
         sums = np.hstack([first[:, 0, :-1], 2 * last[:, 0, 1:-1] - first[:, 0, : self.degree][:, ::-1]]) / 2
         products = np.empty((len(tables), self.size + 1, self.size + 1))
-        np.add(
-            sums[:, places + places[:, None]],
-            sums[:, abs(places - places[:, None])],
-            out=products[:, :-1, :-1],
-        )
+        np.add(sums[:, places + places[:, None]], sums[:, abs(places - places[:, None])], out=products[:, :-1, :-1])
         products[:, -1] = products[:, :, -1] = last[:, 1]
         return products
 
@@ -207,9 +194,7 @@ class LinearLikelihood(Regression):
 
     def bind(self, schema: Schema) -> Self:
         if (size := Design(schema.inputs).size) > MOST_WEIGHTS:
-            raise InputError(
-                f"These inputs need {size:,} weights, and the limit is {MOST_WEIGHTS:,}. Use fewer."
-            )
+            raise InputError(f"These inputs need {size:,} weights, and the limit is {MOST_WEIGHTS:,}. Use fewer.")
         return super().bind(schema)
 
     def describe(self) -> str:
@@ -218,9 +203,7 @@ class LinearLikelihood(Regression):
     @property
     def notes(self) -> list[str]:
         return [
-            "The weights are: "
-            + ", ".join(f"w[{i}] {name}" for i, name in enumerate(self.design.names[:30]))
-            + "."
+            "The weights are: " + ", ".join(f"w[{i}] {name}" for i, name in enumerate(self.design.names[:30])) + "."
         ]
 
     @cached_property
@@ -293,16 +276,10 @@ class CurvePosterior(Curve, Posterior):
 
     def mode(self) -> Belief:
         shrink = 1 if self.dof is None else self.dof / (self.dof + 2 + self.model.size)
-        return Curve(
-            self.model, np.where(self.defined[..., None], self.upper, np.nan), self.variance * shrink
-        )
+        return Curve(self.model, np.where(self.defined[..., None], self.upper, np.nan), self.variance * shrink)
 
     def spread(self, centre: Array, variance: Array) -> Distribution:
-        return (
-            super().spread(centre, variance)
-            if self.dof is None
-            else StudentT(self.dof, centre, np.sqrt(variance))
-        )
+        return super().spread(centre, variance) if self.dof is None else StudentT(self.dof, centre, np.sqrt(variance))
 
     def predict(self, inputs: Any = None) -> Distribution:
         basis = self.model.basis(inputs)

@@ -24,7 +24,7 @@ GENERAL_PRIORS = (ScalarPrior, JeffreysPrior, DensityPrior, DiscretePrior, Mixtu
 
 class ScalarFamily(Family):
     bounds: ClassVar[tuple[float, float]]
-    priors = ()  # the conjugate ones; every general prior on one number fits too
+    priors: ClassVar[tuple[type[Prior], ...]] = ()  # the conjugate ones; every general prior on one number fits too
 
     @classmethod
     def accepts(cls, prior: type[Prior]) -> bool:
@@ -79,11 +79,11 @@ class ScalarFamily(Family):
 
     def draw(self, truth: Distribution, n: int, rng: Generator, shape: Shape) -> Totals | None:
         total = truth.sum_of(n * self.trials)
-        return total and Totals(np.full(shape, n * self.trials), total.sample(rng, shape))
+        return Totals(np.full(shape, n * self.trials), total.sample(rng, shape)) if total else None
 
     def sample_given(self, truth: Distribution, statistics: Totals, n: int, rng: Generator) -> Array:
         row = truth.sum_of(self.trials)
-        sample = row and row.sample_given_sum(rng, n, statistics.total.item())
+        sample = row.sample_given_sum(rng, n, statistics.total.item()) if row else None
         assert sample is not None
         return sample
 
@@ -113,6 +113,4 @@ def _totals_at(truth: Distribution, sizes: Array, scores: Array) -> Totals:
     total = truth.sum_of(sizes)
     assert total
     tail = ndtr(-np.abs(scores))
-    return Totals(
-        sizes[:, None], np.where(scores < 0, total.quantile(tail), total.upper_quantile(tail))[:, None]
-    )
+    return Totals(sizes[:, None], np.where(scores < 0, total.quantile(tail), total.upper_quantile(tail))[:, None])

@@ -32,9 +32,7 @@ class TypingErrors:
         lengths = np.array([[len(word) for word in words] for words in (intended, typed)], int)
         for pair in np.unique(lengths, axis=1).T:
             group = np.flatnonzero((pair == lengths.T).all(axis=1))
-            costs[group] = self._aligned(
-                *(_letters([words[i] for i in group]) for words in (intended, typed))
-            )
+            costs[group] = self._aligned(*(_letters([words[i] for i in group.tolist()]) for words in (intended, typed)))
         return costs
 
     def _aligned(self, meant: Array, typed: Array) -> Array:
@@ -46,9 +44,7 @@ class TypingErrors:
             row = np.minimum(best[i, :-1] + self._swap_costs(letter, typed), best[i, 1:] + dropped[i])
             if i:
                 crossed = (typed[:-1] == letter) & (typed[1:] == meant[i - 1])
-                row[1:] = np.minimum(
-                    row[1:], np.where(crossed, best[i - 1, :-2] - np.log(self.transpose), np.inf)
-                )
+                row[1:] = np.minimum(row[1:], np.where(crossed, best[i - 1, :-2] - np.log(self.transpose), np.inf))
             for j in range(len(typed)):
                 best[i + 1, j + 1] = np.minimum(row[j], best[i + 1, j] + added[j])
         return best[-1, -1] - np.log(self.first_letter) * (meant[0] != typed[0])
@@ -61,8 +57,8 @@ class TypingErrors:
     def _swap_costs(self, letter: Array, typed: Array) -> Array:
         table = np.full((128, 128), self.substitute)
         table[np.ix_(VOWELS, VOWELS)] = self.substitute_vowel
-        for first, second in SOUND_ALIKE:
-            table[ord(first), ord(second)] = table[ord(second), ord(first)] = self.substitute_alike
+        for first, second in (map(ord, pair) for pair in SOUND_ALIKE):
+            table[first, second] = table[second, first] = self.substitute_alike
         return np.where(letter == typed, 0, -np.log(table[letter.clip(max=127), typed.clip(max=127)]))
 
 

@@ -53,18 +53,12 @@ class Choice(Loss):
 
     def bind(self, likelihood: Likelihood, truth: Truth) -> Self:
         if likelihood.outcome is Outcome.VECTOR:
-            raise InputError(
-                "This loss decides about one outcome, not a vector. Use loss=squared, log or kl."
-            )
+            raise InputError("This loss decides about one outcome, not a vector. Use loss=squared, log or kl.")
         if likelihood.labels:
             if self.threshold is not None:
-                raise InputError(
-                    "loss.threshold is for counts and measurements. These outcomes are labels: drop it."
-                )
+                raise InputError("loss.threshold is for counts and measurements. These outcomes are labels: drop it.")
             return replace(self, labels=likelihood.labels)
-        threshold = (
-            float(likelihood.schema.outcome.quantile(0.7)) if self.threshold is None else self.threshold
-        )
+        threshold = float(likelihood.schema.outcome.quantile(0.7)) if self.threshold is None else self.threshold
         why = ", the 70th percentile; loss.threshold sets another" if self.threshold is None else ""
         remark = f"The decision is whether the next outcome is above {threshold:.6g}{why}."
         return replace(self, threshold=threshold, labels=SIDES, remark=remark)
@@ -114,9 +108,7 @@ class Reject(Choice):
 
     def describe(self) -> str:
         fixed = "" if self.confidence is None else f", rejecting below a confidence of {self.confidence:g}"
-        return (
-            f"reject option (a rejection costs {self.reject_cost:g} and an error {self.error_cost:g}{fixed})"
-        )
+        return f"reject option (a rejection costs {self.reject_cost:g} and an error {self.error_cost:g}{fixed})"
 
     @property
     def axis(self) -> str:
@@ -129,10 +121,7 @@ class Reject(Choice):
     def score(self, belief: Belief, truth: Truth) -> Scores:
         decision = self.act(self.classes(belief.predict(truth.inputs)).mean)
         rates = self.rates(decision, self.classes(truth.outcome))
-        return {
-            "loss": self.reject_cost * rates["reject_rate"] + self.error_cost * rates["error_rate"],
-            **rates,
-        }
+        return {"loss": self.reject_cost * rates["reject_rate"] + self.error_cost * rates["error_rate"], **rates}
 
     def floor(self, truth: Truth) -> Array:
         return Loss.floor(replace(self, confidence=None), truth)
@@ -147,9 +136,7 @@ class CostMatrix(Choice):
 
     def bind(self, likelihood: Likelihood, truth: Truth) -> Self:
         if likelihood.outcome is Outcome.WORD or len(likelihood.labels) > MOST_COSTED_LABELS:
-            raise InputError(
-                f"A cost matrix takes at most {MOST_COSTED_LABELS:,} fixed outcomes. Use loss=reject."
-            )
+            raise InputError(f"A cost matrix takes at most {MOST_COSTED_LABELS:,} fixed outcomes. Use loss=reject.")
         bound = super().bind(likelihood, truth)
         if bound.matrix.shape[1] == len(bound.labels) and self.confidence is not None:
             raise InputError("loss.confidence needs a `reject` action in each row of loss.costs.")
@@ -185,14 +172,9 @@ class CostMatrix(Choice):
         return Decision(shares, expected[..., :size].min(axis=-1) <= passing + TIE * np.abs(passing))
 
     def score(self, belief: Belief, truth: Truth) -> Scores:
-        decision, actual = (
-            self.act(self.classes(belief.predict(truth.inputs)).mean),
-            self.classes(truth.outcome),
-        )
+        decision, actual = (self.act(self.classes(belief.predict(truth.inputs)).mean), self.classes(truth.outcome))
         rates, size = self.rates(decision, actual), len(self.labels)
-        loss = decision.answered * actual.average(
-            np.einsum("...a,ka->...k", decision.shares, self.matrix[:, :size])
-        )
+        loss = decision.answered * actual.average(np.einsum("...a,ka->...k", decision.shares, self.matrix[:, :size]))
         if self.matrix.shape[1] == size:
             return {"loss": loss, "error_rate": rates["error_rate"]}
         return {"loss": loss + rates["reject_rate"] * actual.average(self.matrix[:, size]), **rates}

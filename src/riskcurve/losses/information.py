@@ -114,9 +114,7 @@ class CodeLength(Loss):
     def exhibits(self, likelihood: Likelihood) -> dict[str, Table]:
         if likelihood.takes_inputs or len(likelihood.labels) > MOST_CODEWORDS:
             return {}
-        probs = dict(
-            zip(likelihood.labels, classes(likelihood.schema.outcome, 0.5).mean.tolist(), strict=True)
-        )
+        probs = dict(zip(likelihood.labels, classes(likelihood.schema.outcome, 0.5).mean.tolist(), strict=True))
         code = HuffmanCode.from_weights(probs).codewords
         return {
             "code": {

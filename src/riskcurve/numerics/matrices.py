@@ -63,14 +63,10 @@ def triangle(tables: Array, gram: Callable[[Array], Array] = gram) -> Array:
     if count > 1 and rows > size:
         products = np.ascontiguousarray(gram(tables))
         lengths = diagonal(products).copy()
-        products.reshape(count, -1)[:, :: size + 1] *= (
-            1 + 2e-15
-        )  # so that rounding leaves it positive definite
+        products.reshape(count, -1)[:, :: size + 1] *= 1 + 2e-15  # so that rounding leaves it positive definite
         with suppress(np.linalg.LinAlgError):
             upper = np.linalg.cholesky(products, upper=True)
-            doubtful = ~(diagonal(upper) ** 2 > np.append(np.full(size - 1, 1e-4), 1e-11) * lengths).all(
-                axis=1
-            )
+            doubtful = ~(diagonal(upper) ** 2 > np.append(np.full(size - 1, 1e-4), 1e-11) * lengths).all(axis=1)
     if rows and doubtful.any():
         upper[doubtful] = 0
         upper[doubtful, : min(rows, size)] = np.linalg.qr(tables[doubtful], mode="r")

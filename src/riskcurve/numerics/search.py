@@ -62,9 +62,7 @@ def peak(function: Function, grid: Array, rounds: int) -> Array:
     for _ in range(rounds):
         best = function(grid).argmax(axis=-1)
         low, high = (pick(grid, np.clip(best + side, 0, grid.shape[-1] - 1)) for side in (-1, 1))
-        grid = np.concatenate(
-            [_spaced(low, pick(grid, best))[..., :-1], _spaced(pick(grid, best), high)], axis=-1
-        )
+        grid = np.concatenate([_spaced(low, pick(grid, best))[..., :-1], _spaced(pick(grid, best), high)], axis=-1)
     return pick(grid, function(grid).argmax(axis=-1))
 
 

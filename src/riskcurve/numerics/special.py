@@ -33,9 +33,7 @@ def log_rising(start: Real, steps: Real) -> Array:
     if not np.any(np.greater(start, 1e4)):
         return gammaln(end) - gammaln(start)
     stirling = (end - 0.5) * np.log1p(np.divide(steps, start)) + steps * (np.log(start) - 1)
-    return np.where(
-        np.greater(start, 1e4), stirling - steps / (12 * start * end), gammaln(end) - gammaln(start)
-    )
+    return np.where(np.greater(start, 1e4), stirling - steps / (12 * start * end), gammaln(end) - gammaln(start))
 
 
 def log_minus_digamma(x: Real) -> Array:

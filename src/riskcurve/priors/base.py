@@ -14,7 +14,7 @@ from riskcurve.types import Array, Parameters, Real, Shape
 LogLikelihood = Callable[[Parameters], Array]
 
 
-class Prior(ABC):
+class Prior:
     default_likelihood: ClassVar[str] = "bernoulli"
 
     def bind(self, likelihood: Any) -> "Prior":
@@ -35,7 +35,7 @@ class Prior(ABC):
         return 1
 
 
-class Law(Prior):
+class Law(Prior, ABC):
     """A prior that is a distribution over all the parameters of a family."""
 
     @abstractmethod

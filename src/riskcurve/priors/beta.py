@@ -53,9 +53,7 @@ class ElicitedBeta(Prior):
     mass: Share = 0.95
 
     def bind(self, likelihood: Any) -> Prior:
-        ways = [
-            pair for pair in ((self.a, self.b), (self.mean, self.sd), (self.lower, self.upper)) if any(pair)
-        ]
+        ways = [pair for pair in ((self.a, self.b), (self.mean, self.sd), (self.lower, self.upper)) if any(pair)]
         if len(ways) > 1:
             raise InputError(
                 "Give a Beta in one way only: prior.a and prior.b, prior.mean and prior.sd, or prior.lower and "
@@ -73,9 +71,7 @@ class ElicitedBeta(Prior):
 def _by_moments(mean: float, sd: float) -> BetaPrior:
     strength = mean * (1 - mean) / sd**2 - 1
     if strength <= 0:
-        raise InputError(
-            f"With prior.mean={mean:g}, prior.sd must be below {np.sqrt(mean * (1 - mean)):.4g}."
-        )
+        raise InputError(f"With prior.mean={mean:g}, prior.sd must be below {np.sqrt(mean * (1 - mean)):.4g}.")
     return BetaPrior(mean * strength, (1 - mean) * strength)
 
 
@@ -95,7 +91,5 @@ def _by_interval(lower: float, upper: float, mass: float) -> BetaPrior:
     try:
         a = np.exp(brentq(overshoot, -7, 22, xtol=1e-14))
     except ValueError:
-        raise InputError(
-            "No Beta has that prior.mass between prior.lower and prior.upper. Widen them."
-        ) from None
+        raise InputError("No Beta has that prior.mass between prior.lower and prior.upper. Widen them.") from None
     return BetaPrior(a, b_for(a))

@@ -18,9 +18,7 @@ class DensityPrior(Prior):
         default: Arguments = [] if self.name else [1, 0, 0.5]
         density = Named.find("prior", self.name or "lognorm", self.args or default)
         if density.discrete:
-            raise InputError(
-                f"prior.name={self.name} is not a density. For a list of values, use prior=discrete."
-            )
+            raise InputError(f"prior.name={self.name} is not a density. For a list of values, use prior=discrete.")
         (low, high), (first, last) = likelihood.bounds, density.bounds
         span = f"({low:g}, {high:g})"
         if not density.cdf(high) - density.cdf(low) > 0:

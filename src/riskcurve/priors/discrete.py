@@ -21,9 +21,7 @@ class DiscretePrior(Prior):
     def bind(self, likelihood: Any) -> Prior:
         low, high = likelihood.bounds
         if not self.values or not all(low <= value <= high for value in self.values):
-            raise InputError(
-                f"prior.values must list values of {likelihood.parameters[0]} in [{low:g}, {high:g}]."
-            )
+            raise InputError(f"prior.values must list values of {likelihood.parameters[0]} in [{low:g}, {high:g}].")
         law = Finite.of(np.array(self.values), shares(self.weights, len(self.values), "values"))
         return DiscreteLaw(law.values, np.log(law.weights))
 
@@ -31,9 +29,7 @@ class DiscretePrior(Prior):
 def shares(weights: list[float] | None, size: int, of: str) -> Array:
     given = np.ones(size) if weights is None else np.array(weights)
     if len(given) != size or not given.sum():
-        raise InputError(
-            f"prior.weights needs one weight for each of the {size} {of}, not all 0; or use null."
-        )
+        raise InputError(f"prior.weights needs one weight for each of the {size} {of}, not all 0; or use null.")
     return given / given.sum()
 
 
@@ -65,7 +61,7 @@ class DiscreteLaw(Law):
 
     @property
     def proper(self) -> Array:
-        return ~np.isnan(self.log_weights).any(axis=-1)
+        return np.asarray(~np.isnan(self.log_weights).any(axis=-1))
 
     @property
     def cost(self) -> int:

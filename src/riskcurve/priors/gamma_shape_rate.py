@@ -85,9 +85,7 @@ class GammaShapeRatePrior(Law):
     @cached_property
     def _shape(self) -> Tabulated:
         seen = self._columns
-        slope = (
-            seen.n * (np.log(seen.mean / (self.rate_rate + seen.n * seen.mean)) - seen.gap) - self.shape_rate
-        )
+        slope = seen.n * (np.log(seen.mean / (self.rate_rate + seen.n * seen.mean)) - seen.gap) - self.shape_rate
 
         def log_kernel(shape: Array) -> Array:
             gammas = gammaln(self.rate_shape + seen.n * shape) - seen.n * gammaln(shape)

@@ -42,9 +42,7 @@ class MixturePrior(Prior):
 def _two_humps(low: float, high: float) -> list[Prior]:
     if np.isfinite(high):
         return [BetaPrior(3, 9), BetaPrior(9, 3)]
-    return (
-        [GammaPrior(4, 4), GammaPrior(16, 4)] if np.isfinite(low) else [NormalPrior(-2, 1), NormalPrior(2, 1)]
-    )
+    return [GammaPrior(4, 4), GammaPrior(16, 4)] if np.isfinite(low) else [NormalPrior(-2, 1), NormalPrior(2, 1)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +91,4 @@ class MixtureLaw(Law):
 
     def _log_joint(self, posteriors: Sequence[Law], log_likelihood: LogLikelihood) -> Array:
         pairs = zip(self.parts, posteriors, strict=True)
-        return np.log(self.weights) + stacked(
-            *(part.log_evidence(post, log_likelihood) for part, post in pairs)
-        )
+        return np.log(self.weights) + stacked(*(part.log_evidence(post, log_likelihood) for part, post in pairs))

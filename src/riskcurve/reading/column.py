@@ -47,9 +47,7 @@ class Column:
         codes = self.codes[kept]
         used = np.bincount(codes, minlength=len(self.texts)) > 0
         texts = self.texts if used.all() else [self.texts[i] for i in np.flatnonzero(used).tolist()]
-        return replace(
-            self, texts=texts, codes=(used.cumsum(dtype=np.int32) - 1)[codes], rows=self.rows[kept]
-        )
+        return replace(self, texts=texts, codes=(used.cumsum(dtype=np.int32) - 1)[codes], rows=self.rows[kept])
 
     def mapped(self, function: Callable[[str], str]) -> "Column":
         """Texts that come out equal become one."""

@@ -20,9 +20,7 @@ class Tokens(NamedTuple):
 
     def within(self, sentences: Array) -> "Tokens":
         kept = np.isin(self.sentences, sentences)
-        return Tokens(
-            self.words[kept], self.tags[kept], np.unique(self.sentences[kept], return_inverse=True)[1]
-        )
+        return Tokens(self.words[kept], self.tags[kept], np.unique(self.sentences[kept], return_inverse=True)[1])
 
 
 def read_conllu(name: str, text: str, tag: str) -> Tokens:

@@ -50,9 +50,7 @@ def rows(name: str, text: str, delimiter: str) -> Iterator[Row]:
         return _reader(text, delimiter, quoting=csv.QUOTE_NONE)
     lenient = _reader(text, delimiter)
     if sum(1 for _ in lenient) < lenient.line_num:
-        raise InputError(
-            f'{name}, line {line}: a quotation mark is not closed. Close it, or write it twice ("").'
-        )
+        raise InputError(f'{name}, line {line}: a quotation mark is not closed. Close it, or write it twice ("").')
     return _reader(text, delimiter)
 
 

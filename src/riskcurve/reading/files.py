@@ -20,9 +20,7 @@ class File(NamedTuple):
             if not place.is_file():
                 raise InputError(f"{key}: there is no file {place}.")
             if (size := place.stat().st_size) > LARGEST_FILE:
-                raise InputError(
-                    f"{place.name} has {size / 1e9:.1f} GB, and the limit is {LARGEST_FILE / 1e9:g} GB."
-                )
+                raise InputError(f"{place.name} has {size / 1e9:.1f} GB, and the limit is {LARGEST_FILE / 1e9:g} GB.")
             return cls(place.name, place.read_bytes())
         except OSError as error:
             raise InputError(f"{key}: cannot read {place}: {error.strerror}.") from None
@@ -39,17 +37,11 @@ class File(NamedTuple):
             if encoding:
                 text = self.content.decode(encoding).removeprefix("\ufeff")
             else:
-                text = (
-                    UnicodeDammit(self.content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-                )
+                text = UnicodeDammit(self.content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
         except (LookupError, UnicodeError) as error:
-            raise InputError(
-                f"{self.name} cannot be read with dataset.encoding={encoding}: {error}."
-            ) from None
+            raise InputError(f"{self.name} cannot be read with dataset.encoding={encoding}: {error}.") from None
         if "\0" in text:
-            raise InputError(
-                f"{self.name} is not plain text. If it is UTF-16, set dataset.encoding=utf-16-le."
-            )
+            raise InputError(f"{self.name} is not plain text. If it is UTF-16, set dataset.encoding=utf-16-le.")
         if not text or text.isspace():
             raise InputError(f"{self.name} is empty.")
         return text

@@ -40,9 +40,7 @@ class Header(NamedTuple):
         # A title may be the very name of a column, so a row with more names is the likelier header.
         most = max(map(filled, head), default=0)
         likely = found or [i for i, row in enumerate(head) if filled(row)]
-        place = next(
-            (i for i in likely if filled(head[i]) > (1 if found else most // 2)), likely[0] if likely else -1
-        )
+        place = next((i for i in likely if filled(head[i]) > (1 if found else most // 2)), likely[0] if likely else -1)
         return cls(place + 1, [tidy(cell) for cell in head[place]] if likely else [], bool(found) or not keys)
 
     def place(self, name: str, source: str) -> int:
@@ -52,11 +50,5 @@ class Header(NamedTuple):
                 raise InputError(f"{source} has {len(places)} columns named '{name}'. Rename all but one.")
             if places:
                 return places[0]
-        hint = (
-            " For a file with no header row, set dataset.header=false."
-            if self.skipped and name.isdigit()
-            else ""
-        )
-        raise InputError(
-            f"{source} has no column '{name}'. {suggestion(name, filter(None, self.names))}{hint}"
-        )
+        hint = " For a file with no header row, set dataset.header=false." if self.skipped and name.isdigit() else ""
+        raise InputError(f"{source} has no column '{name}'. {suggestion(name, filter(None, self.names))}{hint}")

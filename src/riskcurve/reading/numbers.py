@@ -22,8 +22,7 @@ def _grammar(decimal: str, thousands: str) -> re.Pattern[str]:
 
 GRAMMARS = {".": _grammar(".", ","), ",": _grammar(",", ".")}
 TO_PYTHON = {
-    mark: str.maketrans({mark: ".", other: None, **dict.fromkeys(SPACES[1:-1])})
-    for mark, other in (".,", ",.")
+    mark: str.maketrans({mark: ".", other: None, **dict.fromkeys(SPACES[1:-1])}) for mark, other in (".,", ",.")
 }
 
 
@@ -40,9 +39,7 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
 def mostly_numbers(column: Column) -> bool:
     """So that a slip among numbers is refused, and does not turn the column into labels."""
     sample = [column.texts[code] for code in column.codes[:: max(len(column) // 1000, 1)].tolist()]
-    numbers = sum(
-        1 for text in sample if any(grammar.fullmatch(text.strip(" %$€£")) for grammar in GRAMMARS.values())
-    )
+    numbers = sum(1 for text in sample if any(grammar.fullmatch(text.strip(" %$€£")) for grammar in GRAMMARS.values()))
     alike = sum(1 for text in sample if NUMBER_LIKE.fullmatch(text))
     return numbers > 0.5 * len(sample) or (numbers > 0 and alike > 0.9 * len(sample))
 
@@ -57,9 +54,7 @@ class Notation:
 
     def numbers(self, column: Column) -> Array:
         column = (
-            column.mapped(self._bare)
-            if re.search(f"[%−{re.escape(self.strip)}]", "".join(column.texts))
-            else column
+            column.mapped(self._bare) if re.search(f"[%−{re.escape(self.strip)}]", "".join(column.texts)) else column
         )
         everything = "\n".join(column.texts)
         mark = self.decimal or self._mark(column, everything)

@@ -28,16 +28,12 @@ def workbook_sheets(file: File, sheet: Name | None) -> dict[str, Iterator[Row]]:
         if zipfile.is_zipfile(content := io.BytesIO(file.content)):
             unpacked = sum(part.file_size for part in zipfile.ZipFile(content).infolist())
             if unpacked > LARGEST_FILE:
-                raise InputError(
-                    f"{file.name} unpacks to more than {LARGEST_FILE / 1e9:g} GB. Save it as CSV."
-                )
+                raise InputError(f"{file.name} unpacks to more than {LARGEST_FILE / 1e9:g} GB. Save it as CSV.")
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.content))
         names = book.sheet_names if sheet is None else [_sheet_named(file.name, book.sheet_names, sheet)]
         sheets = {name: book.get_sheet_by_name(name) for name in names}
     except (CalamineError, zipfile.BadZipFile) as error:
-        raise InputError(
-            f"{file.name} cannot be read as a workbook: {error}. Save it again, as XLSX or CSV."
-        ) from None
+        raise InputError(f"{file.name} cannot be read as a workbook: {error}. Save it again, as XLSX or CSV.") from None
     return {name: _rows(cells) for name, cells in sheets.items() if cells.height}
 
 
@@ -61,8 +57,6 @@ def only_sheet(source: str, names: list[str]) -> str:
 
 
 def frame_rows(frame: Any) -> Iterator[Row]:
-    columns = (
-        frame.iloc[:, i].astype(object).where(frame.iloc[:, i].notna(), None) for i in range(frame.shape[1])
-    )
+    columns = (frame.iloc[:, i].astype(object).where(frame.iloc[:, i].notna(), None) for i in range(frame.shape[1]))
     cells = zip(*(map(cell_text, column.tolist()) for column in columns), strict=True)
     return chain([list(map(str, frame.columns))], map(list, cells))

@@ -19,9 +19,7 @@ from riskcurve.reading.numbers import decimal_marks
 from riskcurve.types import Array, Name
 
 CHUNK = 500
-TOTAL = re.compile(
-    r"(grand )?totals?:?|sum(me)?|(ins)?gesamt(ergebnis|summe)?|total général|average|mean", re.I
-)
+TOTAL = re.compile(r"(grand )?totals?:?|sum(me)?|(ins)?gesamt(ergebnis|summe)?|total général|average|mean", re.I)
 
 
 @dataclass(frozen=True)
@@ -43,21 +41,15 @@ class Sheet:
     notes: list[str] = field(default_factory=list)
 
 
-def read_table(
-    origin: Any, key: str, wanted: Sequence[str], layout: Layout, optional: Sequence[str] = ()
-) -> Sheet:
+def read_table(origin: Any, key: str, wanted: Sequence[str], layout: Layout, optional: Sequence[str] = ()) -> Sheet:
     """`origin` is a path or a DataFrame. With nothing `wanted`, the table must have one column."""
     name, rows, delimiter, digest = _rows(origin, key, wanted, layout)
     head = list(islice(rows, HEAD_ROWS))
     header = Header.find(head, wanted, layout.header)
     if not wanted and filled(header.names) != 1:
-        raise InputError(
-            f"Name the outcome with dataset.column. {name} has: {listed(filter(None, header.names))}."
-        )
+        raise InputError(f"Name the outcome with dataset.column. {name} has: {listed(filter(None, header.names))}.")
     present = [column for column in optional if Header.find([header.names], [column], True).complete]
-    places = {
-        column: header.place(column, name) for column in [*wanted, *present] or filter(None, header.names)
-    }
+    places = {column: header.place(column, name) for column in [*wanted, *present] or filter(None, header.names)}
     body = _Body(name, header, places, layout)
     columns = body.read(chain(head[header.skipped :], rows))
     if not len(next(iter(columns.values()))):
@@ -70,9 +62,7 @@ def read_table(
     return Sheet(name, columns, digest or _digest(columns), _likely_decimal(marks, delimiter), body.notes)
 
 
-def _rows(
-    origin: Any, key: str, wanted: Sequence[str], layout: Layout
-) -> tuple[str, Iterator[Row], str, str]:
+def _rows(origin: Any, key: str, wanted: Sequence[str], layout: Layout) -> tuple[str, Iterator[Row], str, str]:
     if not isinstance(origin, str):
         return "the DataFrame", sheets.frame_rows(origin), "", ""
     file = File.at(origin, key)
@@ -125,18 +115,12 @@ class _Body:
             start, recent = start + len(chunk), recent[-CHUNK:] + chunk
         self._drop_footer(recent, start - len(recent))
         if self.repeats:
-            self.notes.append(
-                f"{self.name} stacks {self.repeats + 1} tables under the same header, read as one."
-            )
+            self.notes.append(f"{self.name} stacks {self.repeats + 1} tables under the same header, read as one.")
         numbers = np.arange(first, start)
         kept = ~np.isin(numbers, [*self.dropped, *self.layout.skip_rows])
         return {
             name: Column(
-                self.header.names[place],
-                self.name,
-                interners[name].texts,
-                np.concatenate(codes[name]),
-                numbers,
+                self.header.names[place], self.name, interners[name].texts, np.concatenate(codes[name]), numbers
             )[kept].mapped(tidy)
             for name, place in self.places.items()
         }

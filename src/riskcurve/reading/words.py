@@ -44,7 +44,7 @@ def _pieces(text: str) -> Iterator[str]:
 def bag_of_words(documents: Sequence[str]) -> tuple[Any, list[str]]:
     """Sparse counts, shaped (documents, words), and the words."""
     tokens, words = Interner(), Interner()
-    codes, lengths = [np.empty(0, np.int32)], []
+    codes, lengths = [np.empty(0, np.int32)], list[int]()
     for first in range(0, len(documents), DOCUMENTS_AT_ONCE):
         split = list(map(str.split, documents[first : first + DOCUMENTS_AT_ONCE]))
         codes.append(tokens.codes(chain.from_iterable(split)))

@@ -21,10 +21,7 @@ def caveats(comparison: Comparison) -> list[str]:
         for cell in comparison.cells[:MOST_CURVES]
         for line in _cautions(comparison, cell.facts.text("prior_text"), cell.lines("cautions"))
     ]
-    found = (
-        part(comparison)
-        for part in (_undefined, _infinite, _wild, _coinciding, first_errors, _approximations)
-    )
+    found = (part(comparison) for part in (_undefined, _infinite, _wild, _coinciding, first_errors, _approximations))
     return list(dict.fromkeys([*cautions, *(sentence for part in found for sentence in part)]))
 
 
@@ -33,14 +30,10 @@ def _cautions(comparison: Comparison, prior: str, lines: list[str]) -> list[str]
     return [line.replace("The prior ", f"The prior {prior} ", several) for line in lines]
 
 
-def _alike(
-    comparison: Comparison, holds: Callable[[Curve, int], bool]
-) -> Iterator[tuple[str, str, Curve, int]]:
+def _alike(comparison: Comparison, holds: Callable[[Curve, int], bool]) -> Iterator[tuple[str, str, Curve, int]]:
     """For curves of which something holds at the same sizes: their names, those sizes, and one example."""
     curves = comparison.shown(MOST_CURVES)
-    for sizes, same in grouped(
-        curves, lambda curve: tuple(n for n in curve.points if holds(curve, n))
-    ).items():
+    for sizes, same in grouped(curves, lambda curve: tuple(n for n in curve.points if holds(curve, n))).items():
         if sizes:
             yield (
                 joined(curve.label for curve in same),
@@ -57,17 +50,15 @@ def _undefined(comparison: Comparison) -> Iterator[str]:
         comparison, lambda c, n: c.at(n, "p_undefined") > NEGLIGIBLE and not isnan(c.at(n))
     ):
         yield (
-            f"Some training sets give {names} no estimate {where} ({percent(curve.at(n, 'p_undefined'))} at n = {n:,}). "
+            f"Some training sets give {names} no estimate {where} ({percent(curve.at(n, 'p_undefined'))} at n "
+            f"= {n:,}). "
             "Such a risk leaves out the hard cases, so it is not ranked beside one that does not."
         )
 
 
 def _infinite(comparison: Comparison) -> Iterator[str]:
     for names, where, curve, n in _alike(comparison, lambda curve, n: isinf(curve.at(n))):
-        chance, why = (
-            curve.at(n, "p_infinite"),
-            "rare training sets give losses so large that they have no mean",
-        )
+        chance, why = (curve.at(n, "p_infinite"), "rare training sets give losses so large that they have no mean")
         if chance > 0 or not isinf(curve.at(n, "finite_risk")):
             share = f" ({percent(chance)} of them at n = {n:,})" if chance > 0 else ", however rare,"
             why = f"some training sets{share} have an infinite loss, as when a possible outcome is given no chance"
@@ -86,9 +77,7 @@ def _wild(comparison: Comparison) -> Iterator[str]:
 def _coinciding(comparison: Comparison) -> Iterator[str]:
     twins: dict[Curve, Curve] = {}
     for first, second in combinations(comparison.shown(MOST_CURVES), 2):
-        sizes = [
-            n for n in comparison.sizes if not isnan(first.at(n) + second.at(n)) and not isinf(first.at(n))
-        ]
+        sizes = [n for n in comparison.sizes if not isnan(first.at(n) + second.at(n)) and not isinf(first.at(n))]
         if sizes and all(gap(first, second, n).value == 0 for n in sizes):
             twins.setdefault(second, first)
     for first, others in grouped(twins, twins.__getitem__).items():
@@ -103,7 +92,5 @@ def first_errors(comparison: Comparison) -> Iterator[str]:
 
 
 def _approximations(comparison: Comparison) -> Iterator[str]:
-    used = (
-        row.text("approximation") for curve in comparison.shown(MOST_CURVES) for row in curve.points.values()
-    )
+    used = (row.text("approximation") for curve in comparison.shown(MOST_CURVES) for row in curve.points.values())
     return (APPROXIMATIONS[name] for name in dict.fromkeys(used) if name in APPROXIMATIONS)

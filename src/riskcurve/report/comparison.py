@@ -79,24 +79,16 @@ def gap(curve: Curve, other: Curve, n: int) -> Gap:
     """Of two infinite risks, their finite parts."""
     column = "finite_risk" if curve.at(n) == other.at(n) == inf else "risk"
     difference = curve.at(n, column) - other.at(n, column)
-    if curve is other or isclose(
-        curve.at(n, column), other.at(n, column), rel_tol=NEGLIGIBLE, abs_tol=1e-300
-    ):
+    if curve is other or isclose(curve.at(n, column), other.at(n, column), rel_tol=NEGLIGIBLE, abs_tol=1e-300):
         return Gap(0.0, 0.0, 0.0)
     if not isfinite(difference):
         return Gap(difference, 0.0, 0.0)
     batches, by_test_rows = (_differences(curve, other, n, name) for name in ("folds", "test_folds"))
-    error, test_error = (
-        hypot(curve.at(n, "risk_se"), other.at(n, "risk_se")),
-        float(np.linalg.norm(by_test_rows)),
-    )
+    error, test_error = (hypot(curve.at(n, "risk_se"), other.at(n, "risk_se")), float(np.linalg.norm(by_test_rows)))
     baseline = curve.cell.facts.text("baseline_name")
     if column == "risk" and curve.cell is other.cell and baseline in (curve.estimator, other.estimator):
         paired = other if curve.estimator == baseline else curve
-        error, test_error = (
-            paired.at(n, "delta_se"),
-            paired.at(n, "delta_test_se") if len(by_test_rows) else 0.0,
-        )
+        error, test_error = (paired.at(n, "delta_se"), paired.at(n, "delta_test_se") if len(by_test_rows) else 0.0)
     elif len(batches) > 1 and (column != "risk" or not isnan(error)):
         error = float(batches.std(ddof=1) / np.sqrt(len(batches)))
     wild = curve.is_wild(n) and not other.is_wild(n) and len(batches) >= FEWEST_FOLDS
@@ -105,9 +97,7 @@ def gap(curve: Curve, other: Curve, n: int) -> Gap:
 
 def _differences(curve: Curve, other: Curve, n: int, column: str) -> Array:
     first, second = curve.draws(n, column), other.draws(n, column)
-    values = (
-        np.array(first.split(), float) - np.array(second.split(), float) if first and second else np.empty(0)
-    )
+    values = np.array(first.split(), float) - np.array(second.split(), float) if first and second else np.empty(0)
     return values[np.isfinite(values)]
 
 
@@ -131,9 +121,7 @@ class Comparison:
     def conditions(self) -> dict[str, Any]:
         """The swept keys that are fixed here."""
         first = self.cells[0].swept
-        return {
-            key: value for key, value in first.items() if all(cell.swept[key] == value for cell in self.cells)
-        }
+        return {key: value for key, value in first.items() if all(cell.swept[key] == value for cell in self.cells)}
 
     @property
     def name(self) -> str:
@@ -149,11 +137,7 @@ class Comparison:
                 choices = cell.choices(name, varied)
                 if (key := (name, *choices.values())) not in found:
                     found[key] = Curve(cell, name, choices, {int(row.number("n")): row for row in rows})
-        return [
-            curve
-            for same in grouped(found.values(), lambda curve: curve.estimator).values()
-            for curve in same
-        ]
+        return [curve for same in grouped(found.values(), lambda curve: curve.estimator).values() for curve in same]
 
     @cached_property
     def sizes(self) -> list[int]:
@@ -168,8 +152,7 @@ class Comparison:
         """The baseline at its best; where that has no finite risk at any size, the first curve that has one."""
         baseline, middle = self.facts.text("baseline_name"), self.sizes[len(self.sizes) // 2]
         own = sorted(
-            (curve for curve in self.curves if curve.estimator == baseline),
-            key=lambda curve: curve.at(middle),
+            (curve for curve in self.curves if curve.estimator == baseline), key=lambda curve: curve.at(middle)
         )
         named = own + self.curves
         usable = (c for c in named if any(isfinite(c.at(n)) and c in self.ranked(n) for n in self.sizes))
@@ -180,22 +163,16 @@ class Comparison:
         existing = [curve for curve in self.curves if not isnan(curve.at(n))]
         least = min((curve.at(n, "p_undefined") for curve in existing), default=0)
         whole = (curve for curve in existing if curve.at(n, "p_undefined") <= least + NEGLIGIBLE)
-        return sorted(
-            whole, key=lambda curve: (curve.at(n), curve.at(n, "p_infinite"), curve.at(n, "finite_risk"))
-        )
+        return sorted(whole, key=lambda curve: (curve.at(n), curve.at(n, "p_infinite"), curve.at(n, "finite_risk")))
 
     def standing(self, n: int) -> Standing:
         found, ranked = Standing([], [], []), self.ranked(n)
         if ranked and ranked[0].at(n) == inf:  # finite parts can be ranked if they leave out as much
             least = ranked[0].at(n, "p_infinite") + NEGLIGIBLE
-            ranked = [
-                c for c in ranked if c.at(n, "p_infinite") <= least and isfinite(c.at(n, "finite_risk"))
-            ]
+            ranked = [c for c in ranked if c.at(n, "p_infinite") <= least and isfinite(c.at(n, "finite_risk"))]
         for curve in ranked:
             behind = gap(curve, ranked[0], n)
-            (found.leaders if behind.value == 0 else found.behind if behind.is_clear else found.close).append(
-                curve
-            )
+            (found.leaders if behind.value == 0 else found.behind if behind.is_clear else found.close).append(curve)
         found.leaders.sort(key=self.curves.index)
         return found
 

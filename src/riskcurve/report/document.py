@@ -6,16 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from riskcurve.report import (
-    estimates,
-    examples,
-    methods,
-    predictions,
-    risk_charts,
-    risk_tables,
-    sweep_charts,
-    verdict,
-)
+from riskcurve.report import estimates, examples, methods, predictions, risk_charts, risk_tables, sweep_charts, verdict
 from riskcurve.report.blocks import Block, Chart, Document, Lead, Points, Section
 from riskcurve.report.caveats import caveats
 from riskcurve.report.comparison import Comparison, comparisons
@@ -42,9 +33,7 @@ def compose(stored: Stored) -> Document:
         Section("Methods", list(methods.blocks(stored))),
     ]
     title = facts.text("title") or f"{methods.estimators(stored)} across sample sizes"
-    return Document(
-        title, facts.text("lesson"), _with_unique_names([each for each in sections if each.blocks])
-    )
+    return Document(title, facts.text("lesson"), _with_unique_names([each for each in sections if each.blocks]))
 
 
 def _remarks(comparison: Comparison) -> list[Block]:
@@ -56,8 +45,7 @@ def _one(stored: Stored, comparison: Comparison) -> Iterator[Section]:
     charts = [*risk_charts.all_of(comparison), *sweep_charts.along_numbers(stored)]
     yield Section("The answer", [*_remarks(comparison), *methods.setting(stored), *charts])
     yield Section(
-        "Tables",
-        [risk_tables.risks(comparison), *risk_tables.choices(comparison), *risk_tables.extras(comparison)],
+        "Tables", [risk_tables.risks(comparison), *risk_tables.choices(comparison), *risk_tables.extras(comparison)]
     )
 
 
@@ -67,17 +55,12 @@ def _several(stored: Stored, found: Sequence[Comparison]) -> Iterator[Section]:
     headlines = [f"{each.name}: {verdict.headline(each)}" for each in shown]
     answer: list[Block] = [Lead(each.sentence()) for each in ranked]
     if len(shown) < len(found):
-        answer.append(
-            f"Of the {len(found):,} comparisons, {len(shown)} are shown in full; results.csv has them all."
-        )
+        answer.append(f"Of the {len(found):,} comparisons, {len(shown)} are shown in full; results.csv has them all.")
     charts = [*sweep_charts.along_numbers(stored), *sweep_charts.winner_maps(stored, found)]
     yield Section(
-        "The answer",
-        [*answer, Points(headlines), *methods.setting(stored), *charts, *(each.grid() for each in ranked)],
+        "The answer", [*answer, Points(headlines), *methods.setting(stored), *charts, *(each.grid() for each in ranked)]
     )
-    yield Section(
-        "Side by side", [risk_charts.against_n(each).risk() for each in shown if len(each.sizes) > 1]
-    )
+    yield Section("Side by side", [risk_charts.against_n(each).risk() for each in shown if len(each.sizes) > 1])
     for each in shown:
         yield Section(each.name, [*_remarks(each), risk_tables.risks(each), *risk_tables.choices(each)])
 
@@ -90,6 +73,5 @@ def _with_unique_names(sections: list[Section]) -> list[Section]:
         return replace(chart, name=f"{chart.name}-{seen[chart.name]}") if seen[chart.name] > 1 else chart
 
     return [
-        replace(each, blocks=[numbered(b) if isinstance(b, Chart) else b for b in each.blocks])
-        for each in sections
+        replace(each, blocks=[numbered(b) if isinstance(b, Chart) else b for b in each.blocks]) for each in sections
     ]

@@ -51,7 +51,7 @@ def files(charts: Sequence[Chart]) -> dict[str, bytes]:
                 ("png", {"pil_kwargs": {"compress_level": 3}}),
                 ("pdf", {"metadata": {"CreationDate": None}}),
             ):
-                figure.savefig(content := io.BytesIO(), format=kind, dpi=150, **options)  # type: ignore[arg-type]
+                figure.savefig(content := io.BytesIO(), format=kind, dpi=150, **options)
                 made[f"figures/{chart.name}.{kind}"] = content.getvalue()
     return made
 
@@ -80,12 +80,8 @@ def _figure(chart: Chart) -> Figure:
     axes.set_position((left / WIDTH, below / height, 1 - (left + 0.3) / WIDTH, PLOT_HEIGHT / height))
     # Texts in fixed places spare matplotlib from measuring the ticks.
     figure.text(0.015, 1 - 0.07 / height, "\n".join(title), va="top", weight="bold")
-    figure.text(
-        0.015, (below + PLOT_HEIGHT / 2) / height, "\n".join(y_label), rotation=90, va="center", ma="center"
-    )
-    figure.text(
-        (left + WIDTH - 0.3) / 2 / WIDTH, (below - 0.5) / height, _short(chart.x_label, 56), ha="center"
-    )
+    figure.text(0.015, (below + PLOT_HEIGHT / 2) / height, "\n".join(y_label), rotation=90, va="center", ma="center")
+    figure.text((left + WIDTH - 0.3) / 2 / WIDTH, (below - 0.5) / height, _short(chart.x_label, 56), ha="center")
     axes.set_title("", y=1)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_label_coords(0, 0)
@@ -95,10 +91,7 @@ def _figure(chart: Chart) -> Figure:
 
 
 def _lines(axes: Axes, chart: LineChart) -> dict[str, Any]:
-    x, y = (
-        np.concatenate([[], *(np.asarray(getattr(line, name), float) for line in chart.lines)])
-        for name in "xy"
-    )
+    x, y = (np.concatenate([[], *(np.asarray(getattr(line, name), float) for line in chart.lines)]) for name in "xy")
     x, y = x[np.isfinite(x)], y[np.isfinite(y)]
     lone = len(np.unique(x)) == 1
     keys = {
@@ -133,12 +126,7 @@ def _line(axes: Axes, line: Line, shift: float) -> Any:
         "smooth": dashes,
         "steps": {"drawstyle": "steps-post", "linewidth": 1.5},
         "dots": {"linestyle": "", "marker": "o", "markersize": 4, "fillstyle": "none", "zorder": 3},
-        "guide": {
-            "linestyle": (0, (2, 2)),
-            "linewidth": 1.4,
-            "marker": "_" if len(x) == 1 else "",
-            "markersize": 24,
-        },
+        "guide": {"linestyle": (0, (2, 2)), "linewidth": 1.4, "marker": "_" if len(x) == 1 else "", "markersize": 24},
     }[line.kind]
     (handle,) = axes.plot(x, y, color=line.colour, **looks)
     if np.any(line.hollow):

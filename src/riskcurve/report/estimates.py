@@ -47,9 +47,7 @@ def _sentence(cell: StoredCell) -> str:
     if count > 3 or not all(isfinite(row.number("estimate")) for row in rows):
         return ""
     name = rows[0].text("estimator")
-    prior = f" with the prior {cell.facts.text('prior_text')}" * (
-        name not in cell.facts.text("prior_free").split()
-    )
+    prior = f" with the prior {cell.facts.text('prior_text')}" * (name not in cell.facts.text("prior_free").split())
     values = joined(f"{row.text('parameter')} = {_interval(row, '95% interval ')}" for row in rows)
     return f"From all the training data, {NAMES.get(name, name)}{prior} gives {values}."
 
@@ -60,26 +58,20 @@ def _interval(row: Row | None, wording: str = "") -> str:
     value, low, high = (row.number(column) for column in ("estimate", "lower", "upper"))
     if isnan(high - low):
         return number(value, 6)
-    return "{} ({wording}{} to {})".format(
-        *to_precision_of((high - low) / 8, value, low, high), wording=wording
-    )
+    return "{} ({wording}{} to {})".format(*to_precision_of((high - low) / 8, value, low, high), wording=wording)
 
 
 def grid(cells: list[StoredCell], most: int) -> Grid:
     shown = cells[:MOST_CELLS]
     found = [_chosen(cell, max(most // len(shown), 2)) for cell in shown]
     estimators = list(dict.fromkeys(name for chosen, _ in found for rows in chosen.values() for name in rows))
-    evidence = [
-        next(filter(isfinite, cell.column("estimates", "log_evidence")), float("nan")) for cell in shown
-    ]
+    evidence = [next(filter(isfinite, cell.column("estimates", "log_evidence")), float("nan")) for cell in shown]
     several, rows = len(shown) > 1, []
     for cell, (chosen, _), log_evidence in zip(shown, found, evidence, strict=True):
         for i, (parameter, by_estimator) in enumerate(chosen.items()):
             row = [parameter, *(_interval(by_estimator.get(name)) for name in estimators)]
             rows.append(
-                [described(_fit_keys(cell)) * (not i), *row, f"{number(log_evidence, 6)}" * (not i)]
-                if several
-                else row
+                [described(_fit_keys(cell)) * (not i), *row, f"{number(log_evidence, 6)}" * (not i)] if several else row
             )
     header = ["parameter", *(NAMES.get(name, name) for name in estimators)]
     caption = "Estimates from all the training data, with 95% intervals."

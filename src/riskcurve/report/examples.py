@@ -45,7 +45,10 @@ def updates(stored: Stored) -> Iterator[Chart]:
                 0,
             )
             lines.append(Line(label, *_points(points), colour, style, kind))  # type: ignore[arg-type]
-        caption = f"The prior is {cell.facts.text('prior_text')}. One training set grows; its likelihood is scaled to an area of 1."
+        caption = (
+            f"The prior is {cell.facts.text('prior_text')}. One training set grows; "
+            "its likelihood is scaled to an area of 1."
+        )
         yield LineChart(
             "posterior",
             _titled("Beliefs as the data arrive", cell),
@@ -93,30 +96,18 @@ def _fit(cell: StoredCell, n: float, rows: list[Row]) -> Chart:
     curves = {name: _points(points) for name, points in grouped(rows, lambda row: row.text("curve")).items()}
     data, truth, lower, upper = (curves.pop(name, None) for name in ("data", "truth", "lower", "upper"))
     assert data
-    lines = [Line("data", *data, "#000000", kind="dots")] + (
-        [Line("truth", *truth, kind="guide")] if truth else []
-    )
+    lines = [Line("data", *data, "#000000", kind="dots")] + ([Line("truth", *truth, kind="guide")] if truth else [])
     lines += [
-        Line(NAMES.get(name, name), *xy, colour_of(name), i, "smooth", i)
-        for i, (name, xy) in enumerate(curves.items())
+        Line(NAMES.get(name, name), *xy, colour_of(name), i, "smooth", i) for i, (name, xy) in enumerate(curves.items())
     ]
     if lower and upper:
-        lines.append(
-            Line("", lower[0], np.full(len(lower[0]), np.nan), colour_of("bayes"), band=(lower[1], upper[1]))
-        )
+        lines.append(Line("", lower[0], np.full(len(lower[0]), np.nan), colour_of("bayes"), band=(lower[1], upper[1])))
     seen = data[1] + (truth[1] if truth else [])
     room = 0.45 * (max(seen) - min(seen)) or 1
     caption = "The band is the central 95% of the Bayes predictive." if lower else "One training set."
     title = _titled(f"Fits to {n:,} points", cell)
     return LineChart(
-        "fit",
-        title,
-        caption,
-        rows[0].text("input"),
-        "Outcome",
-        lines,
-        "",
-        (min(seen) - room, max(seen) + room),
+        "fit", title, caption, rows[0].text("input"), "Outcome", lines, "", (min(seen) - room, max(seen) + room)
     )
 
 
@@ -131,9 +122,7 @@ def tables(stored: Stored) -> Iterator[Grid]:
         for cell in _distinct(stored, name, *facts)[:5]:
             rows = cell.rows(name)[:MOST_ROWS]
             columns = [
-                key
-                for key in stored.tables[name]
-                if key not in cell.swept and any(row.text(key) for row in rows)
+                key for key in stored.tables[name] if key not in cell.swept and any(row.text(key) for row in rows)
             ]
             cells = [[_shown(row, column) for column in columns] for row in rows]
             yield Grid(caption + f" For {described(cell.swept)}." * bool(cell.swept), columns, cells)
@@ -141,13 +130,8 @@ def tables(stored: Stored) -> Iterator[Grid]:
 
 def _shown(row: Row, column: str) -> str:
     value = row.table[column][row.place]
-    return (
-        NAMES.get(value, value)
-        if column == "estimator"
-        else value
-        if isinstance(value, str)
-        else number(value, 5)
-    )
+    text = value if isinstance(value, str) else number(value, 5)
+    return NAMES.get(text, text) if column == "estimator" else text
 
 
 def blocks(stored: Stored) -> list[Block]:

@@ -18,9 +18,7 @@ def render(stored: Stored) -> dict[str, bytes]:
 
     document = compose(stored)
     figures = drawing.files(document.charts)
-    images = {
-        chart.name: b64encode(figures[f"figures/{chart.name}.png"]).decode() for chart in document.charts
-    }
+    images = {chart.name: b64encode(figures[f"figures/{chart.name}.png"]).decode() for chart in document.charts}
     texts = {
         "summary.md": markup.markdown(document),
         "summary.tex": markup.latex(document),
@@ -33,8 +31,7 @@ def notebook_summary(stored: Stored) -> str:
     """The first sections, without their figures."""
     document = compose(stored)
     sections = [
-        replace(each, blocks=[b for b in each.blocks if not isinstance(b, Chart)])
-        for each in document.sections
+        replace(each, blocks=[b for b in each.blocks if not isinstance(b, Chart)]) for each in document.sections
     ]
     return _filled("body.html", replace(document, sections=[each for each in sections if each.blocks][:3]))
 

@@ -11,12 +11,7 @@ SIGNS = {
     "≥": r"\ge", "²": "^2", "†": r"\dagger", "α": r"\alpha", "π": r"\pi", "σ": r"\sigma", "√": r"\surd",
 }  # fmt: skip
 LATEX = {sign: f"${name}$" for sign, name in SIGNS.items()} | {sign: "\\" + sign for sign in "&%$#_{}"}
-LATEX |= {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "–": r"\textendash{}",
-}
+LATEX |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "–": r"\textendash{}"}
 LATEX |= {sign: f"{{{sign}}}" for sign in "[]*<>`"}
 PREAMBLE = r"""\documentclass{article}
 \usepackage[T1]{fontenc}
@@ -77,11 +72,7 @@ def _latex_character(character: str) -> str:
         return LATEX[character]
     if not character.isprintable():
         return " "
-    accented = (
-        ord(character) < 0x180
-        and character.isalpha()
-        and unicodedata.normalize("NFD", character)[0].isascii()
-    )
+    accented = ord(character) < 0x180 and character.isalpha() and unicodedata.normalize("NFD", character)[0].isascii()
     return (
         character
         if character.isascii() or accented or character in "ßæÆøØłŁ"
@@ -94,9 +85,7 @@ def _latex_block(block: Block) -> str:
         case Lead(text):
             return rf"\textbf{{{_latex(text)}}}"
         case Points(items):
-            return "\n".join(
-                [r"\begin{itemize}", *(rf"\item {_latex(item)}" for item in items), r"\end{itemize}"]
-            )
+            return "\n".join([r"\begin{itemize}", *(rf"\item {_latex(item)}" for item in items), r"\end{itemize}"])
         case Command(text):
             return rf"{{\raggedright\texttt{{{_latex(text)}}}\par}}"
         case Grid():

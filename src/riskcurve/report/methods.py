@@ -39,7 +39,8 @@ def paragraph(stored: Stored) -> str:
     )
     sweep = f" The study has {len(stored.cells):,} cells, over {joined(stored.swept)}." * bool(stored.swept)
     return (
-        f"We compared {estimators(stored)} at the training size{'s' * (len(sizes) > 1)} n = {listed}. Training sets were drawn "
+        f"We compared {estimators(stored)} at the training size{'s' * (len(sizes) > 1)} n = {listed}. "
+        "Training sets were drawn "
         f"{_facts(stored, 'training_sets', 3)}. The model was {_facts(stored, 'model')}.{prior} The loss was the "
         f"{_facts(stored, 'loss_text')}. Its expectation, the risk, was {method}.{sweep} We used riskcurve "
         f"{stored.manifest['versions'].get('riskcurve')}."

@@ -32,13 +32,7 @@ def look(curve: Curve, among: Sequence[Curve]) -> dict[str, Any]:
     """The colour tells the estimator. The dashes tell the choices, or the estimator where there are none."""
     estimators = list(dict.fromkeys(each.estimator for each in among))
     variants = list(dict.fromkeys(each.variant for each in among if each.variant))
-    style = (
-        variants.index(curve.variant)
-        if curve.variant
-        else 0
-        if variants
-        else estimators.index(curve.estimator)
-    )
+    style = variants.index(curve.variant) if curve.variant else 0 if variants else estimators.index(curve.estimator)
     return {
         "colour": colour_of(curve.estimator, estimators),
         "style": style,
@@ -65,19 +59,10 @@ class Panel:
             hollow = np.isinf(risk) | (trace.column("p_undefined") > NEGLIGIBLE)
             label = trace.curve.label + ": ∞" * bool(np.isinf(risk).all())
             lines.append(
-                Line(
-                    label,
-                    trace.x,
-                    y,
-                    band=band(y, trace.column("risk_se")),
-                    hollow=hollow,
-                    **self._look(trace),
-                )
+                Line(label, trace.x, y, band=band(y, trace.column("risk_se")), hollow=hollow, **self._look(trace))
             )
         caption = "Lower is better." + BAND * any(line.band is not None for line in lines)
-        caption += (
-            HOLLOW * any(np.any(np.isfinite(line.y) & np.asarray(line.hollow)) for line in lines) + self.note
-        )
+        caption += HOLLOW * any(np.any(np.isfinite(line.y) & np.asarray(line.hollow)) for line in lines) + self.note
         first = self.traces[0]
         if np.any(np.abs(first.column("floor")) > 0):
             lines.append(Line("floor: the truth known", first.x, first.column("floor"), kind="guide"))
@@ -93,31 +78,24 @@ class Panel:
             caption = "The shares of all cases that are rejected, and that are answered wrongly."
             yield self._chart("rates", "Reject and error rates", caption, "Share of cases", lines, "x")
         if lines := self._columns({"coverage": ""}):
-            caption = f"How often the interval holds the truth, under the {self.traces[0].curve.cell.facts.text('loss_text')}."
+            caption = (
+                "How often the interval holds the truth, "
+                f"under the {self.traces[0].curve.cell.facts.text('loss_text')}."
+            )
             yield self._chart("coverage", "Coverage", caption, "Chance of covering", lines, "x")
         if lines := self._columns({"test_error": "test", "training_error": "training"}):
             caption = "On the training set itself, and on new outcomes. An infinite error is not drawn."
-            yield self._chart(
-                "training-test", "Training and test error", caption, "Mean squared error", lines
-            )
+            yield self._chart("training-test", "Training and test error", caption, "Mean squared error", lines)
 
     def medians(self) -> Iterator[Chart]:
         points = (point for trace in self.traces for point in trace.points)
         if any(c.is_wild(n) or (c.is_simulated(n) and c.at(n, "finite_risk") == np.inf) for c, n in points):
             lines = [
-                Line(
-                    t.curve.label,
-                    t.x,
-                    t.column("median"),
-                    band=(t.column("q10"), t.column("q90")),
-                    **self._look(t),
-                )
+                Line(t.curve.label, t.x, t.column("median"), band=(t.column("q10"), t.column("q90")), **self._look(t))
                 for t in self.traces
             ]
             caption = "Wild draws do not move these. Bands hold the central 80% of training sets."
-            yield self._chart(
-                "median", "Median loss and its spread", caption, "Loss of a training set", lines
-            )
+            yield self._chart("median", "Median loss and its spread", caption, "Loss of a training set", lines)
 
     def _columns(self, named: dict[str, str]) -> list[Line]:
         """With two columns the dashes tell those apart, so each estimator shows its best choice only."""
@@ -130,24 +108,15 @@ class Panel:
                 y = trace.column(column)
                 if column == "bias":
                     y = np.where(y**2 > 1e-12 * trace.column("risk"), y**2, np.nan)
-                looks = self._look(trace) | ({"style": style} if len(named) > 1 else {})
-                lines += [Line(f"{trace.curve.label} {name}".strip(), trace.x, y, **looks)] * bool(
-                    np.isfinite(y).any()
-                )
+                looks = self._look(trace)
+                looks["style"] = style if len(named) > 1 else looks["style"]
+                lines += [Line(f"{trace.curve.label} {name}".strip(), trace.x, y, **looks)] * bool(np.isfinite(y).any())
         return lines
 
     def _look(self, trace: Trace) -> dict[str, Any]:
         return look(trace.curve, [each.curve for each in self.traces])
 
-    def _chart(
-        self, name: str, title: str, caption: str, axis: str, lines: list[Line], may_log: str = "xy"
-    ) -> Chart:
+    def _chart(self, name: str, title: str, caption: str, axis: str, lines: list[Line], may_log: str = "xy") -> Chart:
         return LineChart(
-            name,
-            f"{title}: {self.where}" if self.where else title,
-            caption,
-            self.x_label,
-            axis,
-            lines,
-            may_log,
+            name, f"{title}: {self.where}" if self.where else title, caption, self.x_label, axis, lines, may_log
         )

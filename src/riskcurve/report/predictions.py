@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -32,7 +32,10 @@ def blocks(stored: Stored) -> Iterator[Block]:
     where = f" for {described(cell.swept)}" * bool(cell.swept)
     yield f"Fitted to the whole pool{where}. predictions.csv has each test row's action and probability."
     lines = [_line(answers, i, *_error_by_coverage(each), kind="smooth") for i, each in enumerate(answers)]
-    caption = "Answering only the most confident rows. Pick the error that you can bear, and read off how many rows get an answer."
+    caption = (
+        "Answering only the most confident rows. Pick the error that you can bear, "
+        "and read off how many rows get an answer."
+    )
     yield LineChart(
         "error-coverage",
         "Error against coverage",
@@ -54,8 +57,7 @@ def blocks(stored: Stored) -> Iterator[Block]:
 
 def _answers(cell: StoredCell) -> Iterator[Answers]:
     names, actual, action, best, probability = (
-        cell.column("predictions", column)
-        for column in ("estimator", "actual", "action", "best", "probability")
+        cell.column("predictions", column) for column in ("estimator", "actual", "action", "best", "probability")
     )
     counts = np.array(cell.column("predictions", "rows") or np.ones(len(names)), int)
     if not set(actual) & set(best):  # a number, whose event was decided
@@ -65,16 +67,12 @@ def _answers(cell: StoredCell) -> Iterator[Answers]:
     ).items():
         rows = np.repeat(places, counts[places]).tolist()
         right = np.array([actual[i] == best[i] for i in rows])
-        yield Answers(
-            name, [actual[i] for i in rows], [action[i] for i in rows], right, np.array(probability)[rows]
-        )
+        yield Answers(name, [actual[i] for i in rows], [action[i] for i in rows], right, np.array(probability)[rows])
 
 
-def _line(answers: list[Answers], i: int, x: Array, y: Array, **more: str) -> Line:
+def _line(answers: list[Answers], i: int, x: Array, y: Array, **more: Any) -> Line:
     name = answers[i].estimator
-    return Line(
-        NAMES.get(name, name), x, y, colour_of(name, [each.estimator for each in answers]), i, layer=i, **more
-    )  # type: ignore[arg-type]
+    return Line(NAMES.get(name, name), x, y, colour_of(name, [each.estimator for each in answers]), i, layer=i, **more)
 
 
 def _error_by_coverage(answers: Answers) -> tuple[Array, Array]:
@@ -88,9 +86,8 @@ def _calibration(answers: Answers) -> tuple[Array, Array]:
     bins = np.minimum(answers.probability * BINS, BINS - 1).astype(int)
     counts = np.bincount(bins)
     filled = counts >= min(5, counts.max())
-    return tuple(
-        np.bincount(bins, values)[filled] / counts[filled] for values in (answers.probability, answers.right)
-    )  # type: ignore[return-value]
+    sure, right = (np.bincount(bins, values)[filled] for values in (answers.probability, answers.right))
+    return sure / counts[filled], right / counts[filled]
 
 
 def _confusion(answers: Answers) -> Grid:
@@ -100,11 +97,7 @@ def _confusion(answers: Answers) -> Grid:
     )
     classes = sorted(set(answers.actual))
     if len(classes) > MOST_CLASSES:
-        wrong = [
-            [actual, action, f"{count:,}"]
-            for (actual, action), count in pairs.most_common()
-            if actual != action
-        ]
+        wrong = [[actual, action, f"{count:,}"] for (actual, action), count in pairs.most_common() if actual != action]
         return Grid(
             f"The commonest mistakes and rejections of {name}.",
             ["actual", "action", "rows"],
@@ -113,7 +106,5 @@ def _confusion(answers: Answers) -> Grid:
         )
     actions = [*classes, *sorted(set(answers.action) - set(classes))]
     rows = [[actual, *(f"{pairs[actual, action]:,}" for action in actions)] for actual in classes]
-    caption = (
-        f"Confusion table of {name}: test rows by their actual class (rows) and the action taken (columns)."
-    )
+    caption = f"Confusion table of {name}: test rows by their actual class (rows) and the action taken (columns)."
     return Grid(caption, ["actual", *actions], rows, {(i, i + 1) for i in range(len(classes))})

@@ -29,9 +29,7 @@ class Ranking:
         for n in focus_sizes(self.comparisons[0].sizes, 3):
             ranked = (curve for each in self.comparisons for curve in each.ranked(n))
             by_label = grouped(ranked, lambda curve: curve.label)
-            found[n] = {
-                label: curves for label, curves in by_label.items() if len(curves) == len(self.comparisons)
-            }
+            found[n] = {label: curves for label, curves in by_label.items() if len(curves) == len(self.comparisons)}
         return {n: some for n, some in found.items() if len(some) > 1}
 
     @cached_property
@@ -44,15 +42,13 @@ class Ranking:
     def sentence(self) -> str:
         n = list(self.contenders)[len(self.contenders) // 2]
         worst, mean = (self._best(n, measure) for measure in (np.max, np.mean))
-        return f"Over {self.scope}, at n = {n:,}: the lowest worst-case risk is {worst}, and the lowest mean risk {mean}."
+        return (
+            f"Over {self.scope}, at n = {n:,}: the lowest worst-case risk is {worst}, and the lowest mean risk {mean}."
+        )
 
     def _best(self, n: int, measure: object) -> str:
-        risks = {
-            label: np.array([curve.at(n) for curve in curves]) for label, curves in self.contenders[n].items()
-        }
-        scores = {
-            label: values.max() if measure is np.max else values.mean() for label, values in risks.items()
-        }
+        risks = {label: np.array([curve.at(n) for curve in curves]) for label, curves in self.contenders[n].items()}
+        scores = {label: values.max() if measure is np.max else values.mean() for label, values in risks.items()}
         best, *others = sorted(scores, key=scores.__getitem__)
         if np.isinf(scores[best]):
             return "infinite"
@@ -61,27 +57,20 @@ class Ranking:
             own, leading = self.contenders[n][label], self.contenders[n][best]
             if measure is np.max:
                 return hypot(
-                    own[risks[label].argmax()].at(n, "risk_se"),
-                    leading[risks[best].argmax()].at(n, "risk_se"),
+                    own[risks[label].argmax()].at(n, "risk_se"), leading[risks[best].argmax()].at(n, "risk_se")
                 )
-            return float(
-                np.mean([gap(curve, leader, n).error for curve, leader in zip(own, leading, strict=True)])
-            )
+            return float(np.mean([gap(curve, leader, n).error for curve, leader in zip(own, leading, strict=True)]))
 
         slack = NEGLIGIBLE * abs(scores[best])
         close = [label for label in others[:3] if scores[label] - scores[best] <= 2 * error(label) + slack]
-        return f"{number(scores[best], 3)}, from {best}" + f" (no clear lead over {joined(close)})" * bool(
-            close
-        )
+        return f"{number(scores[best], 3)}, from {best}" + f" (no clear lead over {joined(close)})" * bool(close)
 
     def grid(self) -> Grid:
         columns = {}
         for n, contenders in self.contenders.items():
             risks = {label: [curve.at(n) for curve in curves] for label, curves in contenders.items()}
             columns[f"worst, n = {n:,}"] = {label: max(values) for label, values in risks.items()}
-            columns[f"mean, n = {n:,}"] = {
-                label: sum(values) / len(values) for label, values in risks.items()
-            }
+            columns[f"mean, n = {n:,}"] = {label: sum(values) / len(values) for label, values in risks.items()}
         orders = [sorted(column, key=column.__getitem__) for column in columns.values()]
         middle = orders[2 * (len(self.contenders) // 2)]
         wanted = list(dict.fromkeys([*(order[0] for order in orders), *middle]))[:MOST_ROWS]
@@ -95,9 +84,7 @@ class Ranking:
 
 def rankings(comparisons: Sequence[Comparison]) -> Iterator[Ranking]:
     def loss(each: Comparison) -> tuple[object, ...]:
-        return each.facts.text("axis"), *(
-            value for key, value in each.conditions.items() if key.startswith("loss")
-        )
+        return each.facts.text("axis"), *(value for key, value in each.conditions.items() if key.startswith("loss"))
 
     groups = grouped((each for each in comparisons if not each.no_verdict), loss).values()
     found = (Ranking(group) for group in [group for group in groups if len(group) > 1][:MOST_LOSSES])

@@ -46,9 +46,7 @@ def relative(comparison: Comparison) -> Iterator[Chart]:
             kind="guide",
         )
         axis = "Ratio of risks" if as_ratio else "Difference of risks"
-        yield LineChart(
-            "relative", f"Risk relative to {reference.label}", caption, SIZE_LABEL, axis, [level, *lines]
-        )
+        yield LineChart("relative", f"Risk relative to {reference.label}", caption, SIZE_LABEL, axis, [level, *lines])
 
 
 def all_of(comparison: Comparison) -> list[Chart]:

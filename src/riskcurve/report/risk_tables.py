@@ -14,7 +14,10 @@ EXTRAS = {
     "risk_known": "The risk on test words that the training set holds.",
     "risk_unknown": "The risk on test words that the training set does not hold.",
     "unknown_share": "The share of the test words that the training set does not hold.",
-    "test_se": "The standard error from the finite test set. It is apart from the simulation's, and no number of replications shrinks it.",
+    "test_se": (
+        "The standard error from the finite test set. It is apart from the simulation's, "
+        "and no number of replications shrinks it."
+    ),
 }
 
 
@@ -23,14 +26,9 @@ def risks(comparison: Comparison) -> Grid:
     rows = [[f"{n:,}", *(_risk(curve, n) for curve in curves)] for n in sizes]
     header, floors = ["n", *(curve.label for curve in curves)], curves[0].over(sizes, "floor")
     bounds = {"floor": floors} if any(isfinite(floor) and floor for floor in floors) else {}
-    bounds |= (
-        {"entropy": curves[0].over(sizes, "entropy")} if isfinite(curves[0].at(sizes[0], "entropy")) else {}
-    )
+    bounds |= {"entropy": curves[0].over(sizes, "entropy")} if isfinite(curves[0].at(sizes[0], "entropy")) else {}
     for name, values in bounds.items():
-        header, rows = (
-            [*header, name],
-            [[*row, number(value)] for row, value in zip(rows, values, strict=True)],
-        )
+        header, rows = ([*header, name], [[*row, number(value)] for row, value in zip(rows, values, strict=True)])
     strong = {
         (i, j + 1)
         for i, n in enumerate(sizes)
@@ -86,7 +84,9 @@ def choices(comparison: Comparison) -> Iterator[Grid]:
             else:
                 rest = [order[1].variant, _behind(order[1], order[0], n)] if order[1:] else [NONE, NONE]
             rows.append([f"{n:,}", order[0].variant, *rest])
-        caption = f"{NAMES.get(name, name)}: the choice with the lowest risk at each size, and paired differences from it."
+        caption = (
+            f"{NAMES.get(name, name)}: the choice with the lowest risk at each size, and paired differences from it."
+        )
         yield Grid(caption, ["n", "lowest", *header], rows, text_columns=0)
 
 

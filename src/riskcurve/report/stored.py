@@ -79,9 +79,7 @@ class Stored:
     @cached_property
     def failures(self) -> list[str]:
         failed = (cell for cell in self._all_cells if cell.facts.text("failure"))
-        return [
-            f"{described(cell.swept) or 'The run'} failed: {cell.facts.text('failure')}" for cell in failed
-        ]
+        return [f"{described(cell.swept) or 'The run'} failed: {cell.facts.text('failure')}" for cell in failed]
 
     def index(self, name: str) -> dict[tuple[str, ...], list[int]]:
         """The rows of each cell in a table."""

@@ -17,19 +17,10 @@ NO_WINNER = {"tie, or too close to call": "#DDDDDD", "no verdict": "#FFFFFF"}
 
 def along_numbers(stored: Stored) -> Iterator[Chart]:
     values = {key: {cell.swept[key] for cell in stored.cells} for key in stored.swept}
-    keys = [
-        key for key in values if len(values[key]) > 2 and not any(isinstance(x, str) for x in values[key])
-    ]
+    keys = [key for key in values if len(values[key]) > 2 and not any(isinstance(x, str) for x in values[key])]
     for key in keys[:3]:
-        fixed = [
-            other for other in values if other != key and not is_choice(other) and len(values[other]) > 1
-        ]
-        groups = list(
-            grouped(
-                stored.cells, lambda cell, fixed=fixed: (*map(cell.swept.get, fixed), cell.facts.text("axis"))
-            ).values()
-        )  # type: ignore[misc]
-        groups = evenly(groups, MOST_PANELS // len(keys[:3]))
+        fixed = [other for other in values if other != key and not is_choice(other) and len(values[other]) > 1]
+        groups = evenly(_alike_in(stored.cells, fixed), MOST_PANELS // len(keys[:3]))
         for cells in groups:
             sizes = focus_sizes(Comparison(cells[:1]).sizes, 3 if len(groups) == len(keys) == 1 else 1)
             for n in sizes:
@@ -40,11 +31,13 @@ def along_numbers(stored: Stored) -> Iterator[Chart]:
                     yield from (*panel.parts(), *panel.medians())
 
 
+def _alike_in(cells: Sequence[StoredCell], keys: list[str]) -> list[list[StoredCell]]:
+    return list(grouped(cells, lambda cell: (*map(cell.swept.get, keys), cell.facts.text("axis"))).values())
+
+
 def _panel(cells: Sequence[StoredCell], key: str, n: int, where: str) -> Panel:
-    others = [
-        other for other in cells[0].swept if other != key and len({cell.swept[other] for cell in cells}) > 1
-    ]
-    variants = list(grouped(cells, lambda cell: tuple(cell.swept[other] for other in others)).values())
+    others = [other for other in cells[0].swept if other != key and len({cell.swept[other] for cell in cells}) > 1]
+    variants = _alike_in(cells, others)
     kept = evenly(variants, max(MOST_LINES // len(Comparison([cells[0]]).curves), 2))
     traces: dict[str, Trace] = {}
     for variant in kept:
@@ -52,9 +45,7 @@ def _panel(cells: Sequence[StoredCell], key: str, n: int, where: str) -> Panel:
         curves = [curve for cell in ordered for curve in Comparison([cell]).curves]
         for same in grouped(curves, lambda curve: curve.estimator).values():
             first = replace(same[0], choices=same[0].cell.choices(same[0].estimator, others))
-            trace = Trace(
-                [curve.cell.swept[key] for curve in same], [(curve, n) for curve in [first, *same[1:]]]
-            )
+            trace = Trace([curve.cell.swept[key] for curve in same], [(curve, n) for curve in [first, *same[1:]]])
             traces.setdefault(first.label, trace)
     note = f" {len(kept)} of the {len(variants):,} choices are drawn." * (len(kept) < len(variants))
     by_estimator = grouped(traces.values(), lambda trace: trace.curve.estimator).values()
@@ -69,19 +60,16 @@ def winner_maps(stored: Stored, comparisons: Sequence[Comparison]) -> Iterator[C
     keys = sorted((key for key in values if len(values[key]) > 1), key=lambda key: -len(values[key]))
     if keys in ([], ["loss"]) or len(units[0].curves) < 2 or units[0].no_verdict:
         return
-    groups = evenly(
-        list(grouped(units, lambda unit: tuple(map(unit.conditions.get, keys[2:]))).values()), MOST_MAPS
-    )
+    groups = evenly(list(grouped(units, lambda unit: tuple(map(unit.conditions.get, keys[2:]))).values()), MOST_MAPS)
     for group in groups:
         fixed = {key: group[0].conditions.get(key) for key in keys[2:]}
+        places: dict[tuple[Any, Any], tuple[Comparison, int]]
         if len(keys) == 1:
             sizes = evenly(sorted({n for unit in group for n in unit.sizes}), 50)
             places = {(unit.conditions.get(keys[0]), n): (unit, n) for unit in group for n in sizes}
             yield _map(places, keys[0], "n", "")
         for n in focus_sizes(group[0].sizes, MOST_MAPS // len(groups)) if len(keys) > 1 else ():
-            places = {
-                (unit.conditions.get(keys[0]), unit.conditions.get(keys[1])): (unit, n) for unit in group
-            }
+            places = {(unit.conditions.get(keys[0]), unit.conditions.get(keys[1])): (unit, n) for unit in group}
             yield _map(places, keys[0], keys[1], described(fixed | {"n": n}))
 
 
@@ -106,15 +94,7 @@ def _map(places: dict[tuple[Any, Any], tuple[Comparison, int]], x_key: str, y_ke
     title = "Who has the lowest risk" + f": {where}" * bool(where)
     caption = "A simulated lead counts only beyond two paired standard errors."
     return MapChart(
-        "winners",
-        title,
-        caption,
-        x_key,
-        y_key,
-        list(map(str, columns)),
-        list(map(str, rows)),
-        regions,
-        colours,
+        "winners", title, caption, x_key, y_key, list(map(str, columns)), list(map(str, rows)), regions, colours
     )
 
 

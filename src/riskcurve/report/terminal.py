@@ -32,12 +32,8 @@ def _parts(stored: Stored) -> Iterator[str]:
         yield "\n".join([verdict.headline(found[0]), *first_errors(found[0])])
         return
     shown = found if len(found) <= MOST_HEADLINES else evenly(found, 3)
-    yield f"{len(stored.cells):,} cells, in {len(found):,} comparisons" + (
-        ":" if shown is found else ", among them:"
-    )
-    yield "\n".join(
-        line for each in shown for line in [f"{each.name}: {verdict.headline(each)}", *first_errors(each)]
-    )
+    yield f"{len(stored.cells):,} cells, in {len(found):,} comparisons" + (":" if shown is found else ", among them:")
+    yield "\n".join(line for each in shown for line in [f"{each.name}: {verdict.headline(each)}", *first_errors(each)])
     yield "\n".join(each.sentence() for each in rankings(found))
 
 
@@ -46,8 +42,7 @@ def plain(grid: Grid) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     aligned = (
         "  ".join(
-            cell.ljust(widths[j]) if j < grid.text_columns else cell.rjust(widths[j])
-            for j, cell in enumerate(row)
+            cell.ljust(widths[j]) if j < grid.text_columns else cell.rjust(widths[j]) for j, cell in enumerate(row)
         )
         for row in rows
     )

@@ -19,9 +19,7 @@ def headline(comparison: Comparison) -> str:
         return f"The risk of {curve.label} is {joined(f'{number(curve.at(n))} at n = {n:,}' for n in ends)}."
     results = grouped(comparison.sizes, lambda n: _result(comparison, n))
     clauses = [f"{result} {at_sizes(sizes, comparison.sizes)}" for result, sizes in results.items()]
-    return upper_first("; ".join(clauses[:MOST_CLAUSES])) + (
-        "; and so on." if clauses[MOST_CLAUSES:] else "."
-    )
+    return upper_first("; ".join(clauses[:MOST_CLAUSES])) + ("; and so on." if clauses[MOST_CLAUSES:] else ".")
 
 
 def _result(comparison: Comparison, n: int) -> str:
@@ -40,15 +38,8 @@ def _result(comparison: Comparison, n: int) -> str:
 def details(comparison: Comparison) -> list[str]:
     if comparison.no_verdict or len(comparison.curves) == 1:
         return []
-    winners = {
-        n: found.leaders[0] for n, found in comparison.standings.items() if found.behind and not found.close
-    }
-    parts = (
-        _margins(comparison),
-        _crossings(comparison, winners),
-        _data_needed(comparison),
-        _unsettled(comparison),
-    )
+    winners = {n: found.leaders[0] for n, found in comparison.standings.items() if found.behind and not found.close}
+    parts = (_margins(comparison), _crossings(comparison, winners), _data_needed(comparison), _unsettled(comparison))
     return [sentence for part in parts for sentence in part]
 
 
@@ -126,4 +117,7 @@ def _unsettled(comparison: Comparison) -> Iterator[str]:
         yield f"The lead {where} is within two paired standard errors; about {needed} replications would settle it."
     if limited:
         where = at_sizes(limited, comparison.sizes)
-        yield f"The lead {where} is within the error of the test rows; more of those would settle it, more replications would not."
+        yield (
+            f"The lead {where} is within the error of the test rows; more of those would settle it, "
+            "more replications would not."
+        )

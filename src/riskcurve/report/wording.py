@@ -37,13 +37,7 @@ def to_precision_of(error: float, *values: float) -> list[str]:
 def percent(share: float) -> str:
     if 0.995 <= share < 1:
         return "over 99%"
-    return (
-        f"{100 * share:,.0f}%"
-        if share >= 0.095
-        else f"{100 * share:.2g}%"
-        if share >= 1e-6
-        else "under 0.0001%"
-    )
+    return f"{100 * share:,.0f}%" if share >= 0.095 else f"{100 * share:.2g}%" if share >= 1e-6 else "under 0.0001%"
 
 
 def joined(names: Iterable[str], most: int = 5) -> str:

@@ -39,9 +39,7 @@ def summarize_by_category(cell: Cell, estimator: Estimator, n: int) -> Summary:
     if np.ndim(added):
         chances, repeats = probs, np.ones(len(probs))
     else:
-        chances, repeats = cell.source.memo.get("kinds") or cell.source.memo.setdefault(
-            "kinds", _kinds(probs)
-        )
+        chances, repeats = cell.source.memo.get("kinds") or cell.source.memo.setdefault("kinds", _kinds(probs))
     added = np.broadcast_to(added, chances.shape)
 
     def terms(some: Array | slice, counts: Real) -> dict[str, Array]:
@@ -61,25 +59,15 @@ def summarize_by_category(cell: Cell, estimator: Estimator, n: int) -> Summary:
     exists, endless = np.full(1, float(total > 0)), np.full(1, float(infinite.any()))
     moments = {"loss": Moments(exists * (1 - endless), (repeats * loss).sum()[None], np.zeros(1))}
     if "error" in unseen:
-        moments["error"] = Moments(
-            exists, np.sqrt((repeats * bias**2).sum())[None], (repeats * variance).sum()[None]
-        )
+        moments["error"] = Moments(exists, np.sqrt((repeats * bias**2).sum())[None], (repeats * variance).sum()[None])
     chance = _chance_of_a_miss(chances[infinite], repeats[infinite], draws) if infinite.any() else 0.0
-    sums = {
-        "all": np.ones(1),
-        "undefined": 1 - exists,
-        "infinite": np.full(1, chance),
-        "any_infinite": endless,
-    }
+    sums = {"all": np.ones(1), "undefined": 1 - exists, "infinite": np.full(1, chance), "any_infinite": endless}
     return Summary(sums, moments)
 
 
 def _kinds(probs: Array) -> tuple[Array, Array]:
     """Probabilities that stand for all of them, and for how many each stands."""
-    if (
-        len(probs) <= 50 * MOST_DISTINCT
-        and len((kinds := np.unique(probs, return_counts=True))[0]) <= MOST_DISTINCT
-    ):
+    if len(probs) <= 50 * MOST_DISTINCT and len((kinds := np.unique(probs, return_counts=True))[0]) <= MOST_DISTINCT:
         return kinds[0], kinds[1].astype(float)
     bins = np.minimum(np.log(probs) / -BIN_WIDTH, 750 / BIN_WIDTH).astype(int)
     return condense(probs, None, bins)

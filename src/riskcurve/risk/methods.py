@@ -52,19 +52,13 @@ class Part(ABC):
         """Roughly the numbers that it goes through, by which work is bundled."""
         return 10**6
 
-    def summaries(
-        self, cell: Cell, sets: Sets, segments: Segments, first_draw: int | None = None
-    ) -> Summaries:
+    def summaries(self, cell: Cell, sets: Sets, segments: Segments, first_draw: int | None = None) -> Summaries:
         """Each paired with the baseline, which is scored on these sets even if its own row is not."""
-        baseline = (
-            cell.baseline if cell.baseline and (sets.samples or not cell.baseline.needs_samples) else None
-        )
+        baseline = cell.baseline if cell.baseline and (sets.samples or not cell.baseline.needs_samples) else None
         scored_by = list(dict.fromkeys([*self.estimators, *filter(None, [baseline])]))
         scored = (score if first_draw is None else score_distinct)(cell, scored_by, sets)
         paired = scored[baseline.name] if baseline else None
-        return {
-            each.name: summarize(scored[each.name], paired, segments, first_draw) for each in self.estimators
-        }
+        return {each.name: summarize(scored[each.name], paired, segments, first_draw) for each in self.estimators}
 
 
 class OnlySet(Part):
@@ -94,9 +88,7 @@ class LongList(Part):
         statistics, weights = _listed(cell, self.sizes[0])
         step = int(np.clip(BLOCK_NUMBERS // (numbers_per_set(cell) * cell.prior.cost), 1, LARGEST_BLOCK))
         blocks = (slice(first, first + step) for first in range(0, len(weights), step))
-        parts = (
-            self.summaries(cell, Sets(taken(statistics, at)), Segments.single(weights[at])) for at in blocks
-        )
+        parts = (self.summaries(cell, Sets(taken(statistics, at)), Segments.single(weights[at])) for at in blocks)
         return reduce(merged, parts)
 
 
@@ -115,9 +107,7 @@ class Quadrature(Part):
         def scored(problems: Array, scores: Array) -> Scored:
             return score(cell, [estimator], Sets(continuum.at(sizes[problems], scores)))[estimator.name]
 
-        problems, scores, weights = normal_nodes(
-            lambda *at: np.array([*scored(*at).columns.values()]), len(sizes)
-        )
+        problems, scores, weights = normal_nodes(lambda *at: np.array([*scored(*at).columns.values()]), len(sizes))
         return summarize(scored(problems, scores), None, Segments(weights, np.bincount(problems)))
 
 

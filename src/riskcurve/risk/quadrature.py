@@ -42,9 +42,7 @@ def normal_nodes(integrands: Callable[[Array, Array], Array], count: int) -> tup
         roughness = np.abs((values[..., None, :] * highest).sum(axis=-1)).sum(axis=-1)
         rough = (roughness > TOLERANCE * scale[:, problems] + 1e-300).any(axis=0) & (widths > 1e-11)
         rough &= np.bincount(problems, rough)[problems] < MOST_PANELS
-        settled.append(
-            (problems[~rough].repeat(ORDER + 1), scores[~rough].ravel(), (masses * weights)[~rough].ravel())
-        )
+        settled.append((problems[~rough].repeat(ORDER + 1), scores[~rough].ravel(), (masses * weights)[~rough].ravel()))
         problems, widths = problems[rough].repeat(4), widths[rough].repeat(4) / 4
         starts = starts[rough].repeat(4) + widths * np.tile(np.arange(4), rough.sum())
     problem, score, weight = map(np.concatenate, zip(*settled, strict=True))

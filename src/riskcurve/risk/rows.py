@@ -20,31 +20,19 @@ LEADING = ("estimator", "n", "risk", "risk_se", "method", "approximation", "floo
 SUMMARISED = ("loss", "delta", "error", "case_loss", "case_delta")
 
 
-def results(
-    cell: Cell, summaries: Iterable[tuple[Part, Summaries]], tails: Mapping[tuple[str, int], Tail]
-) -> Table:
+def results(cell: Cell, summaries: Iterable[tuple[Part, Summaries]], tails: Mapping[tuple[str, int], Tail]) -> Table:
     truth = cell.source.truth
     floor = float(over_cases(cell.loss.floor(truth), truth.weights, 1)[0])
     rows: dict[tuple[str, int], Row] = {}
     for part, by_estimator in summaries:
         for name, summary in by_estimator.items():
             drawn = part.method == "monte_carlo"
-            fixed = {
-                "estimator": name,
-                "method": part.method,
-                "approximation": summary.approximation,
-                "floor": floor,
-            }
+            fixed = {"estimator": name, "method": part.method, "approximation": summary.approximation, "floor": floor}
             columns = _columns(summary, drawn)
             for n, values in zip(
                 part.sizes, zip(*(column.tolist() for column in columns.values()), strict=True), strict=True
             ):
-                rows[name, n] = {
-                    **dict.fromkeys(LEADING),
-                    **fixed,
-                    "n": n,
-                    **dict(zip(columns, values, strict=True)),
-                }
+                rows[name, n] = {**dict.fromkeys(LEADING), **fixed, "n": n, **dict(zip(columns, values, strict=True))}
             if drawn:
                 rows[name, n] |= _spread(summary)
             if truth.test_rows is not None:
@@ -54,9 +42,7 @@ def results(
     for (_, n), row in rows.items():
         _compare(row, rows[cell.baseline.name, n] if cell.baseline else None)
     table = from_rows([rows[estimator.name, n] for estimator in cell.estimators for n in cell.sizes])
-    return table | {
-        name: values.tolist() for name, values in cell.loss.derived(np.array(table["risk"])).items()
-    }
+    return table | {name: values.tolist() for name, values in cell.loss.derived(np.array(table["risk"])).items()}
 
 
 def _columns(summary: Summary, drawn: bool) -> dict[str, Array]:
@@ -81,16 +67,11 @@ def _columns(summary: Summary, drawn: bool) -> dict[str, Array]:
 
 def _spread(summary: Summary) -> Row:
     """Of the simulated losses. `top_share` is the part of their sum that the worst hundredth adds."""
-    row = {
-        "failure": summary.failure,
-        "folds": _joined(summary.sums["fold_loss"] / summary.sums["fold_size"]),
-    }
+    row = {"failure": summary.failure, "folds": _joined(summary.sums["fold_loss"] / summary.sums["fold_size"])}
     losses = np.sort(summary.losses)
     if not len(losses):
         return row | dict.fromkeys(("median", "q10", "q90", "top_share"), NAN)
-    low, median, high = np.interp(
-        np.array([0.1, 0.5, 0.9]) * (len(losses) - 1), np.arange(len(losses)), losses
-    )
+    low, median, high = np.interp(np.array([0.1, 0.5, 0.9]) * (len(losses) - 1), np.arange(len(losses)), losses)
     top = (losses[-max(len(losses) // 100, 1) :] - median).sum() / (np.abs(losses).sum() or 1)
     return row | {"median": float(median), "q10": float(low), "q90": float(high), "top_share": float(top)}
 

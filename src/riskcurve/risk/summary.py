@@ -17,9 +17,7 @@ class Summary:
     """Arrays have one entry for each sample size."""
 
     sums: dict[str, Array]  # weights: "all", "undefined", "infinite"; "any_infinite" counts sets
-    moments: dict[
-        str, Moments
-    ]  # "loss" (where finite), "delta", "error", the same by case, and other columns
+    moments: dict[str, Moments]  # "loss" (where finite), "delta", "error", the same by case, and other columns
     losses: Array = field(default_factory=lambda: np.empty(0))  # the first ones drawn
     approximation: str = ""
     failure: str = ""
@@ -34,9 +32,7 @@ class Summary:
         )
 
 
-def summarize(
-    scored: Scored, baseline: Scored | None, sets: Segments, first_draw: int | None = None
-) -> Summary:
+def summarize(scored: Scored, baseline: Scored | None, sets: Segments, first_draw: int | None = None) -> Summary:
     """`first_draw` is the number of the first set, where the sets are simulated."""
     loss, drawn = scored.columns["loss"], first_draw is not None
     finite = scored.defined & np.isfinite(loss)
@@ -64,8 +60,5 @@ def summarize(
     if first_draw is None:
         return Summary(sums, moments, approximation=scored.approximation)
     folds = (first_draw + np.flatnonzero(finite)) % FOLDS
-    sums["fold_loss"], sums["fold_size"] = (
-        np.bincount(folds, loss[finite], FOLDS),
-        np.bincount(folds, None, FOLDS),
-    )
+    sums["fold_loss"], sums["fold_size"] = (np.bincount(folds, loss[finite], FOLDS), np.bincount(folds, None, FOLDS))
     return Summary(sums, moments, loss[finite][:KEPT_LOSSES], scored.approximation, scored.failure)

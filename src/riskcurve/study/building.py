@@ -38,9 +38,7 @@ class Builder:
         def make() -> Dataset:
             frames = {key: self.frames.get(key) for key in PATH_KEYS if config.get(key) == IN_MEMORY}
             if any(frame is None for frame in frames.values()):
-                raise InputError(
-                    "These data were a DataFrame, which is not stored. Run it again from Python."
-                )
+                raise InputError("These data were a DataFrame, which is not stored. Run it again from Python.")
             return instantiate("dataset", config | frames, Dataset)
 
         return _kept(self._datasets, _key(config), make, most=4)
@@ -77,9 +75,7 @@ class Builder:
         if source := self._sources.get(key) or self._sources.get(with_prior):
             return source
         dataset = self.dataset(settings.dataset)
-        source = dataset.open(
-            instantiate("likelihood", settings.likelihood, Likelihood), prior, settings.seed
-        )
+        source = dataset.open(instantiate("likelihood", settings.likelihood, Likelihood), prior, settings.seed)
         while self._sources and self._held + _size(source) > MOST_KEPT:
             self._held -= _size(self._sources.pop(next(iter(self._sources))))
         self._sources[with_prior if dataset.uses_prior else key] = source
@@ -104,9 +100,7 @@ def _size(source: Source) -> int:
 
 
 def _plain_samples(source: Source) -> bool:
-    with_inputs = source.truth.inputs is not None or (
-        source.data is not None and source.data.inputs is not None
-    )
+    with_inputs = source.truth.inputs is not None or (source.data is not None and source.data.inputs is not None)
     return not with_inputs
 
 
@@ -115,9 +109,7 @@ def _estimators(settings: Settings) -> tuple[list[Estimator], Estimator | None]:
     functions, estimators = chosen.pop("function", []), {}
     for name, config in chosen.items():
         if not isinstance(config, dict):
-            raise InputError(
-                f"There is no key estimator.{name}. Choose estimators as in 'estimator=[map,bayes]'."
-            )
+            raise InputError(f"There is no key estimator.{name}. Choose estimators as in 'estimator=[map,bayes]'.")
         estimators[name] = instantiate(f"estimator.{name}", config, Estimator)
     names = functions if isinstance(functions, list) else [functions]
     if not all(isinstance(name, str) for name in names) or not (names or estimators):
@@ -139,9 +131,7 @@ def _sizes(typed: Any, source: Source) -> list[int]:
         raise InputError(f"sample_sizes needs 1 to {MOST_SIZES:,} sizes, as in 'sample_sizes=[10,100]'.")
     pool = source.pool_size
     if pool is None and "all" in given:
-        raise InputError(
-            "sample_sizes: `all` is the whole of a file, and these data are simulated. Give a number."
-        )
+        raise InputError("sample_sizes: `all` is the whole of a file, and these data are simulated. Give a number.")
     sizes = sorted({pool or 0 if size == "all" else int(size) for size in given})
     if pool is not None and not source.with_replacement and sizes[-1] > pool:
         raise InputError(

@@ -11,13 +11,7 @@ from riskcurve.errors import InputError, suggestion
 from riskcurve.study.plugins import find
 from riskcurve.types import Config, InMemory
 
-NOUNS = {
-    float: "a number",
-    int: "a whole number",
-    bool: "true or false",
-    str: "text",
-    NoneType: "null",
-}
+NOUNS = {float: "a number", int: "a whole number", bool: "true or false", str: "text", NoneType: "null"}
 
 
 class Mismatch(Exception):
@@ -45,13 +39,9 @@ def target_of(key: str, config: Config, base: type) -> Any:
     target = config.get("_target_")
     kind = find(f"{key}._target_", target) if isinstance(target, str) else None
     if not (isinstance(kind, type) and issubclass(kind, base)):
-        raise InputError(
-            f"{key}._target_ must name a subclass of {base.__module__}.{base.__name__}, not {target}."
-        )
+        raise InputError(f"{key}._target_ must name a subclass of {base.__module__}.{base.__name__}, not {target}.")
     if inspect.isabstract(kind):
-        raise InputError(
-            f"{target} must also define: {', '.join(sorted(vars(kind)['__abstractmethods__']))}."
-        )
+        raise InputError(f"{target} must also define: {', '.join(sorted(vars(kind)['__abstractmethods__']))}.")
     return kind
 
 
@@ -102,7 +92,8 @@ def _coerced(value: Any, hint: Any, key: str) -> Any:
     elif hint in NOUNS:
         return _simple(value, hint)
     elif isinstance(value, dict) and origin is None and hint is not InMemory:
-        return construct(hint, value, f"{key}.") if is_dataclass(hint) else instantiate(key, value, hint)
+        plain = bool(is_dataclass(hint))
+        return construct(hint, value, f"{key}.") if plain else instantiate(key, value, hint)
     raise Mismatch
 
 

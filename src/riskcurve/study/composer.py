@@ -32,20 +32,12 @@ class Composed(NamedTuple):
 class Composer:
     def __init__(self, folders: Sequence[Path] = (), name: str = "config") -> None:
         refuse_shadows(folders)
-        if name == "config" and any(
-            (folder / "config.yaml").exists() for folder in folders if folder != BUILT_IN
-        ):
-            raise InputError(
-                "Your config.yaml has the built-in's name. Rename it, and give the name to --config-name."
-            )
+        if name == "config" and any((folder / "config.yaml").exists() for folder in folders if folder != BUILT_IN):
+            raise InputError("Your config.yaml has the built-in's name. Rename it, and give the name to --config-name.")
         Plugins.instance().register(OptionFiles)
         search = ConfigSearchPathImpl()
         search.append("hydra", "pkg://hydra.conf")
-        for provider, folder in [
-            ("main", BUILT_IN),
-            *(("user", folder) for folder in folders),
-            ("named", BUILT_IN),
-        ]:
+        for provider, folder in [("main", BUILT_IN), *(("user", folder) for folder in folders), ("named", BUILT_IN)]:
             search.append(provider, f"{OptionFiles.scheme()}://{folder}")
         search.append("schema", "structured://")
         self.name, self.loader = name, ConfigLoaderImpl(search)
@@ -69,9 +61,7 @@ class Composer:
 
     def text(self, group: str, name: str) -> str:
         sources = (source for source in self.loader.get_sources() if isinstance(source, OptionFiles))
-        return next(
-            source.read(f"{group}/{name}")[0] for source in sources if source.is_config(f"{group}/{name}")
-        )
+        return next(source.read(f"{group}/{name}")[0] for source in sources if source.is_config(f"{group}/{name}"))
 
     def compose(self, group_words: Sequence[str]) -> Composed:
         return self._compose(self.name, tuple(group_words))
@@ -113,7 +103,5 @@ def plain_errors() -> Iterator[None]:
     except (HydraException, OmegaConfBaseException, ValueError) as error:
         if isinstance(error, InputError):
             raise
-        lines = re.split(
-            r"\n\s*(?:Config search path|Search path|full_key)", str(error) or str(error.__cause__)
-        )[0]
+        lines = re.split(r"\n\s*(?:Config search path|Search path|full_key)", str(error) or str(error.__cause__))[0]
         raise InputError(" ".join(lines.split())[:400]) from None

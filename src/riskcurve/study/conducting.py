@@ -26,9 +26,7 @@ def conduct(request: Request, always_write: bool) -> Result:
     with ExitStack() as stack:
         workers = stack.enter_context(engine.start(settings.workers))
         folder = (
-            Folder.claim(settings.out, study.manifest, settings.overwrite)
-            if settings.out or always_write
-            else None
+            Folder.claim(settings.out, study.manifest, settings.overwrite) if settings.out or always_write else None
         )
 
         def run(missing: Sequence[Job]) -> Iterator[Finished]:
@@ -47,9 +45,7 @@ def conduct(request: Request, always_write: bool) -> Result:
     return result
 
 
-def _into(
-    folder: Folder, study: Study, jobs: list[Job], run: Callable[[list[Job]], Iterator[Finished]]
-) -> Result:
+def _into(folder: Folder, study: Study, jobs: list[Job], run: Callable[[list[Job]], Iterator[Finished]]) -> Result:
     folder.publish({CONFIG: study.stored_config.encode(errors="replace")})
     if folder.is_finished(jobs[0].illustrated):
         return Result(folder.tables(), folder.manifest, folder)

@@ -39,9 +39,7 @@ def from_csv(name: str, content: bytes, text_columns: Collection[str]) -> Table:
         names, *rows = filter(None, csv.reader(io.StringIO(content.decode("utf-8-sig"), newline="")))
         columns = zip(*rows, strict=True) if rows else [()] * len(names)
         pairs = zip(map(_text, names), columns, strict=True)
-        return {
-            column: list(map(_text if column in text_columns else _number, cells)) for column, cells in pairs
-        }
+        return {column: list(map(_text if column in text_columns else _number, cells)) for column, cells in pairs}
     except (ValueError, csv.Error) as error:
         raise InputError(f"{name} is damaged ({error}). Run the study again.") from None
 

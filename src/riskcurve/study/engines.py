@@ -69,9 +69,7 @@ class Dask(Engine):
                 client = stack.enter_context(Client(cluster, timeout=10, set_as_default=False))
             except (OSError, ValueError) as error:
                 raise InputError(f"engine.address={self.address} has no scheduler: {error}") from None
-            yield Workers(
-                _SelfContained(client.get_executor(pure=False)), max(sum(client.nthreads().values()), 2)
-            )
+            yield Workers(_SelfContained(client.get_executor(pure=False)), max(sum(client.nthreads().values()), 2))
 
 
 @dataclass

@@ -59,15 +59,14 @@ class Catalogue:
             )
         if not likelihood.accepts(prior):
             raise InputError(
-                f"prior={names['prior']} does not fit {model}. Use prior={listed(self.those('prior', likelihood.accepts))}."
+                f"prior={names['prior']} does not fit {model}. "
+                f"Use prior={listed(self.those('prior', likelihood.accepts))}."
             )
 
     def with_owners(self, error: UnknownKey) -> InputError:
         """Adds the options that do have the key."""
         group, composer = error.group, self.composer
         owners = (
-            [name for name in composer.options(group) if error.key in composer.option(group, name)]
-            if group
-            else []
+            [name for name in composer.options(group) if error.key in composer.option(group, name)] if group else []
         )
         return InputError(f"{error} It is a key of {group}={listed(owners)}.") if owners else error

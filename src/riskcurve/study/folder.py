@@ -47,9 +47,7 @@ class Folder:
         try:
             manifest = json.loads((place / MANIFEST).read_bytes())
             known = manifest["format"] <= FORMAT
-            shaped = all(
-                isinstance(manifest[key], dict) for key in ("files", "tables", "versions", "data_hashes")
-            )
+            shaped = all(isinstance(manifest[key], dict) for key in ("files", "tables", "versions", "data_hashes"))
         except (OSError, ValueError, KeyError, TypeError):
             shaped = known = False
         if not shaped:
@@ -71,12 +69,8 @@ class Folder:
             held = f"results from {differences[0]}" if old else "other files"
             raise InputError(f"out={place} holds {held}. Choose another folder, or add overwrite=true.")
         own = old.own_files() if old else []
-        if foreign := [
-            name for name in present if OWN_NAME.fullmatch(name) and name not in own and _is_fixed(name)
-        ]:
-            raise InputError(
-                f"out={place} has files that riskcurve did not write: {listed(foreign)}. Move them first."
-            )
+        if foreign := [name for name in present if OWN_NAME.fullmatch(name) and name not in own and _is_fixed(name)]:
+            raise InputError(f"out={place} has files that riskcurve did not write: {listed(foreign)}. Move them first.")
         for name in own:
             (place / name).unlink(missing_ok=True)
         folder = cls(place, {"format": FORMAT, **manifest, "complete": False, "tables": {}, "files": {}})
@@ -103,8 +97,7 @@ class Folder:
     def store(self, tables: Tables, complete: bool, illustrated: bool) -> None:
         files = {table_file(name): csv_files.to_csv(table) for name, table in tables.items()}
         texts = {
-            name: [column for column, values in table.items() if is_text(values)]
-            for name, table in tables.items()
+            name: [column for column, values in table.items() if is_text(values)] for name, table in tables.items()
         }
         self.publish(files, r"(?!config|journal)", tables=texts, complete=complete, illustrated=illustrated)
         if complete:
@@ -112,9 +105,7 @@ class Folder:
 
     def tables(self) -> Tables:
         if "results" not in self.manifest["tables"]:
-            raise InputError(
-                f"The run in {self.path} did not finish. Run its command again, with the same out."
-            )
+            raise InputError(f"The run in {self.path} did not finish. Run its command again, with the same out.")
         named = {name: texts for name, texts in self.manifest["tables"].items() if name.isidentifier()}
         return {
             name: csv_files.from_csv(table_file(name), self.read(table_file(name)), texts)
@@ -131,8 +122,7 @@ class Folder:
         """And with every table as it was written."""
         stored = {name: self.manifest["files"].get(name) for name in map(table_file, self.manifest["tables"])}
         intact = all(
-            (self.path / name).is_file() and _digest(self.read(name)) == digest
-            for name, digest in stored.items()
+            (self.path / name).is_file() and _digest(self.read(name)) == digest for name, digest in stored.items()
         )
         return self.manifest["complete"] and intact and self.manifest["illustrated"] >= illustrated
 
@@ -197,14 +187,10 @@ def _made(out: str | None) -> Path:
         stamp = datetime.now().strftime("%Y-%m-%d_%H-%M-%S")
         for attempt in count(1):
             try:
-                (place := Path("outputs", stamp if attempt == 1 else f"{stamp}_{attempt}")).mkdir(
-                    parents=True
-                )
+                (place := Path("outputs", stamp if attempt == 1 else f"{stamp}_{attempt}")).mkdir(parents=True)
                 break
             except FileExistsError:  # another run in the same second
                 continue
         return place
     except OSError as error:
-        raise InputError(
-            f"Cannot make the folder {out or 'outputs'}: {error.strerror}. Set out=FOLDER."
-        ) from None
+        raise InputError(f"Cannot make the folder {out or 'outputs'}: {error.strerror}. Set out=FOLDER.") from None

@@ -42,9 +42,7 @@ def launch(
     """The jobs' own folders are made in `near`, and removed unless a job was lost."""
     folder = Path(mkdtemp(prefix="jobs-", dir=near)).absolute()
     own = [
-        word
-        for word in words
-        if word.startswith("hydra") and not word.startswith(("hydra.sweep.dir", "hydra.mode"))
+        word for word in words if word.startswith("hydra") and not word.startswith(("hydra.sweep.dir", "hydra.mode"))
     ]
     place = QuotedString(str(folder), Quote.single).with_quotes()
     config = composer.with_hydra(
@@ -60,9 +58,7 @@ def launch(
     lost = False
     for first in range(0, len(jobs), JOBS_AT_ONCE):
         batch = jobs[first : first + JOBS_AT_ONCE]
-        part = replace(
-            study, cells=[study.cells[job.place] for job in batch], builder=Builder(study.builder.frames)
-        )
+        part = replace(study, cells=[study.cells[job.place] for job in batch], builder=Builder(study.builder.frames))
         context = HydraContext(composer.loader, Callbacks(config))
         launcher = Plugins.instance().instantiate_launcher(context, _RunCell(part, batch, Path.cwd()), config)
         for job, outcome in zip(

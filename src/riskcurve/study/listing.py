@@ -20,9 +20,7 @@ def options(composer: Composer, groups: Sequence[str]) -> str:
         lines.append(f"\n{group}=")
         for name in composer.options(group):
             fitting = fits(Catalogue(composer), group, name)
-            lines.append(
-                f"  {name:24}{description(composer, group, name)}" + f" [fits {fitting}]" * bool(fitting)
-            )
+            lines.append(f"  {name:24}{description(composer, group, name)}" + f" [fits {fitting}]" * bool(fitting))
     return "\n".join(lines).lstrip()
 
 

@@ -14,9 +14,7 @@ from riskcurve.reading.files import File
 from riskcurve.study import yaml_files
 
 _PACKAGE = Path(__file__).parents[1]
-BUILT_IN = (
-    _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parents[1] / "conf"
-)  # wheel, checkout
+BUILT_IN = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parents[1] / "conf"  # wheel, checkout
 GROUPS = ("likelihood", "prior", "estimator", "loss", "dataset", "engine", "experiment")
 PATH_KEYS = ("path", "test")
 NAMED_BETA = re.compile(r"prior/beta_(\d+(?:\.\d+)?)_(\d+(?:\.\d+)?)(?:\.yaml)?")
@@ -43,9 +41,7 @@ class OptionFiles(FileConfigSource):
             return "", self.read("prior/beta")[1] | {"a": float(beta[1]), "b": float(beta[2])}
         place = Path(self.path, self._normalize_file_name(config_path))
         if place.stat().st_size > yaml_files.LARGEST_YAML:
-            raise InputError(
-                f"{place} is past the limit of {yaml_files.LARGEST_YAML // 10**6} MB for a YAML file."
-            )
+            raise InputError(f"{place} is past the limit of {yaml_files.LARGEST_YAML // 10**6} MB for a YAML file.")
         file = File.at(place, "--config-dir")
         text = file.content.decode() if self.provider == "main" else file.text()
         content = yaml_files.parse(text, str(place))
@@ -57,10 +53,7 @@ class OptionFiles(FileConfigSource):
         """A relative path is looked for from the file's folder upwards, and never depends on the working one."""
         for key in PATH_KEYS if isinstance(dataset, dict) else ():
             if isinstance(path := dataset.get(key), str) and "${" not in path:
-                places = [
-                    base / Path(path).expanduser()
-                    for base in (folder, Path(self.path), Path(self.path).parent)
-                ]
+                places = [base / Path(path).expanduser() for base in (folder, Path(self.path), Path(self.path).parent)]
                 dataset[key] = str(next((place for place in places if place.exists()), places[0]))
 
     def _named_beta(self, config_path: str) -> re.Match[str] | None:

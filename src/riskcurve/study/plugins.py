@@ -20,9 +20,7 @@ def allow_imports_from(folder: Path) -> None:
 def find(key: str, name: str) -> Any:
     module_name, _, attribute = name.rpartition(".")
     if not module_name:
-        raise InputError(
-            f"{key}={name} must be MODULE.NAME, such as my_module.{name} for the file my_module.py."
-        )
+        raise InputError(f"{key}={name} must be MODULE.NAME, such as my_module.{name} for the file my_module.py.")
     try:
         module = sys.modules.get(module_name) or import_module(module_name)
     except (Exception, SystemExit) as error:
@@ -31,11 +29,7 @@ def find(key: str, name: str) -> Any:
     if not callable(getattr(module, attribute, None)):
         raise InputError(f"{key}: {module_name} has no function or class '{attribute}'.")
     place = getattr(module, "__file__", None)
-    if (
-        place
-        and not module_name.startswith("riskcurve.")
-        and not place.startswith((sys.prefix, sys.base_prefix))
-    ):
+    if place and not module_name.startswith("riskcurve.") and not place.startswith((sys.prefix, sys.base_prefix)):
         USER_MODULES[module_name] = module
     return getattr(module, attribute)
 

@@ -83,17 +83,13 @@ class Request:
 
     @property
     def hydra_words(self) -> list[str]:
-        return self.sweep.first_group_words + [
-            word.text for word in self.sweep.words if word.key.startswith("hydra.")
-        ]
+        return self.sweep.first_group_words + [word.text for word in self.sweep.words if word.key.startswith("hydra.")]
 
     @property
     def launcher(self) -> str:
         choices = self.composer.compose(self.sweep.first_group_words).choices
         if choices.get("hydra/sweeper") != "basic":
-            raise InputError(
-                "A study is a full grid, so only hydra/sweeper=basic applies. Drop the other sweeper."
-            )
+            raise InputError("A study is a full grid, so only hydra/sweeper=basic applies. Drop the other sweeper.")
         return str(choices.get("hydra/launcher"))
 
     def _hydra_folder(self) -> str | None:
@@ -101,9 +97,7 @@ class Request:
         from_files: Config = self.composer.compose(self.sweep.first_group_words).hydra
         typed = [word.key for word in self.sweep.words if word.key.startswith("hydra.")]
         modes = ("sweep", "run") if self.flags.multirun or self.first.swept else ("run", "sweep")
-        given = [
-            mode for mode in modes if f"hydra.{mode}.dir" in typed or "dir" in (from_files.get(mode) or {})
-        ]
+        given = [mode for mode in modes if f"hydra.{mode}.dir" in typed or "dir" in (from_files.get(mode) or {})]
         config = self.composer.with_hydra(self.hydra_words) if typed or given else None
         with plain_errors():
             return str(OmegaConf.select(config, f"hydra.{given[0]}.dir")) if config and given else None

@@ -6,13 +6,7 @@ from typing import Annotated, Any, Literal
 from riskcurve.types import Count, between
 
 Size = Count | Literal["all"]
-RUN_KEYS = (
-    "out",
-    "overwrite",
-    "report",
-    "workers",
-    "engine",
-)  # how a study is run, which never changes a number
+RUN_KEYS = ("out", "overwrite", "report", "workers", "engine")  # how a study is run, which never changes a number
 
 
 @dataclass(frozen=True)

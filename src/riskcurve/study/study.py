@@ -34,7 +34,7 @@ class Study:
     @classmethod
     def checked(cls, cells: Iterable[CellConfig], builder: Builder, words: Sequence[str] = ()) -> "Study":
         """Builds every cell, and writes into its config the sizes and replications that its data chose."""
-        complete, hashes = [], {}
+        complete, hashes = [], dict[str, str]()
         for each in cells:
             config = {key: value for key, value in each.config.items() if key not in RUN_KEYS}
             try:
@@ -58,8 +58,7 @@ class Study:
         if not self.cells[0].swept:
             return yaml_files.dump(first)
         changes = (
-            {"swept": cell.swept} | {k: v for k, v in cell.config.items() if v != first.get(k)}
-            for cell in self.cells
+            {"swept": cell.swept} | {k: v for k, v in cell.config.items() if v != first.get(k)} for cell in self.cells
         )
         return (
             yaml_files.dump(first)
@@ -82,15 +81,8 @@ class Study:
         }
 
     def _code_hash(self) -> str:
-        used = (
-            module
-            for name, module in sorted(plugins.USER_MODULES.items())
-            if f"{name}." in self.stored_config
-        )
-        files = [
-            *sorted(Path(__file__).parents[1].rglob("*.py")),
-            *(Path(str(module.__file__)) for module in used),
-        ]
+        used = (module for name, module in sorted(plugins.USER_MODULES.items()) if f"{name}." in self.stored_config)
+        files = [*sorted(Path(__file__).parents[1].rglob("*.py")), *(Path(str(module.__file__)) for module in used)]
         return sha256(b"".join(file.read_bytes().replace(b"\r\n", b"\n") for file in files)).hexdigest()
 
 

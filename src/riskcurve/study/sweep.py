@@ -44,22 +44,16 @@ class Sweep:
         hydra = composer.compose(first.group_words([word.values[0] for word in typed])).hydra
         params = (hydra.get("sweeper") or {}).get("params") or {}
         if params and any(word.swept and word.key == "experiment" for word in typed):
-            raise InputError(
-                "An experiment that is a sweep cannot be swept over. Run each experiment by itself."
-            )
+            raise InputError("An experiment that is a sweep cannot be swept over. Run each experiment by itself.")
         if not (multirun or params):
             typed = [Word.read(text, False, composer.options) for text in texts]
         own = [Word.read(f"{key}={value}", True, composer.options) for key, value in params.items()]
         words = [_as_one_cell(word) for word in {word.key: word for word in [*own, *typed]}.values()]
         for word in words:
             if word.swept and word.key.split(".")[0] in (*RUN_KEYS, "hydra", "hydra/launcher"):
-                raise InputError(
-                    f"{word.key} does not change results, so it cannot be swept. Give it one value."
-                )
+                raise InputError(f"{word.key} does not change results, so it cannot be swept. Give it one value.")
         if (count := prod(len(word.values) for word in words)) > MOST_CELLS:
-            raise InputError(
-                f"This sweep has {count:,} cells or more, and the limit is {MOST_CELLS:,}. Split it."
-            )
+            raise InputError(f"This sweep has {count:,} cells or more, and the limit is {MOST_CELLS:,}. Split it.")
         return cls(composer, builder, words)
 
     @property
@@ -72,12 +66,8 @@ class Sweep:
             if _is_group(word, value):
                 names = list(map(str, value)) if isinstance(value, list) else [str(value)]
                 if word.deletes or not names or (isinstance(value, list) and word.key != "estimator"):
-                    raise InputError(
-                        f"{word.text}: give {word.key} one option, or sweep with -m {word.key}=a,b."
-                    )
-                chosen.append(
-                    f"{word.key}=[{','.join(names)}]" if isinstance(value, list) else f"{word.key}={value}"
-                )
+                    raise InputError(f"{word.text}: give {word.key} one option, or sweep with -m {word.key}=a,b.")
+                chosen.append(f"{word.key}=[{','.join(names)}]" if isinstance(value, list) else f"{word.key}={value}")
                 for name in names:
                     self.composer.check_option(word.key, name)
         return chosen
@@ -98,11 +88,7 @@ class Sweep:
         self, catalogue: Catalogue, groups: list[str], changes: list[tuple[Word, Any]]
     ) -> tuple[Config, list[str]]:
         composed = self.composer.compose(groups)
-        config, names, notes = (
-            dict(composed.config),
-            {group: str(composed.choices.get(group)) for group in BASES},
-            [],
-        )
+        config, names, notes = (dict(composed.config), {group: str(composed.choices.get(group)) for group in BASES}, [])
         named = {group for group in BASES if "_target_" in (config.get(group) or {})}
 
         def change(belongs: Sequence[str]) -> None:
@@ -122,9 +108,7 @@ class Sweep:
         if "dataset" in named:
             choose("dataset", None)
             dataset = (
-                self.builder.dataset(_anchored(resolved(config)["dataset"]))
-                if "likelihood" not in named
-                else None
+                self.builder.dataset(_anchored(resolved(config)["dataset"])) if "likelihood" not in named else None
             )
         prior = target_of("prior", config["prior"], Prior) if "prior" in named else None
         likelihood = choose("likelihood", lambda: catalogue.likelihood_for(dataset, prior))
@@ -143,11 +127,7 @@ class Sweep:
     def _with_baseline(self, chosen: Any, baseline: Any) -> Any:
         if not isinstance(chosen, dict) or not isinstance(baseline, str) or baseline in chosen:
             return chosen
-        return (
-            self.composer.option("estimator", baseline) | chosen
-            if baseline in ("mle", "map", "bayes")
-            else chosen
-        )
+        return self.composer.option("estimator", baseline) | chosen if baseline in ("mle", "map", "bayes") else chosen
 
     def _with_components(self, prior: Config) -> Config:
         """A mixture's parts may be given by name: beta_2_3, or {prior: beta, a: 2, b: 3}."""
@@ -155,12 +135,9 @@ class Sweep:
             return prior
         parts = [part if isinstance(part, dict) else {"prior": part} for part in prior["components"]]
         if not all("prior" in part or "_target_" in part for part in parts):
-            raise InputError(
-                "Each of prior.components needs its name, as in [beta_2_8,{prior:beta,a:8,b:2}]."
-            )
+            raise InputError("Each of prior.components needs its name, as in [beta_2_8,{prior:beta,a:8,b:2}].")
         whole = (
-            self.composer.option("prior", str(part["prior"])) | part if "prior" in part else part
-            for part in parts
+            self.composer.option("prior", str(part["prior"])) | part if "prior" in part else part for part in parts
         )
         return prior | {"components": [{key: part[key] for key in part if key != "prior"} for part in whole]}
 
@@ -209,9 +186,5 @@ def _changed(node: Any, path: list[str], word: Word, value: Any) -> Any:
 
 def _anchored(dataset: Config) -> Config:
     """With absolute paths, so that the stored config runs from anywhere."""
-    given = {
-        key: dataset[key]
-        for key in PATH_KEYS
-        if isinstance(dataset.get(key), str) and dataset[key] != IN_MEMORY
-    }
+    given = {key: dataset[key] for key in PATH_KEYS if isinstance(dataset.get(key), str) and dataset[key] != IN_MEMORY}
     return dataset | {key: str(Path(path).expanduser().absolute()) for key, path in given.items()}

@@ -42,9 +42,7 @@ def verify(path: str, trust: bool) -> list[str]:
         if now.get(name) != value
     ]
     for name in TOP_TABLES:
-        differences += islice(
-            _differences(f"{name}.csv", stored.get(name, {}), fresh.get(name, {})), MOST_NAMED
-        )
+        differences += islice(_differences(f"{name}.csv", stored.get(name, {}), fresh.get(name, {})), MOST_NAMED)
     return differences
 
 

@@ -31,9 +31,7 @@ class Word:
         override = _parsed(text, multirun)
         key = override.key_or_group
         if override.package:
-            raise InputError(
-                f"{text}: an option keeps its own place in the config. Drop the @{override.package}."
-            )
+            raise InputError(f"{text}: an option keeps its own place in the config. Drop the @{override.package}.")
         if not override.is_sweep_override():
             return cls(key, [override.value()], deletes=override.is_delete(), text=str(override.input_line))
         if not multirun:
@@ -52,9 +50,7 @@ def _parsed(text: str, multirun: bool) -> Override:
     """Text that the grammar has no room for (accents, brackets, ~) is quoted for the user."""
     key, equals, value = text.partition("=")
     if not equals and not key.startswith("~"):
-        raise InputError(
-            f"'{text}' is not KEY=VALUE, nor one of the commands list, report and verify. See --help."
-        )
+        raise InputError(f"'{text}' is not KEY=VALUE, nor one of the commands list, report and verify. See --help.")
     if len(re.findall(r"[\[{(]", value)) > 50 and max(_depths(value)) > 20:
         raise InputError(f"{key} is nested more than 20 levels deep.")
     quoted = value[:1] in ("'", '"') or "${" in value or value == "null" or FUNCTION.match(value)
@@ -106,9 +102,7 @@ def _swept_values(override: Override, options: Callable[[str], list[str]]) -> li
         )
     if isinstance(sweep, RangeSweep):
         # Rounding would otherwise give 0.30000000000000004, and let the stop in.
-        steps = (
-            float(f"{x:.12g}") if isinstance(x, float) else x for x in islice(sweep.range(), MOST_CELLS + 2)
-        )
+        steps = (float(f"{x:.12g}") if isinstance(x, float) else x for x in islice(sweep.range(), MOST_CELLS + 2))
         return [x for x in steps if x != sweep.stop]
     values = map(Override._convert_value, override.sweep_iterator())
     return list({repr(value): value for value in values}.values())

@@ -20,9 +20,7 @@ class _Loader(yaml.CSafeLoader):
         for key, _ in node.value:
             if isinstance(key, yaml.ScalarNode):
                 if key.value in seen:
-                    raise yaml.constructor.ConstructorError(
-                        None, None, f"'{key.value}' is given twice", key.start_mark
-                    )
+                    raise yaml.constructor.ConstructorError(None, None, f"'{key.value}' is given twice", key.start_mark)
                 seen.add(key.value)
         return super().construct_mapping(node, deep)
 
@@ -60,9 +58,7 @@ def parse(text: str, name: str, most_values: int = MOST_VALUES) -> dict[str, Any
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         where = f", line {mark.line + 1}" if mark else ""
-        raise InputError(
-            f"{name}{where} is not valid YAML: {getattr(error, 'problem', None) or error}."
-        ) from None
+        raise InputError(f"{name}{where} is not valid YAML: {getattr(error, 'problem', None) or error}.") from None
     if not isinstance(content, dict | None):
         raise InputError(f"{name} must hold `key: value` lines.")
     return content or {}
@@ -79,11 +75,7 @@ def _check_size(text: str, name: str, most_values: int) -> None:
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, before = open_.pop()
             sizes[anchor or ""] = total - before
-        inside_itself = isinstance(event, yaml.AliasEvent) and any(
-            anchor == event.anchor for anchor, _ in open_
-        )
+        inside_itself = isinstance(event, yaml.AliasEvent) and any(anchor == event.anchor for anchor, _ in open_)
         total += sizes.get(event.anchor or "", 1) if isinstance(event, yaml.AliasEvent) else 1
         if total > most_values or len(open_) > DEEPEST or inside_itself:
-            raise InputError(
-                f"{name} is past the limits of {most_values:,} values and {DEEPEST} levels of nesting."
-            )
+            raise InputError(f"{name} is past the limits of {most_values:,} values and {DEEPEST} levels of nesting.")
