@@ -1,5 +1,6 @@
 """Each workload beside its peer: `python benchmarks/side_by_side.py [NAME ...]`. It fails if the answers differ."""
 
+import compileall
 import io
 import shutil
 import subprocess
@@ -34,7 +35,7 @@ WORKLOADS = {
     "coin": Workload(10, "coin.R", "method=monte_carlo replications=10000"),
     "sweep": Workload(
         25,
-        f"sweep.py -m p={RATES} a=range(1,21) hydra/hydra_logging=none",
+        f"sweep.py -m p={RATES} a=range(1,21) hydra/hydra_logging=disabled",
         f"-m dataset.p={RATES} prior=beta prior.a=range(1,21) prior.b=3",
     ),
     "words": Workload(6, "words_simulated.py", f"{WORDS} dataset.size=50000"),
@@ -95,6 +96,7 @@ def compare(name, folder):
 
 
 if __name__ == "__main__":
+    compileall.compile_dir(PEERS.parents[1] / "src", quiet=1)  # as pip has done for the peers' libraries
     print(f"{'workload':12}{'riskcurve':>18}{'peer':>19}{'ratio':>8}{'goal':>7}  answers")
     with TemporaryDirectory() as scratch:
         inputs.write_classifier_files(Path(scratch))

@@ -1,23 +1,19 @@
 """Tables beside the risks: the fit to the whole pool, and what the figures show."""
 
-from riskcurve.exhibits import curves, facts, fitted, information
+from riskcurve.exhibits import facts, fitted
 from riskcurve.risk.cell import Cell
 from riskcurve.types import Tables
-
-ALWAYS = (facts.facts, fitted.estimates, fitted.predictions)
-ILLUSTRATIONS = (
-    curves.sampling,
-    curves.updates,
-    curves.fits,
-    information.joint,
-    information.divergences,
-    information.family,
-)
 
 
 def tables(cell: Cell, illustrated: bool) -> Tables:
     """Each maker gives its tables by name, or none where it does not apply."""
+    makers = [facts.facts, fitted.estimates, fitted.predictions]
+    if illustrated:
+        from riskcurve.exhibits import curves, information  # kept off the start-up path
+
+        makers += [curves.sampling, curves.updates, curves.fits]
+        makers += [information.joint, information.divergences, information.family]
     found = cell.loss.exhibits(cell.source.likelihood)
-    for make in ALWAYS + ILLUSTRATIONS * illustrated:
+    for make in makers:
         found |= make(cell)
     return found

@@ -227,11 +227,12 @@ class ClassModels(Belief):
 
     def predict(self, inputs: Any = None) -> Distribution:
         log_shares = np.log(self.shares.predict().mean[:, 0])
-        scores = log_shares + np.zeros((len(inputs), 1, 1))
+        # With the cases last in memory, sums and maxima over the few classes are several times faster.
+        scores = log_shares[..., None].repeat(len(inputs), axis=-1).transpose(2, 0, 1)
         for block, part in zip(self.model.blocks, self.parts, strict=True):
             scores += block.log_likelihoods(part, inputs)
         scores[np.isnan(scores)] = -np.inf  # a class with no data, 0/0, explains nothing
-        scores = np.where(np.isfinite(scores).any(axis=-1, keepdims=True), scores, log_shares)
+        np.copyto(scores, log_shares, where=~np.isfinite(scores).any(axis=-1, keepdims=True))
         return Categorical(softmax(scores).transpose(1, 0, 2))
 
     def marginals(self) -> Marginals:

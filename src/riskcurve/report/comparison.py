@@ -81,7 +81,7 @@ def gap(curve: Curve, other: Curve, n: int) -> Gap:
     difference = curve.at(n, column) - other.at(n, column)
     if curve is other or isclose(curve.at(n, column), other.at(n, column), rel_tol=NEGLIGIBLE, abs_tol=1e-300):
         return Gap(0.0, 0.0, 0.0)
-    if not isfinite(difference):
+    if not isfinite(difference) or "draws" not in curve.cell.stored.tables:
         return Gap(difference, 0.0, 0.0)
     batches, by_test_rows = (_differences(curve, other, n, name) for name in ("folds", "test_folds"))
     error, test_error = (hypot(curve.at(n, "risk_se"), other.at(n, "risk_se")), float(np.linalg.norm(by_test_rows)))

@@ -42,6 +42,7 @@ class Composer:
         search.append("schema", "structured://")
         self.name, self.loader = name, ConfigLoaderImpl(search)
         self._repository = CachingConfigRepository(self.loader.repository)
+        self._users_files = bool(folders)
         self._composed: dict[tuple[str, ...], Composed] = {}
         self._options: dict[str, list[str]] = {}
 
@@ -76,7 +77,9 @@ class Composer:
         if (name, *words) not in self._composed:
             with plain_errors():
                 overrides = OverridesParser.create().parse_overrides(list(words))
-                found = create_defaults_list(self._repository, name, overrides, name == self.name, False)
+                # Hydra's own groups take a tenth of a run to load, and only a user can choose among them.
+                with_hydra = name == self.name and (self._users_files or any("hydra/" in word for word in words))
+                found = create_defaults_list(self._repository, name, overrides, with_hydra, False)
                 own = [each for each in found.defaults if not str(each.config_path).startswith("hydra/")]
                 config: Any = OmegaConf.to_container(
                     self.loader._compose_config_from_defaults_list(own, self._repository)

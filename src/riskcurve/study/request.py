@@ -88,9 +88,9 @@ class Request:
     @property
     def launcher(self) -> str:
         choices = self.composer.compose(self.sweep.first_group_words).choices
-        if choices.get("hydra/sweeper") != "basic":
+        if choices.get("hydra/sweeper", "basic") != "basic":
             raise InputError("A study is a full grid, so only hydra/sweeper=basic applies. Drop the other sweeper.")
-        return str(choices.get("hydra/launcher"))
+        return str(choices.get("hydra/launcher", "basic"))
 
     def _hydra_folder(self) -> str | None:
         """hydra.sweep.dir or hydra.run.dir, if one was given. Reading them checks Hydra's other keys too."""
