@@ -75,10 +75,12 @@ def distinct(statistics: Statistics) -> tuple[Statistics, Array | None]:
     """Each distinct statistic once, and where each original is among them. Only small counts repeat."""
     if any(isinstance(array, tuple) or array.dtype.kind != "i" or array[0].size > 16 for array in statistics):
         return statistics, None
-    digits = np.concatenate([array.reshape(len(array), -1) for array in statistics], axis=1)
-    digits = digits - digits.min(axis=0)
-    bases = digits.max(axis=0) + 1
+    digits = np.array([column for array in statistics for column in array.reshape(len(array), -1).T])
+    digits -= digits.min(axis=1, keepdims=True)
+    bases = digits.max(axis=1) + 1
     if np.log2(bases).sum() > 62:
         return statistics, None
-    _, first, back = np.unique(digits @ (bases.cumprod() // bases), return_index=True, return_inverse=True)
+    keys = np.einsum("k,kr->r", bases.cumprod() // bases, digits)
+    # NumPy sorts numbers of 16 bits in linear time.
+    _, first, back = np.unique(keys.astype(np.min_scalar_type(keys.max())), return_index=True, return_inverse=True)
     return taken(statistics, first), back

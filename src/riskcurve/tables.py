@@ -12,7 +12,10 @@ def height(table: Table) -> int:
 
 
 def from_rows(rows: Sequence[Mapping[str, Any]]) -> Table:
-    names = dict.fromkeys(name for keys in dict.fromkeys(map(tuple, rows)) for name in keys)
+    layouts = dict.fromkeys(map(tuple, rows))
+    names = dict.fromkeys(name for keys in layouts for name in keys)
+    if len(layouts) == 1:
+        return dict(zip(names, map(list, zip(*(row.values() for row in rows), strict=True)), strict=True))
     return {name: [row.get(name) for row in rows] for name in names}
 
 

@@ -14,6 +14,7 @@ from riskcurve.distributions import Categorical
 from riskcurve.statistics import Continuum, Listing, joined
 from riskcurve.types import Array, Growth
 
+MOST_LISTED = 2 * 10**7  # observations
 Choice = tuple[Array, Array | None]  # the rows of each set, and how often each is taken
 
 
@@ -30,9 +31,23 @@ class Resampling(Source):
     def choose(self, n: int, rng: Generator, count: int) -> Choice:
         if n > len(self.table):
             return every_row(rng.multinomial(n, self.chances.probs, count))
+        if self.data is None:
+            return self.chances.sample(rng, (count, n)), None
+        return self.rows_at(rng.integers(int(self._ends[-1]), size=(count, n))), None
+
+    def rows_at(self, places: Array) -> Array:
+        """The row of each observation, where a row may count for several. A search is the slow way."""
         if self.table.counts is None:
-            return rng.integers(len(self.table), size=(count, n)), None
-        return self.chances.sample(rng, (count, n)), None
+            return places
+        return self._rows[places] if self._ends[-1] <= MOST_LISTED else np.searchsorted(self._ends, places, "right")
+
+    @cached_property
+    def _ends(self) -> Array:
+        return self.table.weights.cumsum()
+
+    @cached_property
+    def _rows(self) -> Array:
+        return repeated(np.arange(len(self.table), dtype=np.int32), self.table.weights)
 
     def draw(self, n: int, rng: Generator, count: int, raw: bool = False) -> Sets:
         seed = rng.integers(2**63)
@@ -97,7 +112,7 @@ class Pool(Resampling):
         if n > len(self.table):
             return every_row(rng.multivariate_hypergeometric(self.table.weights.astype(np.int64), n, count))
         places = np.array([rng.choice(self.table.size, n, replace=False) for _ in range(count)])
-        return (places if self.table.counts is None else np.searchsorted(self._ends, places, "right")), None
+        return self.rows_at(places), None
 
     def only_set(self, n: int) -> Sets | None:
         return self.whole if n == self.pool_size else None if n else self.draw(0, default_rng(0), 1)
@@ -106,10 +121,6 @@ class Pool(Resampling):
         weights = self.table.weights[self.ranked]
         counts = np.clip(n - (weights.cumsum() - weights), 0, weights)
         return lopsided(self.likelihood, self.table, self.ranked[counts > 0], counts[counts > 0])
-
-    @cached_property
-    def _ends(self) -> Array:
-        return self.table.weights.cumsum()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -78,7 +78,7 @@ class Treebank(Dataset):
                 f"and scored on {len(cases):,} test words"
             ),
             sizes=sizes_up_to(count, 10 if count > 1000 else 1, 7),
-            replications=observed.rounded_replications(2e6 / (len(cases) * len(labels) * model.cost))
+            replications=observed.rounded_replications(2e6 / (len(cases) * len(labels) + model.width))
             if model.cost == 1
             else 3,
             queries=Queries(cases.inputs, shown),

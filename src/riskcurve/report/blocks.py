@@ -19,9 +19,9 @@ class Line:
     x: ArrayLike
     y: ArrayLike
     colour: str = GREY
-    style: int = 0  # picks the dashes and the marker, so that lines which coincide stay visible
+    style: int = 0  # picks the dashes, so that lines which coincide stay visible
     kind: Literal["marked", "smooth", "steps", "dots", "guide"] = "marked"
-    layer: int = 0  # later ones are thinner, so that those below still show
+    layer: int = 0  # picks the marker; later ones are thinner, so that those below still show
     band: tuple[ArrayLike, ArrayLike] | None = None
     hollow: ArrayLike = False  # points that are not what the axis says, as the caption explains
 

@@ -14,7 +14,7 @@ from riskcurve.report.ranking import rankings
 from riskcurve.report.stored import Stored
 from riskcurve.report.wording import evenly
 
-MOST_SECTIONS, SECTIONS_OF_MANY = 9, 3
+MOST_SECTIONS, SECTIONS_OF_MANY = 12, 3
 
 
 @np.errstate(all="ignore")
@@ -42,7 +42,8 @@ def _remarks(comparison: Comparison) -> list[Block]:
 
 
 def _one(stored: Stored, comparison: Comparison) -> Iterator[Section]:
-    charts = [*risk_charts.all_of(comparison), *sweep_charts.along_numbers(stored)]
+    along = list(sweep_charts.along_numbers(stored))
+    charts = along if along and len(comparison.sizes) == 1 else [*risk_charts.all_of(comparison), *along]
     yield Section("The answer", [*_remarks(comparison), *methods.setting(stored), *charts])
     yield Section(
         "Tables", [risk_tables.risks(comparison), *risk_tables.choices(comparison), *risk_tables.extras(comparison)]

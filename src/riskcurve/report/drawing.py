@@ -30,7 +30,9 @@ STYLE: Any = {
     "grid.color": "#E6E6E6",
     "legend.frameon": False,
 }
-DASHES: Any = ["-", (0, (4, 2)), (0, (1, 1.5)), (0, (5, 1.5, 1, 1.5)), (0, (8, 2))]
+DASHES = [(), (4, 2), (1.2, 1.5), (5, 1.5, 1, 1.5), (8, 2), (4, 1.5, 1, 1.5, 1, 1.5), (2, 4)]
+HATCHES = ["", "//", "..", "xx", "--", "\\\\", "oo"]
+GUIDE: Any = {"linestyle": (0, (2, 2)), "linewidth": 1.4}
 MARKERS = "os^Dv<>P"
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -93,50 +95,60 @@ def _figure(chart: Chart) -> Figure:
 def _lines(axes: Axes, chart: LineChart) -> dict[str, Any]:
     x, y = (np.concatenate([[], *(np.asarray(getattr(line, name), float) for line in chart.lines)]) for name in "xy")
     x, y = x[np.isfinite(x)], y[np.isfinite(y)]
-    lone = len(np.unique(x)) == 1
-    keys = {
-        line.label: _line(axes, line, 0.5 * (i + 1) / (len(chart.lines) + 1) - 0.25 if lone else 0)
-        for i, line in enumerate(chart.lines)
-    }
     if not len(y):
         axes.text(0.5, 0.5, "No finite value to draw", ha="center", transform=axes.transAxes)
-    smooth = any(line.kind in ("smooth", "steps") for line in chart.lines)
+    if len(np.unique(x)) == 1 and all(np.size(line.x) == 1 for line in chart.lines):
+        return _bars(axes, chart.lines, y)
+    keys = {line.label: _line(axes, line) for line in chart.lines}
     _scale(axes, axes.xaxis, x, "x" in chart.may_log, None)
     _scale(axes, axes.yaxis, y, "y" in chart.may_log, chart.y_range)
-    if lone:
-        axes.set(xlim=(x[0] - 0.5, x[0] + 0.5), xticks=x[:1])
-    elif any(line.kind == "steps" for line in chart.lines):
+    kinds = {line.kind for line in chart.lines}
+    if "steps" in kinds:
         axes.set_xlim(-4, 4)
-    axes.grid(not smooth)
+    axes.grid(not kinds & {"smooth", "steps"})
     axes.set_axisbelow(True)
     return {label: handle for label, handle in keys.items() if label}
 
 
-def _line(axes: Axes, line: Line, shift: float) -> Any:
-    """`shift` parts the points where there is one size only."""
-    x, y = np.asarray(line.x, float) + shift, np.where(np.isfinite(line.y), line.y, np.nan)
-    if line.band is not None and len(x) == 1:
-        axes.vlines(x, *line.band, color=line.colour, linewidth=1.5)
-    elif line.band is not None:
+def _line(axes: Axes, line: Line) -> Any:
+    x, y = np.asarray(line.x, float), np.where(np.isfinite(line.y), line.y, np.nan)
+    if line.band is not None:
         axes.fill_between(x, *line.band, color=line.colour, alpha=0.16, linewidth=0)
-    dashes = {"linestyle": DASHES[line.style % len(DASHES)], "linewidth": max(2.6 - 0.7 * line.layer, 1.2)}
-    marker: Any = {"marker": MARKERS[line.style % len(MARKERS)], "markersize": max(7.5 - 1.7 * line.layer, 4)}
+    layer = min(line.layer, 2)
+    dashes = {"linestyle": (3 * line.layer, DASHES[line.style % len(DASHES)]), "linewidth": (2.6, 2, 1.7)[layer]}
+    marker: Any = {"marker": MARKERS[line.layer % len(MARKERS)], "markersize": (8, 5.5, 5)[layer]}
     looks: Any = {
         "marked": dashes | marker | {"markevery": max(len(x) // 12, 1)},
         "smooth": dashes,
         "steps": {"drawstyle": "steps-post", "linewidth": 1.5},
         "dots": {"linestyle": "", "marker": "o", "markersize": 4, "fillstyle": "none", "zorder": 3},
-        "guide": {"linestyle": (0, (2, 2)), "linewidth": 1.4, "marker": "_" if len(x) == 1 else "", "markersize": 24},
+        "guide": GUIDE,
     }[line.kind]
     (handle,) = axes.plot(x, y, color=line.colour, **looks)
     if np.any(line.hollow):
-        axes.plot(
-            x,
-            np.where(line.hollow, y, np.nan),
-            color=line.colour,
-            **looks | {"linestyle": "", "markerfacecolor": "white"},
-        )
+        looks |= {"linestyle": "", "markerfacecolor": "white"}
+        axes.plot(x, np.where(line.hollow, y, np.nan), color=line.colour, **looks)
     return handle
+
+
+def _bars(axes: Axes, lines: Sequence[Line], heights: Array) -> dict[str, Any]:
+    """Lines of one point each."""
+    keys: dict[str, Any] = {}
+    for place, line in enumerate(lines):
+        y, hollow = np.where(np.isfinite(line.y), line.y, np.nan), np.any(line.hollow)
+        if line.kind == "guide":
+            keys[line.label] = axes.axhline(y[0], color=line.colour, **GUIDE)
+            continue
+        repeats = sum(other.colour == line.colour for other in lines[:place])
+        face, edge = ("white", line.colour) if hollow else (line.colour, "white")
+        keys[line.label] = axes.bar(place, y, color=face, edgecolor=edge, hatch=HATCHES[repeats % len(HATCHES)])
+        if line.band is not None:
+            axes.vlines(place, *line.band, color="black", linewidth=1.5)
+    _scale(axes, axes.yaxis, heights, bool(len(heights)) and heights.max() > 1000 * heights.min(), None)
+    bars = sum(line.kind != "guide" for line in lines)
+    axes.set_xticks([(bars - 1) / 2], [_tick(np.asarray(lines[0].x).item())])
+    axes.set_xlim(-1, bars)
+    return keys
 
 
 def _scale(axes: Axes, axis: Axis, values: Array, may_log: bool, limits: tuple[float, float] | None) -> None:
@@ -183,11 +195,17 @@ def _map(axes: Axes, chart: MapChart) -> dict[str, Any]:
     if max(extent) <= 25:
         axes.vlines(range(1, extent[1]), 0, extent[3], color="white", linewidth=1)
         axes.hlines(range(1, extent[3]), 0, extent[1], color="white", linewidth=1)
+    lettered = max(extent) <= 16  # so that no region is told by its colour alone
+    letters = [chr(ord("A") + i % 26) * lettered for i in range(len(names))]
+    for (row, column), code in np.ndenumerate(codes) if lettered else ():
+        ink = "white" if colours[code] @ (0.3, 0.6, 0.1) < 140 else "black"
+        axes.text(column + 0.5, row + 0.5, letters[code], color=ink, ha="center", va="center_baseline", fontsize=10)
     across = max(int(48 / (2 + min(max(map(len, chart.columns)), 14))), 2)
     for axis, labels, most in ((axes.xaxis, chart.columns, across), (axes.yaxis, chart.rows, 12)):
         places = evenly(range(len(labels)), most)
         axis.set_ticks([place + 0.5 for place in places], [_short(labels[place], 14) for place in places])
-    return {name: Patch(facecolor=colour, edgecolor="#999999") for name, colour in chart.colours.items()}
+    keys = (f"{letter}: {name}" if letter else name for letter, name in zip(letters, names, strict=True))
+    return {key: Patch(facecolor=colour / 255, edgecolor="#999999") for key, colour in zip(keys, colours, strict=True)}
 
 
 def _short(text: str, most: int) -> str:

@@ -31,8 +31,8 @@ class Trace(NamedTuple):
 def look(curve: Curve, among: Sequence[Curve]) -> dict[str, Any]:
     """The colour tells the estimator. The dashes tell the choices, or the estimator where there are none."""
     estimators = list(dict.fromkeys(each.estimator for each in among))
-    variants = list(dict.fromkeys(each.variant for each in among if each.variant))
-    style = variants.index(curve.variant) if curve.variant else 0 if variants else estimators.index(curve.estimator)
+    variants = list(dict.fromkeys(each.variant for each in among))
+    style = variants.index(curve.variant) if any(variants) else estimators.index(curve.estimator)
     return {
         "colour": colour_of(curve.estimator, estimators),
         "style": style,
@@ -41,6 +41,8 @@ def look(curve: Curve, among: Sequence[Curve]) -> dict[str, Any]:
 
 
 def band(y: Array, error: Array) -> tuple[Array, Array] | None:
+    """None of it where it would reach 0 from above, as a wild mean's does: a logarithmic axis cannot show that."""
+    error = np.where((y > 0) & (y < 2 * error) & (~np.any(y < 0)), np.nan, error)
     return (y - 2 * error, y + 2 * error) if np.any(error > 0) else None
 
 

@@ -4,15 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from riskcurve.errors import described
 from riskcurve.report.blocks import Chart, MapChart, colour_of
 from riskcurve.report.comparison import Comparison, Curve, is_choice
 from riskcurve.report.panels import MOST_LINES, Panel, Trace
 from riskcurve.report.stored import Stored, StoredCell, grouped
-from riskcurve.report.wording import evenly, focus_sizes
+from riskcurve.report.wording import evenly, focus_sizes, joined
+from riskcurve.types import Array
 
 MOST_PANELS, MOST_MAPS, MOST_CONTENDERS = 6, 3, 12
-NO_WINNER = {"tie, or too close to call": "#DDDDDD", "no verdict": "#FFFFFF"}
+NO_WINNER = {"all tie, or too close to call": "#DDDDDD", "no verdict": "#FFFFFF"}
 
 
 def along_numbers(stored: Stored) -> Iterator[Chart]:
@@ -75,22 +78,19 @@ def winner_maps(stored: Stored, comparisons: Sequence[Comparison]) -> Iterator[C
 
 def _map(places: dict[tuple[Any, Any], tuple[Comparison, int]], x_key: str, y_key: str, where: str) -> Chart:
     columns, rows = (evenly(_ordered(values), 50) for values in zip(*places, strict=True))
-    winners: dict[str, Curve] = {}
+    colours: dict[str, str] = {}
 
     def region(place: tuple[Comparison, int] | None) -> str:
         found = place[0].standing(place[1]) if place and not place[0].no_verdict else None
-        if not found or not found.leaders or found.close or found.leaders[1:]:
-            return list(NO_WINNER)[not (found and found.leaders)]
-        return winners.setdefault(found.leaders[0].label, found.leaders[0]).label
+        if not (place and found and found.leaders and found.behind) or found.close:
+            name = list(NO_WINNER)[not (found and found.leaders)]
+            colours[name] = NO_WINNER[name]
+        else:
+            name = joined((curve.label for curve in found.leaders), 2)
+            colours.setdefault(name, _blend([_tint(curve, place[0].curves) for curve in found.leaders]))
+        return name
 
     regions = [[region(places.get((x, y))) for x in columns] for y in rows]
-    by_estimator = grouped(winners.values(), lambda curve: curve.estimator)
-    colours = {
-        curve.label: _lighter(colour_of(name, list(by_estimator)), 0.78 * i / max(len(same) - 1, 1))
-        for name, same in by_estimator.items()
-        for i, curve in enumerate(same)
-    }
-    colours |= {name: colour for name, colour in NO_WINNER.items() if any(name in row for row in regions)}
     title = "Who has the lowest risk" + f": {where}" * bool(where)
     caption = "A simulated lead counts only beyond two paired standard errors."
     return MapChart(
@@ -103,5 +103,12 @@ def _ordered(values: Sequence[Any]) -> list[Any]:
     return sorted(distinct) if all(isinstance(value, int | float) for value in distinct) else distinct
 
 
-def _lighter(colour: str, share: float) -> str:
-    return "#" + bytes(round(part + share * (255 - part)) for part in bytes.fromhex(colour[1:])).hex()
+def _tint(curve: Curve, among: Sequence[Curve]) -> Array:
+    """The estimator's colour, lighter for each of its later choices."""
+    same = [each for each in among if each.estimator == curve.estimator]
+    colour = np.array(list(bytes.fromhex(colour_of(curve.estimator, [each.estimator for each in among])[1:])))
+    return colour + 0.7 * same.index(curve) / max(len(same) - 1, 1) * (255 - colour)
+
+
+def _blend(colours: list[Array]) -> str:
+    return "#" + bytes(np.mean(colours, axis=0).astype(np.uint8)).hex()

@@ -24,7 +24,8 @@ def headline(comparison: Comparison) -> str:
 
 def _result(comparison: Comparison, n: int) -> str:
     leaders, close, behind = comparison.standings[n]
-    names = joined((curve.label for curve in sorted(leaders + close, key=comparison.curves.index)), 3)
+    front = leaders + close
+    names = joined((curve.label for curve in (front if front[3:] else sorted(front, key=comparison.curves.index))), 3)
     if not leaders:
         return "no estimator has a finite risk"
     aside = "with infinite losses left out, " * (not isfinite(leaders[0].at(n)))

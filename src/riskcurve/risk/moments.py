@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from riskcurve.caching import cached_property
 from riskcurve.types import Array
 
 
@@ -21,18 +22,22 @@ class Segments:
     def total(self, values: Array) -> Array:
         if values.ndim > 1 and len(self.lengths) == 1:
             return values.sum(axis=0, keepdims=True)
-        return np.add.reduceat(values, self.lengths.cumsum() - self.lengths)
+        return np.add.reduceat(values, self._starts)
+
+    @cached_property
+    def _starts(self) -> Array:
+        return self.lengths.cumsum() - self.lengths
 
     def moments(self, values: Array, kept: Array, spread: bool = True) -> "Moments":
         """Of the sets that are `kept`."""
         weights = (self.weights * kept).reshape(-1, *(1,) * (values.ndim - 1))
-        values = np.where(weights > 0, values, 0)
+        values = values if weights.all() else np.where(weights > 0, values, 0)
         weight = self.total(weights)
         mean = self.total(weights * values) / np.where(weight > 0, weight, 1)
         if not spread:
             return Moments(weight, mean, np.zeros(()))
-        values -= mean if len(mean) == 1 else mean.repeat(self.lengths, axis=0)
-        return Moments(weight, mean, self.total(weights * values * values))
+        offsets = values - (mean if len(mean) == 1 else mean.repeat(self.lengths, axis=0))
+        return Moments(weight, mean, self.total(weights * offsets * offsets))
 
 
 @dataclass(frozen=True, eq=False)

@@ -47,7 +47,7 @@ class Builder:
         groups = {group: config[group] for group in GROUPS if group in config}
         plain = config | dict.fromkeys(groups)  # the cells of a sweep mostly share these keys
         settings = replace(_kept(self._others, _key(plain), lambda: construct(Settings, plain)), **groups)
-        prior = instantiate("prior", settings.prior, Prior)
+        prior = _kept(self._others, _key("prior", settings.prior), lambda: instantiate("prior", settings.prior, Prior))
         source = self._source(settings, prior)
         loss = _kept(self._others, _key(settings.loss), lambda: instantiate("loss", settings.loss, Loss))
         estimators, baseline = _kept(
