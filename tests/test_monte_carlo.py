@@ -75,6 +75,13 @@ def test_a_custom_estimator_sees_the_same_training_sets():
     assert found.risk["average", 7] == pytest.approx(3 / 7, abs=4 * found.risk_se["average", 7])
 
 
+def test_a_custom_estimators_infinite_risk_is_found():
+    write("own_plug.py", "def share(x):\n    return x.mean()\n\ndef rate(x):\n    return 1 / x.mean()\n")
+    words = "estimator=custom replications=20 estimator.function=own_plug"
+    assert rows(f"{words}.share loss=kl sample_sizes=200").risk["share", 200] == np.inf
+    assert np.isinf(rows(f"{words}.rate dataset=lifetimes sample_sizes=[2,9]").risk["rate"]).tolist() == [True, False]
+
+
 def test_a_custom_estimator_may_fail_on_some_samples():
     write(
         "own_picky.py",

@@ -96,6 +96,13 @@ def test_a_quote_in_tab_separated_text_swallows_no_row():
     assert estimates("dataset.column=label", data=path).estimate.tolist() == [0.5, 0.5]
 
 
+def test_a_line_right_below_the_table_is_not_a_category():
+    result = run(
+        "dataset.column=Town estimator=mle", data=write("t.csv", as_text([HEADER, *ROWS]) + "Source: a survey\n")
+    )
+    assert len(result.estimates) == 3 and "footnote: row 6" in result.summary
+
+
 def test_missing_values_are_counted_and_words_for_them_named():
     result = run("dataset.column=land", data=write("t.csv", "land,n\nDE,1\n,2\nNA,3\nFR,4\nNone,5\n"))
     assert "Left out 2 of the 5 rows" in result.summary and "NA" in result.summary
@@ -115,6 +122,7 @@ def test_missing_values_are_counted_and_words_for_them_named():
         ("y\n3\n4\n5\n", "", "likelihood="),
         ("y;z\n1,234;a\n2,500;b\n", "dataset.column=y likelihood=gaussian", None),
         ('y,z\n"1,234",a\n"2,500",b\n', "dataset.column=y likelihood=gaussian", "dataset.decimal"),
+        ("y\n1.5\n3.5-\n2.5\n", "likelihood=gaussian", "Correct it"),
         ("", "", "empty"),
         ("y\n", "", "no rows"),
         ("a,b\n1,2\n", "dataset.column=c", "a, b"),

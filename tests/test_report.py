@@ -27,6 +27,7 @@ def said(command):
         ("dataset.p=0.9 sample_sizes=[20,50,100]", ["MLE has the lowest risk", "conflicts"]),
         ("dataset.p=0.8 estimator=bayes sample_sizes=[1,2,5]", ["MLE passes Bayes between n = 1 and 2"]),
         ("prior=beta_1_1", ["MLE and MAP coincide"]),
+        ("-m sample_sizes=5,10,20 prior.a=2,3,4", ["Bayes (a 2) has the lowest risk at every size"]),
         ("loss=kl", ["MLE is infinite at every size"]),
         ("sample_sizes=[0,5]", ["no estimate from MLE at n = 0"]),
         (

@@ -1,5 +1,6 @@
 """The extreme samples of a distribution, and how rare each is."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,11 @@ def extreme_samples(family: Family, outcome: Distribution, n: int) -> Probes | N
     if not pairs:
         return None
     statistics = [family.summarize(np.array(samples), np.array([counts] * 2, float)) for samples, counts, _ in pairs]
-    return Probes(Sets(taken(joined(statistics), (slice(None), None))), np.array([pair[2] for pair in pairs]))
+
+    def raw() -> Iterator[Array]:
+        return (np.repeat(sample, counts, axis=0) for samples, counts, _ in pairs for sample in samples)
+
+    return Probes(Sets(taken(joined(statistics), (slice(None), None)), raw), np.array([pair[2] for pair in pairs]))
 
 
 def lopsided(likelihood: Likelihood, data: Data, rows: Array, weights: Array | None = None) -> Probes:
@@ -44,7 +49,11 @@ def _end_rows(family: Family, outcome: Distribution) -> list[Any]:
             return [family.schema.trials * (np.arange(family.width) == commonest)]
         return [commonest]
     ends = (0.0, float(outcome.quantile(1e-300)), float(outcome.quantile(1 - 1e-12)))
-    return [family.schema.trials * end for end in ends if outcome.log_density(end) > -np.inf]
+    return [
+        family.schema.trials * (int(end) if end.is_integer() else end)
+        for end in ends
+        if outcome.log_density(end) > -np.inf
+    ]
 
 
 def _clustered(outcome: Distribution, n: int) -> list[Any]:

@@ -14,7 +14,7 @@ from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.priors.base import Prior, shown
 from riskcurve.priors.normal_inverse_wishart import covariance_matrix
-from riskcurve.types import Array, Name, Positive, Probability, Trials, between
+from riskcurve.types import Array, Name, Positive, Probability, Range, Trials, between
 
 MOST_CATEGORIES = 50_000_000
 
@@ -116,7 +116,9 @@ class Lifetimes(Dataset):
 
 @dataclass(frozen=True)
 class Waits(Dataset):
-    shape: Positive
+    shape: Annotated[
+        float, Range(lambda shape: shape >= 0.03, "of 0.03 or more, as smaller ones give waits that underflow")
+    ]
     rate: Positive
     outcomes, default_likelihood = (Outcome.POSITIVE, Outcome.DURATION), "gamma"
 

@@ -93,7 +93,7 @@ class Notation:
 
 
 def _way_out(text: str, row: int) -> str:
-    if unit := re.fullmatch(r"([$€£]?)\s*[-+]?[\d.,]*\d\s*([^\d\s.,]{0,8})", text):
+    if unit := re.fullmatch(r"([$€£]?)\s*[-+]?[\d.,]*\d\s*([^-−\d\s.,]{0,8})", text):
         if marks := unit[1] + unit[2]:
             return f"is not a number. To drop the unit, add \"dataset.strip='{marks}'\"."
         return "does not have the decimal mark of the other rows. Correct it, or set dataset.decimal."

@@ -101,6 +101,7 @@ class _Body:
     layout: Layout
     notes: list[str] = field(default_factory=list)
     dropped: set[int] = field(default_factory=set)
+    unsplit: set[int] = field(default_factory=set)  # lines without a delimiter
     repeats: int = 0
 
     def read(self, rows: Iterator[Row]) -> dict[str, Column]:
@@ -136,6 +137,7 @@ class _Body:
                         f"{self.name}, row {number}, has {len(row)} cells and the header {width}. Put quotes round "
                         f"text that holds the delimiter, set dataset.delimiter, or add 'dataset.skip_rows=[{number}]'."
                     )
+                self.unsplit.update([number] * (len(row) == 1))
                 row.extend([""] * (width - len(row)))
         suspects = {"", names[place]}
         if suspects.isdisjoint(map(str.strip, map(itemgetter(place), chunk))):
@@ -156,8 +158,9 @@ class _Body:
         last = len(recent)
         while last and not filled(recent[last - 1][1:]):
             last -= 1
-        # Lone cells below a blank row are footnotes. Without the blank row they may be data.
-        gap = next((i for i in range(last, len(recent)) if not filled(recent[i])), len(recent))
+        # Lone cells are footnotes from a blank row or a line without delimiters on. Others may be data.
+        breaks = (i for i in range(last, len(recent)) if not filled(recent[i]) or start + i in self.unsplit)
+        gap = next(breaks, len(recent))
         footer = [i for i in range(gap, len(recent)) if filled(recent[i])] if last else []
         if last > 1 and (label := next(filter(TOTAL.fullmatch, map(tidy, recent[last - 1][:2])), None)):
             footer += [last - 1] * all(label not in row[:2] for row in recent[: last - 1])

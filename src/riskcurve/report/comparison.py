@@ -15,6 +15,7 @@ from riskcurve.types import Array
 
 NEGLIGIBLE = 1e-9
 FEWEST_FOLDS = 8
+SIZES = "sample_sizes"  # a sweep over them gives the points of one curve
 
 
 def is_choice(key: str) -> bool:
@@ -132,11 +133,12 @@ class Comparison:
         """An estimator that uses no prior is there once for all the priors."""
         found: dict[tuple[Any, ...], Curve] = {}
         for cell in self.cells:
-            varied = [key for key in cell.swept if key not in self.conditions]
+            varied = [key for key in cell.swept if key not in self.conditions and key != SIZES]
             for name, rows in grouped(cell.rows("results"), lambda row: row.text("estimator")).items():
                 choices = cell.choices(name, varied)
-                if (key := (name, *choices.values())) not in found:
-                    found[key] = Curve(cell, name, choices, {int(row.number("n")): row for row in rows})
+                curve = found.setdefault((name, *choices.values()), Curve(cell, name, choices, {}))
+                if curve.cell is cell or SIZES in cell.swept:
+                    curve.points.update({int(row.number("n")): row for row in rows})
         return [curve for same in grouped(found.values(), lambda curve: curve.estimator).values() for curve in same]
 
     @cached_property
@@ -193,7 +195,7 @@ class Comparison:
 
 def comparisons(stored: Stored) -> list[Comparison]:
     def world(cell: StoredCell) -> tuple[Any, ...]:
-        fixed = (value for key, value in cell.swept.items() if not is_choice(key))
+        fixed = (value for key, value in cell.swept.items() if not is_choice(key) and key != SIZES)
         return *fixed, cell.facts.text("training_sets"), cell.facts.text("axis")
 
     return [Comparison(cells) for cells in grouped(stored.cells, world).values()]

@@ -8,7 +8,7 @@ import numpy as np
 
 from riskcurve.errors import described
 from riskcurve.report.blocks import Chart, MapChart, colour_of
-from riskcurve.report.comparison import Comparison, Curve, is_choice
+from riskcurve.report.comparison import SIZES, Comparison, Curve, is_choice
 from riskcurve.report.panels import MOST_LINES, Panel, Trace
 from riskcurve.report.stored import Stored, StoredCell, grouped
 from riskcurve.report.wording import evenly, focus_sizes, joined
@@ -19,7 +19,7 @@ NO_WINNER = {"all tie, or too close to call": "#DDDDDD", "no verdict": "#FFFFFF"
 
 
 def along_numbers(stored: Stored) -> Iterator[Chart]:
-    values = {key: {cell.swept[key] for cell in stored.cells} for key in stored.swept}
+    values = {key: {cell.swept[key] for cell in stored.cells} for key in stored.swept if key != SIZES}
     keys = [key for key in values if len(values[key]) > 2 and not any(isinstance(x, str) for x in values[key])]
     for key in keys[:3]:
         fixed = [other for other in values if other != key and not is_choice(other) and len(values[other]) > 1]
@@ -39,13 +39,17 @@ def _alike_in(cells: Sequence[StoredCell], keys: list[str]) -> list[list[StoredC
 
 
 def _panel(cells: Sequence[StoredCell], key: str, n: int, where: str) -> Panel:
-    others = [other for other in cells[0].swept if other != key and len({cell.swept[other] for cell in cells}) > 1]
+    others = [
+        other
+        for other in cells[0].swept
+        if other not in (key, SIZES) and len({cell.swept[other] for cell in cells}) > 1
+    ]
     variants = _alike_in(cells, others)
     kept = evenly(variants, max(MOST_LINES // len(Comparison([cells[0]]).curves), 2))
     traces: dict[str, Trace] = {}
     for variant in kept:
         ordered = sorted(variant, key=lambda cell: cell.swept[key])
-        curves = [curve for cell in ordered for curve in Comparison([cell]).curves]
+        curves = [curve for cell in ordered for curve in Comparison([cell]).curves if n in curve.points]
         for same in grouped(curves, lambda curve: curve.estimator).values():
             first = replace(same[0], choices=same[0].cell.choices(same[0].estimator, others))
             trace = Trace([curve.cell.swept[key] for curve in same], [(curve, n) for curve in [first, *same[1:]]])

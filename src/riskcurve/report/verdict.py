@@ -9,6 +9,7 @@ from riskcurve.report.stored import grouped
 from riskcurve.report.wording import at_sizes, joined, number, percent, upper_first
 
 MOST_CLAUSES = 6
+ASIDE = "with infinite losses left out, "
 
 
 def headline(comparison: Comparison) -> str:
@@ -19,7 +20,8 @@ def headline(comparison: Comparison) -> str:
         return f"The risk of {curve.label} is {joined(f'{number(curve.at(n))} at n = {n:,}' for n in ends)}."
     results = grouped(comparison.sizes, lambda n: _result(comparison, n))
     clauses = [f"{result} {at_sizes(sizes, comparison.sizes)}" for result, sizes in results.items()]
-    return upper_first("; ".join(clauses[:MOST_CLAUSES])) + ("; and so on." if clauses[MOST_CLAUSES:] else ".")
+    text = "; ".join(clauses[:MOST_CLAUSES]).replace(f"; {ASIDE}", "; likewise ", -1 if ASIDE in clauses[0] else 0)
+    return upper_first(text) + ("; and so on." if clauses[MOST_CLAUSES:] else ".")
 
 
 def _result(comparison: Comparison, n: int) -> str:
@@ -28,7 +30,7 @@ def _result(comparison: Comparison, n: int) -> str:
     names = joined((curve.label for curve in (front if front[3:] else sorted(front, key=comparison.curves.index))), 3)
     if not leaders:
         return "no estimator has a finite risk"
-    aside = "with infinite losses left out, " * (not isfinite(leaders[0].at(n)))
+    aside = ASIDE * (not isfinite(leaders[0].at(n)))
     if close:
         return f"{aside}{names} {'lead, but are' if behind else 'are'} too close to call"
     if len(leaders) > 1:

@@ -19,11 +19,10 @@ class Tail(NamedTuple):
 
 
 def tails(cell: Cell, estimators: Sequence[Estimator], n: int) -> dict[str, Tail]:
-    probed = [each for each in estimators if not each.needs_samples]
-    probes = cell.source.probes(n) if probed and cell.loss.growth != "bounded" else None
+    probes = cell.source.probes(n) if cell.loss.growth != "bounded" else None
     if probes is None or (np.isinf(probes.rarity).all() and cell.loss.growth == "quadratic"):
         return {}
-    found = {}
+    found, probed = {}, [each for each in estimators if probes.sets.samples or not each.needs_samples]
     for name, scored in score(cell, probed, probes.sets).items():
         columns = {key: np.where(scored.defined, values, np.nan) for key, values in scored.columns.items()}
         if np.isinf(probes.rarity).all():

@@ -1,6 +1,7 @@
 """Config values checked against the annotations of the class that takes them."""
 
 import inspect
+import json
 import math
 from dataclasses import is_dataclass
 from functools import cache
@@ -61,7 +62,7 @@ def construct(kind: type, values: Config, where: str = "") -> Any:
             try:
                 checked[name] = _coerced(values[name], hint, where + name)
             except Mismatch:
-                typed = "null" if values[name] is None else str(values[name])[:80]
+                typed = json.dumps(values[name], ensure_ascii=False, default=lambda value: type(value).__name__)[:80]
                 raise InputError(f"{where}{name} must be {_wording(hint)}, not {typed}.") from None
         elif required:
             raise InputError(f"{where}{name} needs a value: {_wording(hint)}.")
