@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from timing import riskcurve, timed
 
-PEERS, ROUNDS = Path(__file__).resolve().parent / "peers", 3
+PEERS, ROUNDS = Path(__file__).resolve().parent / "peers", 5
 RATES = "0.05,0.15,0.25,0.35,0.45,0.55,0.65,0.75,0.85,0.95"
 WORDS = "dataset=zipf prior.alpha=1 estimator=bayes baseline=bayes loss=kl sample_sizes=[1e2,1e3,1e4,1e5,1e6]"
 CURVES = "dataset=sine likelihood.degree=9 likelihood.noise_sd=0.3 estimator=map sample_sizes=[15,30,100,300,1000]"
