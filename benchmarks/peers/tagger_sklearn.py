@@ -10,7 +10,7 @@ train, test = pd.read_csv("tokens_train.csv"), pd.read_csv("tokens_test.csv")
 (y, tags), answers = pd.factorize(train.pop("label")), test.pop("label")
 encoder = OneHotEncoder(handle_unknown="ignore")
 with threadpool_limits(1):
-    model = LogisticRegression(solver="newton-cg", tol=1e-6).fit(encoder.fit_transform(train), y)
+    model = LogisticRegression(solver="newton-cg", tol=1e-5).fit(encoder.fit_transform(train), y)
 chances = model.predict_proba(encoder.transform(test))[np.arange(len(test)), tags.get_indexer(answers)]
 print("estimator,n,risk,risk_se")
 print("map", len(y), -np.log2(chances).mean(), 0, sep=",")

@@ -78,8 +78,8 @@ class Words(Block):
     def log_likelihoods(self, belief: Any, inputs: Features) -> Array:
         words = inputs.words
         if isinstance(belief, PointBelief):
-            logs = np.log(belief.predict().mean)
-            return (words @ logs.reshape(-1, words.shape[1]).T).reshape(-1, *logs.shape[:2])
+            probs = belief.predict().mean
+            return (words @ np.log(probs.reshape(-1, words.shape[1]).T, order="C")).reshape(-1, *probs.shape[:2])
         # The Dirichlet-multinomial: a word seen x times gives Γ(α + x) / Γ(α), which is α itself if x is 1.
         alpha = belief.statistics.counts.reshape(-1, words.shape[1]).T + belief.prior.shapes
         totals = alpha.sum(axis=0)
