@@ -124,3 +124,13 @@ def test_a_joint_table_gives_its_marginals_and_independence():
         - 0.7 * stats.entropy([0.3, 0.7], base=2)
     )
     assert float(facts["Mutual information of sky and the class (bits)"]) == pytest.approx(information, rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    "words", ["dataset=topics", "dataset=topics likelihood=logistic dataset.size=20", "dataset=blobs"]
+)
+def test_simulated_classes_are_learnt(words):
+    found = rows(f"{words} loss=zero_one sample_sizes=[10,20000] replications=2 estimator=bayes").loc["bayes"]
+    assert found.risk[10] > found.risk[20_000] == pytest.approx(found.floor[10], abs=0.005)
+    if "blobs" in words:
+        assert found.floor[10] == pytest.approx(stats.norm.cdf(-1), abs=0.01)

@@ -6,6 +6,7 @@ import pytest
 from scipy import stats
 
 from riskcurve import distributions as d
+from riskcurve.distributions.wishart import InverseWishart
 
 PAIRS = [
     (d.Normal(1.0, 2.0), stats.norm(1, 2)),
@@ -34,6 +35,8 @@ def test_against_scipy(own, reference):
     np.testing.assert_allclose([own.mean, own.variance], reference.stats(), rtol=1e-9)
     np.testing.assert_allclose(own.entropy() * np.log(2), reference.entropy(), rtol=1e-6)
     np.testing.assert_allclose(own.expect(np.tanh), reference.expect(np.tanh), rtol=1e-6)
+    beyond = reference.expect(lambda y: y - x[1], lb=x[1])
+    np.testing.assert_allclose(own.excess(x[1]), beyond, rtol=1e-6)
     assert own.sample(np.random.default_rng(0), 4000).mean() == pytest.approx(
         reference.mean(), abs=4 * reference.std() / 63
     )
@@ -86,3 +89,44 @@ def test_one_symbol_and_symbols_of_no_weight_have_codewords():
     assert d.HuffmanCode.from_message("aaa").encode("aaa") == "000"
     code = d.HuffmanCode.from_weights({"a": 1, "b": 0, "c": 0})
     assert code.decode(code.encode("cab")) == list("cab")
+
+
+def test_a_finite_distribution_is_its_sample():
+    sample = np.random.default_rng(0).normal(size=20_000)
+    finite, q = d.Finite.of(sample), d.StudentT(3.0, 0.2, 1.0)
+    assert finite.excess(0.3) == pytest.approx(np.maximum(sample - 0.3, 0).mean())
+    assert finite.cross_entropy(q) * np.log(2) == pytest.approx(-stats.t(3, 0.2).logpdf(sample).mean(), rel=1e-8)
+
+
+def test_a_dirichlet_of_two_is_a_beta():
+    first, second = d.Dirichlet(np.array([2.0, 3])), d.Dirichlet(np.array([4.0, 1.5]))
+    reference = stats.beta(2, 3)
+    assert first.variance[0] == pytest.approx(reference.var())
+    assert first.entropy() * np.log(2) == pytest.approx(reference.entropy())
+    assert first.kl(second) * np.log(2) == pytest.approx(
+        reference.expect(lambda p: reference.logpdf(p) - stats.beta(4, 1.5).logpdf(p))
+    )
+    assert first.expect(lambda probs: probs**2)[0] == pytest.approx(reference.moment(2), rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("own", "stretch"), [(d.MultivariateNormal, 1), (lambda *both: d.MultivariateT(*both, 9.0), 9 / 7)]
+)
+def test_vectors_have_their_covariance(own, stretch):
+    scale = np.array([[2, 0.6], [0.6, 1]])
+    spread = own(np.array([1.0, -1]), scale)
+    np.testing.assert_allclose(spread.covariance, stretch * scale)
+    np.testing.assert_allclose(np.cov(spread.sample(np.random.default_rng(0), 50_000).T), stretch * scale, rtol=0.06)
+    np.testing.assert_allclose(spread.expect(np.square), 1 + stretch * np.diag(scale), rtol=1e-3)
+
+
+def test_the_inverse_wishart():
+    scale = np.array([[2, 0.6], [0.6, 1]])
+    own, reference = InverseWishart(np.array(12.0), scale), stats.invwishart(12, scale)
+    draws = reference.rvs(40_000, random_state=0)
+    np.testing.assert_allclose([own.mean, own.variance], [reference.mean(), reference.var()])
+    np.testing.assert_allclose(own.quantile(0.9), np.quantile(draws, 0.9, axis=0), rtol=0.02)
+    np.testing.assert_allclose(own.cdf(own.quantile(0.9)), 0.9, atol=0.005)
+    np.testing.assert_allclose(
+        own.sample(np.random.default_rng(0), (20_000,)).mean(axis=0), reference.mean(), rtol=0.03
+    )

@@ -6,7 +6,7 @@ from math import inf, log2, prod, sqrt
 
 import numpy as np
 import pytest
-from helpers import rows
+from helpers import estimates, rows
 from scipy import integrate, stats
 
 ADDED = {"mle": lambda alpha: 0, "map": lambda alpha: alpha - 1, "bayes": lambda alpha: alpha}
@@ -135,3 +135,53 @@ def test_a_large_vocabulary():
     found = rows(f"dataset=zipf dataset.size={size} prior.alpha=1 loss=kl sample_sizes={n}")
     assert found.method["bayes", n] == "exact"
     assert found.risk["bayes", n] == pytest.approx(expected, rel=1e-9)
+
+
+def test_squared_error_on_a_large_vocabulary():
+    p = 1 / np.arange(1, 9001)
+    p /= p.sum()
+    found = rows("dataset=zipf dataset.size=9000 prior.alpha=1 sample_sizes=500")
+    assert found.risk["mle", 500] == pytest.approx((1 - p @ p) / 500, rel=1e-9)
+    assert found.bias["bayes", 500] == pytest.approx(np.linalg.norm((500 * p + 1) / 9500 - p), rel=1e-9)
+
+
+def test_squared_error_of_a_vector():
+    scale = np.array([[1, 0.5], [0.5, 2]])
+    assert rows("dataset=normal_2d sample_sizes=10").risk["mle", 10] == pytest.approx(0.3, rel=1e-9)
+    expected = (9 * ((scale**2).sum() + np.trace(scale) ** 2) + (scale**2).sum()) / 100
+    assert rows("dataset=normal_2d loss.of=covariance sample_sizes=10").risk["mle", 10] == pytest.approx(
+        expected, rel=1e-9
+    )
+
+
+def test_the_next_outcome_can_be_judged():
+    found = rows("likelihood=gaussian_mean loss=absolute loss.of=outcome sample_sizes=4")
+    assert found.risk["mle", 4] == pytest.approx(sqrt(5 * 2 / np.pi), rel=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("prior", "expected"),
+    [
+        ("prior=beta_2_3", lambda f: stats.beta(2, 3).expect(f)),
+        ("prior=mixture", lambda f: (stats.beta(3, 9).expect(f) + stats.beta(9, 3).expect(f)) / 2),
+        ("prior=discrete prior.values=[0.2,0.6] prior.weights=[1,3]", lambda f: (f(0.2) + 3 * f(0.6)) / 4),
+        ("prior=density prior.name=norm prior.args=[0.5,1]", lambda f: stats.truncnorm(-0.5, 0.5, 0.5).expect(f)),
+    ],
+)
+def test_the_evidence_is_the_likelihood_averaged_over_the_prior(prior, expected):
+    found = estimates(f"dataset=values dataset.values=[1,0,0,1,0] {prior} sample_sizes=1", "bayes")
+    assert found.log_evidence["p"] == pytest.approx(np.log(expected(lambda p: p**2 * (1 - p) ** 3)), rel=1e-7)
+
+
+def test_the_evidence_of_one_multinomial_row():
+    found = estimates("dataset=values dataset.values=[[3,1,2]] likelihood=multinomial sample_sizes=1", "bayes")
+    assert found.log_evidence.iloc[0] == pytest.approx(stats.dirichlet_multinomial.logpmf([3, 1, 2], np.ones(3), 6))
+
+
+def test_observed_data_stand_for_the_truth():
+    points = np.array([[1, 2], [2, 1], [4, 6], [0.5, 3], [3, 2.5]])
+    words = f"dataset=values 'dataset.values={points.tolist()}' sample_sizes=40"
+    row = rows(words).loc["mle", 40]
+    assert row.risk == pytest.approx(points.var(axis=0).sum() / 40, abs=4 * row.risk_se)
+    floor = rows(f"{words} loss=absolute loss.of=outcome replications=5").floor.iloc[0]
+    assert floor == pytest.approx(abs(points - np.median(points, axis=0)).mean(axis=0).sum())

@@ -34,15 +34,16 @@ def test_two_standard_errors_cover_about_95_percent():
     [
         *(f"likelihood={name}" for name in [*EXACT, "gaussian"]),
         "likelihood=gamma replications=200",
+        "likelihood=multivariate_gaussian",
         "prior=mixture",
         "prior=discrete",
     ],
 )
 def test_nothing_beats_bayes_under_its_own_prior(model):
-    losses = ALL_LOSSES.replace(",hellinger", "")
+    losses = "squared,absolute,log,kl,interval" if "multivariate" in model else ALL_LOSSES.replace(",hellinger", "")
     table = run(f"-m dataset=from_prior loss={losses} baseline=bayes sample_sizes=4 replications=1000 {model}").results
     others = table[(table.estimator != "bayes") & (table.p_undefined == 0)]
-    assert len(others) >= 8
+    assert len(others) >= 5
     assert not (others.delta < -3.5 * others.delta_se - 1e-12).any()
 
 
@@ -90,3 +91,10 @@ def test_a_custom_estimator_may_fail_on_some_samples():
     result = run("estimator=[bayes,custom] estimator.function=own_picky.picky sample_sizes=5 replications=2000")
     assert result.results.set_index("estimator").p_undefined["picky"] == pytest.approx(0.7, abs=0.04)
     assert "a tail came first" in result.summary
+
+
+@pytest.mark.parametrize("values", ["[1.5,2.5,7,0.5]", "[1.5,2.5] dataset.counts=[3,9]"])
+def test_a_custom_estimator_gets_the_resamples_of_observed_data(values):
+    write("own_mean.py", "def average(x):\n    return sum(x) / len(x)\n")
+    words = "estimator=custom estimator.function=own_mean.average sample_sizes=[2,9] replications=50"
+    assert rows(f"dataset=values dataset.values={values} {words}").delta["average"].abs().max() < 1e-12

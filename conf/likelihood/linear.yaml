@@ -1,3 +1,3 @@
 # A linear function of the inputs, with Gaussian noise.
-_target_: riskcurve.likelihoods.regression.LinearLikelihood
+_target_: riskcurve.likelihoods.linear.LinearLikelihood
 noise_sd: null  # null estimates it

@@ -1,6 +1,6 @@
 """Tables as plain columns, which keeps pandas off the path of a run."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import nan
 from typing import Any
 
@@ -17,10 +17,6 @@ def from_rows(rows: Sequence[Mapping[str, Any]]) -> Table:
     if len(layouts) == 1:
         return dict(zip(names, map(list, zip(*(row.values() for row in rows), strict=True)), strict=True))
     return {name: [row.get(name) for row in rows] for name in names}
-
-
-def to_rows(table: Table) -> Iterator[dict[str, Any]]:
-    return (dict(zip(table, values, strict=True)) for values in zip(*table.values(), strict=True))
 
 
 def labelled(table: Table, **labels: Any) -> Table:

@@ -88,7 +88,7 @@ class Distribution(ABC):
         return self.nodes()
 
     def expect(self, function: Callable[[Array], Array]) -> Array:
-        """E f(X), for a function that acts element by element."""
+        """E f(X), for a function of many outcomes at once. A vector's components are on the last axis."""
         return _weighted_sum(function, *self.nodes(), 1)
 
     def excess(self, x: Real) -> Array:
@@ -142,7 +142,8 @@ def _weighted_sum(function: Callable[[Array], Array], points: Array, weights: Ar
     step = max(CHUNK // width, 1)
     total = np.zeros(())
     for first in range(0, len(points), step):
-        terms = weighted(weights[first : first + step], function(points[first : first + step]))
+        some, values = weights[first : first + step], function(points[first : first + step])
+        terms = weighted(some.reshape(some.shape + (1,) * (np.ndim(values) - some.ndim)), values)
         terms[0] += total
         total = terms[0] if len(terms) == 1 else np.cumsum(terms, axis=0)[-1]
     return total

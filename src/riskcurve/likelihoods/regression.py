@@ -2,25 +2,20 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.polynomial import Chebyshev, Polynomial
 from scipy.special import gammaln
 
 from riskcurve.beliefs import Belief, Marginals, Posterior
 from riskcurve.caching import cached_property
-from riskcurve.data import Data, Features, Schema, Truth
+from riskcurve.data import Data, Features, Truth
 from riskcurve.distributions import Distribution, Normal, StudentT
 from riskcurve.distributions.normal import Symmetric
-from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
-from riskcurve.likelihoods.design import Design
 from riskcurve.numerics import matrices
 from riskcurve.priors.gaussian_weights import GaussianWeightsPrior
-from riskcurve.types import Array, Positive, Real, between
-
-MOST_WEIGHTS = 1000
+from riskcurve.types import Array, Real
 
 
 class Factor(NamedTuple):
@@ -141,88 +136,6 @@ def _with_rows(upper: Array, rows: Array) -> Array:
         return upper
     whole = np.concatenate([upper, np.broadcast_to(rows, (len(upper), *rows.shape))], axis=1)
     return matrices.triangle(whole, lambda _: matrices.transposed(upper).copy() @ upper + rows.T @ rows)
-
-
-@dataclass(frozen=True, eq=False)
-class PolynomialLikelihood(Regression):
-    """Fitted in Chebyshev polynomials, as monomials lose most of their digits by degree 9."""
-
-    degree: Annotated[int, between(0, 20)]
-    noise_sd: Positive | None = None
-
-    def bind(self, schema: Schema) -> Self:
-        if schema.inputs.numbers.shape[1] != 1 or schema.inputs.level_names or schema.inputs.vocabulary:
-            raise InputError("A polynomial takes one number column in dataset.inputs. For more, use likelihood=linear.")
-        return super().bind(schema)
-
-    def describe(self) -> str:
-        return f"polynomial of degree {self.degree}, {super().describe()}"
-
-    @cached_property
-    def span(self) -> tuple[float, float]:
-        low, high = self.schema.inputs.numbers.min(), self.schema.inputs.numbers.max()
-        return (low, high) if high > low else (low - 1, high + 1)
-
-    @cached_property
-    def to_raw(self) -> Array:
-        terms = (Chebyshev.basis(k, self.span).convert(kind=Polynomial).coef for k in range(self.degree + 1))
-        return np.column_stack([np.pad(term, (0, self.degree + 1 - len(term))) for term in terms])
-
-    def fill_basis(self, inputs: Features, columns: Array) -> None:
-        low, high = self.span
-        twice = (inputs.numbers[:, 0] - (low + high) / 2) * (4 / (high - low))
-        columns[0] = 1
-        columns[1:2] = twice / 2
-        for k in range(2, self.size):
-            np.multiply(twice, columns[k - 1], out=columns[k])
-            columns[k] -= columns[k - 2]
-
-    def gram(self, tables: Array) -> Array:
-        """As 2 Ti Tj = T(i + j) + T|i - j|, the products with the first and last polynomial give all the others."""
-        columns, places = matrices.transposed(tables), np.arange(self.size)
-        first, last = (np.vecdot(some[:, :, None], columns[:, None]) for some in (columns[:, :1], columns[:, -2:]))
-        sums = np.hstack([first[:, 0, :-1], 2 * last[:, 0, 1:-1] - first[:, 0, : self.degree][:, ::-1]]) / 2
-        products = np.empty((len(tables), self.size + 1, self.size + 1))
-        np.add(sums[:, places + places[:, None]], sums[:, abs(places - places[:, None])], out=products[:, :-1, :-1])
-        products[:, -1] = products[:, :, -1] = last[:, 1]
-        return products
-
-
-@dataclass(frozen=True, eq=False)
-class LinearLikelihood(Regression):
-    noise_sd: Positive | None = None
-
-    def bind(self, schema: Schema) -> Self:
-        if (size := Design(schema.inputs).size) > MOST_WEIGHTS:
-            raise InputError(f"These inputs need {size:,} weights, and the limit is {MOST_WEIGHTS:,}. Use fewer.")
-        return super().bind(schema)
-
-    def describe(self) -> str:
-        return f"linear regression, {super().describe()}"
-
-    @property
-    def notes(self) -> list[str]:
-        return [
-            "The weights are: " + ", ".join(f"w[{i}] {name}" for i, name in enumerate(self.design.names[:30])) + "."
-        ]
-
-    @cached_property
-    def design(self) -> Design:
-        return Design(self.schema.inputs)
-
-    @cached_property
-    def to_raw(self) -> Array:
-        return self.design.to_raw
-
-    @cached_property
-    def redundant(self) -> Array:
-        if len(self.schema.inputs) < self.size:
-            return np.empty((0, self.size))
-        _, values, directions = np.linalg.svd(np.linalg.qr(self.design.dense(self.schema.inputs), mode="r"))
-        return directions[values < 1e-12 * values[0]]
-
-    def fill_basis(self, inputs: Features, columns: Array) -> None:
-        columns[:] = self.design.dense(inputs).T
 
 
 @dataclass(frozen=True, eq=False)

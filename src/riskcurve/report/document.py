@@ -41,13 +41,15 @@ def _remarks(comparison: Comparison) -> list[Block]:
     return [Lead(verdict.headline(comparison)), *[Points(remarks)] * bool(remarks)]
 
 
+def _tables(comparison: Comparison) -> list[Block]:
+    return [risk_tables.risks(comparison), *risk_tables.choices(comparison), *risk_tables.extras(comparison)]
+
+
 def _one(stored: Stored, comparison: Comparison) -> Iterator[Section]:
     along = list(sweep_charts.along_numbers(stored))
     charts = along if along and len(comparison.sizes) == 1 else [*risk_charts.all_of(comparison), *along]
     yield Section("The answer", [*_remarks(comparison), *methods.setting(stored), *charts])
-    yield Section(
-        "Tables", [risk_tables.risks(comparison), *risk_tables.choices(comparison), *risk_tables.extras(comparison)]
-    )
+    yield Section("Tables", _tables(comparison))
 
 
 def _several(stored: Stored, found: Sequence[Comparison]) -> Iterator[Section]:
@@ -63,7 +65,7 @@ def _several(stored: Stored, found: Sequence[Comparison]) -> Iterator[Section]:
     )
     yield Section("Side by side", [risk_charts.against_n(each).risk() for each in shown if len(each.sizes) > 1])
     for each in shown:
-        yield Section(each.name, [*_remarks(each), risk_tables.risks(each), *risk_tables.choices(each)])
+        yield Section(each.name, [*_remarks(each), *_tables(each)])
 
 
 def _with_unique_names(sections: list[Section]) -> list[Section]:
