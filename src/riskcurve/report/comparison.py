@@ -198,4 +198,6 @@ def comparisons(stored: Stored) -> list[Comparison]:
         fixed = (value for key, value in cell.swept.items() if not is_choice(key) and key != SIZES)
         return *fixed, cell.facts.text("training_sets"), cell.facts.text("axis")
 
-    return [Comparison(cells) for cells in grouped(stored.cells, world).values()]
+    if "comparisons" not in stored.memo:
+        stored.memo["comparisons"] = [Comparison(cells) for cells in grouped(stored.cells, world).values()]
+    return stored.memo["comparisons"]

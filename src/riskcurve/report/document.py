@@ -23,12 +23,15 @@ def compose(stored: Stored) -> Document:
     if not stored.cells:
         return Document("No results", "", [failed])
     found, facts = comparisons(stored), stored.cells[0].facts
+    closer = Section("A closer look", examples.blocks(stored))
+    taught = bool(facts.text("lesson"))  # a lesson's point is in the examples, so they come first
     sections = [
         failed,
         Section("Estimates", list(estimates.blocks(stored))),
+        *[closer] * taught,
         *(_one(stored, found[0]) if len(found) == 1 else _several(stored, found)),
         Section("On the test rows", list(predictions.blocks(stored))),
-        Section("A closer look", examples.blocks(stored)),
+        *[closer] * (not taught),
         Section("The data and the defaults", [Points(notes) for notes in [methods.notes(stored)] if notes]),
         Section("Methods", list(methods.blocks(stored))),
     ]

@@ -17,7 +17,6 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
 
 from riskcurve.report.blocks import Chart, Line, LineChart, MapChart
-from riskcurve.report.wording import evenly
 from riskcurve.types import Array
 
 WIDTH, PLOT_HEIGHT, TEXT_LINE, LETTER = 6.0, 2.9, 0.2, 0.092  # inches
@@ -202,7 +201,7 @@ def _map(axes: Axes, chart: MapChart) -> dict[str, Any]:
         axes.text(column + 0.5, row + 0.5, letters[code], color=ink, ha="center", va="center_baseline", fontsize=10)
     across = max(int(48 / (2 + min(max(map(len, chart.columns)), 14))), 2)
     for axis, labels, most in ((axes.xaxis, chart.columns, across), (axes.yaxis, chart.rows, 12)):
-        places = evenly(range(len(labels)), most)
+        places = range(0, len(labels), ceil(len(labels) / most))
         axis.set_ticks([place + 0.5 for place in places], [_short(labels[place], 14) for place in places])
     keys = (f"{letter}: {name}" if letter else name for letter, name in zip(letters, names, strict=True))
     return {key: Patch(facecolor=colour / 255, edgecolor="#999999") for key, colour in zip(keys, colours, strict=True)}

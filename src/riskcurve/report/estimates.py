@@ -58,7 +58,7 @@ def _interval(row: Row | None, wording: str = "") -> str:
     value, low, high = (row.number(column) for column in ("estimate", "lower", "upper"))
     if isnan(high - low):
         return number(value, 6)
-    return "{} ({wording}{} to {})".format(*to_precision_of((high - low) / 8, value, low, high), wording=wording)
+    return "{} ({wording}{} to {})".format(*to_precision_of((high - low) / 20, value, low, high), wording=wording)
 
 
 def grid(cells: list[StoredCell], most: int) -> Grid:

@@ -65,6 +65,7 @@ class StoredCell:
 class Stored:
     tables: Tables
     manifest: Mapping[str, Any]
+    memo: dict[str, Any] = field(default_factory=dict)  # what the page and the terminal both need
     _indices: dict[str, dict[tuple[str, ...], list[int]]] = field(default_factory=dict)
 
     @property

@@ -1,6 +1,7 @@
 """From summaries to the rows of the results."""
 
 from collections.abc import Iterable, Mapping
+from math import isfinite, isnan
 from typing import Any
 
 import numpy as np
@@ -27,12 +28,18 @@ def results(cell: Cell, summaries: Iterable[tuple[Part, Summaries]], tails: Mapp
     for part, by_estimator in summaries:
         for name, summary in by_estimator.items():
             drawn = part.method == "monte_carlo"
-            fixed = {"estimator": name, "method": part.method, "approximation": summary.approximation, "floor": floor}
+            fixed = dict.fromkeys(LEADING) | {
+                "estimator": name,
+                "method": part.method,
+                "approximation": summary.approximation,
+                "floor": floor,
+            }
             columns = _columns(summary, drawn)
             for n, values in zip(
                 part.sizes, zip(*(column.tolist() for column in columns.values()), strict=True), strict=True
             ):
-                rows[name, n] = {**dict.fromkeys(LEADING), **fixed, "n": n, **dict(zip(columns, values, strict=True))}
+                rows[name, n] = fixed | {"n": n}
+                rows[name, n].update(zip(columns, values, strict=True))
             if drawn:
                 rows[name, n] |= _spread(summary)
             if truth.test_rows is not None:
@@ -125,19 +132,19 @@ def _apply_tail(row: Row, tail: Tail) -> None:
 def _compare(row: Row, baseline: Row | None) -> None:
     """Settles what the infinite and the missing risks mean for the errors and the paired difference."""
     drawn = row["method"] == "monte_carlo"
-    if not np.isfinite(row["risk"]):
-        row["risk_se"] = NAN if drawn or np.isnan(row["risk"]) else 0.0
+    if not isfinite(row["risk"]):
+        row["risk_se"] = NAN if drawn or isnan(row["risk"]) else 0.0
     if baseline is None:
         row["delta"] = row["delta_se"] = NAN
         return
     gap = row["risk"] - baseline["risk"]
-    if not np.isfinite(gap):
-        row["delta"], row["delta_se"] = gap, NAN if drawn or np.isnan(gap) else 0.0
+    if not isfinite(gap):
+        row["delta"], row["delta_se"] = gap, NAN if drawn or isnan(gap) else 0.0
     elif row["delta"] is None:  # exact, but not over the same list of training sets
         paired = row["p_undefined"] == baseline["p_undefined"] == 0
         row["delta"], row["delta_se"] = (gap, baseline["risk_se"]) if paired else (NAN, NAN)
-    elif drawn and row is not baseline and np.isnan(row["risk_se"] + baseline["risk_se"]):
+    elif drawn and row is not baseline and isnan(row["risk_se"] + baseline["risk_se"]):
         row["delta_se"] = NAN
     for risk, error in (("risk", "test_se"), ("delta", "delta_test_se")):
-        if error in row and not np.isfinite(row[risk]):
+        if error in row and not isfinite(row[risk]):
             row[error] = NAN

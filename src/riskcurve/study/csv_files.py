@@ -23,10 +23,10 @@ def to_csv(table: Table) -> bytes:
 
 
 def _cells(values: list[Any]) -> list[str]:
-    if is_text(values):
-        written = {text: _cell(text) for text in set(values)}
-        return list(map(written.__getitem__, values))
-    return ["" if text == "nan" else text for text in map(repr, values)]
+    """Values repeat, above all in a sweep, so each is written out once."""
+    write = _cell if is_text(values) else lambda number: repr(number + 0) if number == number else ""
+    written = {value: write(value) for value in dict.fromkeys(values)}
+    return list(map(written.__getitem__, values))
 
 
 def _cell(text: str) -> str:
