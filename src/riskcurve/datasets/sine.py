@@ -31,10 +31,12 @@ def _inputs(x: Array) -> Features:
 def _curve(x: Array) -> Array:
     """sin 2πx on [0, 1], to 1e-14. np.sin takes five times as long, which would be half of a run."""
     t = np.pi - 2 * np.pi * x
-    square, total = t * t, np.full(x.shape, SERIES[0])
-    for coefficient in SERIES[1:]:
-        total *= square
+    square = t * t
+    total = SERIES[0] * square
+    for coefficient in SERIES[1:-1]:
         total += coefficient
+        total *= square
+    total += SERIES[-1]
     total *= t
     return total
 

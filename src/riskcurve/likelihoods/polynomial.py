@@ -49,11 +49,21 @@ class PolynomialLikelihood(Regression):
             columns[k] -= columns[k - 2]
 
     def gram(self, tables: Array) -> Array:
-        """As 2 Ti Tj = T(i + j) + T|i - j|, the products with the first and last polynomial give all the others."""
-        columns, places = matrices.transposed(tables), np.arange(self.size)
-        first, last = (np.vecdot(some[:, :, None], columns[:, None]) for some in (columns[:, :1], columns[:, -2:]))
-        sums = np.hstack([first[:, 0, :-1], 2 * last[:, 0, 1:-1] - first[:, 0, : self.degree][:, ::-1]]) / 2
+        """Only the products with the last two polynomials and with y are summed over the rows."""
+        if not self.degree:
+            return super().gram(tables)
+        columns = matrices.transposed(tables)
+        summed = np.vecdot(columns[:, :, None], columns[:, None, -3:])
         products = np.empty((len(tables), self.size + 1, self.size + 1))
-        np.add(sums[:, places + places[:, None]], sums[:, abs(places - places[:, None])], out=products[:, :-1, :-1])
-        products[:, -1] = products[:, :, -1] = last[:, 1]
+        among = summed[:, :-1, :-1].reshape(len(tables), -1) @ self._from_last_two
+        products[:, :-1, :-1] = among.reshape(-1, self.size, self.size)
+        products[:, -1] = products[:, :, -1] = summed[..., -1]
         return products
+
+    @cached_property
+    def _from_last_two(self) -> Array:
+        """As 2 Ti Tj = T(i + j) + T|i - j|, every product is a linear function of those with the last two."""
+        i, j = np.indices((self.size, self.size))
+        terms = np.eye(2 * self.size - 1)
+        pairs = terms[i + j] + terms[abs(i - j)]
+        return (pairs.reshape(-1, len(terms)) @ np.linalg.pinv(pairs[:, -2:].reshape(-1, len(terms)))).T
