@@ -69,7 +69,7 @@ def triangle(tables: Array, gram: Callable[[Array], Array] = gram) -> Array:
             doubtful = ~(diagonal(upper) ** 2 > np.append(np.full(size - 1, 1e-4), 1e-11) * lengths).all(axis=1)
     if rows and doubtful.any():
         upper[doubtful] = 0
-        factors = np.linalg.qr(tables[doubtful], mode="r")
+        factors = np.asarray(np.linalg.qr(tables[doubtful], mode="r"))
         factors *= np.copysign(1, diagonal(factors))[..., None]  # as Cholesky's, so the choice changes no result
         upper[doubtful, : min(rows, size)] = factors
     return upper
