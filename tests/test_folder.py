@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import PROGRAM, contents, write
+from helpers import PROGRAM, ROOT, contents, write
 
 import riskcurve
 from riskcurve.study.folder import Folder
@@ -47,6 +47,14 @@ def test_a_report_is_rebuilt_after_a_move_and_without_the_data(cli):
     data.unlink(), Path("a").rename("b"), Path("b/report.html").unlink(), shutil.rmtree("b/figures")
     assert cli("report", "b")[0] == 0 and contents("b") == before
     pd.testing.assert_frame_equal(riskcurve.load("b").results, fresh.results, check_exact=True)
+
+
+def test_a_folder_of_format_1_opens_whole(cli):
+    shutil.copytree(ROOT / "tests" / "format_1", "old")
+    assert cli("report", "old")[0] == 0
+    result = riskcurve.load("old")
+    assert result.estimates.estimate.tolist()[:3] == pytest.approx([1 / 4, 2 / 7, 1 / 3])
+    assert len(result.results) == 12 and {"risk", "posterior", "sampling"} <= set(result.figures)
 
 
 def test_verify_names_what_differs(cli):

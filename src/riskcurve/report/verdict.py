@@ -29,7 +29,7 @@ def _result(comparison: Comparison, n: int) -> str:
     front = leaders + close
     names = joined((curve.label for curve in (front if front[3:] else sorted(front, key=comparison.curves.index))), 3)
     if not leaders:
-        return "no estimator has a finite risk"
+        return "no estimator has a finite risk" if comparison.ranked(n) else "no estimate exists"
     aside = ASIDE * (not isfinite(leaders[0].at(n)))
     if close:
         return f"{aside}{names} {'lead, but are' if behind else 'are'} too close to call"
