@@ -11,23 +11,7 @@ from riskcurve.reading.numbers import mostly_numbers
 from riskcurve.types import Array, Name
 
 AMONG_LABELS = frozenset(["", "NA", "N/A", "#N/A", "NaN", "<NA>"])
-AMONG_NUMBERS = AMONG_LABELS | {
-    "na",
-    "n/a",
-    "n.a.",
-    "nan",
-    "NAN",
-    "null",
-    "NULL",
-    "None",
-    ".",
-    "..",
-    "...",
-    "-",
-    "–",
-    "—",
-    "?",
-}
+AMONG_NUMBERS = AMONG_LABELS | {"na", "n/a", "n.a.", "nan", "NAN", "null", "NULL", "None", "..", "...", *".-–—?"}
 
 
 def markers(column: Column, given: Sequence[Name] | None) -> Collection[str]:

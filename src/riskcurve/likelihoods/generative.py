@@ -137,7 +137,7 @@ class ClassModels(Belief):
         exists = self.shares.defined
         absent = self.shares.predict().mean[:, 0] == 0
         for block, part in zip(self.model.blocks, self.parts, strict=True):
-            if not isinstance(block.family, CategoricalLikelihood):
+            if block.has_variance:
                 exists = exists & (part.defined | absent).all(axis=1, keepdims=True)
         return exists
 
@@ -146,10 +146,13 @@ class ClassModels(Belief):
         # With the cases last in memory, sums and maxima over the few classes are several times faster.
         scores = log_shares[..., None].repeat(len(inputs), axis=-1).transpose(2, 0, 1)
         for block, part in zip(self.model.blocks, self.parts, strict=True):
-            scores += block.log_likelihoods(part, inputs)
+            scores += self.explained(block, part, inputs)
         scores[np.isnan(scores)] = -np.inf  # a class with no data, 0/0, explains nothing
         np.copyto(scores, log_shares, where=~np.isfinite(scores).any(axis=-1, keepdims=True))
         return Categorical(softmax(scores).transpose(1, 0, 2))
+
+    def explained(self, block: Block, part: Belief, inputs: Any) -> Array:
+        return block.log_likelihoods(part, inputs)
 
     def marginals(self) -> Marginals:
         yield [f"share[{label}]" for label in self.model.labels], self.shares.parameter("probs")
@@ -166,6 +169,9 @@ class ClassModels(Belief):
 class ClassPosterior(ClassModels, Posterior):
     shares: Posterior
     parts: Sequence[Posterior]
+
+    def explained(self, block: Block, part: Belief, inputs: Any) -> Array:
+        return block.log_evidences(part, inputs)
 
     def mode(self) -> Belief:
         return ClassModels(self.model, self.shares.mode(), [part.mode() for part in self.parts])

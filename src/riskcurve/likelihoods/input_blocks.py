@@ -2,14 +2,14 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy.special import gammaln
 
 from riskcurve.data import Features
 from riskcurve.likelihoods.categorical import tally
-from riskcurve.likelihoods.family import Family, PointBelief
+from riskcurve.likelihoods.family import Family
 from riskcurve.priors.normal_inverse_gamma import NormalInverseGammaPrior
 from riskcurve.statistics import Statistics, Tallies
 from riskcurve.types import Array
@@ -23,6 +23,8 @@ class Block(ABC):
     family: Family
     columns: Any
 
+    has_variance: ClassVar[bool] = False
+
     @abstractmethod
     def statistics(self, inputs: Features, rows: Array, members: Array) -> Statistics:
         """`members` is each row's weight in each class, shaped (training sets, classes, n)."""
@@ -30,6 +32,10 @@ class Block(ABC):
     @abstractmethod
     def log_likelihoods(self, belief: Any, inputs: Features) -> Array:
         """Shaped (cases, training sets, classes)."""
+
+    def log_evidences(self, belief: Any, inputs: Features) -> Array:
+        """The same under a posterior. For one draw a case, its prediction has done the averaging."""
+        return self.log_likelihoods(belief, inputs)
 
     def prior(self, chosen: Any) -> Any:
         return chosen
@@ -57,11 +63,12 @@ class Words(Block):
         return Tallies(counts.toarray().reshape(*members.shape[:2], -1))
 
     def log_likelihoods(self, belief: Any, inputs: Features) -> Array:
+        words, probs = inputs.words, belief.predict().mean
+        return (words @ np.log(probs.reshape(-1, words.shape[1]).T, order="C")).reshape(-1, *probs.shape[:2])
+
+    def log_evidences(self, belief: Any, inputs: Features) -> Array:
+        """The Dirichlet-multinomial: a word seen x times gives Γ(α + x) / Γ(α), which is α itself if x is 1."""
         words = inputs.words
-        if isinstance(belief, PointBelief):
-            probs = belief.predict().mean
-            return (words @ np.log(probs.reshape(-1, words.shape[1]).T, order="C")).reshape(-1, *probs.shape[:2])
-        # The Dirichlet-multinomial: a word seen x times gives Γ(α + x) / Γ(α), which is α itself if x is 1.
         alpha = belief.statistics.counts.reshape(-1, words.shape[1]).T + belief.prior.shapes
         totals = alpha.sum(axis=0)
         by_repeat, word, repeats = inputs.repeats
@@ -79,6 +86,7 @@ class Number(Block):
 
     mean: float
     variance: float
+    has_variance = True
 
     def statistics(self, inputs: Features, rows: Array, members: Array) -> Statistics:
         return self.family.summarize(inputs.numbers[:, self.columns][rows][:, None], members)
@@ -91,6 +99,8 @@ class Number(Block):
 
 
 class Numbers(Block):
+    has_variance = True
+
     def statistics(self, inputs: Features, rows: Array, members: Array) -> Statistics:
         return self.family.summarize(inputs.numbers[rows][:, None][..., self.columns], members)
 

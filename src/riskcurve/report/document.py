@@ -64,7 +64,14 @@ def _several(stored: Stored, found: Sequence[Comparison]) -> Iterator[Section]:
         answer.append(f"Of the {len(found):,} comparisons, {len(shown)} are shown in full; results.csv has them all.")
     charts = [*sweep_charts.along_numbers(stored), *sweep_charts.winner_maps(stored, found)]
     yield Section(
-        "The answer", [*answer, Points(headlines), *methods.setting(stored), *charts, *(each.grid() for each in ranked)]
+        "The answer",
+        [
+            *answer,
+            *[Points(headlines)] * (not ranked),
+            *methods.setting(stored),
+            *charts,
+            *(each.grid() for each in ranked),
+        ],
     )
     yield Section("Side by side", [risk_charts.against_n(each).risk() for each in shown if len(each.sizes) > 1])
     for each in shown:
