@@ -28,7 +28,7 @@ def said(command):
         ("dataset.p=0.8 estimator=bayes sample_sizes=[1,2,5]", ["MLE passes Bayes between n = 1 and 2"]),
         ("prior=beta_1_1", ["MLE and MAP coincide"]),
         ("-m sample_sizes=5,10,20 prior.a=2,3,4", ["Bayes (a 2) has the lowest risk at every size"]),
-        ("-m method=auto,monte_carlo sample_sizes=5", ["method=auto: Bayes has the lowest risk"]),
+        ("-m method=auto,monte_carlo sample_sizes=5", ["method=auto", "Bayes has the lowest risk at n = 5"]),
         ("loss=kl", ["MLE is infinite at every size"]),
         ("sample_sizes=[0,5]", ["no estimate from MLE at n = 0"]),
         (
