@@ -10,7 +10,7 @@ import numpy as np
 from riskcurve.caching import cached_property
 from riskcurve.errors import described
 from riskcurve.report.stored import Row, Stored, StoredCell, grouped
-from riskcurve.report.wording import NAMES, setting
+from riskcurve.report.wording import display_name, setting
 from riskcurve.types import Array
 
 NEGLIGIBLE = 1e-9
@@ -32,7 +32,7 @@ class Curve:
 
     @cached_property
     def label(self) -> str:
-        name = NAMES.get(self.estimator, self.estimator)
+        name = display_name(self.estimator)
         return f"{name} ({self.variant})" if self.choices else name
 
     @property

@@ -58,21 +58,13 @@ def _one(stored: Stored, comparison: Comparison) -> Iterator[Section]:
 def _several(stored: Stored, found: Sequence[Comparison]) -> Iterator[Section]:
     ranked = list(rankings(found))
     shown = found if len(found) <= MOST_SECTIONS else evenly(found, SECTIONS_OF_MANY)
-    headlines = [f"{each.name}: {verdict.headline(each)}" for each in shown]
     answer: list[Block] = [Lead(each.sentence()) for each in ranked]
     if len(shown) < len(found):
         answer.append(f"Of the {len(found):,} comparisons, {len(shown)} are shown in full; results.csv has them all.")
+    if not ranked:
+        answer.append(Points([f"{each.name}: {verdict.headline(each)}" for each in shown]))
     charts = [*sweep_charts.along_numbers(stored), *sweep_charts.winner_maps(stored, found)]
-    yield Section(
-        "The answer",
-        [
-            *answer,
-            *[Points(headlines)] * (not ranked),
-            *methods.setting(stored),
-            *charts,
-            *(each.grid() for each in ranked),
-        ],
-    )
+    yield Section("The answer", [*answer, *methods.setting(stored), *charts, *(each.grid() for each in ranked)])
     yield Section("Side by side", [risk_charts.against_n(each).risk() for each in shown if len(each.sizes) > 1])
     for each in shown:
         yield Section(each.name, [*_remarks(each), *_tables(each)])

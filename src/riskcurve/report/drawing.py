@@ -11,12 +11,11 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
-from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
 
 from riskcurve.report.blocks import Chart, Line, LineChart, MapChart
+from riskcurve.report.scales import set_scale, tick_label
 from riskcurve.types import Array
 
 WIDTH, PLOT_HEIGHT, TEXT_LINE, LETTER = 6.0, 2.9, 0.2, 0.092  # inches
@@ -99,8 +98,8 @@ def _lines(axes: Axes, chart: LineChart) -> dict[str, Any]:
     if len(np.unique(x)) == 1 and all(np.size(line.x) == 1 for line in chart.lines):
         return _bars(axes, chart.lines, y)
     keys = {line.label: _line(axes, line) for line in chart.lines}
-    _scale(axes, axes.xaxis, x, "x" in chart.may_log, None)
-    _scale(axes, axes.yaxis, y, "y" in chart.may_log, chart.y_range)
+    set_scale(axes, axes.xaxis, x, "x" in chart.may_log, None)
+    set_scale(axes, axes.yaxis, y, "y" in chart.may_log, chart.y_range)
     kinds = {line.kind for line in chart.lines}
     if "steps" in kinds:
         axes.set_xlim(-4, 4)
@@ -143,46 +142,11 @@ def _bars(axes: Axes, lines: Sequence[Line], heights: Array) -> dict[str, Any]:
         keys[line.label] = axes.bar(place, y, color=face, edgecolor=edge, hatch=HATCHES[repeats % len(HATCHES)])
         if line.band is not None:
             axes.vlines(place, *line.band, color="black", linewidth=1.5)
-    _scale(axes, axes.yaxis, heights, bool(len(heights)) and heights.max() > 1000 * heights.min(), None)
+    set_scale(axes, axes.yaxis, heights, bool(len(heights)) and heights.max() > 1000 * heights.min(), None)
     bars = sum(line.kind != "guide" for line in lines)
-    axes.set_xticks([(bars - 1) / 2], [_tick(np.asarray(lines[0].x).item())])
+    axes.set_xticks([(bars - 1) / 2], [tick_label(np.asarray(lines[0].x).item())])
     axes.set_xlim(-1, bars)
     return keys
-
-
-def _scale(axes: Axes, axis: Axis, values: Array, may_log: bool, limits: tuple[float, float] | None) -> None:
-    name, distinct = "x" if axis is axes.xaxis else "y", np.unique(values)
-    positive = distinct[distinct > 1e-25]  # below that lies only the rounding of a zero
-    low, high = (positive[0], positive[-1]) if len(positive) else (1, 1)
-    from_zero = name == "x" and bool(len(distinct)) and distinct[0] == 0
-    even = name == "x" and len(distinct) > 2 and np.allclose(np.diff(distinct, 2) / np.ptp(distinct), 0)
-    wide = high > (50 if from_zero else 15) * low and len(positive) + from_zero == len(distinct)
-    if may_log and wide and not even:
-        scale = {"value": "symlog", "linthresh": low, "linscale": 0.4} if from_zero else {"value": "log"}
-        getattr(axes, f"set_{name}scale")(**scale)
-        room = (high / low) ** 0.05
-        limits = (-0.2 * low if from_zero else low / room, high * room)
-        axis.set_major_locator(FixedLocator([0] * bool(from_zero) + _round_logs(low / room, high * room)))
-    else:
-        whole = name == "x" and bool(np.all(values == values.round()))
-        axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=whole))
-    axis.set_minor_locator(NullLocator())
-    axis.set_major_formatter(FuncFormatter(_tick))
-    if limits:
-        axes.set(**{f"{name}lim": limits})
-
-
-def _round_logs(low: float, high: float) -> list[float]:
-    powers = range(int(np.floor(np.log10(low))), int(np.ceil(np.log10(min(high, 1e307)))) + 1)
-    steps = (1, 2, 5) if high < 200 * low else (1,)
-    ticks = [step * 10.0**power for power in powers for step in steps if low <= step * 10.0**power <= high]
-    return ticks[:: ceil(len(ticks) / 7) or 1]
-
-
-def _tick(value: float, _: object = None) -> str:
-    if value and not 1e-4 <= abs(value) < 1e6:
-        return re.sub(r"\.?0*e\+?(-?)0*", r"e\1", f"{value:.7e}") if abs(value) > 1e-300 else "0"
-    return f"{value + 0:,.8g}"
 
 
 def _map(axes: Axes, chart: MapChart) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from math import isfinite, isnan
 from riskcurve.errors import described
 from riskcurve.report.blocks import Block, Grid, Lead
 from riskcurve.report.stored import Row, Stored, StoredCell, grouped
-from riskcurve.report.wording import NAMES, NONE, joined, number, to_precision_of
+from riskcurve.report.wording import NONE, display_name, joined, number, to_precision_of
 
 MOST_CELLS, MOST_PARAMETERS = 12, 20
 
@@ -47,9 +47,9 @@ def _sentence(cell: StoredCell) -> str:
     if count > 3 or not all(isfinite(row.number("estimate")) for row in rows):
         return ""
     name = rows[0].text("estimator")
-    prior = f" with the prior {cell.facts.text('prior_text')}" * (name not in cell.facts.text("prior_free").split())
+    prior = f" with the prior {cell.facts.text('prior_text')}" * cell.uses_prior(name)
     values = joined(f"{row.text('parameter')} = {_interval(row, '95% interval ')}" for row in rows)
-    return f"From all the training data, {NAMES.get(name, name)}{prior} gives {values}."
+    return f"From all the training data, {display_name(name)}{prior} gives {values}."
 
 
 def _interval(row: Row | None, wording: str = "") -> str:
@@ -73,7 +73,7 @@ def grid(cells: list[StoredCell], most: int) -> Grid:
             rows.append(
                 [described(_fit_keys(cell)) * (not i), *row, f"{number(log_evidence, 6)}" * (not i)] if several else row
             )
-    header = ["parameter", *(NAMES.get(name, name) for name in estimators)]
+    header = ["parameter", *(display_name(name) for name in estimators)]
     caption = "Estimates from all the training data, with 95% intervals."
     if several:
         caption += " The data favour the prior with the highest log evidence."

@@ -7,7 +7,7 @@ import numpy as np
 from riskcurve.errors import described
 from riskcurve.report.blocks import GREY, SEQUENCE_COLOURS, Block, Chart, Grid, Line, LineChart, colour_of
 from riskcurve.report.stored import Row, Stored, StoredCell, grouped
-from riskcurve.report.wording import NAMES, evenly, number
+from riskcurve.report.wording import display_name, evenly, number
 
 MOST_ROWS = 30
 TABLES = {
@@ -70,7 +70,7 @@ def sampling(stored: Stored) -> Iterator[Chart]:
         ]
         lines.append(Line("normal limit", z, np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi), kind="guide"))
         name = rows[0].text("curve")
-        title = _titled(f"Sampling distribution of {NAMES.get(name, name)}", cell)
+        title = _titled(f"Sampling distribution of {display_name(name)}", cell)
         axis = f"Error in {rows[0].text('parameter')}, in standard deviations of the limit"
         yield LineChart(
             "sampling",
@@ -98,7 +98,7 @@ def _fit(cell: StoredCell, n: float, rows: list[Row]) -> Chart:
     assert data
     lines = [Line("data", *data, "#000000", kind="dots")] + ([Line("truth", *truth, kind="guide")] if truth else [])
     lines += [
-        Line(NAMES.get(name, name), *xy, colour_of(name), i, "smooth", i) for i, (name, xy) in enumerate(curves.items())
+        Line(display_name(name), *xy, colour_of(name), i, "smooth", i) for i, (name, xy) in enumerate(curves.items())
     ]
     if lower and upper:
         lines.append(Line("", lower[0], np.full(len(lower[0]), np.nan), colour_of("bayes"), band=(lower[1], upper[1])))
@@ -131,7 +131,7 @@ def tables(stored: Stored) -> Iterator[Grid]:
 def _shown(row: Row, column: str) -> str:
     value = row.table[column][row.place]
     text = value if isinstance(value, str) else number(value, 5)
-    return NAMES.get(text, text) if column == "estimator" else text
+    return display_name(text) if column == "estimator" else text
 
 
 def blocks(stored: Stored) -> list[Block]:

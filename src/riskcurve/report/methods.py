@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from riskcurve.report.blocks import Block, Command, Points
 from riskcurve.report.stored import Stored
-from riskcurve.report.wording import NAMES, joined
+from riskcurve.report.wording import display_name, joined
 
 ONE_TRUTH = "A ranking holds for one truth: a prior wins where it is near the truth, and loses far from it."
 
@@ -15,7 +15,7 @@ def _facts(stored: Stored, fact: str, most: int = 4) -> str:
 
 
 def estimators(stored: Stored) -> str:
-    return joined(NAMES.get(name, name) for name in dict.fromkeys(stored.tables["results"]["estimator"]))
+    return joined(display_name(name) for name in dict.fromkeys(stored.tables["results"]["estimator"]))
 
 
 def paragraph(stored: Stored) -> str:
@@ -56,8 +56,7 @@ def setting(stored: Stored) -> Iterator[Block]:
 
 
 def _uses_prior(stored: Stored) -> bool:
-    prior_free = stored.cells[0].facts.text("prior_free").split()
-    return any(name not in prior_free for name in stored.tables["results"]["estimator"])
+    return any(map(stored.cells[0].uses_prior, set(stored.tables["results"]["estimator"])))
 
 
 def notes(stored: Stored, most: int = 12) -> list[str]:

@@ -9,7 +9,7 @@ import numpy as np
 from riskcurve.errors import described
 from riskcurve.report.blocks import Block, Grid, Line, LineChart, colour_of
 from riskcurve.report.stored import Stored, StoredCell, grouped
-from riskcurve.report.wording import NAMES, evenly
+from riskcurve.report.wording import display_name, evenly
 from riskcurve.types import Array
 
 MOST_CLASSES, BINS = 12, 10
@@ -72,7 +72,7 @@ def _answers(cell: StoredCell) -> Iterator[Answers]:
 
 def _line(answers: list[Answers], i: int, x: Array, y: Array, **more: Any) -> Line:
     name = answers[i].estimator
-    return Line(NAMES.get(name, name), x, y, colour_of(name, [each.estimator for each in answers]), i, layer=i, **more)
+    return Line(display_name(name), x, y, colour_of(name, [each.estimator for each in answers]), i, layer=i, **more)
 
 
 def _error_by_coverage(answers: Answers) -> tuple[Array, Array]:
@@ -91,10 +91,7 @@ def _calibration(answers: Answers) -> tuple[Array, Array]:
 
 
 def _confusion(answers: Answers) -> Grid:
-    pairs, name = (
-        Counter(zip(answers.actual, answers.action, strict=True)),
-        NAMES.get(answers.estimator, answers.estimator),
-    )
+    pairs, name = (Counter(zip(answers.actual, answers.action, strict=True)), display_name(answers.estimator))
     classes = sorted(set(answers.actual))
     if len(classes) > MOST_CLASSES:
         wrong = [[actual, action, f"{count:,}"] for (actual, action), count in pairs.most_common() if actual != action]

@@ -1,8 +1,9 @@
 """Across the truths of a sweep: who is best in the worst case, and who on average."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from math import hypot
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from riskcurve.report.stored import grouped
 from riskcurve.report.wording import NONE, focus_sizes, joined, number
 
 MOST_ROWS, MOST_LOSSES = 12, 6
+MEASURES: dict[str, Callable[[list[float]], Any]] = {"worst": np.max, "mean": np.mean}
 
 
 @dataclass(frozen=True)
@@ -41,24 +43,25 @@ class Ranking:
 
     def sentence(self) -> str:
         n = list(self.contenders)[len(self.contenders) // 2]
-        worst, mean = (self._best(n, measure) for measure in (np.max, np.mean))
+        worst, mean = (self._best(n, measure) for measure in MEASURES)
         return (
             f"Over {self.scope}, at n = {n:,}: the lowest worst-case risk is {worst}, and the lowest mean risk {mean}."
         )
 
-    def _best(self, n: int, measure: object) -> str:
-        risks = {label: np.array([curve.at(n) for curve in curves]) for label, curves in self.contenders[n].items()}
-        scores = {label: values.max() if measure is np.max else values.mean() for label, values in risks.items()}
+    def _scores(self, n: int, measure: str) -> dict[str, float]:
+        risks = {label: [curve.at(n) for curve in curves] for label, curves in self.contenders[n].items()}
+        return {label: float(MEASURES[measure](values)) for label, values in risks.items()}
+
+    def _best(self, n: int, measure: str) -> str:
+        scores = self._scores(n, measure)
         best, *others = sorted(scores, key=scores.__getitem__)
         if np.isinf(scores[best]):
             return "infinite"
 
         def error(label: str) -> float:
             own, leading = self.contenders[n][label], self.contenders[n][best]
-            if measure is np.max:
-                return hypot(
-                    own[risks[label].argmax()].at(n, "risk_se"), leading[risks[best].argmax()].at(n, "risk_se")
-                )
+            if measure == "worst":
+                return hypot(*(max(each, key=lambda curve: curve.at(n)).at(n, "risk_se") for each in (own, leading)))
             return float(np.mean([gap(curve, leader, n).error for curve, leader in zip(own, leading, strict=True)]))
 
         slack = NEGLIGIBLE * abs(scores[best])
@@ -66,11 +69,7 @@ class Ranking:
         return f"{number(scores[best], 3)}, from {best}" + f" (no clear lead over {joined(close)})" * bool(close)
 
     def grid(self) -> Grid:
-        columns = {}
-        for n, contenders in self.contenders.items():
-            risks = {label: [curve.at(n) for curve in curves] for label, curves in contenders.items()}
-            columns[f"worst, n = {n:,}"] = {label: max(values) for label, values in risks.items()}
-            columns[f"mean, n = {n:,}"] = {label: sum(values) / len(values) for label, values in risks.items()}
+        columns = {f"{name}, n = {n:,}": self._scores(n, name) for n in self.contenders for name in MEASURES}
         orders = [sorted(column, key=column.__getitem__) for column in columns.values()]
         middle = orders[2 * (len(self.contenders) // 2)]
         wanted = list(dict.fromkeys([*(order[0] for order in orders), *middle]))[:MOST_ROWS]

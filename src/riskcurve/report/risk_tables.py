@@ -6,7 +6,7 @@ from math import isfinite, isinf, isnan
 from riskcurve.report.blocks import Grid
 from riskcurve.report.comparison import NEGLIGIBLE, Comparison, Curve, gap
 from riskcurve.report.stored import grouped
-from riskcurve.report.wording import NAMES, NONE, evenly, number, with_error
+from riskcurve.report.wording import NONE, display_name, evenly, number, with_error
 
 MOST_COLUMNS, MOST_ROWS = 7, 30
 EXTRAS = {
@@ -84,9 +84,7 @@ def choices(comparison: Comparison) -> Iterator[Grid]:
             else:
                 rest = [order[1].variant, _behind(order[1], order[0], n)] if order[1:] else [NONE, NONE]
             rows.append([f"{n:,}", order[0].variant, *rest])
-        caption = (
-            f"{NAMES.get(name, name)}: the choice with the lowest risk at each size, and paired differences from it."
-        )
+        caption = f"{display_name(name)}: the choice with the lowest risk at each size, and paired differences from it."
         yield Grid(caption, ["n", "lowest", *header], rows, text_columns=0)
 
 

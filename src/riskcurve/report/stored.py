@@ -52,9 +52,12 @@ class StoredCell:
     def places(self, name: str) -> list[int]:
         return self.stored.index(name).get(tuple(map(str, self.swept.values())), [])
 
+    def uses_prior(self, estimator: str) -> bool:
+        return estimator not in self.facts.text("prior_free").split()
+
     def choices(self, estimator: str, keys: Iterable[str]) -> dict[str, Any]:
         """The values of those swept keys that matter to an estimator."""
-        ignored = "prior" if estimator in self.facts.text("prior_free").split() else None
+        ignored = None if self.uses_prior(estimator) else "prior"
         return {key: self.swept[key] for key in keys if key.split(".")[0] != ignored}
 
     def lines(self, fact: str) -> list[str]:

@@ -9,6 +9,10 @@ NAMES = {"mle": "MLE", "map": "MAP", "bayes": "Bayes"}
 NONE = "–"
 
 
+def display_name(estimator: str) -> str:
+    return NAMES.get(estimator, estimator)
+
+
 def number(value: float, digits: int = 4) -> str:
     if not isfinite(value):
         return NONE if isnan(value) else "∞" if value > 0 else "-∞"
