@@ -29,6 +29,7 @@ def said(command):
         ("prior=beta_1_1", ["MLE and MAP coincide"]),
         ("-m sample_sizes=5,10,20 prior.a=2,3,4", ["Bayes (a 2) has the lowest risk at every size"]),
         ("-m method=auto,monte_carlo sample_sizes=5", ["method=auto", "Bayes has the lowest risk at n = 5"]),
+        ("-m method=monte_carlo replications=1 dataset.p=0.1,0.5 sample_sizes=20", ["no clear lead"]),
         ("loss=kl", ["MLE is infinite at every size"]),
         ("sample_sizes=[0,5]", ["no estimate from MLE at n = 0"]),
         (
@@ -71,6 +72,7 @@ def test_digits_follow_the_standard_error(value, error, text):
     [
         ("", {"risk", "relative", "bias-variance", "posterior", "sampling"}),
         ("loss=reject", {"risk", "relative", "rates", "posterior", "sampling"}),
+        ("-m loss=squared,absolute dataset=die sample_sizes=5", {"risk", "risk-2"}),
         ("loss=interval dataset=die sample_sizes=5", {"risk", "coverage"}),
     ],
 )

@@ -65,7 +65,7 @@ def _several(stored: Stored, found: Sequence[Comparison]) -> Iterator[Section]:
         answer.append(Points([f"{each.name}: {verdict.headline(each)}" for each in shown]))
     charts = [*sweep_charts.along_numbers(stored), *sweep_charts.winner_maps(stored, found)]
     yield Section("The answer", [*answer, *methods.setting(stored), *charts, *(each.grid() for each in ranked)])
-    yield Section("Side by side", [risk_charts.against_n(each).risk() for each in shown if len(each.sizes) > 1])
+    yield Section("Side by side", [risk_charts.against_n(each).risk() for each in shown])
     for each in shown:
         yield Section(each.name, [*_remarks(each), *_tables(each)])
 

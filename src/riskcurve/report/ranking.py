@@ -65,7 +65,9 @@ class Ranking:
             return float(np.mean([gap(curve, leader, n).error for curve, leader in zip(own, leading, strict=True)]))
 
         slack = NEGLIGIBLE * abs(scores[best])
-        close = [label for label in others[:3] if scores[label] - scores[best] <= 2 * error(label) + slack]
+        finite = (label for label in others[:3] if np.isfinite(scores[label]))
+        # An error that is unknown, NaN, shows no lead.
+        close = [label for label in finite if not scores[label] - scores[best] > 2 * error(label) + slack]
         return f"{number(scores[best], 3)}, from {best}" + f" (no clear lead over {joined(close)})" * bool(close)
 
     def grid(self) -> Grid:
