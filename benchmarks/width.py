@@ -8,7 +8,7 @@ import inputs
 import timing
 
 import riskcurve
-from riskcurve.study.composer import Composer
+from riskcurve.config.composer import Composer
 
 SLOWEST = 12
 TABLE = "dataset=table dataset.column="

@@ -5,7 +5,7 @@ from html import escape
 from pathlib import Path
 
 import riskcurve
-from riskcurve.study.composer import Composer
+from riskcurve.config.composer import Composer
 from riskcurve.study.listing import description
 
 PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from riskcurve.study.composer import Composer
-from riskcurve.study.fitting import Catalogue
+from riskcurve.config.catalogue import Catalogue
+from riskcurve.config.composer import Composer
+from riskcurve.config.options import BUILT_IN, GROUPS
 from riskcurve.study.listing import description, fits
-from riskcurve.study.options import BUILT_IN, GROUPS
 
 PAGE = Path(__file__).parents[1] / "docs" / "config.md"
 INTRODUCTION = """# Config reference

@@ -3,9 +3,9 @@ import sys
 from pathlib import Path
 
 import riskcurve
-from riskcurve.study import plugins
-from riskcurve.study.composer import Composer
-from riskcurve.study.fitting import Catalogue
+from riskcurve.config import plugins
+from riskcurve.config.catalogue import Catalogue
+from riskcurve.config.composer import Composer
 
 ROOT = Path(__file__).parents[1]
 PLUG_IN = ROOT / "examples" / "geometric"

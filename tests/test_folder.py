@@ -12,7 +12,7 @@ import pytest
 from helpers import PROGRAM, ROOT, contents, write
 
 import riskcurve
-from riskcurve.study.folder import Folder
+from riskcurve.store.folder import Folder
 
 QUICK = ["sample_sizes=[2,20]", "report=false"]
 COUNTED = """
@@ -75,7 +75,7 @@ def test_a_folder_is_data(cli, monkeypatch):
     write("marks.py", "open('ran', 'w').close()\n")
     cli(*QUICK, "out=a")
     config = Path("a/config.yaml").read_text()
-    write("a/config.yaml", config.replace("riskcurve.datasets.simulated.Coin", "marks.Coin"))
+    write("a/config.yaml", config.replace("riskcurve.datasets.coin.Coin", "marks.Coin"))
     assert cli("report", "a")[0] == 0
     status, _, error = cli("verify", "a")
     assert status == 2 and "--trust" in error and not Path("ran").exists()

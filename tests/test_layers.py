@@ -9,8 +9,9 @@ from helpers import ROOT
 SOURCE = ROOT / "src" / "riskcurve"
 MATHEMATICS = ["numerics", "distributions", "priors", "likelihoods", "losses", "risk"]
 ORDER = [
-    "version errors types caching tables statistics numerics distributions data beliefs priors likelihoods estimators",
-    "losses reading datasets risk exhibits report result study api cli __main__ __init__",
+    "version errors types caching wording tables statistics numerics distributions data beliefs",
+    "priors likelihoods estimators losses reading sampling datasets risk exhibits ranking",
+    "report config store result study api cli __main__ __init__",
 ]
 
 

@@ -10,7 +10,7 @@ from helpers import run, write
 from matplotlib.text import Text
 
 import riskcurve
-from riskcurve.report.wording import with_error
+from riskcurve.wording import with_error
 
 ODD = "<script>$a_b%&=1+1"
 NAMES = [ODD, "=1+1", r"\input{x}^~#[a|b]", "$x$ 漢字"]

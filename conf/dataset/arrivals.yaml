@@ -1,3 +1,3 @@
 # Poisson counts.
-_target_: riskcurve.datasets.simulated.Arrivals
+_target_: riskcurve.datasets.arrivals.Arrivals
 rate: 3  # the mean count

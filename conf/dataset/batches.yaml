@@ -1,4 +1,4 @@
 # Successes in batches of trials.
-_target_: riskcurve.datasets.simulated.Batches
+_target_: riskcurve.datasets.batches.Batches
 p: 0.3  # the chance of a success
 trials: 10  # in each batch

@@ -1,4 +1,4 @@
 # Any scipy.stats distribution; the true parameter is the one closest in KL.
-_target_: riskcurve.datasets.simulated.AnyDistribution
+_target_: riskcurve.datasets.distribution.AnyDistribution
 name: expon  # such as t or lognorm
 args: null  # a list, or a mapping such as {df: 3}

@@ -1,3 +1,3 @@
 # Exponential waiting times.
-_target_: riskcurve.datasets.simulated.Lifetimes
+_target_: riskcurve.datasets.lifetimes.Lifetimes
 rate: 3  # one over the mean

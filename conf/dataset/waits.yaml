@@ -1,4 +1,4 @@
 # Gamma waiting times.
-_target_: riskcurve.datasets.simulated.Waits
+_target_: riskcurve.datasets.waits.Waits
 shape: 2  # the mean is shape / rate
 rate: 1.5  # one over the scale

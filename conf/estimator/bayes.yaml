@@ -1,3 +1,3 @@
 # The whole posterior; predictions average over it.
 bayes:
-  _target_: riskcurve.estimators.Bayes
+  _target_: riskcurve.estimators.bayes.Bayes

@@ -1,3 +1,3 @@
 # Maximum a posteriori: the mode of the posterior.
 map:
-  _target_: riskcurve.estimators.MaximumPosterior
+  _target_: riskcurve.estimators.map.MaximumPosterior

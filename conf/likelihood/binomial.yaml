@@ -1,2 +1,2 @@
 # Successes in each row's trials, with the chance p.
-_target_: riskcurve.likelihoods.bernoulli.BinomialLikelihood
+_target_: riskcurve.likelihoods.binomial.BinomialLikelihood

@@ -1,2 +1,2 @@
 # Counts of each label in a row's trials, with the chances probs.
-_target_: riskcurve.likelihoods.categorical.MultinomialLikelihood
+_target_: riskcurve.likelihoods.multinomial.MultinomialLikelihood

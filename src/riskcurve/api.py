@@ -6,9 +6,9 @@ from typing import Any
 
 from riskcurve.errors import InputError
 from riskcurve.result import Result
-from riskcurve.study.conducting import conduct
-from riskcurve.study.folder import Folder
+from riskcurve.store.folder import Folder
 from riskcurve.study.request import Request, parse_flags
+from riskcurve.study.run import conduct
 
 
 def run(*words: str, out: str | os.PathLike[str] | None = None, data: Any = None, test: Any = None) -> Result:

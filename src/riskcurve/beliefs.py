@@ -43,3 +43,7 @@ class Belief(ABC):
 class Posterior(Belief):
     @abstractmethod
     def mode(self) -> Belief: ...
+
+    def laplace(self) -> Belief:
+        """The normal approximation at the mode, in a model whose likelihood has `has_laplace`."""
+        raise NotImplementedError

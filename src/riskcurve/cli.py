@@ -73,8 +73,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _dispatch(flags: Namespace) -> int:
     from riskcurve import api
     from riskcurve.study import listing
-    from riskcurve.study.conducting import conduct
     from riskcurve.study.request import Request
+    from riskcurve.study.run import conduct
 
     command, rest = (flags.words[0], flags.words[1:]) if flags.words else ("", [])
     if command in ("report", "verify") and len(rest) != 1 and not flags.help:
@@ -101,7 +101,7 @@ def _dispatch(flags: Namespace) -> int:
 
 
 def _verify(folder: str, trust: bool) -> int:
-    from riskcurve.study.verifying import verify
+    from riskcurve.study.verify import verify
 
     differences = verify(folder, trust)
     print("\n".join(differences) or f"Verified: a new run gives the results in {folder}.")

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 from riskcurve.caching import cached_property
 from riskcurve.errors import InputError
-from riskcurve.report import terminal
-from riskcurve.report.stored import Stored
+from riskcurve.ranking.stored import Stored
+from riskcurve.report.formats import terminal
 from riskcurve.types import Tables
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
 
-    from riskcurve.study.folder import Folder
+    from riskcurve.store.folder import Folder
 
 REPORT_FILES = r"figures/|summary\.|report\.html"
 
@@ -58,12 +58,13 @@ class Result:
 
     @cached_property
     def figures(self) -> "dict[str, Figure]":
-        from riskcurve.report import document, drawing
+        from riskcurve.report import document
+        from riskcurve.report.figures import drawing
 
         return {chart.name: drawing.draw(chart) for chart in document.compose(self._stored).charts}
 
     def write_report(self) -> Path:
-        from riskcurve.report import files
+        from riskcurve.report.formats import files
 
         if self.folder is None:
             raise InputError("This result has no folder. Run it with out=FOLDER.")
@@ -78,6 +79,6 @@ class Result:
         return self.summary
 
     def _repr_html_(self) -> str:
-        from riskcurve.report import files
+        from riskcurve.report.formats import files
 
         return files.notebook_summary(self._stored)

@@ -7,14 +7,15 @@ import numpy as np
 from numpy.random import Generator
 
 from riskcurve.data import Schema, Truth
-from riskcurve.datasets.base import Dataset, Probes, Sets, Source
-from riskcurve.datasets.independent import bound_to, samples_given
-from riskcurve.datasets.probes import extreme_samples
+from riskcurve.datasets.base import Dataset
 from riskcurve.distributions import Normal, Point
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.likelihoods.family import Family
 from riskcurve.priors.base import Law, Prior
+from riskcurve.sampling.independent import bound_to, samples_given
+from riskcurve.sampling.probes import extreme_samples
+from riskcurve.sampling.source import Probes, Sets, Source
 from riskcurve.statistics import taken
 from riskcurve.types import Parameters, Trials, between
 

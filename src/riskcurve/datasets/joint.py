@@ -6,14 +6,15 @@ from math import prod
 import numpy as np
 
 from riskcurve.data import Data, Features, Schema, Truth
-from riskcurve.datasets.base import Dataset, Source
-from riskcurve.datasets.resampling import Resampling, every_row
-from riskcurve.datasets.simulated import normalized
+from riskcurve.datasets.base import Dataset
+from riskcurve.datasets.die import normalized
 from riskcurve.distributions import Categorical
 from riskcurve.distributions.compositions import composition_count, compositions
 from riskcurve.errors import InputError, listed
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.priors.base import Prior
+from riskcurve.sampling.resampling import Resampling, every_row
+from riskcurve.sampling.source import Source
 from riskcurve.statistics import Listing, Statistics
 from riskcurve.types import Array, Growth, Name, Probability
 

@@ -9,17 +9,19 @@ import numpy as np
 
 from riskcurve.caching import cached_property
 from riskcurve.data import Data
-from riskcurve.datasets import missing, observed
-from riskcurve.datasets.base import Dataset, Queries, Source, sizes_up_to
-from riskcurve.datasets.outcomes import Observations
+from riskcurve.datasets.base import Dataset
 from riskcurve.datasets.text import Corpus
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.likelihoods.noisy_channel import NoisyChannelLikelihood
 from riskcurve.priors.base import Prior
+from riskcurve.reading import missing
 from riskcurve.reading.column import Column
 from riskcurve.reading.numbers import Notation
+from riskcurve.reading.outcomes import Observations
 from riskcurve.reading.table import Layout, read_table
+from riskcurve.sampling import observed
+from riskcurve.sampling.source import Queries, Source, sizes_up_to
 from riskcurve.types import Array
 
 TABLE_SUFFIX = re.compile(r"\.(csv|tsv|xlsx?|ods)$", re.I)

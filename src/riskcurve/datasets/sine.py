@@ -8,13 +8,14 @@ from numpy.polynomial import Chebyshev, Polynomial
 from numpy.random import Generator
 
 from riskcurve.data import Data, Features, Schema, Truth
-from riskcurve.datasets.base import Dataset, Probes, Sets, Source, chunks
-from riskcurve.datasets.probes import CLOSE, GAPS
+from riskcurve.datasets.base import Dataset
 from riskcurve.distributions import Mixture, Normal, Point
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.likelihoods.regression import Factor, Regression
 from riskcurve.numerics.quadrature import uniform_rule
 from riskcurve.priors.base import Prior
+from riskcurve.sampling.probes import CLOSE, GAPS
+from riskcurve.sampling.source import Probes, Sets, Source, chunks
 from riskcurve.statistics import Listing, joined, taken
 from riskcurve.types import Array, Growth, Positive
 

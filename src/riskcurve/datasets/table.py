@@ -7,16 +7,18 @@ from typing import Annotated, Any, Literal, NamedTuple
 import numpy as np
 
 from riskcurve.caching import cached_property
-from riskcurve.datasets import missing, observed
-from riskcurve.datasets.base import Dataset, Queries, Source
-from riskcurve.datasets.inputs import Encoder
-from riskcurve.datasets.outcomes import UNKNOWN, Observations, in_natural_order
+from riskcurve.datasets.base import Dataset
 from riskcurve.errors import InputError, listed
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.priors.base import Prior
+from riskcurve.reading import missing
 from riskcurve.reading.column import Column
+from riskcurve.reading.inputs import Encoder
 from riskcurve.reading.numbers import Notation, mostly_numbers
+from riskcurve.reading.outcomes import UNKNOWN, Observations, in_natural_order
 from riskcurve.reading.table import Layout, read_table
+from riskcurve.sampling import observed
+from riskcurve.sampling.source import Queries, Source
 from riskcurve.types import Array, Name, Origin, Range
 
 MARKS = {"comma": ",", "point": ".", "semicolon": ";", "tab": "\t", "pipe": "|"}

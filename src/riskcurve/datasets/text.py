@@ -10,14 +10,15 @@ import numpy as np
 
 from riskcurve.caching import cached_property
 from riskcurve.data import Data
-from riskcurve.datasets import observed
-from riskcurve.datasets.base import Dataset, Source, sizes_up_to
-from riskcurve.datasets.outcomes import UNKNOWN
+from riskcurve.datasets.base import Dataset
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.priors.base import Prior
 from riskcurve.reading.files import File
+from riskcurve.reading.outcomes import UNKNOWN
 from riskcurve.reading.words import count_words
+from riskcurve.sampling import observed
+from riskcurve.sampling.source import Source, sizes_up_to
 
 
 class Corpus(NamedTuple):

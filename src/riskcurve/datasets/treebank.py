@@ -8,16 +8,17 @@ import numpy as np
 
 from riskcurve.caching import cached_property
 from riskcurve.data import Data, Features
-from riskcurve.datasets import observed
-from riskcurve.datasets.base import Dataset, Queries, Source, sizes_up_to
-from riskcurve.datasets.contexts import context
-from riskcurve.datasets.resampling import Sentences
+from riskcurve.datasets.base import Dataset
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.priors.base import Prior
 from riskcurve.reading.column import Column
 from riskcurve.reading.conllu import Tokens, read_conllu
+from riskcurve.reading.contexts import context
 from riskcurve.reading.files import File
+from riskcurve.sampling import observed
+from riskcurve.sampling.resampling import Sentences
+from riskcurve.sampling.source import Queries, Source, sizes_up_to
 from riskcurve.types import Share
 
 UNTAGGED = "_"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from riskcurve.caching import cached_property
-from riskcurve.datasets.base import Dataset, Source
+from riskcurve.datasets.base import Dataset
 from riskcurve.datasets.table import Rows, TableDataset
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood
@@ -11,6 +11,7 @@ from riskcurve.priors.base import Prior
 from riskcurve.reading.column import Column
 from riskcurve.reading.numbers import Notation
 from riskcurve.reading.sheets import cell_text
+from riskcurve.sampling.source import Source
 from riskcurve.types import Count, Name, Origin, Trials
 
 

@@ -6,13 +6,15 @@ import numpy as np
 from numpy.random import default_rng
 
 from riskcurve.data import Data, Features
-from riskcurve.datasets.base import Sets
-from riskcurve.estimators import Bayes, Estimator, MaximumLikelihood
+from riskcurve.estimators.base import Estimator
+from riskcurve.estimators.bayes import Bayes
+from riskcurve.estimators.mle import MaximumLikelihood
 from riskcurve.likelihoods.family import Family
 from riskcurve.likelihoods.regression import Regression
 from riskcurve.likelihoods.scalar import ScalarFamily
 from riskcurve.priors.base import Law
 from riskcurve.risk.cell import Cell
+from riskcurve.sampling.source import Sets
 from riskcurve.tables import labelled, stacked
 from riskcurve.types import Array, Table, Tables
 

@@ -1,7 +1,7 @@
 """What every likelihood provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any, ClassVar, Self
@@ -38,6 +38,8 @@ class Likelihood(ABC):
 
     outcome: ClassVar[Outcome]
     takes_inputs: ClassVar[bool] = False
+    has_laplace: ClassVar[bool] = False  # its posterior offers Laplace's approximation too
+    skips_missing_inputs: ClassVar[bool] = False  # it can leave out an input that a row lacks
     parameters: ClassVar[tuple[str, ...]] = ()  # those that a loss can judge, the default first
     priors: ClassVar[tuple[type[Prior], ...]]
     default_prior: ClassVar[str]
@@ -63,6 +65,16 @@ class Likelihood(ABC):
     @property
     def labels(self) -> Sequence[Name]:
         return self.schema.labels if self.schema else ()
+
+    @property
+    def terms(self) -> Mapping[str, str]:
+        """What each listed weight multiplies, by the weight's name: `intercept`, an input, or `sex=male`."""
+        return {}
+
+    @property
+    def true_posterior_in_reach(self) -> bool:
+        """Whether `posterior` is the true one. Where it is not, `laplace` stands in for Bayes."""
+        return True
 
     @property
     def categories(self) -> int:

@@ -1,12 +1,11 @@
-"""Successes and failures: one trial a row (Bernoulli) or several (binomial)."""
+"""Successes and failures, one trial a row."""
 
 from typing import Any
 
 import numpy as np
 from scipy.special import gammaln, logit, xlog1py, xlogy
 
-from riskcurve.data import Data
-from riskcurve.distributions import Bernoulli, Binomial, Distribution
+from riskcurve.distributions import Bernoulli, Distribution
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.scalar import ScalarFamily
 from riskcurve.numerics.special import stacked
@@ -52,20 +51,3 @@ class BernoulliLikelihood(ScalarFamily):
 
     def log_base_measure(self, x: Array) -> Array:
         return gammaln(self.trials + 1) - gammaln(x + 1) - gammaln(self.trials - x + 1)
-
-
-class BinomialLikelihood(BernoulliLikelihood):
-    """n counts rows, and the next outcome is one more trial."""
-
-    outcome = Outcome.SUCCESSES
-    default_dataset = "batches"
-
-    @property
-    def trials(self) -> int:
-        return self.schema.trials
-
-    def row_distribution(self, parameters: Parameters) -> Distribution:
-        return Binomial(self.trials, parameters[0])
-
-    def row_log_density(self, parameters: Parameters, data: Data) -> Array:
-        return Binomial(self.trials if data.inputs is None else data.inputs, parameters[0]).log_density(data.outcomes)

@@ -1,16 +1,13 @@
-"""Labels: one draw a row (categorical) or several (multinomial)."""
+"""Labels, one draw a row."""
 
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.random import Generator
-from scipy.special import gammaln, xlogy
 
-from riskcurve.data import Data
 from riskcurve.distributions import Categorical, Distribution
 from riskcurve.distributions.compositions import composition_count, compositions
-from riskcurve.distributions.finite import Cloud
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.family import Family
 from riskcurve.numerics.special import log_sum_exp
@@ -18,7 +15,7 @@ from riskcurve.priors.base import Law, Prior
 from riskcurve.priors.dirichlet import DirichletPrior
 from riskcurve.priors.jeffreys import JeffreysPrior
 from riskcurve.statistics import Listing, Tallies
-from riskcurve.types import Array, Parameters, Shape, Table
+from riskcurve.types import Array, Parameters, Shape
 
 
 class CategoricalLikelihood(Family):
@@ -91,47 +88,6 @@ class CategoricalLikelihood(Family):
 
     def log_partition(self, natural: Array) -> Array:
         return self.trials * log_sum_exp(natural)
-
-
-class MultinomialLikelihood(CategoricalLikelihood):
-    """n counts rows, and the next outcome is one more draw."""
-
-    outcome = Outcome.TALLIES
-    default_dataset = "rolls"
-
-    @property
-    def trials(self) -> int:
-        return self.schema.trials
-
-    @property
-    def row_width(self) -> int:
-        return self.width
-
-    def summarize(self, sample: Array, weights: Array | None = None, sizes: Array | None = None) -> Tallies:
-        return Tallies((np.asarray(sample) if weights is None else sample * weights[..., None]).sum(axis=-2))
-
-    def sample_given(self, truth: Distribution, statistics: Tallies, n: int, rng: Generator) -> Array:
-        return tally(super().sample_given(truth, statistics, n, rng).reshape(n, self.trials), self.width, None)
-
-    def row_distribution(self, parameters: Parameters) -> Distribution:
-        return Cloud(*compositions(np.asarray(parameters[0]), self.trials))
-
-    def row_log_density(self, parameters: Parameters, data: Data) -> Array:
-        return self.log_base_measure(data.outcomes) + xlogy(data.outcomes, parameters[0]).sum(axis=-1)
-
-    def sufficient_statistics(self, x: Array) -> Array:
-        return np.asarray(x, float)
-
-    def log_base_measure(self, x: Array) -> Array:
-        return gammaln(x.sum(axis=-1) + 1) - gammaln(x + 1).sum(axis=-1)
-
-    def exhibits(self, data: Data) -> dict[str, Table]:
-        alike = (data.outcomes.sum(axis=-1) == self.trials).all()
-        return (
-            super().exhibits(data)
-            if alike and composition_count(np.ones(self.width) / self.width, self.trials) < 1e5
-            else {}
-        )
 
 
 def tally(indices: Array, size: int, weights: Array | None) -> Array:

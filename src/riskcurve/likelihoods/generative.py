@@ -6,7 +6,7 @@ The class shares and each block of inputs are families of their own, fitted to e
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -14,22 +14,18 @@ from riskcurve.beliefs import Belief, Marginals, Posterior
 from riskcurve.caching import cached_property
 from riskcurve.data import Data, Schema
 from riskcurve.distributions import Categorical, Distribution
-from riskcurve.errors import InputError
 from riskcurve.likelihoods.categorical import CategoricalLikelihood
 from riskcurve.likelihoods.classifier import Classifier
 from riskcurve.likelihoods.design import MOST_LISTED_WEIGHTS
 from riskcurve.likelihoods.family import Family
-from riskcurve.likelihoods.gaussian import GaussianLikelihood
-from riskcurve.likelihoods.input_blocks import Block, Levels, Number, Numbers, Words
-from riskcurve.likelihoods.multivariate_gaussian import MultivariateGaussianLikelihood
+from riskcurve.likelihoods.input_blocks import Block
 from riskcurve.numerics.special import softmax
 from riskcurve.priors.dirichlet import DirichletPrior
-from riskcurve.priors.normal_inverse_wishart import NormalInverseWishartPrior
 from riskcurve.statistics import Statistics, Tallies
 from riskcurve.types import Array, Name
 
 
-def _over(family: type[Family], labels: Sequence[Name]) -> Family:
+def family_over(family: type[Family], labels: Sequence[Name]) -> Family:
     return family(schema=Schema(Categorical(np.ones(1)), labels))
 
 
@@ -40,7 +36,7 @@ class Generative(Classifier):
 
     @cached_property
     def shares(self) -> Family:
-        return _over(CategoricalLikelihood, self.labels)
+        return family_over(CategoricalLikelihood, self.labels)
 
     @cached_property
     def varying(self) -> Array:
@@ -70,59 +66,6 @@ class Generative(Classifier):
         shares = self.shares.posterior(DirichletPrior(getattr(prior, "class_alpha", 1.0)), statistics[0])
         pairs = zip(self.blocks, statistics[1:], strict=True)
         return ClassPosterior(self, shares, [block.family.posterior(block.prior(prior), part) for block, part in pairs])
-
-
-class NaiveBayesLikelihood(Generative):
-    priors = (DirichletPrior,)
-    default_prior, weak_prior, default_dataset = "dirichlet", "dirichlet_flat", "boxes"
-
-    def describe(self) -> str:
-        return "naive Bayes"
-
-    @property
-    def notes(self) -> list[str]:
-        note = "The prior of each number column takes its centre and scale from the training pool."
-        return [note] if len(self.varying) else []
-
-    @cached_property
-    def blocks(self) -> list[Block]:
-        pool = self.schema.inputs
-        blocks: list[Block] = [
-            Number(pool.number_names[i], GaussianLikelihood(), i, pool.numbers[:, i].mean(), pool.numbers[:, i].var())
-            for i in self.varying
-        ]
-        for i, (name, labels) in enumerate(pool.level_names.items()):
-            blocks.append(Levels(name, _over(CategoricalLikelihood, labels), i))
-        if pool.vocabulary:
-            blocks.append(Words("words", _over(CategoricalLikelihood, pool.vocabulary), None))
-        return blocks
-
-
-class GaussianClassesLikelihood(Generative):
-    priors = (NormalInverseWishartPrior,)
-    default_prior, weak_prior, default_dataset = "normal_inverse_wishart", "pooled_wishart", "blobs"
-
-    def bind(self, schema: Schema) -> Self:
-        bound = super().bind(schema)
-        if schema.inputs.level_names or schema.inputs.vocabulary or not len(bound.varying):
-            raise InputError(
-                "gaussian_classes takes number columns only, and one must vary. "
-                "For categories or text, use likelihood=naive_bayes or logistic."
-            )
-        return bound
-
-    def describe(self) -> str:
-        return "a Gaussian with full covariance for each class"
-
-    @property
-    def pool_moments(self) -> tuple[Array, Array]:
-        numbers = self.schema.inputs.numbers[:, self.varying]
-        return numbers.mean(axis=0), numbers.var(axis=0)
-
-    @cached_property
-    def blocks(self) -> list[Block]:
-        names = [self.schema.inputs.number_names[i] for i in self.varying]
-        return [Numbers("inputs", _over(MultivariateGaussianLikelihood, names), self.varying)]
 
 
 @dataclass(frozen=True, eq=False)

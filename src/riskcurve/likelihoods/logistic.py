@@ -11,7 +11,7 @@ from riskcurve.data import Data
 from riskcurve.distributions import Categorical, Distribution, Normal
 from riskcurve.likelihoods.classifier import Classifier
 from riskcurve.likelihoods.design import Design
-from riskcurve.likelihoods.logistic_fit import DenseFit, Fit, SparseFit
+from riskcurve.likelihoods.solvers.logistic import DenseFit, Fit, SparseFit
 from riskcurve.numerics.special import softmax
 from riskcurve.priors.gaussian_weights import GaussianWeightsPrior
 from riskcurve.types import Array

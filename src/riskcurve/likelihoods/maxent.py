@@ -14,7 +14,7 @@ from riskcurve.data import Data, Schema
 from riskcurve.distributions import Distribution
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.categorical import CategoricalLikelihood
-from riskcurve.likelihoods.maxent_fit import MaxEntBelief, MaxEntPosterior
+from riskcurve.likelihoods.solvers.maxent import MaxEntBelief, MaxEntPosterior
 from riskcurve.numerics.special import log_sum_exp
 from riskcurve.priors.gaussian_weights import GaussianWeightsPrior
 from riskcurve.statistics import Tallies

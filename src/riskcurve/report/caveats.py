@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from itertools import combinations
 from math import isinf, isnan
 
-from riskcurve.report.comparison import NEGLIGIBLE, Comparison, Curve, gap
-from riskcurve.report.stored import grouped
-from riskcurve.report.wording import at_sizes, joined, number, percent
+from riskcurve.ranking.comparison import NEGLIGIBLE, Comparison, Curve, gap
+from riskcurve.ranking.stored import grouped
+from riskcurve.wording import at_sizes, joined, number, percent
 
 MOST_CURVES = 12
 APPROXIMATIONS = {

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from riskcurve.ranking.comparison import Comparison, comparisons
+from riskcurve.ranking.stored import Stored
 from riskcurve.report import estimates, examples, methods, predictions, risk_charts, risk_tables, sweep_charts, verdict
+from riskcurve.report.across_truths import rankings
 from riskcurve.report.blocks import Block, Chart, Document, Lead, Points, Section
 from riskcurve.report.caveats import caveats
-from riskcurve.report.comparison import Comparison, comparisons
-from riskcurve.report.ranking import rankings
-from riskcurve.report.stored import Stored
-from riskcurve.report.wording import evenly
+from riskcurve.wording import evenly
 
 MOST_SECTIONS, SECTIONS_OF_MANY = 12, 3
 

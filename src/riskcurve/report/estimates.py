@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from math import isfinite, isnan
 
 from riskcurve.errors import described
+from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
 from riskcurve.report.blocks import Block, Grid, Lead
-from riskcurve.report.stored import Row, Stored, StoredCell, grouped
-from riskcurve.report.wording import NONE, display_name, joined, number, to_precision_of
+from riskcurve.wording import NONE, display_name, joined, number, to_precision_of
 
 MOST_CELLS, MOST_PARAMETERS = 12, 20
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from riskcurve.errors import described
+from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
 from riskcurve.report.blocks import GREY, SEQUENCE_COLOURS, Block, Chart, Grid, Line, LineChart, colour_of
-from riskcurve.report.stored import Row, Stored, StoredCell, grouped
-from riskcurve.report.wording import display_name, evenly, number
+from riskcurve.wording import display_name, evenly, number
 
 MOST_ROWS = 30
 TABLES = {

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from riskcurve.ranking.stored import Stored
 from riskcurve.report.blocks import Block, Command, Points
-from riskcurve.report.stored import Stored
-from riskcurve.report.wording import display_name, joined
+from riskcurve.wording import display_name, joined
 
 ONE_TRUTH = "A ranking holds for one truth: a prior wins where it is near the truth, and loses far from it."
 

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from riskcurve.ranking.comparison import NEGLIGIBLE, Curve
+from riskcurve.ranking.stored import grouped
 from riskcurve.report.blocks import Chart, Line, LineChart, colour_of
-from riskcurve.report.comparison import NEGLIGIBLE, Curve
-from riskcurve.report.stored import grouped
 from riskcurve.types import Array
 
 MOST_LINES = 9

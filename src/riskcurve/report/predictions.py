@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from riskcurve.errors import described
+from riskcurve.ranking.stored import Stored, StoredCell, grouped
 from riskcurve.report.blocks import Block, Grid, Line, LineChart, colour_of
-from riskcurve.report.stored import Stored, StoredCell, grouped
-from riskcurve.report.wording import display_name, evenly
 from riskcurve.types import Array
+from riskcurve.wording import display_name, evenly
 
 MOST_CLASSES, BINS = 12, 10
 

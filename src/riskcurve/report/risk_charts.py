@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from riskcurve.ranking.comparison import Comparison, gap
 from riskcurve.report.blocks import Chart, Line, LineChart
-from riskcurve.report.comparison import Comparison, gap
 from riskcurve.report.panels import MOST_LINES, Panel, Trace, band, look
 
 SIZE_LABEL = "Training size n"

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from math import isfinite, isinf, isnan
 
+from riskcurve.ranking.comparison import NEGLIGIBLE, Comparison, Curve, gap
+from riskcurve.ranking.stored import grouped
 from riskcurve.report.blocks import Grid
-from riskcurve.report.comparison import NEGLIGIBLE, Comparison, Curve, gap
-from riskcurve.report.stored import grouped
-from riskcurve.report.wording import NONE, display_name, evenly, number, with_error
+from riskcurve.wording import NONE, display_name, evenly, number, with_error
 
 MOST_COLUMNS, MOST_ROWS = 7, 30
 EXTRAS = {

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from riskcurve.errors import described
+from riskcurve.ranking.comparison import SIZES, Comparison, Curve, is_choice
+from riskcurve.ranking.stored import Stored, StoredCell, grouped
 from riskcurve.report.blocks import Chart, MapChart, colour_of
-from riskcurve.report.comparison import SIZES, Comparison, Curve, is_choice
 from riskcurve.report.panels import MOST_LINES, Panel, Trace
-from riskcurve.report.stored import Stored, StoredCell, grouped
-from riskcurve.report.wording import evenly, focus_sizes, joined
 from riskcurve.types import Array
+from riskcurve.wording import evenly, focus_sizes, joined
 
 MOST_PANELS, MOST_MAPS, MOST_CONTENDERS = 6, 3, 12
 NO_WINNER = {"all tie, or too close to call": "#DDDDDD", "no verdict": "#FFFFFF"}

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from math import ceil, exp, isfinite, log
 
-from riskcurve.report.comparison import Comparison, Curve, gap
-from riskcurve.report.stored import grouped
-from riskcurve.report.wording import at_sizes, joined, number, percent, upper_first
+from riskcurve.ranking.comparison import Comparison, Curve, gap
+from riskcurve.ranking.stored import grouped
+from riskcurve.wording import at_sizes, joined, number, percent, upper_first
 
 MOST_CLAUSES = 6
 ASIDE = "with infinite losses left out, "

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from riskcurve.distributions import Binomial
-from riskcurve.estimators import Estimator
+from riskcurve.estimators.base import Estimator
 from riskcurve.numerics.quadrature import condense
 from riskcurve.numerics.special import weighted
 from riskcurve.priors.dirichlet import DirichletPrior

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from riskcurve.caching import cached_property
-from riskcurve.datasets.base import Sets, Source
-from riskcurve.estimators import Estimator, Training
+from riskcurve.estimators.base import Estimator, Training
 from riskcurve.losses.base import Loss
 from riskcurve.priors.base import Prior
+from riskcurve.sampling.source import Sets, Source
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,14 +8,14 @@ from typing import ClassVar
 
 import numpy as np
 
-from riskcurve.datasets.base import Sets
-from riskcurve.estimators import Estimator
+from riskcurve.estimators.base import Estimator
 from riskcurve.risk.by_category import summarize_by_category
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.moments import Segments
 from riskcurve.risk.quadrature import normal_nodes
 from riskcurve.risk.scoring import Scored, score, score_distinct
 from riskcurve.risk.summary import Summary, summarize
+from riskcurve.sampling.source import Sets
 from riskcurve.statistics import Continuum, Listing, Statistics, joined, taken
 from riskcurve.types import Array
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from riskcurve.errors import InputError
-from riskcurve.estimators import Estimator
+from riskcurve.estimators.base import Estimator
 from riskcurve.risk.by_category import added_counts
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.methods import (

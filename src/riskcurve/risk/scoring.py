@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from riskcurve.data import Truth
-from riskcurve.datasets.base import Sets
-from riskcurve.estimators import Estimator, Training
+from riskcurve.estimators.base import Estimator, Training
 from riskcurve.numerics.special import weighted
 from riskcurve.risk.cell import Cell
+from riskcurve.sampling.source import Sets
 from riskcurve.statistics import distinct, length
 from riskcurve.types import Array
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from riskcurve.estimators import Estimator
+from riskcurve.estimators.base import Estimator
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.scoring import score
 from riskcurve.types import Array

@@ -1,1 +1,1 @@
-"""From typed words to a result folder: configs, sweeps, engines and storage."""
+"""From cells to tables: tasks, engines, and a request carried out."""

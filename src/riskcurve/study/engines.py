@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from threadpoolctl import threadpool_limits
 
+from riskcurve.config import plugins
 from riskcurve.errors import InputError
-from riskcurve.study import plugins
 
 
 class Workers(NamedTuple):

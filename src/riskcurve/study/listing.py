@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from omegaconf import OmegaConf
 
+from riskcurve.config import yaml_files
+from riskcurve.config.catalogue import Catalogue
+from riskcurve.config.composer import Composer
+from riskcurve.config.options import GROUPS
 from riskcurve.errors import InputError, suggestion
-from riskcurve.study import yaml_files
-from riskcurve.study.composer import Composer
-from riskcurve.study.fitting import Catalogue
-from riskcurve.study.options import GROUPS
 from riskcurve.study.request import Request
 
 

@@ -10,15 +10,15 @@ from typing import Any, NoReturn
 from omegaconf import OmegaConf
 
 from riskcurve.caching import cached_property
+from riskcurve.config import plugins
+from riskcurve.config.building import IN_MEMORY, Builder
+from riskcurve.config.catalogue import Catalogue
+from riskcurve.config.checking import UnknownKey, construct, keys_of
+from riskcurve.config.composer import Composer, plain_errors
+from riskcurve.config.settings import RUN_KEYS, RunSettings, Settings
+from riskcurve.config.sweep import CellConfig, Sweep
 from riskcurve.errors import InputError
-from riskcurve.study import plugins
-from riskcurve.study.building import IN_MEMORY, Builder
-from riskcurve.study.checking import UnknownKey, construct, keys_of
-from riskcurve.study.composer import Composer, plain_errors
-from riskcurve.study.fitting import Catalogue
-from riskcurve.study.settings import RUN_KEYS, RunSettings, Settings
 from riskcurve.study.study import Study
-from riskcurve.study.sweep import CellConfig, Sweep
 from riskcurve.types import Config
 
 

@@ -13,12 +13,12 @@ from typing import Any
 import numpy as np
 
 from riskcurve.caching import cached_property
+from riskcurve.config import plugins, yaml_files
+from riskcurve.config.building import Builder
+from riskcurve.config.settings import RUN_KEYS
+from riskcurve.config.sweep import CellConfig
 from riskcurve.errors import InputError, described
 from riskcurve.risk.plan import plan
-from riskcurve.study import plugins, yaml_files
-from riskcurve.study.building import Builder
-from riskcurve.study.settings import RUN_KEYS
-from riskcurve.study.sweep import CellConfig
 from riskcurve.version import __version__
 
 LIBRARIES = ("numpy", "scipy", "hydra-core", "matplotlib")

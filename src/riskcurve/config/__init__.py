@@ -1,0 +1,1 @@
+"""From typed words and YAML files to checked objects."""

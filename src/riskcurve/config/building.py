@@ -1,0 +1,143 @@
+"""From one cell's config to its objects, checked before any work."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from riskcurve.config import plugins
+from riskcurve.config.checking import construct, instantiate
+from riskcurve.config.options import GROUPS, PATH_KEYS
+from riskcurve.config.settings import Settings
+from riskcurve.datasets.base import Dataset
+from riskcurve.errors import InputError, suggestion
+from riskcurve.estimators.base import Estimator
+from riskcurve.estimators.custom import Custom
+from riskcurve.likelihoods.base import Likelihood
+from riskcurve.losses.base import Loss
+from riskcurve.priors.base import Prior
+from riskcurve.risk.cell import Cell
+from riskcurve.sampling.source import Source
+from riskcurve.types import Config
+
+MOST_SIZES = 2000
+MOST_KEPT = 3 * 10**7  # numbers held by the sources that are kept for other cells
+LEAST_SIZE = 20_000
+IN_MEMORY = "<DataFrame>"
+
+
+@dataclass
+class Builder:
+    """Cells that share a dataset share its reading and its counts."""
+
+    frames: Mapping[str, Any] = field(default_factory=dict)  # DataFrames, by the key that they stand in for
+    _datasets: dict[str, Dataset] = field(default_factory=dict)
+    _sources: dict[str, Source] = field(default_factory=dict)
+    _others: dict[str, Any] = field(default_factory=dict)
+    _held: int = 0
+
+    def dataset(self, config: Config) -> Dataset:
+        def make() -> Dataset:
+            frames = {key: self.frames.get(key) for key in PATH_KEYS if config.get(key) == IN_MEMORY}
+            if any(frame is None for frame in frames.values()):
+                raise InputError("These data were a DataFrame, which is not stored. Run it again from Python.")
+            return instantiate("dataset", config | frames, Dataset)
+
+        return _kept(self._datasets, _key(config), make, most=4)
+
+    def cell(self, config: Config) -> Cell:
+        groups = {group: config[group] for group in GROUPS if group in config}
+        plain = config | dict.fromkeys(groups)  # the cells of a sweep mostly share these keys
+        settings = replace(_kept(self._others, _key(plain), lambda: construct(Settings, plain)), **groups)
+        prior = _kept(self._others, _key("prior", settings.prior), lambda: instantiate("prior", settings.prior, Prior))
+        source = self._source(settings, prior)
+        loss = _kept(self._others, _key(settings.loss), lambda: instantiate("loss", settings.loss, Loss))
+        estimators, baseline = _kept(
+            self._others, _key(settings.estimator, settings.baseline), lambda: _estimators(settings)
+        )
+        if any(each.needs_samples for each in estimators) and not _plain_samples(source):
+            raise InputError(
+                "estimator=custom takes one plain sample: no inputs, trials or exposure. Use mle, map or bayes."
+            )
+        return Cell(
+            source,
+            prior.bind(source.likelihood),
+            loss.bind(source.likelihood, source.truth),
+            estimators,
+            baseline,
+            _sizes(settings.sample_sizes, source),
+            settings.method,
+            settings.replications or source.replications,
+            settings.seed,
+        )
+
+    def _source(self, settings: Settings, prior: Prior) -> Source:
+        key = _key(settings.dataset, settings.likelihood, settings.seed)
+        with_prior = key + _key(settings.prior)
+        if source := self._sources.get(key) or self._sources.get(with_prior):
+            return source
+        dataset = self.dataset(settings.dataset)
+        source = dataset.open(instantiate("likelihood", settings.likelihood, Likelihood), prior, settings.seed)
+        while self._sources and self._held + _size(source) > MOST_KEPT:
+            self._held -= _size(self._sources.pop(next(iter(self._sources))))
+        self._sources[with_prior if dataset.uses_prior else key] = source
+        self._held += _size(source)
+        return source
+
+
+def _key(*configs: Any) -> str:
+    return json.dumps(configs)
+
+
+def _kept(store: dict[str, Any], key: str, make: Callable[[], Any], most: int = 1000) -> Any:
+    if key not in store:
+        if len(store) >= most:
+            del store[next(iter(store))]
+        store[key] = make()
+    return store[key]
+
+
+def _size(source: Source) -> int:
+    return LEAST_SIZE + len(source.likelihood.labels) + 10 * len(source.data or ())
+
+
+def _plain_samples(source: Source) -> bool:
+    with_inputs = source.truth.inputs is not None or (source.data is not None and source.data.inputs is not None)
+    return not with_inputs
+
+
+def _estimators(settings: Settings) -> tuple[list[Estimator], Estimator | None]:
+    chosen = dict(settings.estimator) if isinstance(settings.estimator, dict) else {}
+    functions, estimators = chosen.pop("function", []), {}
+    for name, config in chosen.items():
+        if not isinstance(config, dict):
+            raise InputError(f"There is no key estimator.{name}. Choose estimators as in 'estimator=[map,bayes]'.")
+        estimators[name] = instantiate(f"estimator.{name}", config, Estimator)
+    names = functions if isinstance(functions, list) else [functions]
+    if not all(isinstance(name, str) for name in names) or not (names or estimators):
+        raise InputError("estimator=custom needs estimator.function=MODULE.NAME, or a list of such names.")
+    for name in names:
+        short = name.rpartition(".")[2]
+        label = name if short in [*estimators, "mle", "map", "bayes"] else short
+        estimators[label] = Custom(label, plugins.find("estimator.function", name))
+    if settings.baseline is not None and settings.baseline not in estimators:
+        raise InputError(
+            f"baseline={settings.baseline} is no estimator. {suggestion(settings.baseline, [*estimators, 'null'])}"
+        )
+    return list(estimators.values()), estimators.get(settings.baseline or "")
+
+
+def _sizes(typed: Any, source: Source) -> list[int]:
+    given = source.sizes if typed is None else typed if isinstance(typed, list) else [typed]
+    if not 0 < len(given) <= MOST_SIZES:
+        raise InputError(f"sample_sizes needs 1 to {MOST_SIZES:,} sizes, as in 'sample_sizes=[10,100]'.")
+    pool = source.pool_size
+    if pool is None and "all" in given:
+        raise InputError("sample_sizes: `all` is the whole of a file, and these data are simulated. Give a number.")
+    sizes = sorted({pool or 0 if size == "all" else int(size) for size in given})
+    if pool is not None and not source.with_replacement and sizes[-1] > pool:
+        raise InputError(
+            f"sample_sizes has {sizes[-1]:,}, but the training pool holds {pool:,} and is drawn from without "
+            f"replacement. Use sizes up to {pool}, or `all`."
+        )
+    return sizes

@@ -1,0 +1,72 @@
+"""Which options fit together, and the defaults for the groups that were not named."""
+
+from collections.abc import Callable
+from typing import Any
+
+from riskcurve.config.checking import UnknownKey, target_of
+from riskcurve.config.composer import Composer
+from riskcurve.datasets.base import Dataset
+from riskcurve.errors import InputError, listed
+from riskcurve.likelihoods.base import Likelihood
+from riskcurve.priors.base import Prior
+from riskcurve.types import Config
+
+BASES: dict[str, type] = {"likelihood": Likelihood, "prior": Prior, "dataset": Dataset}
+
+
+class Catalogue:
+    def __init__(self, composer: Composer) -> None:
+        self.composer = composer
+
+    def kind(self, group: str, name: str) -> Any:
+        config = self.composer.option(group, name)
+        return target_of(group, config, BASES[group]) if "_target_" in config else None
+
+    def those(self, group: str, fits: Callable[[Any], bool]) -> list[str]:
+        kinds = {name: self.kind(group, name) for name in self.composer.options(group)}
+        return [name for name, kind in kinds.items() if kind and fits(kind)]
+
+    def likelihood_for(self, dataset: Dataset | None, prior: Any) -> str:
+        if dataset is None:
+            return (prior or Prior).default_likelihood
+        plain = dataset.choose_likelihood()
+        first = self.kind("likelihood", plain)
+        if prior is None or first.accepts(prior):
+            return plain
+
+        def unlikeness(name: str) -> tuple[bool, ...]:
+            kind = self.kind("likelihood", name)
+            return (
+                kind.takes_inputs != first.takes_inputs,
+                kind.outcome != first.outcome,
+                name != prior.default_likelihood,
+            )
+
+        return min(
+            self.those("likelihood", lambda kind: kind.accepts(prior) and dataset.fits(kind)),
+            key=unlikeness,
+            default=plain,
+        )
+
+    def check(self, config: Config, names: dict[str, str]) -> None:
+        likelihood, prior, dataset = (target_of(group, config[group], base) for group, base in BASES.items())
+        model = f"likelihood={names['likelihood']}"
+        if not dataset.fits(likelihood):
+            raise InputError(
+                f"dataset={names['dataset']} does not fit {model}. For that dataset use likelihood="
+                f"{listed(self.those('likelihood', dataset.fits))}; for that likelihood use dataset="
+                f"{listed(self.those('dataset', lambda kind: kind.fits(likelihood)))}."
+            )
+        if not likelihood.accepts(prior):
+            raise InputError(
+                f"prior={names['prior']} does not fit {model}. "
+                f"Use prior={listed(self.those('prior', likelihood.accepts))}."
+            )
+
+    def with_owners(self, error: UnknownKey) -> InputError:
+        """Adds the options that do have the key."""
+        group, composer = error.group, self.composer
+        owners = (
+            [name for name in composer.options(group) if error.key in composer.option(group, name)] if group else []
+        )
+        return InputError(f"{error} It is a key of {group}={listed(owners)}.") if owners else error

@@ -1,0 +1,110 @@
+"""Hydra composes the groups, once for each choice of them. What it gives is plain dicts from then on."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hydra._internal.config_loader_impl import ConfigLoaderImpl
+from hydra._internal.config_repository import CachingConfigRepository
+from hydra._internal.config_search_path_impl import ConfigSearchPathImpl
+from hydra._internal.defaults_list import create_defaults_list
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.plugins import Plugins
+from hydra.core.utils import setup_globals
+from hydra.errors import HydraException
+from hydra.types import RunMode
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from riskcurve.config.options import BUILT_IN, NAMED_BETA, OptionFiles, refuse_shadows
+from riskcurve.errors import InputError, suggestion
+from riskcurve.types import Config
+
+
+class Composed(NamedTuple):
+    config: Config
+    hydra: Config  # what the files say under `hydra`
+    choices: dict[str, Any]
+
+
+class Composer:
+    def __init__(self, folders: Sequence[Path] = (), name: str = "config") -> None:
+        refuse_shadows(folders)
+        if name == "config" and any((folder / "config.yaml").exists() for folder in folders if folder != BUILT_IN):
+            raise InputError("Your config.yaml has the built-in's name. Rename it, and give the name to --config-name.")
+        Plugins.instance().register(OptionFiles)
+        search = ConfigSearchPathImpl()
+        search.append("hydra", "pkg://hydra.conf")
+        for provider, folder in [("main", BUILT_IN), *(("user", folder) for folder in folders), ("named", BUILT_IN)]:
+            search.append(provider, f"{OptionFiles.scheme()}://{folder}")
+        search.append("schema", "structured://")
+        self.name, self.loader = name, ConfigLoaderImpl(search)
+        self._repository = CachingConfigRepository(self.loader.repository)
+        self._users_files = bool(folders)
+        self._composed: dict[tuple[str, ...], Composed] = {}
+        self._options: dict[str, list[str]] = {}
+
+    def options(self, group: str) -> list[str]:
+        if group not in self._options:
+            self._options[group] = self._repository.get_group_options(group)
+        return self._options[group]
+
+    def check_option(self, group: str, name: str) -> None:
+        if name not in self.options(group) and not NAMED_BETA.fullmatch(f"{group}/{name}"):
+            raise InputError(f"There is no {group}={name}. {suggestion(name, self.options(group))}")
+
+    def option(self, group: str, name: str) -> Config:
+        """One option, composed alone."""
+        self.check_option(group, name)
+        return self._compose(f"{group}/{name}", ()).config.get(group) or {}
+
+    def text(self, group: str, name: str) -> str:
+        sources = (source for source in self.loader.get_sources() if isinstance(source, OptionFiles))
+        return next(source.read(f"{group}/{name}")[0] for source in sources if source.is_config(f"{group}/{name}"))
+
+    def compose(self, group_words: Sequence[str]) -> Composed:
+        return self._compose(self.name, tuple(group_words))
+
+    def with_hydra(self, words: Sequence[str]) -> DictConfig:
+        """The whole config with Hydra's own settings, which takes ten times as long."""
+        setup_globals()
+        with plain_errors():
+            return self.loader.load_configuration(self.name, list(words), RunMode.MULTIRUN)
+
+    def _compose(self, name: str, words: tuple[str, ...]) -> Composed:
+        if (name, *words) not in self._composed:
+            with plain_errors():
+                overrides = OverridesParser.create().parse_overrides(list(words))
+                # Hydra's own groups take a tenth of a run to load, and only a user can choose among them.
+                with_hydra = name == self.name and (self._users_files or any("hydra/" in word for word in words))
+                found = create_defaults_list(self._repository, name, overrides, with_hydra, False)
+                own = [each for each in found.defaults if not str(each.config_path).startswith("hydra/")]
+                config: Any = OmegaConf.to_container(
+                    self.loader._compose_config_from_defaults_list(own, self._repository)
+                )
+            hydra = config.pop("hydra", None) or {}
+            self._composed[name, *words] = Composed(config, hydra, found.overrides.known_choices)
+        return self._composed[name, *words]
+
+
+def resolved(config: Config) -> Config:
+    """With ${...} filled in."""
+    if "${" not in repr(config):
+        return config
+    setup_globals()
+    with plain_errors():
+        filled: Any = OmegaConf.to_container(OmegaConf.create(config), resolve=True)
+    return filled
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except (HydraException, OmegaConfBaseException, ValueError) as error:
+        if isinstance(error, InputError):
+            raise
+        lines = re.split(r"\n\s*(?:Config search path|Search path|full_key)", str(error) or str(error.__cause__))[0]
+        raise InputError(" ".join(lines.split())[:400]) from None

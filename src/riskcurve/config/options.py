@@ -1,0 +1,76 @@
+"""The YAML files of the options, built in or the user's, as Hydra's source of configs."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from hydra._internal.core_plugins.file_config_source import FileConfigSource
+from hydra.plugins.config_source import ConfigResult
+from omegaconf import OmegaConf
+
+from riskcurve.config import yaml_files
+from riskcurve.errors import InputError
+from riskcurve.reading.files import File
+
+_PACKAGE = Path(__file__).parents[1]
+BUILT_IN = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parents[1] / "conf"  # wheel, checkout
+GROUPS = ("likelihood", "prior", "estimator", "loss", "dataset", "engine", "experiment")
+PATH_KEYS = ("path", "test")
+NAMED_BETA = re.compile(r"prior/beta_(\d+(?:\.\d+)?)_(\d+(?:\.\d+)?)(?:\.yaml)?")
+
+
+class OptionFiles(FileConfigSource):
+    @staticmethod
+    def scheme() -> str:
+        return "riskcurve"
+
+    def is_config(self, config_path: str) -> bool:
+        return super().is_config(config_path) or bool(self._named_beta(config_path))
+
+    def load_config(self, config_path: str) -> ConfigResult:
+        text, content = self.read(config_path)
+        try:
+            header = self._get_header_dict(text[:2000])
+        except ValueError as error:
+            raise InputError(f"{config_path}: {error}.") from None
+        return ConfigResult(self.provider, f"file://{self.path}", OmegaConf.create(content), header)
+
+    def read(self, config_path: str) -> tuple[str, dict[str, Any]]:
+        if beta := self._named_beta(config_path):
+            return "", self.read("prior/beta")[1] | {"a": float(beta[1]), "b": float(beta[2])}
+        place = Path(self.path, self._normalize_file_name(config_path))
+        if place.stat().st_size > yaml_files.LARGEST_YAML:
+            raise InputError(f"{place} is past the limit of {yaml_files.LARGEST_YAML // 10**6} MB for a YAML file.")
+        file = File.at(place, "--config-dir")
+        text = file.content.decode() if self.provider == "main" else file.text()
+        content = yaml_files.parse(text, str(place))
+        for dataset in (content if config_path.startswith("dataset/") else None, content.get("dataset")):
+            self._anchor_paths(dataset, place.parent)
+        return text, content
+
+    def _anchor_paths(self, dataset: Any, folder: Path) -> None:
+        """A relative path is looked for from the file's folder upwards, and never depends on the working one."""
+        for key in PATH_KEYS if isinstance(dataset, dict) else ():
+            if isinstance(path := dataset.get(key), str) and "${" not in path:
+                places = [base / Path(path).expanduser() for base in (folder, Path(self.path), Path(self.path).parent)]
+                dataset[key] = str(next((place for place in places if place.exists()), places[0]))
+
+    def _named_beta(self, config_path: str) -> re.Match[str] | None:
+        found = NAMED_BETA.fullmatch(config_path) if self.provider == "named" else None
+        return found if found and not super().is_config(config_path) else None
+
+
+def refuse_shadows(folders: Sequence[Path]) -> None:
+    """Hydra would silently prefer the built-in file."""
+    for folder in folders:
+        if not folder.is_dir():
+            raise InputError(f"--config-dir: there is no folder {folder}.")
+        for group in GROUPS:
+            for path in sorted((folder / group).glob("*.y*ml")):
+                if path.suffix != ".yaml":
+                    raise InputError(f"Hydra reads only files that end in .yaml. Rename {path}.")
+                if (BUILT_IN / group / path.name).exists() and folder != BUILT_IN:
+                    raise InputError(
+                        f"{path} has the name of the built-in {group}={path.stem}. Rename it, say to my_{path.name}."
+                    )

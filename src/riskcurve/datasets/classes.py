@@ -1,0 +1,75 @@
+"""Simulated classes, whose inputs have a known distribution in each class."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from numpy.random import Generator, default_rng
+
+from riskcurve.data import Data, Features, Schema, Truth
+from riskcurve.datasets.base import Dataset
+from riskcurve.distributions import Categorical
+from riskcurve.likelihoods.base import Likelihood, Outcome
+from riskcurve.numerics.special import softmax
+from riskcurve.priors.base import Prior
+from riskcurve.sampling.probes import lopsided
+from riskcurve.sampling.source import Probes, Sets, Source, chunks
+from riskcurve.statistics import joined
+from riskcurve.types import Array, between
+
+CASES = 2000
+
+
+@dataclass(frozen=True)
+class Classes(Dataset):
+    """Equally likely classes. Beliefs are scored against the true p(y given x) at a fixed sample of inputs."""
+
+    classes: Annotated[int, between(2, 100)]
+    outcomes, has_inputs = (Outcome.LABEL,), (True,)
+
+    @abstractmethod
+    def inputs(self, labels: Array, rng: Generator) -> Features: ...
+
+    @abstractmethod
+    def log_likelihoods(self, inputs: Features) -> Array: ...
+
+    @abstractmethod
+    def describe(self) -> str: ...
+
+    def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
+        inputs = self.inputs(np.arange(CASES) % self.classes, default_rng(seed))
+        shares, labels = (np.full(self.classes, 1 / self.classes), [f"class{k + 1}" for k in range(self.classes)])
+        outcome = Categorical(softmax(self.log_likelihoods(inputs)))
+        model = likelihood.bind(Schema(Categorical(shares), labels, inputs))
+        return ClassDraws(
+            likelihood=model,
+            truth=Truth(outcome, inputs=inputs, weights=np.full(CASES, 1 / CASES), test_rows=np.ones(CASES)),
+            text=f"from {self.describe()}, and scored at {CASES:,} fixed inputs",
+            sizes=(5, 10, 20, 50, 100, 200, 500),
+            replications=100 if model.width < 10**6 else 10,
+            dataset=self,
+        )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ClassDraws(Source):
+    dataset: Classes
+
+    def draw(self, n: int, rng: Generator, count: int, raw: bool = False) -> Sets:
+        batches = chunks(count, n * max(self.likelihood.row_width, getattr(self.dataset, "length", 1)))
+        parts = [self.likelihood.statistics(self.example(some * n, rng), _grid(some, n)) for some in batches]
+        return Sets(joined(parts))
+
+    def example(self, n: int, rng: Generator) -> Data:
+        labels = rng.integers(self.dataset.classes, size=n)
+        return Data(labels, self.dataset.inputs(labels, rng))
+
+    def probes(self, n: int) -> Probes | None:
+        labels = np.zeros(min(n, 1000), int)
+        data = Data(labels, self.dataset.inputs(labels, default_rng(0)))
+        return lopsided(self.likelihood, data, np.arange(len(labels))) if n else None
+
+
+def _grid(sets: int, n: int) -> Array:
+    return np.arange(sets * n).reshape(sets, n)

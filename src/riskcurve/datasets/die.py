@@ -1,0 +1,52 @@
+"""Rolls of a die, one at a time or counted in batches."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from riskcurve.datasets.base import Dataset
+from riskcurve.distributions import Categorical
+from riskcurve.errors import InputError
+from riskcurve.likelihoods.base import Likelihood, Outcome
+from riskcurve.priors.base import Prior, shown
+from riskcurve.sampling.independent import simulate
+from riskcurve.sampling.source import Source
+from riskcurve.types import Array, Name, Probability, Trials
+
+
+def normalized(key: str, probs: list[float]) -> Array:
+    """Probabilities that sum to 1, give or take the rounding of their last typed digit."""
+    digits = max((len(f"{p:.15f}".rstrip("0")) - 2 for p in probs), default=0)
+    if not probs or abs(sum(probs) - 1) > min(len(probs) * 0.5 * 10.0 ** -max(digits, 2), 0.03) + 1e-12:
+        raise InputError(f"{key} must sum to 1, and these sum to {sum(probs):.6g}.")
+    return np.divide(probs, sum(probs))
+
+
+@dataclass(frozen=True)
+class Die(Dataset):
+    probs: list[Probability]
+    labels: list[Name] | None = None
+    outcomes, default_likelihood = (Outcome.LABEL,), "categorical"
+
+    def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
+        return self.roll(likelihood, "a die", 1)
+
+    def roll(self, likelihood: Likelihood, what: str, trials: int) -> Source:
+        probs = normalized("dataset.probs", self.probs)
+        labels = [str(label) for label in self.labels or range(1, len(probs) + 1)]
+        if len(set(labels)) != len(labels) or len(labels) != len(probs):
+            raise InputError(f"dataset.labels needs {len(probs)} different names, one for each of dataset.probs.")
+        return simulate(likelihood, Categorical(probs), f"{what} with chances {shown(probs)}", labels, trials)
+
+
+class JaynesDie(Die):
+    default_likelihood = "maxent"
+
+
+@dataclass(frozen=True)
+class Rolls(Die):
+    trials: Trials = 10
+    outcomes, default_likelihood = (Outcome.TALLIES,), "multinomial"
+
+    def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
+        return self.roll(likelihood, f"rows of {self.trials:,} rolls of a die", self.trials)

@@ -1,0 +1,53 @@
+"""Draws from any distribution of `scipy.stats`."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from riskcurve.caching import cached_property
+from riskcurve.datasets.base import Dataset
+from riskcurve.distributions.named import Arguments, Named
+from riskcurve.errors import InputError
+from riskcurve.likelihoods.base import Likelihood, Outcome
+from riskcurve.priors.base import Prior
+from riskcurve.sampling.independent import simulate
+from riskcurve.sampling.source import Source
+
+
+@dataclass(frozen=True)
+class AnyDistribution(Dataset):
+    name: str
+    args: Arguments | None = None
+    outcomes = (Outcome.REAL, Outcome.BINARY, Outcome.COUNT, Outcome.DURATION, Outcome.POSITIVE)
+    default_likelihood = "gaussian"
+
+    @cached_property
+    def outcome(self) -> Named:
+        return Named.find("dataset", self.name, self.args or [])
+
+    def choose_likelihood(self) -> str:
+        if self._yields(Outcome.COUNT):
+            return "bernoulli" if self._yields(Outcome.BINARY) else "poisson"
+        return self.default_likelihood
+
+    def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
+        outcome = self.outcome
+        if not self._yields(likelihood.outcome):
+            raise InputError(
+                f"This likelihood needs each value to be {likelihood.outcome.value}, and {outcome.text} "
+                "gives others. Use likelihood=gaussian, or another dataset.name."
+            )
+        if not np.isfinite(outcome.mean):
+            raise InputError(f"{outcome.text} has no mean, so no parameter is closest to it. Choose a lighter tail.")
+        note = "The true parameter is that of the model closest to this distribution in KL divergence."
+        labels = ("0", "1") if likelihood.outcome is Outcome.BINARY else ()
+        return simulate(likelihood, outcome, outcome.text, labels, replications=2000, notes=[note])
+
+    def _yields(self, kind: Outcome) -> bool:
+        (low, high), discrete = self.outcome.bounds, self.outcome.discrete
+        return {
+            Outcome.BINARY: discrete and low >= 0 and high <= 1,
+            Outcome.COUNT: discrete and low >= 0,
+            Outcome.DURATION: low >= 0,
+            Outcome.POSITIVE: low > 0 if discrete else low >= 0,
+        }.get(kind, True)

@@ -1,0 +1,29 @@
+"""Gaussian vectors."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from riskcurve.datasets.base import Dataset
+from riskcurve.distributions import MultivariateNormal
+from riskcurve.errors import InputError
+from riskcurve.likelihoods.base import Likelihood, Outcome
+from riskcurve.priors.base import Prior, shown
+from riskcurve.priors.normal_inverse_wishart import covariance_matrix
+from riskcurve.sampling.independent import simulate
+from riskcurve.sampling.source import SIZES, Source
+
+
+@dataclass(frozen=True)
+class Vectors(Dataset):
+    mean: list[float]
+    covariance: list[list[float]]
+    outcomes, default_likelihood = (Outcome.VECTOR,), "multivariate_gaussian"
+
+    def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
+        if not self.mean:
+            raise InputError("dataset.mean needs a number for each dimension.")
+        covariance = covariance_matrix("dataset.covariance", self.covariance, len(self.mean))
+        text = f"a normal distribution with mean {shown(self.mean)} and covariance {shown(covariance)}"
+        outcome = MultivariateNormal(np.array(self.mean), covariance)
+        return simulate(likelihood, outcome, text, range(len(self.mean)), sizes=SIZES[1:], replications=2000)

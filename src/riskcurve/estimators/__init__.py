@@ -1,0 +1,1 @@
+"""Estimators turn training sets into beliefs."""

@@ -1,0 +1,49 @@
+"""A user's own function as an estimator."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from riskcurve.beliefs import Belief
+from riskcurve.estimators.base import Estimator, Training
+from riskcurve.likelihoods.family import Family, PointBelief
+from riskcurve.types import Array
+
+
+@dataclass(frozen=True)
+class Custom(Estimator):
+    """A function of one raw sample. It returns the judged parameter, or a dict of parameters by name.
+
+    Parameters that it does not give take their maximum-likelihood values.
+    """
+
+    name: str
+    function: Callable[[Array], Any]
+    needs_samples = True
+
+    def believe(self, training: Training) -> Belief:
+        family = training.likelihood
+        assert isinstance(family, Family) and training.samples
+        fitted = zip(family.parameters, family.maximize(training.statistics), strict=False)
+        values = {name: np.array(value, float) for name, value in fitted}
+        judged = training.judged if training.judged in values else family.parameters[0]
+        exists, failure = np.ones((len(values[judged]), 1), bool), ""
+        for row, sample in enumerate(training.samples()):
+            try:
+                answer = self.function(sample)
+                for name, value in (answer if isinstance(answer, Mapping) else {judged: answer}).items():
+                    values[name][row] = _checked(value, values[name].shape[2:])
+            except (Exception, SystemExit) as error:
+                exists[row], failure = False, failure or f"{type(error).__name__}: {error}"
+        return PointBelief(family, tuple(values.values()), training.statistics, exists, failure[:300])
+
+
+def _checked(value: Any, shape: tuple[int, ...]) -> Array:
+    array = np.asarray(value, float)
+    if array.size != np.prod(shape):
+        raise ValueError(f"it returned {array.size} numbers for a parameter of {int(np.prod(shape))}")
+    if np.isnan(array).any():
+        raise ValueError("it returned NaN")
+    return array.reshape(shape)

@@ -1,0 +1,18 @@
+"""The mode of the posterior."""
+
+import numpy as np
+
+from riskcurve.beliefs import Belief
+from riskcurve.estimators.base import Estimator, Training
+from riskcurve.types import Real
+
+
+class MaximumPosterior(Estimator):
+    name = "map"
+    uses_prior = True
+
+    def believe(self, training: Training) -> Belief:
+        return training.posterior.mode()
+
+    def pseudo_counts(self, alpha: Real) -> Real | None:
+        return alpha - 1 if np.min(alpha) >= 1 else None

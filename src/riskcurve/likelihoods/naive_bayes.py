@@ -1,0 +1,34 @@
+"""A classifier whose inputs are independent given the class."""
+
+from riskcurve.caching import cached_property
+from riskcurve.likelihoods.categorical import CategoricalLikelihood
+from riskcurve.likelihoods.gaussian import GaussianLikelihood
+from riskcurve.likelihoods.generative import Generative, family_over
+from riskcurve.likelihoods.input_blocks import Block, Levels, Number, Words
+from riskcurve.priors.dirichlet import DirichletPrior
+
+
+class NaiveBayesLikelihood(Generative):
+    priors = (DirichletPrior,)
+    default_prior, weak_prior, default_dataset = "dirichlet", "dirichlet_flat", "boxes"
+
+    def describe(self) -> str:
+        return "naive Bayes"
+
+    @property
+    def notes(self) -> list[str]:
+        note = "The prior of each number column takes its centre and scale from the training pool."
+        return [note] if len(self.varying) else []
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        pool = self.schema.inputs
+        blocks: list[Block] = [
+            Number(pool.number_names[i], GaussianLikelihood(), i, pool.numbers[:, i].mean(), pool.numbers[:, i].var())
+            for i in self.varying
+        ]
+        for i, (name, labels) in enumerate(pool.level_names.items()):
+            blocks.append(Levels(name, family_over(CategoricalLikelihood, labels), i))
+        if pool.vocabulary:
+            blocks.append(Words("words", family_over(CategoricalLikelihood, pool.vocabulary), None))
+        return blocks

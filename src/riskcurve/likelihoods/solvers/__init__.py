@@ -1,0 +1,1 @@
+"""The code that fits the models which have no closed form."""

@@ -1,0 +1,1 @@
+"""Who is ahead of whom, worked out from the stored tables."""

@@ -1,0 +1,92 @@
+"""Across the truths of a sweep: who is best in the worst case, and who on average."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from math import hypot
+from typing import Any
+
+import numpy as np
+
+from riskcurve.caching import cached_property
+from riskcurve.errors import described
+from riskcurve.ranking.comparison import NEGLIGIBLE, Comparison, Curve, gap
+from riskcurve.ranking.stored import grouped
+from riskcurve.report.blocks import Grid
+from riskcurve.wording import NONE, focus_sizes, joined, number
+
+MOST_ROWS, MOST_LOSSES = 12, 6
+MEASURES: dict[str, Callable[[list[float]], Any]] = {"worst": np.max, "mean": np.mean}
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Of comparisons that share a loss."""
+
+    comparisons: Sequence[Comparison]
+
+    @cached_property
+    def contenders(self) -> dict[int, dict[str, list[Curve]]]:
+        """At a few sizes, those that can be ranked under every truth."""
+        found = {}
+        for n in focus_sizes(self.comparisons[0].sizes, 3):
+            ranked = (curve for each in self.comparisons for curve in each.ranked(n))
+            by_label = grouped(ranked, lambda curve: curve.label)
+            found[n] = {label: curves for label, curves in by_label.items() if len(curves) == len(self.comparisons)}
+        return {n: some for n, some in found.items() if len(some) > 1}
+
+    @cached_property
+    def scope(self) -> str:
+        first, rest = self.comparisons[0].conditions, self.comparisons[1:]
+        varied = [key for key in first if any(each.conditions.get(key) != first[key] for each in rest)]
+        fixed = described({key: value for key, value in first.items() if key not in varied})
+        return f"the {len(self.comparisons):,} settings of {joined(varied)}" + f", with {fixed}" * bool(fixed)
+
+    def sentence(self) -> str:
+        n = list(self.contenders)[len(self.contenders) // 2]
+        worst, mean = (self._best(n, measure) for measure in MEASURES)
+        return (
+            f"Over {self.scope}, at n = {n:,}: the lowest worst-case risk is {worst}, and the lowest mean risk {mean}."
+        )
+
+    def _scores(self, n: int, measure: str) -> dict[str, float]:
+        risks = {label: [curve.at(n) for curve in curves] for label, curves in self.contenders[n].items()}
+        return {label: float(MEASURES[measure](values)) for label, values in risks.items()}
+
+    def _best(self, n: int, measure: str) -> str:
+        scores = self._scores(n, measure)
+        best, *others = sorted(scores, key=scores.__getitem__)
+        if np.isinf(scores[best]):
+            return "infinite"
+
+        def error(label: str) -> float:
+            own, leading = self.contenders[n][label], self.contenders[n][best]
+            if measure == "worst":
+                return hypot(*(max(each, key=lambda curve: curve.at(n)).at(n, "risk_se") for each in (own, leading)))
+            return float(np.mean([gap(curve, leader, n).error for curve, leader in zip(own, leading, strict=True)]))
+
+        slack = NEGLIGIBLE * abs(scores[best])
+        finite = (label for label in others[:3] if np.isfinite(scores[label]))
+        # An error that is unknown, NaN, shows no lead.
+        close = [label for label in finite if not scores[label] - scores[best] > 2 * error(label) + slack]
+        return f"{number(scores[best], 3)}, from {best}" + f" (no clear lead over {joined(close)})" * bool(close)
+
+    def grid(self) -> Grid:
+        columns = {f"{name}, n = {n:,}": self._scores(n, name) for n in self.contenders for name in MEASURES}
+        orders = [sorted(column, key=column.__getitem__) for column in columns.values()]
+        middle = orders[2 * (len(self.contenders) // 2)]
+        wanted = list(dict.fromkeys([*(order[0] for order in orders), *middle]))[:MOST_ROWS]
+        labels = [label for label in dict.fromkeys([*middle, *wanted]) if label in wanted]
+        rows = [
+            [label, *(number(each[label], 3) if label in each else NONE for each in columns.values())]
+            for label in labels
+        ]
+        return Grid(f"{self.comparisons[0].facts.text('axis')} over {self.scope}.", ["", *columns], rows)
+
+
+def rankings(comparisons: Sequence[Comparison]) -> Iterator[Ranking]:
+    def loss(each: Comparison) -> tuple[object, ...]:
+        return each.facts.text("axis"), *(value for key, value in each.conditions.items() if key.startswith("loss"))
+
+    groups = grouped((each for each in comparisons if not each.no_verdict), loss).values()
+    found = (Ranking(group) for group in [group for group in groups if len(group) > 1][:MOST_LOSSES])
+    return (ranking for ranking in found if ranking.contenders)

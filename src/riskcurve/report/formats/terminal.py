@@ -1,0 +1,49 @@
+"""The short summary: a table, who wins where, and what must not go unseen."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from riskcurve.ranking.comparison import comparisons
+from riskcurve.ranking.stored import Stored
+from riskcurve.report import estimates, methods, risk_tables, verdict
+from riskcurve.report.across_truths import rankings
+from riskcurve.report.blocks import Grid
+from riskcurve.report.caveats import first_errors
+from riskcurve.wording import evenly
+
+MOST_HEADLINES = 12
+CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # in a label, they would be commands to the terminal
+
+
+@np.errstate(all="ignore")
+def summary(stored: Stored) -> str:
+    return CONTROLS.sub(" ", "\n\n".join(filter(None, _parts(stored)))) if stored.cells else "No results."
+
+
+def _parts(stored: Stored) -> Iterator[str]:
+    found = comparisons(stored)
+    yield "\n".join(methods.notes(stored, 8))
+    if fitted := estimates.fitted_cells(stored):
+        yield plain(estimates.grid(fitted, 8))
+    if len(found) == 1:
+        yield plain(risk_tables.risks(found[0]))
+        yield "\n".join([verdict.headline(found[0]), *first_errors(found[0])])
+        return
+    shown = found if len(found) <= MOST_HEADLINES else evenly(found, 3)
+    yield f"{len(stored.cells):,} cells, in {len(found):,} comparisons" + (":" if shown is found else ", among them:")
+    yield "\n".join(line for each in shown for line in [f"{each.name}: {verdict.headline(each)}", *first_errors(each)])
+    yield "\n".join(each.sentence() for each in rankings(found))
+
+
+def plain(grid: Grid) -> str:
+    rows = [grid.header, *grid.rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    aligned = (
+        "  ".join(
+            cell.ljust(widths[j]) if j < grid.text_columns else cell.rjust(widths[j]) for j, cell in enumerate(row)
+        )
+        for row in rows
+    )
+    return "\n".join([grid.caption, *aligned])

@@ -1,0 +1,1 @@
+"""The sources of training sets: independent draws, resampling, folds and probes."""

@@ -1,0 +1,147 @@
+"""Observed data as a source: the population itself, or a pool with test rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from riskcurve.data import Data, Schema, Truth
+from riskcurve.distributions import Bernoulli, Categorical, Distribution, Finite, Label, Point
+from riskcurve.distributions.finite import Cloud
+from riskcurve.errors import InputError
+from riskcurve.likelihoods.base import Likelihood, Outcome
+from riskcurve.sampling.independent import Independent, bound_to
+from riskcurve.sampling.resampling import Pool, Population
+from riskcurve.sampling.source import Queries, Source, sizes_up_to
+from riskcurve.types import Array, Name
+
+LABELLED = (Outcome.LABEL, Outcome.TALLIES, Outcome.WORD)
+TWO_WAY = (Outcome.BINARY, Outcome.SUCCESSES)
+LARGEST_RESAMPLE = 5000  # the default sizes stop here where each row must be drawn
+LARGEST_POOL = 10**9 - 1
+SAMPLE_IS_TRUTH = "These risks take the sample for the truth: training sets are drawn from it with replacement."
+NO_VARIETY = "The data have one outcome only. Taken for the truth, they make the MLE right by definition."
+
+
+def single_outcomes(kind: Outcome, data: Data, size: int) -> Distribution:
+    """The empirical distribution of one outcome: one trial, where a row holds several."""
+    weights = data.weights
+    if kind in TWO_WAY:
+        return Bernoulli(weights @ data.outcomes / (weights.sum() if data.inputs is None else weights @ data.inputs))
+    if kind in LABELLED:
+        counts = weights @ data.outcomes if kind is Outcome.TALLIES else np.bincount(data.outcomes, weights, size)
+        return Categorical(counts / counts.sum())
+    if kind is Outcome.VECTOR:
+        return Cloud(data.outcomes, weights / weights.sum())
+    return Finite.of(data.outcomes, data.counts)
+
+
+def schema_of(likelihood: Likelihood, pool: Data, labels: Sequence[Name]) -> Schema:
+    if not pool.size:
+        raise InputError("The counts add up to 0, so there is nothing to learn from.")
+    inputs = pool.inputs if likelihood.takes_inputs else None
+    return Schema(single_outcomes(likelihood.outcome, pool, len(labels)), labels, inputs)
+
+
+def merged(data: Data) -> Data:
+    """Equal rows as one, with their count, where that makes the table much shorter."""
+    if data.outcomes.ndim > 1:
+        return data
+    keys = data.outcomes if data.inputs is None else data.outcomes + 1j * data.inputs
+    _, first, back = np.unique(keys, return_index=True, return_inverse=True)
+    return replace(data[first], counts=np.bincount(back, data.counts)) if 2 * len(first) <= len(data) else data
+
+
+def population(likelihood: Likelihood, data: Data, labels: Sequence[Name], name: str, **more: Any) -> Source:
+    data, kind = merged(data), likelihood.outcome
+    family = bound_to(likelihood, schema_of(likelihood, data, labels))
+    outcome = family.schema.outcome
+    more |= {
+        "likelihood": family,
+        "data": data,
+        "text": f"with replacement from the {data.size:,} observations of {name}",
+        "notes": [*more.get("notes", ()), SAMPLE_IS_TRUTH],
+        "no_verdict": "" if np.any(outcome.variance > 0) else NO_VARIETY,
+    }
+    largest = max(data.size, 10)
+    if kind in (Outcome.BINARY, Outcome.LABEL):
+        truth = Truth(outcome, family.true_parameters(outcome))
+        replications = int(np.clip(2 * 10**6 // (family.width * family.cost), 20, 10_000))
+        return Independent(truth=truth, sizes=sizes_up_to(largest), replications=replications, **more)
+    if kind is Outcome.COUNT and data.inputs is not None:  # the next row has an exposure of its own
+        truth = replace(held_out(kind, data, 0), test_rows=None)
+        parameters = family.true_parameters(Point(data.weights @ data.outcomes / (data.weights @ data.inputs)))
+        truth = replace(truth, parameters=parameters)
+    else:
+        discrete = kind in (*TWO_WAY, Outcome.TALLIES, Outcome.COUNT)
+        truth = Truth(outcome, family.true_parameters(outcome), has_density=discrete)
+    return Population(
+        table=data,
+        truth=truth,
+        sizes=sizes_up_to(largest if len(data) <= LARGEST_RESAMPLE else LARGEST_RESAMPLE),
+        replications=2000 if family.cost == 1 else 1000,
+        sums_are_known=data.inputs is None and kind is not Outcome.TALLIES,
+        **more,
+    )
+
+
+def held_out(kind: Outcome, test: Data, size: int, clusters: Array | None = None) -> Truth:
+    """Test rows as cases. Without inputs, equal outcomes are one case."""
+    if kind in (*TWO_WAY, *LABELLED) and (test.inputs is None or kind in TWO_WAY):
+        single = single_outcomes(kind, test, size)
+        shares = single.mean if kind in LABELLED else np.array([1 - single.mean, single.mean])
+        each = test.outcomes.sum(axis=1) if kind is Outcome.TALLIES else test.inputs
+        total = test.weights.sum() if each is None else test.weights @ each
+        test = Data(np.arange(len(shares)), None, np.rint(shares * total))
+    if not test.weights.all():
+        test = test[np.flatnonzero(test.weights)]
+    return Truth(
+        Label(test.outcomes, size) if kind in LABELLED else Point(test.outcomes, test.outcomes.ndim - 1),
+        inputs=test.inputs,
+        weights=test.weights / test.weights.sum(),
+        observed=True,
+        has_density=False,
+        test_rows=test.weights,
+        clusters=clusters,
+    )
+
+
+def pool(model: Likelihood, data: Data, truth: Truth, name: str, **more: Any) -> Source:
+    """`model` is bound already."""
+    if data.size > LARGEST_POOL:
+        raise InputError(f"A pool with test rows takes at most {LARGEST_POOL:,} observations. Drop dataset.test.")
+    assert truth.test_rows is not None
+    data = data if model.takes_inputs else merged(data)
+    work = (
+        len(truth.weights) * max(len(model.labels) * model.takes_inputs, 1)
+        + model.cost * len(data) * model.takes_inputs
+    )
+    more.setdefault(
+        "sizes", sizes_up_to(data.size, smallest=min(5, data.size // 4) if data.size < 5000 else 50, most=9)
+    )
+    more.setdefault("replications", rounded_replications(2e6 / (work + min(model.width, 10**5))))
+    if "queries" not in more:
+        seen = truth.outcome.nodes()[0][0].tolist()
+        actual = [model.labels[int(i)] for i in seen] if model.labels and model.outcome is not Outcome.VECTOR else seen
+        more["queries"] = Queries(truth.inputs, {"actual": actual, "rows": truth.test_rows.astype(int).tolist()})
+    text = f"without replacement from the {data.size:,} observations of {name}"
+    scored = f", and scored on {truth.test_rows.sum():,.0f} test rows"
+    return Pool(likelihood=model, table=data, data=data, truth=truth, text=text + scored, **more)
+
+
+def rounded_replications(affordable: float) -> int:
+    return max(count for count in (10, 20, 50, 100, 200, 500, 1000) if count <= max(affordable, 10))
+
+
+def set_aside(strata: Array, share: float, seed: int) -> Array:
+    """Which rows are for testing: that share of each stratum, which keeps at least one for training."""
+    order = np.random.default_rng(seed).permutation(len(strata))
+    order = order[np.argsort(strata[order], kind="stable")]
+    sizes = np.bincount(strata)
+    ranks = np.arange(len(order)) - (sizes.cumsum() - sizes)[strata[order]]
+    chosen = np.empty(len(order), bool)
+    chosen[order] = ranks < np.minimum(np.rint(share * sizes), sizes - 1)[strata[order]]
+    if not chosen.any():
+        raise InputError(f"{len(order)} rows are too few to set aside dataset.test_share={share:g}. Give dataset.test.")
+    return chosen

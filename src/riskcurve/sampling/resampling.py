@@ -1,0 +1,167 @@
+"""Training sets made of the rows of a table, with replacement or without."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator, default_rng
+
+from riskcurve.caching import cached_property
+from riskcurve.data import Data
+from riskcurve.distributions import Categorical
+from riskcurve.sampling.probes import lopsided
+from riskcurve.sampling.source import Probes, Sets, Source, chunks, repeated
+from riskcurve.statistics import Continuum, Listing, joined
+from riskcurve.types import Array, Growth
+
+MOST_LISTED = 2 * 10**7  # observations
+Choice = tuple[Array, Array | None]  # the rows of each set, and how often each is taken
+
+
+def every_row(counts: Array) -> Choice:
+    return np.broadcast_to(np.arange(counts.shape[1]), counts.shape), counts
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Resampling(Source):
+    """With replacement, each row by its weight."""
+
+    table: Data
+
+    def choose(self, n: int, rng: Generator, count: int) -> Choice:
+        if n > len(self.table):
+            return every_row(rng.multinomial(n, self.chances.probs, count))
+        if self.data is None:
+            return self.chances.sample(rng, (count, n)), None
+        return self.rows_at(rng.integers(int(self._ends[-1]), size=(count, n))), None
+
+    def rows_at(self, places: Array) -> Array:
+        """The row of each observation, where a row may count for several. A search is the slow way."""
+        if self.table.counts is None:
+            return places
+        return self._rows[places] if self._ends[-1] <= MOST_LISTED else np.searchsorted(self._ends, places, "right")
+
+    @cached_property
+    def _ends(self) -> Array:
+        return self.table.weights.cumsum()
+
+    @cached_property
+    def _rows(self) -> Array:
+        return repeated(np.arange(len(self.table), dtype=np.int32), self.table.weights)
+
+    def draw(self, n: int, rng: Generator, count: int, raw: bool = False) -> Sets:
+        seed = rng.integers(2**63)
+
+        def choices() -> Iterator[Choice]:
+            again = default_rng(seed)
+            numbers = self.rows_drawn(n) * self.likelihood.row_width
+            return (self.choose(n, again, size) for size in chunks(count, numbers))
+
+        return self.sets(choices, int(seed))
+
+    def sets(self, choices: Callable[[], Iterator[Choice]], seed: int = 0) -> Sets:
+        def samples() -> Iterator[Array]:
+            shuffler = default_rng([seed, 1])
+            for rows, counts in choices():
+                for i, outcomes in enumerate(self.table.outcomes[rows]):
+                    yield outcomes if counts is None else shuffler.permutation(repeated(outcomes, counts[i]))
+
+        return Sets(joined([self.likelihood.statistics(self.table, *choice) for choice in choices()]), samples)
+
+    def rows_drawn(self, n: int, raw: bool = False) -> int:
+        return min(n, len(self.table))
+
+    def probes(self, n: int) -> Probes | None:
+        if not n:
+            return None
+        return lopsided(self.likelihood, self.table, self.ranked[:1], np.full(1, float(n)))
+
+    @cached_property
+    def chances(self) -> Categorical:
+        return Categorical(self.table.weights / self.table.weights.sum())
+
+    @cached_property
+    def ranked(self) -> Array:
+        """The rows that occur, ordered so that the first ones make the most lopsided training set."""
+        outcomes, weights = self.table.outcomes, self.table.weights
+        keys = outcomes if outcomes.ndim == 1 else outcomes[:, 0]
+        if self.likelihood.takes_inputs and self.likelihood.labels:
+            keys = -np.bincount(outcomes, weights)[outcomes] * len(self.likelihood.labels) + outcomes
+        order = np.argsort(keys, kind="stable")
+        return order[weights[order] > 0]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Population(Resampling):
+    """The observed data stand for the truth."""
+
+    sums_are_known: bool  # each row is one outcome, so the likelihood may know the law of its statistics
+
+    def exact(self, n: int, growth: Growth) -> Listing | Continuum | None:
+        enumerate_ = getattr(self.likelihood, "enumerate", None) if self.sums_are_known else None
+        return enumerate_(self.truth.outcome, n, growth == "quadratic") if enumerate_ else None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Pool(Resampling):
+    """Without replacement; beliefs are scored on test rows."""
+
+    with_replacement = False
+
+    def choose(self, n: int, rng: Generator, count: int) -> Choice:
+        if n > len(self.table):
+            return every_row(rng.multivariate_hypergeometric(self.table.weights.astype(np.int64), n, count))
+        places = np.array([rng.choice(self.table.size, n, replace=False) for _ in range(count)])
+        return self.rows_at(places), None
+
+    def only_set(self, n: int) -> Sets | None:
+        return self.whole if n == self.pool_size else None if n else self.draw(0, default_rng(0), 1)
+
+    def probes(self, n: int) -> Probes | None:
+        weights = self.table.weights[self.ranked]
+        counts = np.clip(n - (weights.cumsum() - weights), 0, weights)
+        return lopsided(self.likelihood, self.table, self.ranked[counts > 0], counts[counts > 0])
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Sentences(Pool):
+    """A pool whose rows are tokens, drawn a sentence at a time."""
+
+    sentences: Array  # of each token
+    words: Array  # of each token
+    test_words: Array  # -1 where the pool does not have the word
+
+    @property
+    def pool_size(self) -> int:
+        return int(self.sentences[-1]) + 1
+
+    def draw(self, n: int, rng: Generator, count: int, raw: bool = False) -> Sets:
+        chosen = (np.flatnonzero(rng.permutation(self.pool_size)[self.sentences] < n) for _ in range(count))
+        sets = [(self.likelihood.statistics(self.table, *self._padded(rows, n)), self._known(rows)) for rows in chosen]
+        statistics, known = joined(sets)
+        return Sets(statistics, known=known)
+
+    def rows_drawn(self, n: int, raw: bool = False) -> int:
+        return n * len(self.table) // self.pool_size
+
+    def probes(self, n: int) -> Probes | None:
+        """The sentences that leave out the rarest tag."""
+        counts = np.bincount(self.table.outcomes, minlength=len(self.likelihood.labels))
+        tested = np.unique(self.truth.outcome.nodes()[0])
+        has_it = np.bincount(self.sentences, self.table.outcomes == tested[counts[tested].argmin()])
+        rows = np.flatnonzero(np.isin(self.sentences, np.argsort(has_it, kind="stable")[:n]))
+        return lopsided(self.likelihood, self.table, rows)
+
+    @cached_property
+    def whole(self) -> Sets:
+        return Sets(self.likelihood.statistics_of(self.table), known=self._known(np.arange(len(self.table))))
+
+    def _padded(self, rows: Array, n: int) -> Choice:
+        """Statistics that keep their rows must all have as many, so the spare ones weigh nothing."""
+        if self.likelihood.row_width == 1:
+            return rows[None], None
+        most = np.sort(np.bincount(self.sentences))[self.pool_size - n :].sum()
+        return np.pad(rows, (0, most - len(rows)))[None], (np.arange(most) < len(rows))[None].astype(float)
+
+    def _known(self, rows: Array) -> Array:
+        return (np.bincount(self.words[rows], minlength=self.words.max() + 2) > 0)[self.test_words][None]

@@ -1,0 +1,40 @@
+"""The tables of the cells, as one table of each kind with a column for each swept key."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from riskcurve import tables
+from riskcurve.store.journal import Finished
+from riskcurve.study.study import Study
+from riskcurve.types import Table, Tables
+
+APART = ("folds", "test_folds", "failure")  # columns of the results that only the report needs
+
+
+def collect(study: Study, finished: Mapping[int, Finished]) -> Tables:
+    whole: Tables = {"results": {}, "cells": {}}
+    for place, cell in enumerate(study.cells):
+        done = finished[place]
+        own = {
+            "title": cell.config.get("title") or "",
+            "lesson": cell.config.get("lesson") or "",
+            "failure": done.failure,
+        }
+        facts = {name: values[0] for name, values in done.tables.get("cells", {}).items()}
+        facts["notes"] = "\n".join(filter(None, [*cell.notes, facts.get("notes")]))
+        for name, table in (done.tables | {"cells": tables.from_rows([facts | own])}).items():
+            tables.extend(whole.setdefault(name, {}), tables.labelled(table, **cell.swept))
+    keys = [*study.cells[0].swept, "estimator", "n"]
+    results = _unique(whole["results"], keys) if "method" in keys else whole["results"]
+    if apart := {name: results.pop(name) for name in APART if name in results}:
+        whole["draws"] = {key: results[key] for key in keys} | apart
+    whole["results"] = results or {key: [] for key in [*keys, "risk"]}
+    return {name: tables.typed(table) for name, table in whole.items()}
+
+
+def _unique(table: Table, keys: list[str]) -> Table:
+    """method=auto gives the very rows of one of the other methods."""
+    rows: dict[Any, int] = {}
+    for row, key in enumerate(zip(*(table.get(key, []) for key in keys), strict=True)):
+        rows.setdefault(key, row)
+    return tables.selected(table, list(rows.values()))

@@ -1,0 +1,73 @@
+"""A request carried out: run what is missing, keep each cell as it finishes, and store the whole."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import gettempdir
+
+from riskcurve.config.checking import instantiate
+from riskcurve.result import Result
+from riskcurve.store.folder import CONFIG, Folder, save_cell
+from riskcurve.store.journal import Finished, Job
+from riskcurve.study.combined_tables import collect
+from riskcurve.study.engines import Engine
+from riskcurve.study.request import Request
+from riskcurve.study.scheduler import run_cells
+from riskcurve.study.study import Study
+
+MOST_ILLUSTRATED = 12  # cells that get figures of their own
+
+
+def conduct(request: Request, always_write: bool) -> Result:
+    settings, launched = request.settings, request.launcher != "basic"
+    engine: Engine = instantiate("engine", settings.engine, Engine)
+    study = request.study()
+    jobs = [Job(place, settings.report and place < MOST_ILLUSTRATED) for place in range(len(study.cells))]
+    with ExitStack() as stack:
+        workers = stack.enter_context(engine.start(settings.workers))
+        folder = (
+            Folder.claim(settings.out, study.manifest, settings.overwrite) if settings.out or always_write else None
+        )
+
+        def run(missing: Sequence[Job]) -> Iterator[Finished]:
+            if launched:
+                from riskcurve.study.launchers import launch
+
+                near = folder.path if folder else Path(gettempdir())
+                return launch(study, missing, request.composer, request.hydra_words, near)
+            return run_cells(study, missing, workers, stack.enter_context(_progress_bar(len(missing))))
+
+        if folder is None:
+            return Result(collect(study, {done.job.place: done for done in run(jobs)}), study.manifest)
+        result = _into(folder, study, jobs, run)
+    if settings.report:
+        result.write_report()
+    return result
+
+
+def _into(folder: Folder, study: Study, jobs: list[Job], run: Callable[[list[Job]], Iterator[Finished]]) -> Result:
+    folder.publish({CONFIG: study.stored_config.encode(errors="replace")})
+    if folder.is_finished(jobs[0].illustrated):
+        return Result(folder.tables(), folder.manifest, folder)
+    finished = {done.job.place: done for done in folder.saved_cells() if jobs[done.job.place] == done.job}
+    with folder.journal() as journal:
+        for done in run([job for job in jobs if job.place not in finished]):
+            finished[done.job.place] = done
+            if not done.failure and len(jobs) > 1:
+                save_cell(journal, done)
+    tables = collect(study, finished)
+    folder.store(tables, not any(done.failure for done in finished.values()), jobs[0].illustrated)
+    return Result(tables, folder.manifest, folder)
+
+
+@contextmanager
+def _progress_bar(cells: int) -> Iterator[Callable[[float], object]]:
+    if not (sys.stderr and sys.stderr.isatty()):
+        yield float
+        return
+    from tqdm import tqdm
+
+    layout = "{percentage:3.0f}% {bar} {elapsed} gone, {remaining} left"
+    with tqdm(total=cells + 1e-6, delay=1, leave=False, bar_format=layout) as bar:
+        yield bar.update
