@@ -1,7 +1,7 @@
 """How heavy the tail of a loss is. With P(loss > x) ~ x^(-1 / index), the mean is infinite from an index of 1."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -38,3 +38,22 @@ def tails(cell: Cell, estimators: Sequence[Estimator], n: int) -> dict[str, Tail
 def _index(values: Array, rarity: Array) -> float:
     slopes = np.log(values[1::2] / values[::2]) / rarity
     return float(slopes[np.isfinite(slopes)].max(initial=0))
+
+
+def apply_tail(row: dict[str, Any], tail: Tail, losses: Array) -> None:
+    """Corrects a row of the results for what no draw or listing shows: infinite means, and errors that mislead.
+
+    `losses` are the finite simulated losses that were kept, and empty for an exact row.
+    """
+    if row["p_undefined"] == 1:
+        return
+    index = tail.indices.get("loss", 0)
+    if tail.reaches_infinity:
+        row["risk"] = np.inf
+    if index >= INFINITE:
+        row |= {key: np.inf for key in ("risk", "finite_risk", "variance") if key in row}
+    if 2 * index >= INFINITE and row["method"] == "monte_carlo":
+        row["risk_se"] = np.nan  # the loss has no variance, so the simulated one misleads
+    for key in tail.indices.keys() - {"loss"}:
+        if tail.indices[key] >= INFINITE:
+            row[key] = np.inf
