@@ -87,6 +87,7 @@ class Schema:
     labels: Sequence[Name] = ()  # of the categories, or of a vector's components
     inputs: Any = None  # the pool's
     trials: int = 1
+    counts: Array | None = None  # how often each row of `inputs` occurs, where that is not once
 
 
 @dataclass(frozen=True, eq=False)

@@ -40,8 +40,8 @@ def single_outcomes(kind: Outcome, data: Data, size: int) -> Distribution:
 def schema_of(likelihood: Likelihood, pool: Data, labels: Sequence[Name]) -> Schema:
     if not pool.size:
         raise InputError("The counts add up to 0, so there is nothing to learn from.")
-    inputs = pool.inputs if likelihood.takes_inputs else None
-    return Schema(single_outcomes(likelihood.outcome, pool, len(labels)), labels, inputs)
+    inputs, counts = (pool.inputs, pool.counts) if likelihood.takes_inputs else (None, None)
+    return Schema(single_outcomes(likelihood.outcome, pool, len(labels)), labels, inputs, counts=counts)
 
 
 def merged(data: Data) -> Data:
