@@ -1,7 +1,7 @@
 """Design matrices: inputs as columns of numbers, in a basis that is well conditioned."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,31 +9,45 @@ from riskcurve.caching import cached_property
 from riskcurve.data import Features
 from riskcurve.types import Array
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
 MOST_LISTED_WEIGHTS = 2000  # larger blocks of parameters stay out of the table of estimates
+MOST_AVERAGED_LEVELS = 200  # in a sparse matrix; the average of more levels' weights is as good as 0
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """A constant, the numbers standardised on the pool, an indicator for each level, and the word counts."""
+    """A constant, the numbers standardised on the pool, an indicator for each level, and the word counts.
+
+    Every level has a weight, so that a prior can treat all levels alike. `to_terms` turns the weights into those of a
+    regression table. A level that the pool lacks, coded -1, is the average of that input's levels.
+    """
 
     pool: Features
+    counts: Array | None = None  # how often each of the pool's rows occurs, where that is not once
 
     @cached_property
     def centre(self) -> Array:
-        return self.pool.numbers.mean(axis=0)
+        """The mean of each number column."""
+        return np.average(self.pool.numbers, axis=0, weights=self.counts)
 
     @cached_property
     def scale(self) -> Array:
-        return np.where(np.ptp(self.pool.numbers, axis=0) > 0, self.pool.numbers.std(axis=0), 1)
+        """The standard deviation of each number column, or 1 where it does not vary."""
+        variance = np.average((self.pool.numbers - self.centre) ** 2, axis=0, weights=self.counts)
+        return np.where((np.ptp(self.pool.numbers, axis=0) > 0) & (variance > 0), np.sqrt(variance), 1)
 
     @cached_property
     def size(self) -> int:
+        """The number of weights."""
         return 1 + len(self.centre) + sum(self.pool.level_counts) + len(self.pool.vocabulary)
 
-    @property
-    def names(self) -> list[str]:
-        levels = (f"{column}={label}" for column, labels in self.pool.level_names.items() for label in labels)
-        return ["constant", *self.pool.number_names, *levels, *map(str, self.pool.vocabulary)]
+    @cached_property
+    def level_columns(self) -> list[slice]:
+        """The columns that hold the indicators of each categorical input."""
+        ends = 1 + len(self.centre) + np.cumsum(self.pool.level_counts, dtype=int)
+        return [slice(end - count, end) for end, count in zip(ends.tolist(), self.pool.level_counts, strict=True)]
 
     @property
     def raw_scales(self) -> Array:
@@ -44,17 +58,39 @@ class Design:
 
     @property
     def to_raw(self) -> Array:
-        """The matrix from these weights to those of the raw inputs."""
+        """The matrix from these weights to those of the raw inputs, still with one for each level."""
         matrix = np.diag(self.raw_scales)
         matrix[0, 1 : 1 + len(self.scale)] = -self.centre / self.scale
         return matrix
 
+    @property
+    def terms(self) -> list[str]:
+        """The names of a regression table's rows. The first level of each input is its reference, and has none."""
+        levels = (f"{column}={label}" for column, labels in self.pool.level_names.items() for label in labels[1:])
+        return ["intercept", *self.pool.number_names, *levels, *map(str, self.pool.vocabulary)]
+
+    @property
+    def to_terms(self) -> Array:
+        """The matrix from these weights to the coefficients of `terms`, shaped (terms, weights)."""
+        matrix = self.to_raw
+        for columns in self.level_columns:
+            matrix[0, columns.start] = 1
+            matrix[columns, columns.start] = -1
+        return np.delete(matrix, [columns.start for columns in self.level_columns], axis=0)
+
+    def unseen(self, inputs: Features) -> Array:
+        """Count, for each row, its levels that the pool lacks."""
+        return (inputs.levels < 0).sum(axis=1)
+
     def dense(self, inputs: Features) -> Array:
+        """Return the design matrix, shaped (rows, weights)."""
         columns = [np.ones((len(inputs), 1)), (inputs.numbers - self.centre) / self.scale]
-        columns += [inputs.levels[:, [i]] == np.arange(size) for i, size in enumerate(self.pool.level_counts)]
+        for codes, count in zip(inputs.levels.T, self.pool.level_counts, strict=True):
+            columns.append(np.where(codes[:, None] < 0, 1 / count, codes[:, None] == np.arange(count)))
         return np.hstack(columns if inputs.words is None else [*columns, inputs.words.toarray()])
 
-    def sparse(self, inputs: Features) -> Any:
+    def sparse(self, inputs: Features) -> "csr_array":
+        """Return the design matrix in compressed rows, for many levels or words."""
         from scipy import sparse  # kept off the start-up path
 
         leading = 1 + len(self.centre)
@@ -64,4 +100,14 @@ class Design:
         ends = values.shape[1] * np.arange(len(inputs) + 1, dtype=np.int32)
         matrix = sparse.csr_array((values.ravel(), places.ravel().astype(np.int32), ends), (len(inputs), starts[-1]))
         matrix.eliminate_zeros()
+        if (inputs.levels < 0).any():
+            matrix += sparse.csr_array(inputs.levels < 0) @ sparse.csr_array(self._average_levels(starts[-1]))
         return matrix if inputs.words is None else sparse.hstack([matrix, inputs.words], format="csr")
+
+    def _average_levels(self, width: int) -> Array:
+        """Return a row of the design matrix for each categorical input, which averages its levels."""
+        averages = np.zeros((len(self.level_columns), width))
+        for average, columns, count in zip(averages, self.level_columns, self.pool.level_counts, strict=True):
+            if count <= MOST_AVERAGED_LEVELS:
+                average[columns] = 1 / count
+        return averages

@@ -27,12 +27,6 @@ class LinearLikelihood(Regression):
     def describe(self) -> str:
         return f"linear regression, {super().describe()}"
 
-    @property
-    def notes(self) -> list[str]:
-        return [
-            "The weights are: " + ", ".join(f"w[{i}] {name}" for i, name in enumerate(self.design.names[:30])) + "."
-        ]
-
     @cached_property
     def design(self) -> Design:
         return Design(self.schema.inputs)
