@@ -30,12 +30,12 @@ class Design:
     @cached_property
     def centre(self) -> Array:
         """The mean of each number column."""
-        return np.average(self.pool.numbers, axis=0, weights=self.counts)
+        return self._mean(self.pool.numbers)
 
     @cached_property
     def scale(self) -> Array:
         """The standard deviation of each number column, or 1 where it does not vary."""
-        variance = np.average((self.pool.numbers - self.centre) ** 2, axis=0, weights=self.counts)
+        variance = self._mean((self.pool.numbers - self.centre) ** 2)
         return np.where((np.ptp(self.pool.numbers, axis=0) > 0) & (variance > 0), np.sqrt(variance), 1)
 
     @cached_property
@@ -103,6 +103,9 @@ class Design:
         if (inputs.levels < 0).any():
             matrix += sparse.csr_array(inputs.levels < 0) @ sparse.csr_array(self._average_levels(starts[-1]))
         return matrix if inputs.words is None else sparse.hstack([matrix, inputs.words], format="csr")
+
+    def _mean(self, columns: Array) -> Array:
+        return columns.mean(axis=0) if self.counts is None else self.counts @ columns / self.counts.sum()
 
     def _average_levels(self, width: int) -> Array:
         """Return a row of the design matrix for each categorical input, which averages its levels."""
