@@ -19,7 +19,9 @@ fit it. [Definitions](definitions.md) has the mathematics."""
 
 def keys(text: str) -> Iterator[str]:
     """The file as it is written, without its first comment and what is not the user's to set."""
-    body = re.sub(r"\A#.*\n|^(_target_|mle|map|bayes|defaults):.*\n(  .*\n)*", "", text, flags=re.M).strip()
+    body = re.sub(
+        r"\A#.*\n|^(_target_|mle|map|bayes|laplace|no_inputs|defaults):.*\n(  .*\n)*", "", text, flags=re.M
+    ).strip()
     if body:
         yield f"```yaml\n{body}\n```"
 

@@ -79,7 +79,7 @@ def test_sparse_logistic_is_scikit_learns(classes, precision):
         f"{ALL} dataset.text=text likelihood=logistic prior.precision={precision} loss=log", data=train, test=test
     )
     assert_predicts(result, "map", model.predict_proba(new), test, 5e-4)
-    assert result.results.approximation.tolist()[-1] == "laplace_diagonal"
+    assert result.results.approximation.tolist()[2] == "laplace_diagonal"
     assert result.results.p_undefined.tolist() == [1, 0, 0]  # so many words separate the classes
 
 

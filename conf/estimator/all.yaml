@@ -1,4 +1,4 @@
-# MLE, MAP and Bayes.
+# MLE, MAP and Bayes; on a file with inputs, no_inputs too.
 defaults:
   - mle
   - map

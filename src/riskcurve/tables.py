@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import nan
 from typing import Any
 
-from riskcurve.types import Table
+from riskcurve.types import Array, Table
 
 
 def height(table: Table) -> int:
@@ -60,3 +60,8 @@ def _typed(values: list[Any]) -> list[Any]:
 
 def is_text(values: list[Any]) -> bool:
     return bool(values) and isinstance(values[0], str)
+
+
+def spaced(values: Array) -> str:
+    """Return the numbers as the text of one cell."""
+    return " ".join(f"{value:.9g}" for value in values.tolist())

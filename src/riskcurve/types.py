@@ -12,6 +12,7 @@ Shape: TypeAlias = tuple[int, ...]
 Parameters: TypeAlias = tuple[Real, ...]  # in the order of `Likelihood.parameters`
 Config: TypeAlias = dict[str, Any]
 Table: TypeAlias = dict[str, list[Any]]  # columns by name
+Row: TypeAlias = dict[str, Any]  # one row of a table, by column
 Tables: TypeAlias = dict[str, Table]
 Name: TypeAlias = str | int | float | bool  # a label or a column, as YAML may have parsed it
 # How a loss grows with the error, which decides whether a risk can be exact, or infinite.

@@ -23,6 +23,7 @@ from riskcurve.types import Config
 MOST_SIZES = 2000
 MOST_KEPT = 3 * 10**7  # numbers held by the sources that are kept for other cells
 LEAST_SIZE = 20_000
+BUILT_IN_ESTIMATORS = ("mle", "map", "bayes", "laplace", "no_inputs")
 IN_MEMORY = "<DataFrame>"
 
 
@@ -59,10 +60,10 @@ class Builder:
             raise InputError(
                 "estimator=custom takes one plain sample: no inputs, trials or exposure. Use mle, map or bayes."
             )
-        return Cell(
+        return Cell.bound(
             source,
-            prior.bind(source.likelihood),
-            loss.bind(source.likelihood, source.truth),
+            prior,
+            loss,
             estimators,
             baseline,
             _sizes(settings.sample_sizes, source),
@@ -118,7 +119,7 @@ def _estimators(settings: Settings) -> tuple[list[Estimator], Estimator | None]:
         raise InputError("estimator=custom needs estimator.function=MODULE.NAME, or a list of such names.")
     for name in names:
         short = name.rpartition(".")[2]
-        label = name if short in [*estimators, "mle", "map", "bayes"] else short
+        label = name if short in [*estimators, *BUILT_IN_ESTIMATORS] else short
         estimators[label] = Custom(label, plugins.find("estimator.function", name))
     if settings.baseline is not None and settings.baseline not in estimators:
         raise InputError(

@@ -8,7 +8,7 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
-from riskcurve.config.building import IN_MEMORY, Builder
+from riskcurve.config.building import BUILT_IN_ESTIMATORS, IN_MEMORY, Builder
 from riskcurve.config.catalogue import BASES, Catalogue
 from riskcurve.config.checking import target_of
 from riskcurve.config.composer import Composer, resolved
@@ -121,13 +121,15 @@ class Sweep:
         catalogue.check(config, names)
         config = resolved(config)
         config |= {"dataset": _anchored(config["dataset"]), "prior": self._with_components(config["prior"])}
+        if composed.choices.get("estimator") == "all" and observed and likelihood.takes_inputs:
+            config["estimator"] = config["estimator"] | self.composer.option("estimator", "no_inputs")
         config["estimator"] = self._with_baseline(config.get("estimator"), config.get("baseline"))
         return {key: config[key] for key in dict.fromkeys([*BASES, *config])}, notes
 
     def _with_baseline(self, chosen: Any, baseline: Any) -> Any:
         if not isinstance(chosen, dict) or not isinstance(baseline, str) or baseline in chosen:
             return chosen
-        return self.composer.option("estimator", baseline) | chosen if baseline in ("mle", "map", "bayes") else chosen
+        return self.composer.option("estimator", baseline) | chosen if baseline in BUILT_IN_ESTIMATORS else chosen
 
     def _with_components(self, prior: Config) -> Config:
         """A mixture's parts may be given by name: beta_2_3, or {prior: beta, a: 2, b: 3}."""

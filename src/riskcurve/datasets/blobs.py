@@ -7,9 +7,15 @@ import numpy as np
 from numpy.random import Generator
 
 from riskcurve.caching import cached_property
-from riskcurve.data import Features
+from riskcurve.data import Features, Truth
 from riskcurve.datasets.classes import Classes
+from riskcurve.distributions import Categorical
+from riskcurve.numerics.quadrature import Rule, uniform_rule
+from riskcurve.numerics.special import softmax
 from riskcurve.types import Array, NonNegative, between
+
+REACH = 9.0  # standard deviations
+PLANE_POINTS = 60_000
 
 
 @dataclass(frozen=True)
@@ -36,3 +42,28 @@ class Blobs(Classes):
 
     def log_likelihoods(self, inputs: Features) -> Array:
         return inputs.numbers @ self.centres.T - (self.centres**2).sum(axis=1) / 2
+
+    def finer_truth(self) -> Truth:
+        """Only the line or the plane of the centres bears on the class, so the rule need cover no more."""
+        on_a_line = self.classes == 2 or self.dimensions == 1
+        centres = self.centres[:, :1] if on_a_line else self.centres[:, :2]
+        offsets, weights = _line_rule(self.separation / 2) if on_a_line else _plane_rule(PLANE_POINTS // self.classes)
+        points = (centres[:, None] + offsets).reshape(-1, centres.shape[1])
+        outcome = Categorical(softmax(points @ centres.T - (centres**2).sum(axis=1) / 2))
+        return Truth(outcome, weights=np.tile(weights / self.classes, self.classes))
+
+
+def _line_rule(boundary: float) -> Rule:
+    """Gauss panels for a standard normal, with an edge at each boundary between the classes."""
+    edges = np.unique(np.append(np.linspace(-REACH, REACH, 801), np.clip([-boundary, boundary], -REACH, REACH)))
+    points, weights = uniform_rule(4)
+    z = (edges[:-1, None] + np.diff(edges)[:, None] * points).ravel()
+    masses = (np.diff(edges)[:, None] * weights).ravel() * np.exp(-(z**2) / 2)
+    return z[:, None], masses / masses.sum()
+
+
+def _plane_rule(count: int) -> Rule:
+    """Equally likely points of a standard normal in two dimensions, on a sunflower's spiral."""
+    steps = np.arange(count) + 0.5
+    radii, angles = np.sqrt(-2 * np.log(steps / count)), np.pi * (3 - np.sqrt(5)) * steps
+    return radii[:, None] * np.column_stack([np.cos(angles), np.sin(angles)]), np.full(count, 1 / count)

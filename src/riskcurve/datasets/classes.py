@@ -37,6 +37,10 @@ class Classes(Dataset):
     @abstractmethod
     def describe(self) -> str: ...
 
+    def finer_truth(self) -> Truth | None:
+        """Return a quadrature rule over the inputs, where there is one."""
+        return None
+
     def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
         inputs = self.inputs(np.arange(CASES) % self.classes, default_rng(seed))
         shares, labels = (np.full(self.classes, 1 / self.classes), [f"class{k + 1}" for k in range(self.classes)])
@@ -48,6 +52,7 @@ class Classes(Dataset):
             text=f"from {self.describe()}, and scored at {CASES:,} fixed inputs",
             sizes=(5, 10, 20, 50, 100, 200, 500),
             replications=100 if model.width < 10**6 else 10,
+            finer_truth=self.finer_truth(),
             dataset=self,
         )
 

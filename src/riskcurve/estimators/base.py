@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+from riskcurve.batches import Batch
 from riskcurve.beliefs import Belief, Posterior
 from riskcurve.caching import cached_property
+from riskcurve.data import Truth
 from riskcurve.likelihoods.base import Likelihood
 from riskcurve.priors.base import Prior
 from riskcurve.statistics import Statistics
@@ -22,6 +24,7 @@ class Training:
     statistics: Statistics
     samples: Callable[[], Iterator[Array]] | None = None
     judged: str = ""
+    batches: Callable[[], Iterator[Batch]] | None = None
     beliefs: dict[str, Belief] = field(default_factory=dict)
 
     def belief(self, estimator: "Estimator") -> Belief:
@@ -38,6 +41,15 @@ class Estimator(ABC):
     name: str
     uses_prior: ClassVar[bool] = False
     needs_samples: ClassVar[bool] = False
+    reads_rows: ClassVar[bool] = False
+
+    def bind(self, likelihood: Likelihood, observed: bool) -> "Estimator":
+        """Check that it suits the model and the data, and return the estimator that is to run."""
+        return self
+
+    def diagnostics(self, training: Training, truth: Truth) -> dict[str, Array]:
+        """Return more columns for the results, whatever the loss."""
+        return training.likelihood.diagnostics(training.belief(self), training.statistics, truth)
 
     @abstractmethod
     def believe(self, training: Training) -> Belief: ...

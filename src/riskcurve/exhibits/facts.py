@@ -2,10 +2,14 @@
 
 import numpy as np
 
+from riskcurve.estimators.laplace import Laplace
+from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.family import Family
 from riskcurve.losses.base import Oracle
 from riskcurve.priors.base import Law
 from riskcurve.risk.cell import Cell
+from riskcurve.risk.other_truths import true_value
+from riskcurve.sampling.source import Source
 from riskcurve.tables import from_rows
 from riskcurve.types import Tables
 
@@ -15,6 +19,8 @@ SAW_THE_ANSWER = (
     "Name a prior of your own, or give dataset.test."
 )
 ALWAYS_REJECTS = "At these costs even someone who knew the truth would always reject, so the most timid estimator wins."
+STANDS_IN = "The true posterior is out of reach with so many weights, so Laplace's approximation stands in for Bayes."
+CONTINUOUS = (Outcome.REAL, Outcome.POSITIVE, Outcome.DURATION, Outcome.VECTOR)
 MOST_CHECKED = 20  # components
 
 
@@ -22,14 +28,17 @@ def facts(cell: Cell) -> Tables:
     source, prior = cell.source, cell.prior
     observed = source.data is not None
     borrowed = prior.from_pool and observed
-    notes = [*source.notes, *source.likelihood.notes, *cell.loss.notes, FROM_POOL * borrowed]
+    notes = [*source.notes, *source.likelihood.notes, *cell.loss.notes, FROM_POOL * borrowed, _stand_in(cell)]
     row = {
         "training_sets": source.text,
         "model": source.likelihood.describe(),
         "prior_text": prior.describe(),
         "loss_text": cell.loss.describe(),
         "axis": cell.loss.axis,
-        "data": "simulated" if not observed else "population" if source.with_replacement else "pool",
+        "data": _kind_of_data(source),
+        "rows_read": source.rows_read,
+        "measure": _measure(cell),
+        "true_value": true_value(cell)[1],
         "draws": cell.replications,
         "random_seed": str(cell.seed),
         "baseline_name": cell.baseline.name if cell.baseline else "",
@@ -39,6 +48,26 @@ def facts(cell: Cell) -> Tables:
         "cautions": "\n".join(filter(None, [_conflict(cell), ALWAYS_REJECTS * _always_rejects(cell)])),
     }
     return {"cells": from_rows([row])}
+
+
+def _kind_of_data(source: Source) -> str:
+    if source.data is None:
+        return "simulated"
+    if source.folds:
+        return "folds"
+    return "population" if source.with_replacement else "pool"
+
+
+def _measure(cell: Cell) -> str:
+    """What a logarithmic loss takes the logarithm of. The two kinds have different units."""
+    if cell.loss.growth != "logarithmic":
+        return ""
+    return "density" if cell.source.likelihood.outcome in CONTINUOUS else "probability"
+
+
+def _stand_in(cell: Cell) -> str:
+    approximated = any(each.name == Laplace.name for each in cell.estimators)
+    return STANDS_IN if approximated and not cell.source.likelihood.true_posterior_in_reach else ""
 
 
 def _always_rejects(cell: Cell) -> bool:

@@ -48,6 +48,10 @@ class Part(ABC):
     @abstractmethod
     def run(self, cell: Cell) -> Summaries: ...
 
+    def needs_probes(self, cell: Cell) -> bool:
+        """Whether extreme training sets must be scored beside this part, to find an infinite risk."""
+        return not self.sees_tails
+
     def work(self, cell: Cell) -> float:
         """Roughly the numbers that it goes through, by which work is bundled."""
         return 10**6
@@ -125,6 +129,9 @@ class Simulation(Part):
     each: int = 0  # the work on one training set
     method, sees_tails = "monte_carlo", False
 
+    def needs_probes(self, cell: Cell) -> bool:
+        return self.first == cell.first_draw
+
     @property
     def raw(self) -> bool:
         return self.estimators[0].needs_samples
@@ -147,7 +154,9 @@ class Simulation(Part):
         each = self._work_per_set(cell)
         step = max(min(BLOCK_NUMBERS // numbers_per_set(cell), BLOCK_WORK // each, LARGEST_BLOCK), 1)
         for first in range(0, cell.replications, step):
-            yield Simulation(self.sizes, self.estimators, first, min(step, cell.replications - first), each)
+            yield Simulation(
+                self.sizes, self.estimators, cell.first_draw + first, min(step, cell.replications - first), each
+            )
 
 
 def _listed(cell: Cell, n: int) -> tuple[Statistics, Array]:

@@ -1,55 +1,75 @@
 """From summaries to the rows of the results."""
 
-from collections.abc import Iterable, Mapping
-from math import isfinite, isnan
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from math import hypot, isfinite, isnan, nan
 
 import numpy as np
 
-from riskcurve.data import Truth
 from riskcurve.risk.cell import Cell
-from riskcurve.risk.methods import Part, Summaries
-from riskcurve.risk.scoring import over_cases
-from riskcurve.risk.summary import FOLDS, Summary
-from riskcurve.risk.tails import INFINITE, Tail
-from riskcurve.tables import from_rows
-from riskcurve.types import Array, Table
+from riskcurve.risk.finite_sample import finite_sample_errors
+from riskcurve.risk.floor import floor_of
+from riskcurve.risk.folds import over_folds
+from riskcurve.risk.methods import Part, Summaries, merged
+from riskcurve.risk.summary import BY_CASE, Summary
+from riskcurve.risk.tails import Tail, apply_tail
+from riskcurve.tables import from_rows, spaced
+from riskcurve.types import Array, Row, Table
 
-Row = dict[str, Any]
-NAN = float("nan")
 LEADING = ("estimator", "n", "risk", "risk_se", "method", "approximation", "floor", "delta", "delta_se")
-SUMMARISED = ("loss", "delta", "error", "case_loss", "case_delta")
+SUMMARISED = ("loss", "delta", "error", *BY_CASE)
 
 
-def results(cell: Cell, summaries: Iterable[tuple[Part, Summaries]], tails: Mapping[tuple[str, int], Tail]) -> Table:
-    truth = cell.source.truth
-    floor = float(over_cases(cell.loss.floor(truth), truth.weights, 1)[0])
-    rows: dict[tuple[str, int], Row] = {}
-    for part, by_estimator in summaries:
-        for name, summary in by_estimator.items():
-            drawn = part.method == "monte_carlo"
-            fixed = dict.fromkeys(LEADING) | {
-                "estimator": name,
-                "method": part.method,
-                "approximation": summary.approximation,
-                "floor": floor,
-            }
-            columns = _columns(summary, drawn)
-            for n, values in zip(
-                part.sizes, zip(*(column.tolist() for column in columns.values()), strict=True), strict=True
-            ):
-                rows[name, n] = fixed | {"n": n}
-                rows[name, n].update(zip(columns, values, strict=True))
-            if drawn:
-                rows[name, n] |= _spread(summary)
-            if truth.test_rows is not None:
-                rows[name, n] |= _test_errors(summary, truth)
-    for key, tail in tails.items():
-        _apply_tail(rows[key], tail)
+@dataclass
+class Scoring:
+    """What is known so far of the risks of one cell, or of one of its folds or other truths."""
+
+    parts: dict[tuple[int, str], tuple[Part, Summaries]] = field(default_factory=dict)  # by first size and estimator
+    tails: dict[tuple[str, int], Tail] = field(default_factory=dict)  # by estimator and size
+
+    def add(self, other: "Scoring") -> None:
+        """Take in more parts, or more blocks of the same parts."""
+        for key, (part, summaries) in other.parts.items():
+            self.parts[key] = part, merged(self.parts[key][1], summaries) if key in self.parts else summaries
+        self.tails |= other.tails
+
+
+def results(cell: Cell, scorings: Sequence[Scoring]) -> Table:
+    """Return a row for each estimator and size, from the cell's scoring or from that of each of its folds."""
+    floor, rows = floor_of(cell), dict[tuple[str, int], Row]()
+    for key, (part, by_estimator) in scorings[0].parts.items():
+        for name in by_estimator:
+            summary, by_fold = _over_folds(cell, [scoring.parts[key][1][name] for scoring in scorings])
+            for row in _rows(cell, part, summary):
+                n = row["n"]
+                rows[name, n] = row | {"estimator": name, "floor": floor} | by_fold
+                for tail in filter(None, (scoring.tails.get((name, n)) for scoring in scorings)):
+                    apply_tail(rows[name, n], tail, summary.losses)
     for (_, n), row in rows.items():
         _compare(row, rows[cell.baseline.name, n] if cell.baseline else None)
+    for row in rows.values():
+        row |= _whole_errors(row, cell.source.truth.observed)
     table = from_rows([rows[estimator.name, n] for estimator in cell.estimators for n in cell.sizes])
     return table | {name: values.tolist() for name, values in cell.loss.derived(np.array(table["risk"])).items()}
+
+
+def _over_folds(cell: Cell, summaries: Sequence[Summary]) -> tuple[Summary, Row]:
+    if not cell.folds:
+        return summaries[0], {}
+    tested = np.array([fold.source.test_size for fold in cell.folds])
+    shares = tested / tested.sum()
+    risks = np.concatenate([_columns(summary, False)["risk"] for summary in summaries])
+    return over_folds(summaries, shares), {"fold_risks": spaced(risks), "fold_shares": spaced(shares)}
+
+
+def _rows(cell: Cell, part: Part, summary: Summary) -> list[Row]:
+    drawn = part.method == "monte_carlo"
+    fixed = dict.fromkeys(LEADING) | {"method": part.method, "approximation": summary.approximation}
+    columns = {"n": part.sizes} | {name: values.tolist() for name, values in _columns(summary, drawn).items()}
+    more = _spread(summary) if drawn else {}
+    if cell.source.truth.test_rows is not None:
+        more |= finite_sample_errors(summary, cell)
+    return [fixed | dict(zip(columns, values, strict=True)) | more for values in zip(*columns.values(), strict=True)]
 
 
 def _columns(summary: Summary, drawn: bool) -> dict[str, Array]:
@@ -73,78 +93,42 @@ def _columns(summary: Summary, drawn: bool) -> dict[str, Array]:
 
 
 def _spread(summary: Summary) -> Row:
-    """Of the simulated losses. `top_share` is the part of their sum that the worst hundredth adds."""
-    row = {"failure": summary.failure, "folds": _joined(summary.sums["fold_loss"] / summary.sums["fold_size"])}
+    """Describe the simulated losses. `top_share` is the part of their sum that the worst hundredth adds."""
+    row = {"failure": summary.failure, "folds": spaced(summary.sums["fold_loss"] / summary.sums["fold_size"])}
     losses = np.sort(summary.losses)
     if not len(losses):
-        return row | dict.fromkeys(("median", "q10", "q90", "top_share"), NAN)
+        return row | dict.fromkeys(("median", "q10", "q90", "top_share"), nan)
     low, median, high = np.interp(np.array([0.1, 0.5, 0.9]) * (len(losses) - 1), np.arange(len(losses)), losses)
     top = (losses[-max(len(losses) // 100, 1) :] - median).sum() / (np.abs(losses).sum() or 1)
     return row | {"median": float(median), "q10": float(low), "q90": float(high), "top_share": float(top)}
 
 
-def _test_errors(summary: Summary, truth: Truth) -> Row:
-    by_case = summary.moments["case_loss"].mean[0]
-    delta = summary.moments.get("case_delta")
-    assert truth.test_rows is not None
-    # Each case's pull on the mean. Those of one cluster add up before they are squared.
-    pulls = _pulls(by_case, truth)
-    signs = np.random.default_rng(0).choice([-1.0, 1.0], len(pulls))
-    folds = np.bincount(np.arange(len(pulls)) % FOLDS, signs * pulls, FOLDS)
-    return {
-        "test_se": float(np.linalg.norm(pulls)),
-        "delta_test_se": float(np.linalg.norm(_pulls(delta.mean[0], truth))) if delta else NAN,
-        "test_folds": _joined(folds),
-    }
-
-
-def _pulls(values: Array, truth: Truth) -> Array:
-    """Terms whose squares add up to the variance of the mean over the test rows."""
-    assert truth.test_rows is not None
-    pulls = truth.weights * (values - (truth.weights * values).sum())
-    if truth.clusters is None:
-        pulls, units = pulls / np.sqrt(truth.test_rows), truth.test_rows.sum()
-    else:
-        pulls = np.bincount(truth.clusters, pulls)
-        units = np.float64(len(pulls))
-    return pulls * np.sqrt(units / (units - 1))
-
-
-def _joined(values: Array) -> str:
-    return " ".join(f"{value:.9g}" for value in values.tolist())
-
-
-def _apply_tail(row: Row, tail: Tail) -> None:
-    if row["p_undefined"] == 1:
-        return
-    index = tail.indices.get("loss", 0)
-    if tail.reaches_infinity:
-        row["risk"] = np.inf
-    if index >= INFINITE:
-        row |= {key: np.inf for key in ("risk", "finite_risk", "variance") if key in row}
-    if 2 * index >= INFINITE and row["method"] == "monte_carlo":
-        row["risk_se"] = NAN  # the loss has no variance, so the simulated one misleads
-    for key in tail.indices.keys() - {"loss"}:
-        if tail.indices[key] >= INFINITE:
-            row[key] = np.inf
-
-
 def _compare(row: Row, baseline: Row | None) -> None:
-    """Settles what the infinite and the missing risks mean for the errors and the paired difference."""
+    """Settle what the infinite and the missing risks mean for the errors and the paired difference."""
     drawn = row["method"] == "monte_carlo"
     if not isfinite(row["risk"]):
-        row["risk_se"] = NAN if drawn or isnan(row["risk"]) else 0.0
-    if baseline is None:
-        row["delta"] = row["delta_se"] = NAN
-        return
-    gap = row["risk"] - baseline["risk"]
-    if not isfinite(gap):
-        row["delta"], row["delta_se"] = gap, NAN if drawn or isnan(gap) else 0.0
+        row["risk_se"] = nan if drawn or isnan(row["risk"]) else 0.0
+    gap = nan if baseline is None else row["risk"] - baseline["risk"]
+    if baseline is None or not isfinite(gap):
+        row["delta"], row["delta_se"] = gap, nan if drawn or isnan(gap) else 0.0
     elif row["delta"] is None:  # exact, but not over the same list of training sets
         paired = row["p_undefined"] == baseline["p_undefined"] == 0
-        row["delta"], row["delta_se"] = (gap, baseline["risk_se"]) if paired else (NAN, NAN)
+        row["delta"], row["delta_se"] = (gap, baseline["risk_se"]) if paired else (nan, nan)
     elif drawn and row is not baseline and isnan(row["risk_se"] + baseline["risk_se"]):
-        row["delta_se"] = NAN
-    for risk, error in (("risk", "test_se"), ("delta", "delta_test_se")):
-        if error in row and not isfinite(row[risk]):
-            row[error] = NAN
+        row["delta_se"] = nan
+    if "test_se" not in row:
+        return
+    if not isfinite(row["risk"]):
+        row["test_se"] = row["pool_se"] = nan
+    if not isfinite(row["delta"]):
+        row["delta_test_se"] = nan
+    if baseline is None or not isfinite(row["delta"] + row["pool_se"] + baseline["pool_se"]):
+        row["delta_pool_se"] = nan
+
+
+def _whole_errors(row: Mapping[str, float], observed: bool) -> Row:
+    """Inputs drawn from a simulated truth are part of the simulation, so their error joins its own."""
+    risk = hypot(row["risk_se"], row.get("test_se", 0), row.get("pool_se", 0))
+    delta = hypot(row["delta_se"], row.get("delta_test_se", 0), row.get("delta_pool_se", 0))
+    whole = {"whole_se": risk, "delta_whole_se": delta}
+    return whole if observed else whole | {"risk_se": risk, "delta_se": delta}

@@ -9,6 +9,7 @@ from riskcurve.data import Truth
 from riskcurve.estimators.base import Estimator, Training
 from riskcurve.numerics.special import weighted
 from riskcurve.risk.cell import Cell
+from riskcurve.risk.floor import case_corrections
 from riskcurve.sampling.source import Sets
 from riskcurve.statistics import distinct, length
 from riskcurve.types import Array
@@ -37,7 +38,11 @@ def score(cell: Cell, estimators: Sequence[Estimator], sets: Sets) -> dict[str, 
 
 def score_distinct(cell: Cell, estimators: Sequence[Estimator], sets: Sets) -> dict[str, Scored]:
     """As `score`, with each statistic that repeats scored once."""
-    alike = sets.truth is None and sets.known is None and not any(each.needs_samples for each in estimators)
+    alike = (
+        sets.truth is None
+        and sets.known is None
+        and not any(each.needs_samples or each.reads_rows for each in estimators)
+    )
     statistics, back = distinct(sets.statistics) if alike else (None, None)
     if back is None:
         return score(cell, estimators, sets)
@@ -55,7 +60,8 @@ def over_cases(values: Array, weights: Array, count: int) -> Array:
 
 def _score(cell: Cell, estimator: Estimator, training: Training, truth: Truth, sets: Sets) -> Scored:
     belief, count = training.belief(estimator), length(sets.statistics)
-    scores = cell.loss.score(belief, truth) | training.likelihood.diagnostics(belief, sets.statistics, truth)
+    scores = cell.loss.score(belief, truth) | estimator.diagnostics(training, truth)
+    scores |= {name: scores[name] + correction for name, correction in case_corrections(cell).items()}
     error, shape = scores.pop("error", None), (count, len(truth.weights))
     if sets.truth:
         scores["floor"] = cell.loss.floor(truth)

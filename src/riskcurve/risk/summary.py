@@ -10,6 +10,7 @@ from riskcurve.types import Array
 
 FOLDS = 32  # batch means, from which the paired error of any two rows follows
 KEPT_LOSSES = 20_000
+BY_CASE = ("case_loss", "case_delta")
 
 
 @dataclass(frozen=True, eq=False)

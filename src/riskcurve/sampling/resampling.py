@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator, default_rng
 
+from riskcurve.batches import Batch
 from riskcurve.caching import cached_property
 from riskcurve.data import Data
 from riskcurve.distributions import Categorical
@@ -66,7 +67,12 @@ class Resampling(Source):
                 for i, outcomes in enumerate(self.table.outcomes[rows]):
                     yield outcomes if counts is None else shuffler.permutation(repeated(outcomes, counts[i]))
 
-        return Sets(joined([self.likelihood.statistics(self.table, *choice) for choice in choices()]), samples)
+        def batches() -> Iterator[Batch]:
+            return (Batch(self.table, *choice) for choice in choices())
+
+        return Sets(
+            joined([self.likelihood.statistics(self.table, *choice) for choice in choices()]), samples, batches=batches
+        )
 
     def rows_drawn(self, n: int, raw: bool = False) -> int:
         return min(n, len(self.table))
@@ -133,16 +139,20 @@ class Sentences(Pool):
 
     @property
     def pool_size(self) -> int:
+        return self.all_means or self._sentence_count
+
+    @property
+    def _sentence_count(self) -> int:
         return int(self.sentences[-1]) + 1
 
     def draw(self, n: int, rng: Generator, count: int, raw: bool = False) -> Sets:
-        chosen = (np.flatnonzero(rng.permutation(self.pool_size)[self.sentences] < n) for _ in range(count))
+        chosen = [np.flatnonzero(rng.permutation(self._sentence_count)[self.sentences] < n) for _ in range(count)]
         sets = [(self.likelihood.statistics(self.table, *self._padded(rows, n)), self._known(rows)) for rows in chosen]
         statistics, known = joined(sets)
-        return Sets(statistics, known=known)
+        return Sets(statistics, known=known, batches=lambda: (Batch(self.table, rows[None]) for rows in chosen))
 
     def rows_drawn(self, n: int, raw: bool = False) -> int:
-        return n * len(self.table) // self.pool_size
+        return n * len(self.table) // self._sentence_count
 
     def probes(self, n: int) -> Probes | None:
         """The sentences that leave out the rarest tag."""
@@ -154,13 +164,15 @@ class Sentences(Pool):
 
     @cached_property
     def whole(self) -> Sets:
-        return Sets(self.likelihood.statistics_of(self.table), known=self._known(np.arange(len(self.table))))
+        rows = np.arange(len(self.table))
+        statistics = self.likelihood.statistics_of(self.table)
+        return Sets(statistics, known=self._known(rows), batches=lambda: iter([Batch(self.table, rows[None])]))
 
     def _padded(self, rows: Array, n: int) -> Choice:
         """Statistics that keep their rows must all have as many, so the spare ones weigh nothing."""
         if self.likelihood.row_width == 1:
             return rows[None], None
-        most = np.sort(np.bincount(self.sentences))[self.pool_size - n :].sum()
+        most = np.sort(np.bincount(self.sentences))[self._sentence_count - n :].sum()
         return np.pad(rows, (0, most - len(rows)))[None], (np.arange(most) < len(rows))[None].astype(float)
 
     def _known(self, rows: Array) -> Array:

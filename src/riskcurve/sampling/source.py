@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from riskcurve.batches import Batch
 from riskcurve.caching import cached_property
 from riskcurve.data import Data, Truth
 from riskcurve.likelihoods.base import Likelihood
@@ -25,6 +26,7 @@ class Sets(NamedTuple):
     samples: Callable[[], Iterator[Array]] | None = None
     truth: Truth | None = None  # where it is not the source's
     known: Array | None = None  # whether each set has seen the word of each case
+    batches: Callable[[], Iterator[Batch]] | None = None
 
 
 class Probes(NamedTuple):
@@ -58,6 +60,9 @@ class Source(ABC):
     notes: Sequence[str] = ()
     hashes: Mapping[str, str] = field(default_factory=dict)
     folds: Sequence["Source"] = ()  # where the risk is cross-validated: each training part, with its own test rows
+    all_means: int | None = None  # the size that `all` stands for, where training parts differ a little in theirs
+    rows_read: str = ""  # a digest of the file's rows that were used
+    finer_truth: Truth | None = None  # so many cases that the floor is exact; too many to score each training set on
     no_verdict: str = ""  # why the risks cannot rank the estimators
 
     with_replacement: ClassVar[bool] = True
@@ -92,14 +97,23 @@ class Source(ABC):
     @property
     def pool_size(self) -> int | None:
         """What `all` means among the sample sizes."""
-        return None if self.data is None else self.data.size
+        return None if self.data is None else self.all_means or self.data.size
+
+    @property
+    def test_size(self) -> float:
+        """The number of test rows; 0 where the truth is a distribution."""
+        return 0.0 if self.truth.test_rows is None else float(self.truth.test_rows.sum())
 
     @cached_property
     def whole(self) -> Sets:
         """The pool, as one training set."""
         data = self.data
         assert data is not None
-        return Sets(self.likelihood.statistics_of(data), lambda: iter([repeated(data.outcomes, data.weights)]))
+        return Sets(
+            self.likelihood.statistics_of(data),
+            lambda: iter([repeated(data.outcomes, data.weights)]),
+            batches=lambda: iter([Batch(data, np.arange(len(data))[None], data.weights[None])]),
+        )
 
     @cached_property
     def memo(self) -> dict[Any, Any]:

@@ -41,7 +41,7 @@ class Study:
                 with np.errstate(all="ignore"):
                     cell = builder.cell(config)
                     if config.get("method") == "exact" or cell.sizes[-1] * cell.replications > 10**7:
-                        plan(cell)  # only then can a plan be refused
+                        plan(cell.scored[0])  # only then can a plan be refused
             except InputError as error:
                 if each.swept:
                     error.args = (f"{error} (In the cell {described(each.swept)}.)",)

@@ -1,53 +1,70 @@
 """A cell as tasks that any worker can run, and their results put together in a fixed order."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from riskcurve import exhibits
+from riskcurve import exhibits, tables
 from riskcurve.risk.cell import Cell
-from riskcurve.risk.methods import OnlySet, Part, Simulation, Summaries, merged
+from riskcurve.risk.methods import OnlySet, Part, Simulation
+from riskcurve.risk.other_truths import other_truths
 from riskcurve.risk.plan import plan
-from riskcurve.risk.rows import results
-from riskcurve.risk.tails import Tail, tails
-from riskcurve.types import Tables
+from riskcurve.risk.rows import Scoring, results
+from riskcurve.risk.tails import tails
+from riskcurve.types import Table, Tables
+
+HEAVY_WORK = 10**7
 
 
 @dataclass
 class Progress:
     """What is known of a cell so far."""
 
-    summaries: dict[tuple[int, str], tuple[Part, Summaries]] = field(default_factory=dict)
-    tails: dict[tuple[str, int], Tail] = field(default_factory=dict)
+    scorings: defaultdict[int, Scoring] = field(default_factory=lambda: defaultdict(Scoring))  # as in `Cell.scored`
     tables: Tables = field(default_factory=dict)
     failure: str = ""
 
     def add(self, other: "Progress") -> None:
-        for key, (part, summaries) in other.summaries.items():
-            self.summaries[key] = (
-                part,
-                merged(self.summaries[key][1], summaries) if key in self.summaries else summaries,
-            )
-        self.tails |= other.tails
-        self.tables |= other.tables
+        """Take in the result of the next task."""
+        for place, scoring in other.scorings.items():
+            self.scorings[place].add(scoring)
+        for name, table in other.tables.items():
+            self.tables[name] = tables.stacked([self.tables[name], table]) if name in self.tables else table
         self.failure = self.failure or other.failure
 
     def finished(self, cell: Cell) -> Tables:
+        """Return all the tables of the cell."""
+        scorings, own = [self.scorings[place] for place in range(len(cell.scored))], len(cell.folds) or 1
         with np.errstate(all="ignore"):
-            return {"results": results(cell, self.summaries.values(), self.tails), **self.tables}
+            found = {"results": results(cell, scorings[:own]), **self.tables, **other_truths(cell, scorings[own:])}
+        if cell.folds and "predictions" in found:
+            found["predictions"] = _in_file_order(found["predictions"], cell)
+        return found
+
+
+def _in_file_order(predictions: Table, cell: Cell) -> Table:
+    places = {estimator.name: place for place, estimator in enumerate(cell.estimators)}
+    order = np.lexsort((predictions["row"], [places[name] for name in predictions["estimator"]]))
+    return tables.selected(predictions, order.tolist())
 
 
 class Task(NamedTuple):
+    """Some parts of a cell, of a fold or of another truth."""
+
     cell: Cell
+    place: int  # in `Cell.scored`
     parts: Sequence[Part]
     work: float
-    share: float  # of its cell, for the progress bar
+    share: float  # of the whole cell, for the progress bar
+    predicts: bool = False  # it also makes a fold's predictions
     last: bool = False  # it also makes the cell's other tables
     illustrated: bool = False
 
     def run(self) -> Progress:
+        """Do the work. An error becomes the cell's failure, so that the other cells go on."""
         try:
             with np.errstate(all="ignore"):
                 return self._run(replace(self.cell))  # a copy, so that what it caches goes with it
@@ -57,27 +74,44 @@ class Task(NamedTuple):
     def _run(self, cell: Cell) -> Progress:
         done = Progress()
         for part in self.parts:
-            done.summaries[part.sizes[0], part.estimators[0].name] = part, part.run(cell)
-            for n in part.sizes if not part.sees_tails and not getattr(part, "first", 0) else ():
-                done.tails |= {(name, n): tail for name, tail in tails(cell, part.estimators, n).items()}
+            scoring = done.scorings[self.place]
+            scoring.parts[part.sizes[0], part.estimators[0].name] = part, part.run(cell)
+            probed = [each for each in part.estimators if not each.reads_rows]
+            for n in part.sizes if part.needs_probes(cell) else ():
+                scoring.tails |= {(name, n): tail for name, tail in tails(cell, probed, n).items()}
+        if self.predicts:
+            done.tables = exhibits.predictions.predictions(cell)
         if self.last:
             done.tables = exhibits.tables(cell, self.illustrated)
         return done
 
 
 def tasks(cell: Cell, illustrated: bool) -> Iterator[Task]:
-    with np.errstate(all="ignore"):
-        parts = plan(cell)
-    for part in parts:
-        if isinstance(part, Simulation):
-            for block in part.blocks(cell):
-                yield Task(cell, [block], block.work(cell), block.count / cell.replications / len(parts))
-        elif not isinstance(part, OnlySet):
-            yield Task(cell, [part], part.work(cell), 1 / len(parts))
-    whole = [part for part in parts if isinstance(part, OnlySet)]  # fitted once, for these and for the tables
-    heavy = illustrated or (cell.source.data is not None and cell.source.likelihood.width > 100)
-    yield Task(cell, whole, 10**7 * heavy, len(whole) / len(parts), True, illustrated)
+    """Yield the tasks of a cell. A whole pool is fitted once, in one task, for its risk and for the tables."""
+    whole: list[Part] = []
+    for place, scored in enumerate(cell.scored):
+        with np.errstate(all="ignore"):
+            parts = plan(scored)
+        share = 1 / len(parts) / len(cell.scored)
+        for part in parts:
+            if isinstance(part, Simulation):
+                for block in part.blocks(scored):
+                    yield Task(scored, place, [block], block.work(scored), share * block.count / scored.replications)
+            elif not isinstance(part, OnlySet):
+                yield Task(scored, place, [part], part.work(scored), share)
+        only_sets: list[Part] = [part for part in parts if isinstance(part, OnlySet)]
+        if cell.folds:
+            yield Task(scored, place, only_sets, _fitting_work(scored), share * len(only_sets), predicts=True)
+        else:
+            whole += only_sets
+    work = HEAVY_WORK if illustrated else _fitting_work(cell)
+    yield Task(cell, 0, whole, work, share * len(whole), last=True, illustrated=illustrated)
+
+
+def _fitting_work(cell: Cell) -> float:
+    return HEAVY_WORK if cell.source.data is not None and cell.source.likelihood.width > 100 else 0
 
 
 def run_all(bundle: Sequence[Task]) -> list[Progress]:
+    """Run the tasks, one after another."""
     return [task.run() for task in bundle]

@@ -1,0 +1,32 @@
+"""The risks under the other truths that a file leaves plausible."""
+
+from collections.abc import Sequence
+from math import nan
+
+import numpy as np
+
+from riskcurve.risk.cell import Cell
+from riskcurve.risk.rows import Scoring, results
+from riskcurve.tables import labelled, stacked
+from riskcurve.types import Tables
+
+KEPT = ("estimator", "n", "risk", "risk_se", "finite_risk", "p_infinite", "p_undefined", "folds")
+
+
+def true_value(cell: Cell) -> tuple[str, float]:
+    """Return the name and the true value of a model's one number; no name and NaN where it has more."""
+    parameters = cell.source.truth.parameters
+    if len(parameters) != 1:
+        return "", nan
+    ((name, value),) = parameters.items()
+    return (name, float(value.mean.item())) if np.size(value.mean) == 1 else ("", nan)
+
+
+def other_truths(cell: Cell, scorings: Sequence[Scoring]) -> Tables:
+    """Return the table `truths`, with a row for each other truth, estimator and size."""
+    parts = []
+    for place, (other, scoring) in enumerate(zip(cell.other_truths, scorings, strict=True)):
+        table, (name, value) = results(other, [scoring]), true_value(other)
+        kept = {column: table[column] for column in KEPT if column in table}
+        parts.append(labelled(kept, truth=place, parameter=name, value=value))
+    return {"truths": stacked(parts)} if parts else {}
