@@ -66,6 +66,23 @@ def test_the_mle_is_closest_in_kl_to_the_data(fitted):
     assert max(rest) < highest + 1e-12 and min(rest) < highest - 1e-3
 
 
+@pytest.mark.parametrize("name", ["gamma", "gaussian", "poisson", "exponential", "bernoulli", "gaussian_mean"])
+def test_standard_errors_are_those_of_the_likelihoods_curvature(name):
+    source = cell_of(f"likelihood={name}").source
+    family, data = source.likelihood, source.example(60, np.random.default_rng(1))
+    statistics = family.statistics_of(data)
+    best = np.array(plain(family.maximize(statistics)))
+
+    def bend(a, b):
+        corners = [(i * j, best + i * a + j * b) for i in (-1, 1) for j in (-1, 1)]
+        return sum(sign * family.row_log_density(tuple(point), data).sum() for sign, point in corners) / 4e-8
+
+    steps = 1e-4 * np.eye(len(best))
+    expected = np.sqrt(np.diag(np.linalg.inv([[-bend(a, b) for a in steps] for b in steps])))
+    found = [family.mle(statistics).parameter(each).variance.item() ** 0.5 for each in family.parameters]
+    np.testing.assert_allclose(found, expected, rtol=1e-3)
+
+
 def test_updating_point_by_point_equals_updating_at_once(fitted):
     family, data, _, prior = fitted
     if not isinstance(prior, Law):

@@ -2,12 +2,24 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, Protocol
 
 from riskcurve.distributions import Distribution
 from riskcurve.types import Array
 
-Marginals = Iterator[tuple[Sequence[str], Distribution]]
+
+class Estimate(Protocol):
+    """A value with its intervals. Any `Distribution` is one."""
+
+    @property
+    def mean(self) -> Array:
+        """The value, which is NaN where it does not exist."""
+
+    def quantile(self, u: float) -> Array:
+        """Return the end of an interval that leaves the share `u` below it."""
+
+
+Marginals = Iterator[tuple[Sequence[str], Estimate]]
 
 
 class Belief(ABC):
@@ -16,7 +28,12 @@ class Belief(ABC):
     @property
     @abstractmethod
     def defined(self) -> Array:
-        """Whether the estimate exists, for each training set."""
+        """Whether there is anything to score, for each training set. A part that does not exist is NaN."""
+
+    @property
+    def has_estimates(self) -> Array:
+        """Whether any of `marginals` exists, for each training set."""
+        return self.defined
 
     @abstractmethod
     def predict(self, inputs: Any = None) -> Distribution:
@@ -27,7 +44,7 @@ class Belief(ABC):
         raise KeyError(name)
 
     def marginals(self) -> Marginals:
-        """The parameters worth listing: the names of their components, and their distributions."""
+        """The parameters worth listing: the names of their components, and their estimates."""
         return iter(())
 
     @property

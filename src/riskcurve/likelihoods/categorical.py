@@ -6,11 +6,11 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.random import Generator
 
-from riskcurve.distributions import Categorical, Distribution
+from riskcurve.distributions import Categorical, Dirichlet, Distribution
 from riskcurve.distributions.compositions import composition_count, compositions
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.family import Family
-from riskcurve.numerics.special import log_sum_exp
+from riskcurve.numerics.special import log_sum_exp, stacked
 from riskcurve.priors.base import Law, Prior
 from riskcurve.priors.dirichlet import DirichletPrior
 from riskcurve.priors.jeffreys import JeffreysPrior
@@ -57,6 +57,11 @@ class CategoricalLikelihood(Family):
 
     def standard_error(self, index: int, parameters: Parameters, statistics: Tallies) -> Array:
         return np.sqrt(parameters[0] * (1 - parameters[0]) / statistics.counts.sum(axis=-1, keepdims=True))
+
+    def confidence_limit(self, statistics: Tallies, index: int, u: float) -> Array:
+        """Return Jeffreys' limit for each label against all the others, which their number does not sway."""
+        others = statistics.counts.sum(axis=-1, keepdims=True) - statistics.counts
+        return Dirichlet(stacked(statistics.counts, others) + 0.5).quantile(u)[..., 0]
 
     def jeffreys(self) -> Prior:
         return DirichletPrior(0.5)

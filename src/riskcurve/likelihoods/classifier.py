@@ -1,15 +1,40 @@
 """What the likelihoods of a label given inputs share."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
+import numpy as np
+
 from riskcurve.data import Schema
+from riskcurve.distributions import Categorical
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
+from riskcurve.numerics.search import pick
+from riskcurve.numerics.special import log_sum_exp, softmax
+from riskcurve.types import Array, Real
 
 MOST_CLASSES = 1000
 
 
+@dataclass(frozen=True, eq=False)
+class ClassChances(Categorical):
+    """The softmax of `scores`. A chance that is too small for a float stays above 0, and keeps its logarithm."""
+
+    scores: Array
+
+    @classmethod
+    def from_scores(cls, scores: Array) -> Self:
+        """Return the chances whose logarithms are `scores`, up to a constant, with classes on the last axis."""
+        probs = softmax(scores)
+        return cls(np.maximum(probs, np.finfo(float).tiny, out=probs, where=scores > -np.inf), scores)
+
+    def log_density(self, x: Real) -> Array:
+        return pick(self.scores, np.asarray(x, int)) - log_sum_exp(self.scores)
+
+
 class Classifier(Likelihood):
+    """A likelihood of one label for each row of inputs."""
+
     outcome = Outcome.LABEL
     takes_inputs = True
     contexts: Any = None  # what it wants to know of each token in a treebank

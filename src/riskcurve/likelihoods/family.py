@@ -1,15 +1,15 @@
 """Exponential families: likelihoods of data without inputs."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import reduce
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial, reduce
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.random import Generator
 
-from riskcurve.beliefs import Belief, Marginals, Posterior
+from riskcurve.beliefs import Belief, Estimate, Marginals, Posterior
 from riskcurve.caching import cached_property
 from riskcurve.data import Data
 from riskcurve.distributions import Distribution, Normal, Point
@@ -17,7 +17,7 @@ from riskcurve.distributions.normal import Symmetric
 from riskcurve.likelihoods.base import Likelihood
 from riskcurve.priors.base import Law, Prior
 from riskcurve.statistics import Continuum, Listing, Statistics, taken
-from riskcurve.types import Array, Parameters, Real, Shape, Table
+from riskcurve.types import Array, Parameters, Shape, Table
 
 
 class Family(Likelihood):
@@ -69,6 +69,19 @@ class Family(Likelihood):
     def jeffreys(self) -> Prior | None:
         return None
 
+    def confidence_limit(self, statistics: Statistics, index: int, u: float) -> Array:
+        """Return one end of the MLE's interval for a parameter, or NaN where the data give none.
+
+        It is the quantile `u` of the posterior under Jeffreys' prior. That is the exact interval for a Gaussian
+        or an exponential, and Jeffreys' interval for a chance or a count. A family without that prior gets Wald's.
+        """
+        prior = self.jeffreys()
+        if prior is None:
+            return self.mle(statistics).parameter(self.parameters[index]).quantile(u)
+        law = prior.bind(self)
+        assert isinstance(law, Law)
+        return FamilyPosterior(self, law, statistics).credible_limit(index, u)
+
     def predictive(self, posterior: Any, sizes: Any = None) -> Distribution:
         """The next outcome, averaged over the posterior."""
         return posterior.predictive()
@@ -102,8 +115,9 @@ class Family(Likelihood):
         sizes = None if data.inputs is None else data.inputs[rows]
         return taken(self.summarize(data.outcomes[rows], weights, sizes), (slice(None), None))
 
-    def mle(self, statistics: Statistics) -> Belief:
-        return PointBelief(self, self.maximize(statistics), statistics)
+    def mle(self, statistics: Statistics) -> "FamilyBelief":
+        limit = partial(self.confidence_limit, statistics)
+        return PointBelief(self, self.maximize(statistics), statistics, limit=limit)
 
     def posterior(self, prior: Law, statistics: Statistics) -> Posterior:
         return FamilyPosterior(self, prior, statistics)
@@ -140,23 +154,67 @@ class Family(Likelihood):
 
 @dataclass(frozen=True, eq=False)
 class FamilyBelief(Belief):
+    """A belief about the parameters of a family."""
+
     family: Family
 
+    @property
+    def complete(self) -> Array:
+        """Whether every parameter exists, for each training set."""
+        return self.defined
+
+    def estimate(self, index: int) -> Estimate:
+        """Return one parameter as the table of estimates lists it."""
+        return self.parameter(self.family.parameters[index])
+
     def marginals(self) -> Marginals:
-        for index, name in enumerate(self.family.parameters):
-            yield self.family.components(index), self.parameter(name)
+        for index in range(len(self.family.parameters)):
+            yield self.family.components(index), self.estimate(index)
+
+
+@dataclass(frozen=True, eq=False)
+class PointEstimate:
+    """A point whose interval comes from `limit`, widened to hold the point, which may lie on a boundary."""
+
+    mean: Array
+    limit: Callable[[float], Array]
+
+    def quantile(self, u: float) -> Array:
+        return np.minimum(self.limit(u), self.mean) if u < 0.5 else np.maximum(self.limit(u), self.mean)
+
+
+def no_limit(index: int, u: float) -> Array:
+    """A bare point has no interval."""
+    return np.full((), np.nan)
 
 
 @dataclass(frozen=True, eq=False)
 class PointBelief(FamilyBelief):
+    """One value of each parameter. `parameter` has Wald's interval, and `estimate` the one that `limit` gives."""
+
     values: Parameters
     statistics: Statistics
-    exists: Array | None = None  # by default, where every parameter is finite
+    exists: Array | None = None  # by default, where any parameter is finite
     error: str = ""
+    limit: Callable[[int, float], Array] = field(default=no_limit, kw_only=True)
 
     @cached_property
     def defined(self) -> Array:
-        return all_finite(self.values, self.family.ranks) if self.exists is None else self.exists
+        return reduce(np.logical_or, self._finite) if self.exists is None else self.exists
+
+    @property
+    def complete(self) -> Array:
+        return reduce(np.logical_and, self._finite, self.defined)
+
+    @property
+    def _finite(self) -> list[Array]:
+        """For each parameter. One that does not exist is NaN throughout, so its first component tells."""
+        parts = zip(self.values, self.family.ranks, strict=False)
+        return [np.isfinite(np.asarray(value)[np.s_[...,] + (0,) * rank]) for value, rank in parts]
+
+    def estimate(self, index: int) -> Estimate:
+        value = self.values[index]
+        return PointEstimate(np.where(np.isfinite(value), value, np.nan), partial(self.limit, index))
 
     @property
     def failure(self) -> str:
@@ -173,6 +231,8 @@ class PointBelief(FamilyBelief):
 
 @dataclass(frozen=True, eq=False)
 class FamilyPosterior(FamilyBelief, Posterior):
+    """The prior updated by each training set. Nothing exists where it is improper."""
+
     prior: Law
     statistics: Statistics
 
@@ -184,18 +244,17 @@ class FamilyPosterior(FamilyBelief, Posterior):
     def defined(self) -> Array:
         return self.law.proper
 
-    def mode(self) -> Belief:
-        values = self.law.mode()
-        return PointBelief(self.family, values, self.statistics, self.defined & all_finite(values, self.family.ranks))
+    def mode(self) -> PointBelief:
+        point = PointBelief(self.family, self.law.mode(), self.statistics, limit=self.credible_limit)
+        return replace(point, exists=self.defined & point.complete)
+
+    def credible_limit(self, index: int, u: float) -> Array:
+        """Return the quantile `u` of one parameter, or NaN where the posterior is improper."""
+        proper = np.reshape(self.defined, np.shape(self.defined) + (1,) * self.family.ranks[index])
+        return np.where(proper, self.law.marginal(index).quantile(u), np.nan)
 
     def predict(self, inputs: Any = None) -> Distribution:
         return self.family.predictive(self.law, inputs)
 
     def parameter(self, name: str, inputs: Any = None) -> Distribution:
         return self.law.marginal(self.family.parameters.index(name))
-
-
-def all_finite(values: Sequence[Real], ranks: Sequence[int]) -> Array:
-    """An estimate that does not exist is NaN throughout, so its first component tells."""
-    firsts = (np.asarray(value)[np.s_[...,] + (0,) * rank] for value, rank in zip(values, ranks, strict=False))
-    return reduce(np.logical_and, map(np.isfinite, firsts))

@@ -9,7 +9,7 @@ from scipy.special import gammaln, polygamma
 
 from riskcurve.distributions import Distribution, Gamma
 from riskcurve.likelihoods.base import Outcome
-from riskcurve.likelihoods.family import Family
+from riskcurve.likelihoods.family import Family, FamilyPosterior
 from riskcurve.likelihoods.gaussian import centred
 from riskcurve.numerics.special import log_minus_digamma, stacked, trigamma
 from riskcurve.priors.gamma_shape_rate import GammaShapeRatePrior
@@ -59,6 +59,10 @@ class GammaLikelihood(Family):
     def standard_error(self, index: int, parameters: Parameters, statistics: Means) -> Array:
         shape, rate = parameters
         return np.sqrt((rate**2 * trigamma(shape) if index else shape) / (statistics.n * _curvature(shape)))
+
+    def confidence_limit(self, statistics: Means, index: int, u: float) -> Array:
+        """Return the posterior's quantile under 1 / (shape × rate), whose intervals cover as they claim."""
+        return FamilyPosterior(self, GammaShapeRatePrior(0, 0, 0, 0), statistics).credible_limit(index, u)
 
     def draw(self, truth: Distribution, n: int, rng: Generator, shape: Shape) -> Means | None:
         """The mean is exact. The gap, a sum of n - 1 independent terms, has its first three cumulants."""

@@ -9,10 +9,11 @@ from riskcurve.likelihoods.generative import Generative, family_over
 from riskcurve.likelihoods.input_blocks import Block, Numbers
 from riskcurve.likelihoods.multivariate_gaussian import MultivariateGaussianLikelihood
 from riskcurve.priors.normal_inverse_wishart import NormalInverseWishartPrior
-from riskcurve.types import Array
 
 
 class GaussianClassesLikelihood(Generative):
+    """Quadratic discriminant analysis of the number columns."""
+
     priors = (NormalInverseWishartPrior,)
     default_prior, weak_prior, default_dataset = "normal_inverse_wishart", "pooled_wishart", "blobs"
 
@@ -27,11 +28,6 @@ class GaussianClassesLikelihood(Generative):
 
     def describe(self) -> str:
         return "a Gaussian with full covariance for each class"
-
-    @property
-    def pool_moments(self) -> tuple[Array, Array]:
-        numbers = self.schema.inputs.numbers[:, self.varying]
-        return numbers.mean(axis=0), numbers.var(axis=0)
 
     @cached_property
     def blocks(self) -> list[Block]:

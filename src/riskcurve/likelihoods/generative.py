@@ -6,7 +6,7 @@ The class shares and each block of inputs are families of their own, fitted to e
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -15,21 +15,32 @@ from riskcurve.caching import cached_property
 from riskcurve.data import Data, Schema
 from riskcurve.distributions import Categorical, Distribution
 from riskcurve.likelihoods.categorical import CategoricalLikelihood
-from riskcurve.likelihoods.classifier import Classifier
+from riskcurve.likelihoods.classifier import ClassChances, Classifier
 from riskcurve.likelihoods.design import MOST_LISTED_WEIGHTS
-from riskcurve.likelihoods.family import Family
+from riskcurve.likelihoods.family import Family, FamilyBelief, FamilyPosterior
+from riskcurve.likelihoods.gaussian import GaussianLikelihood
 from riskcurve.likelihoods.input_blocks import Block
-from riskcurve.numerics.special import softmax
 from riskcurve.priors.dirichlet import DirichletPrior
 from riskcurve.statistics import Statistics, Tallies
 from riskcurve.types import Array, Name
 
 
+class ClassPrior(Protocol):
+    """A prior for a classifier's inputs, which also says how much to smooth the class shares."""
+
+    @property
+    def class_alpha(self) -> float:
+        """The shape of the symmetric Dirichlet on the class shares."""
+
+
 def family_over(family: type[Family], labels: Sequence[Name]) -> Family:
+    """Return a family whose categories or components have these labels."""
     return family(schema=Schema(Categorical(np.ones(1)), labels))
 
 
 class Generative(Classifier):
+    """A classifier made of the class shares and of `blocks`, which are independent given the class."""
+
     @property
     @abstractmethod
     def blocks(self) -> list[Block]: ...
@@ -41,7 +52,19 @@ class Generative(Classifier):
     @cached_property
     def varying(self) -> Array:
         """The number columns that are not constant in the pool. The others tell no class from another."""
-        return np.flatnonzero(np.ptp(self.schema.inputs.numbers, axis=0) > 0)
+        numbers = self.schema.inputs.numbers
+        if self.schema.counts is not None:
+            numbers = numbers[self.schema.counts > 0]
+        return np.flatnonzero(np.fmax.reduce(numbers, axis=0) > np.fmin.reduce(numbers, axis=0))
+
+    @cached_property
+    def pool_moments(self) -> tuple[Array, Array]:
+        """The mean and the variance of each varying column, over the pool's observations that have it."""
+        numbers = self.schema.inputs.numbers[:, self.varying].T
+        known = ~np.isnan(numbers)
+        weights = known * (1.0 if self.schema.counts is None else self.schema.counts)
+        spread = GaussianLikelihood().summarize(np.where(known, numbers, 0), weights)
+        return spread.mean, spread.scatter / spread.n
 
     @property
     def width(self) -> int:
@@ -63,26 +86,35 @@ class Generative(Classifier):
         return ClassModels(self, self.shares.mle(statistics[0]), parts)
 
     def posterior(self, prior: Any, statistics: Statistics) -> Posterior:
-        shares = self.shares.posterior(DirichletPrior(getattr(prior, "class_alpha", 1.0)), statistics[0])
         pairs = zip(self.blocks, statistics[1:], strict=True)
-        return ClassPosterior(self, shares, [block.family.posterior(block.prior(prior), part) for block, part in pairs])
+        parts = [FamilyPosterior(block.family, block.prior(prior, part), part) for block, part in pairs]
+        return ClassPosterior(self, self._shares_posterior(prior, statistics[0]), parts)
+
+    def _shares_posterior(self, prior: ClassPrior, tallies: Tallies) -> FamilyPosterior:
+        return FamilyPosterior(self.shares, DirichletPrior(prior.class_alpha), tallies)
 
 
 @dataclass(frozen=True, eq=False)
 class ClassModels(Belief):
+    """A belief about the class shares, and one about each block of inputs in every class."""
+
     model: Generative
-    shares: Belief
-    parts: Sequence[Belief]
+    shares: FamilyBelief
+    parts: Sequence[FamilyBelief]
 
     @cached_property
     def defined(self) -> Array:
-        """A singular variance in a class that is believed possible leaves no estimate."""
+        """There is no prediction if a class that is believed possible lacks an estimate that it needs."""
         exists = self.shares.defined
         absent = self.shares.predict().mean[:, 0] == 0
         for block, part in zip(self.model.blocks, self.parts, strict=True):
-            if block.has_variance:
-                exists = exists & (part.defined | absent).all(axis=1, keepdims=True)
+            if block.needs_estimate:
+                exists = exists & (part.complete | absent).all(axis=1, keepdims=True)
         return exists
+
+    @property
+    def has_estimates(self) -> Array:
+        return self.shares.defined
 
     def predict(self, inputs: Any = None) -> Distribution:
         log_shares = np.log(self.shares.predict().mean[:, 0])
@@ -92,13 +124,13 @@ class ClassModels(Belief):
             scores += self.explained(block, part, inputs)
         scores[np.isnan(scores)] = -np.inf  # a class with no data, 0/0, explains nothing
         np.copyto(scores, log_shares, where=~np.isfinite(scores).any(axis=-1, keepdims=True))
-        return Categorical(softmax(scores).transpose(1, 0, 2))
+        return ClassChances.from_scores(scores.transpose(1, 0, 2))
 
     def explained(self, block: Block, part: Belief, inputs: Any) -> Array:
         return block.log_likelihoods(part, inputs)
 
     def marginals(self) -> Marginals:
-        yield [f"share[{label}]" for label in self.model.labels], self.shares.parameter("probs")
+        yield [f"share[{label}]" for label in self.model.labels], self.shares.estimate(0)
         for block, part in zip(self.model.blocks, self.parts, strict=True):
             if self.model.classes * block.family.width <= MOST_LISTED_WEIGHTS:
                 for names, marginal in part.marginals():
@@ -110,8 +142,10 @@ class ClassModels(Belief):
 
 @dataclass(frozen=True, eq=False)
 class ClassPosterior(ClassModels, Posterior):
-    shares: Posterior
-    parts: Sequence[Posterior]
+    """The posterior, which averages each class's likelihood over its parameters."""
+
+    shares: FamilyPosterior
+    parts: Sequence[FamilyPosterior]
 
     def explained(self, block: Block, part: Belief, inputs: Any) -> Array:
         return block.log_evidences(part, inputs)

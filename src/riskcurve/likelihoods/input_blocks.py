@@ -10,7 +10,8 @@ from scipy.special import gammaln
 from riskcurve.data import Features
 from riskcurve.likelihoods.categorical import tally
 from riskcurve.likelihoods.family import Family
-from riskcurve.priors.normal_inverse_gamma import NormalInverseGammaPrior
+from riskcurve.priors.base import Law
+from riskcurve.priors.narrowing import column_prior, narrowed
 from riskcurve.statistics import Statistics, Tallies
 from riskcurve.types import Array
 
@@ -23,7 +24,7 @@ class Block(ABC):
     family: Family
     columns: Any
 
-    has_variance: ClassVar[bool] = False
+    needs_estimate: ClassVar[bool] = True  # in every possible class, or there is no prediction
 
     @abstractmethod
     def statistics(self, inputs: Features, rows: Array, members: Array) -> Statistics:
@@ -37,14 +38,18 @@ class Block(ABC):
         """The same under a posterior. For one draw a case, its prediction has done the averaging."""
         return self.log_likelihoods(belief, inputs)
 
-    def prior(self, chosen: Any) -> Any:
+    def prior(self, chosen: Any, statistics: Statistics) -> Law:
+        """Return this block's prior in each training set and class, given the one chosen for the classifier."""
         return chosen
 
 
 class Levels(Block):
+    """One category column. A level of -1, missing or unknown, is left out."""
+
     def statistics(self, inputs: Features, rows: Array, members: Array) -> Tallies:
-        levels = np.broadcast_to(inputs.levels[rows, self.columns][:, None], members.shape)
-        return Tallies(tally(levels, self.family.width, members))
+        levels = inputs.levels[rows, self.columns][:, None]
+        places = np.broadcast_to(np.maximum(levels, 0), members.shape)
+        return Tallies(tally(places, self.family.width, members * (levels >= 0)))
 
     def log_likelihoods(self, belief: Any, inputs: Features) -> Array:
         table = np.log(np.moveaxis(belief.predict().probs, -1, 0))
@@ -52,6 +57,10 @@ class Levels(Block):
 
 
 class Words(Block):
+    """A bag of words. Under a plug-in, a class that has shown no word explains none."""
+
+    needs_estimate = False
+
     def statistics(self, inputs: Features, rows: Array, members: Array) -> Tallies:
         """The documents of each set and class laid end to end make one sparse row, whose repeats add up."""
         sets, classes, places = np.nonzero(members)
@@ -82,27 +91,34 @@ class Words(Block):
 
 @dataclass(frozen=True, eq=False)
 class Number(Block):
-    """One column as a Gaussian, under a weak prior at the pool's mean and variance."""
+    """One column as a Gaussian, under a weak prior from the pool's moments. A NaN is left out."""
 
     mean: float
     variance: float
-    has_variance = True
 
     def statistics(self, inputs: Features, rows: Array, members: Array) -> Statistics:
-        return self.family.summarize(inputs.numbers[:, self.columns][rows][:, None], members)
+        values = inputs.numbers[:, self.columns][rows][:, None]
+        known = ~np.isnan(values)
+        return self.family.summarize(np.where(known, values, 0), members * known)
 
     def log_likelihoods(self, belief: Any, inputs: Features) -> Array:
-        return belief.predict().log_density(inputs.numbers[:, self.columns][:, None, None])
+        values = inputs.numbers[:, self.columns]
+        logs = belief.predict().log_density(values[:, None, None])
+        logs[np.isnan(values)] = 0
+        return logs
 
-    def prior(self, chosen: Any) -> Any:
-        return NormalInverseGammaPrior(self.mean, 0.1, 1.0, self.variance / 2)
+    def prior(self, chosen: Any, statistics: Statistics) -> Law:
+        return column_prior(self.mean, self.variance, statistics)
 
 
 class Numbers(Block):
-    has_variance = True
+    """Several columns as one multivariate Gaussian."""
 
     def statistics(self, inputs: Features, rows: Array, members: Array) -> Statistics:
         return self.family.summarize(inputs.numbers[rows][:, None][..., self.columns], members)
 
     def log_likelihoods(self, belief: Any, inputs: Features) -> Array:
         return belief.predict().log_density(inputs.numbers[:, self.columns][:, None, None])
+
+    def prior(self, chosen: Any, statistics: Statistics) -> Law:
+        return narrowed(chosen, statistics) if chosen.scale_from_pool else chosen

@@ -1,6 +1,7 @@
 """A Gaussian of several columns."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -65,6 +66,12 @@ class MultivariateGaussianLikelihood(Family):
         covariance, n = np.asarray(parameters[1]), statistics.n[..., None]
         variances = matrices.diagonal(covariance)
         return np.sqrt((covariance**2 + matrices.outer(variances)) / n[..., None] if index else variances / n)
+
+    def confidence_limit(self, statistics: Spread, index: int, u: float) -> Array:
+        """Return limits that are exact for each column's mean and variance, whatever the number of columns."""
+        matching = replace(self.jeffreys(), dof=np.asarray(self.row_width - 2.0))
+        limit = matching.update(self, statistics).marginal(index).quantile(u)
+        return limit if index else np.where(matrices.diagonal(statistics.scatter) > 0, limit, np.nan)
 
     def jeffreys(self) -> NormalInverseWishart:
         size = len(self.labels)

@@ -9,23 +9,26 @@ from riskcurve.priors.dirichlet import DirichletPrior
 
 
 class NaiveBayesLikelihood(Generative):
+    """A Gaussian for each number, a categorical for each category column, and a multinomial for the words."""
+
     priors = (DirichletPrior,)
-    default_prior, weak_prior, default_dataset = "dirichlet", "dirichlet_flat", "boxes"
+    default_prior, weak_prior, default_dataset = "add_one", "add_one", "boxes"
+    skips_missing_inputs = True
 
     def describe(self) -> str:
         return "naive Bayes"
 
     @property
     def notes(self) -> list[str]:
-        note = "The prior of each number column takes its centre and scale from the training pool."
+        note = "The prior of each number column takes its centre and its largest scale from the training pool."
         return [note] if len(self.varying) else []
 
     @cached_property
     def blocks(self) -> list[Block]:
         pool = self.schema.inputs
         blocks: list[Block] = [
-            Number(pool.number_names[i], GaussianLikelihood(), i, pool.numbers[:, i].mean(), pool.numbers[:, i].var())
-            for i in self.varying
+            Number(pool.number_names[i], GaussianLikelihood(), i, mean, variance)
+            for i, mean, variance in zip(self.varying, *self.pool_moments, strict=True)
         ]
         for i, (name, labels) in enumerate(pool.level_names.items()):
             blocks.append(Levels(name, family_over(CategoricalLikelihood, labels), i))

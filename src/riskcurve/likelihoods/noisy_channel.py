@@ -38,6 +38,7 @@ class NoisyChannelLikelihood(CategoricalLikelihood):
 
     outcome = Outcome.WORD
     priors = (DirichletPrior,)
+    weak_prior = "dirichlet"  # under a flat one, MAP could not propose an unseen word
     default_dataset = "misspellings_sample"
 
     def describe(self) -> str:

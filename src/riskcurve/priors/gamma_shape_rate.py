@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.random import Generator
-from scipy.special import gammaln, xlogy
+from scipy.special import gammaln, xlog1py, xlogy
 
 from riskcurve.caching import cached_property
 from riskcurve.distributions import BetaPrime, Distribution, Gamma, Mixture
@@ -16,26 +16,28 @@ from riskcurve.distributions.tabulated import Stretch, Tabulated
 from riskcurve.numerics.special import stacked
 from riskcurve.priors.base import Law, shown
 from riskcurve.statistics import Means, taken
-from riskcurve.types import Array, NonNegative, Parameters, Positive, Real, Shape
+from riskcurve.types import Array, NonNegative, Parameters, Real, Shape
 
 
 @dataclass(frozen=True, eq=False)
 class GammaShapeRatePrior(Law):
-    shape_shape: Positive
-    shape_rate: Positive
+    """A rate of 0 makes that prior improper, and free of any scale. `seen` sums up the data so far."""
+
+    shape_shape: NonNegative
+    shape_rate: NonNegative
     rate_shape: NonNegative
     rate_rate: NonNegative
     seen: Means = field(default_factory=lambda: Means(np.zeros(()), np.ones(()), np.zeros(())), kw_only=True)
     default_likelihood = "gamma"
 
     def describe(self) -> str:
-        rate = f"Gamma({shown(self.rate_shape, self.rate_rate)})" if self.rate_rate else "1 / rate"
-        return f"Gamma({shown(self.shape_shape, self.shape_rate)}) on the shape and {rate} on the rate"
+        shape = _described("shape", self.shape_shape, self.shape_rate)
+        return f"{shape} on the shape and {_described('rate', self.rate_shape, self.rate_rate)} on the rate"
 
     def update(self, likelihood: Any, statistics: Means) -> "GammaShapeRatePrior":
         parts, n = (self.seen, statistics), self.seen.n + statistics.n
-        mean = np.where(n > 0, sum(part.n * part.mean for part in parts) / n, 1)
-        gap = sum(part.n * (part.gap + np.log(mean / part.mean)) for part in parts)
+        mean = np.where(n > 0, sum(part.n / n * part.mean for part in parts), 1)
+        gap = sum(part.n * (part.gap + (part.mean / mean - 1 - np.log(part.mean / mean))) for part in parts)
         return replace(self, seen=Means(n, mean, np.where(n > 0, gap / n, 0)))
 
     def marginal(self, index: int = 0) -> Distribution:
@@ -53,8 +55,7 @@ class GammaShapeRatePrior(Law):
         def log_top(shapes: Array) -> Array:
             """The highest density of the rate given each shape, up to a constant."""
             power = self.rate_shape + self._columns.n * shapes
-            excess = np.maximum(power - 1, 0)
-            return xlogy(excess, excess) - excess - gammaln(power)
+            return np.where(power > 1, -_log_gamma_rest(power - 1) - np.log(power - 1), -gammaln(power))
 
         shape = self._shape.mode(log_top)
         rate = self._rate_given(shape, self.seen)
@@ -73,7 +74,9 @@ class GammaShapeRatePrior(Law):
 
     @property
     def proper(self) -> Array:
-        return (self.seen.n > 0) | (self.rate_shape > 0 and self.rate_rate > 0)
+        rate_is_proper = (self.seen.n > 0) | (self.rate_shape > 0 and self.rate_rate > 0)
+        finite_near_zero = self.shape_shape + self.seen.n > (0 if self.rate_shape else 1)
+        return rate_is_proper & finite_near_zero & (self._decay(self.seen) > 0)
 
     @property
     def _columns(self) -> Means:
@@ -82,14 +85,34 @@ class GammaShapeRatePrior(Law):
     def _rate_given(self, shape: Real, seen: Means) -> Gamma:
         return Gamma(self.rate_shape + seen.n * shape, self.rate_rate + seen.n * seen.mean)
 
+    def _decay(self, seen: Means) -> Array:
+        """Return the rate at which the shape's density falls off, far out."""
+        return self.shape_rate + seen.n * seen.gap + xlog1py(seen.n, self.rate_rate / (seen.n * seen.mean))
+
     @cached_property
     def _shape(self) -> Tabulated:
         seen = self._columns
-        slope = seen.n * (np.log(seen.mean / (self.rate_rate + seen.n * seen.mean)) - seen.gap) - self.shape_rate
+        decay = self._decay(seen)
 
         def log_kernel(shape: Array) -> Array:
-            gammas = gammaln(self.rate_shape + seen.n * shape) - seen.n * gammaln(shape)
-            return (self.shape_shape - 1) * np.log(shape) + slope * shape + gammas
+            # Tight data have huge shapes, so the large terms of the log gammas are cancelled by hand.
+            total = seen.n * shape
+            power = self.rate_shape + total
+            gammas = _log_gamma_rest(power) - seen.n * _log_gamma_rest(shape)
+            rate_prior = xlogy(self.rate_shape, power) + xlog1py(total, self.rate_shape / total)
+            return (self.shape_shape - 1) * np.log(shape) - decay * shape + gammas + rate_prior
 
         guess = (self.shape_shape + self.seen.n / 2) / (self.shape_rate + self.seen.n * self.seen.gap)
         return Tabulated(log_kernel, Stretch(0, np.inf), stacked(guess), splits=1)
+
+
+def _log_gamma_rest(x: Array) -> Array:
+    """Return log Γ(x) - x log x + x, by Stirling's series where the difference would cancel."""
+    log = np.log(x)
+    return np.where(x > 1e3, (np.log(2 * np.pi) - log) / 2 + 1 / (12 * x), gammaln(x) - x * (log - 1))
+
+
+def _described(name: str, shape: float, rate: float) -> str:
+    if rate:
+        return f"Gamma({shown(shape, rate)})"
+    return {0: f"1 / {name}", 0.5: f"1 / √{name}"}.get(shape, f"{name}^{shape - 1:g}")

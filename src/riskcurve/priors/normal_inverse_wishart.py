@@ -1,6 +1,6 @@
 """The conjugate prior of a multivariate Gaussian."""
 
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,7 @@ class NormalInverseWishartPrior(Prior):
     count: Positive
     dof: Positive | None
     scale: Positive | list[list[float]] | None
+    class_alpha: Positive = 2.0
     default_likelihood = "multivariate_gaussian"
 
     def bind(self, likelihood: Any) -> Prior:
@@ -38,8 +39,15 @@ class NormalInverseWishartPrior(Prior):
         else:
             scale = np.diag(variance) if self.scale is None else self.scale * np.eye(size)
         mean = centre if self.mean is None else np.zeros(size) + self.mean
-        borrowed = self.mean is None or self.scale is None
-        return NormalInverseWishart(mean, np.asarray(self.count), np.asarray(dof), scale, borrowed=borrowed)
+        return NormalInverseWishart(
+            mean,
+            np.asarray(self.count),
+            np.asarray(dof),
+            scale,
+            class_alpha=self.class_alpha,
+            mean_from_pool=self.mean is None,
+            scale_from_pool=self.scale is None,
+        )
 
 
 def covariance_matrix(key: str, rows: list[list[float]], size: int) -> Array:
@@ -58,7 +66,10 @@ class NormalInverseWishart(Law):
     count: Array
     dof: Array
     scale: Array
-    borrowed: bool = field(default=False, kw_only=True)
+    _: KW_ONLY
+    class_alpha: float = 2.0  # of the Dirichlet on the class shares, in a classifier
+    mean_from_pool: bool = False
+    scale_from_pool: bool = False
 
     def describe(self) -> str:
         if self.dof < 0:
@@ -68,7 +79,7 @@ class NormalInverseWishart(Law):
 
     @property
     def from_pool(self) -> bool:
-        return self.borrowed
+        return self.mean_from_pool or self.scale_from_pool
 
     def update(self, likelihood: Any, statistics: Spread) -> "NormalInverseWishart":
         n, gap = statistics.n, statistics.mean - self.mean

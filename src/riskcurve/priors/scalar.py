@@ -1,7 +1,7 @@
 """Priors on one number. Any density will do: without a conjugate form, the posterior is by quadrature."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 
@@ -11,18 +11,32 @@ from riskcurve.distributions.tabulated import Stretch, Tabulated
 from riskcurve.numerics.special import stacked
 from riskcurve.priors.base import Law
 from riskcurve.statistics import Totals, mapped, taken
-from riskcurve.types import Array, Parameters
-
-if TYPE_CHECKING:
-    from riskcurve.likelihoods.scalar import ScalarFamily
+from riskcurve.types import Array, Parameters, Real
 
 ANCHOR_LEVELS = np.array([1e-9, 0.01, 0.2, 0.5, 0.8, 0.99, 1 - 1e-9])
+
+
+class ScalarLikelihood(Protocol):
+    """What a prior on one number asks of the likelihood."""
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """The ends of the parameter's range."""
+
+    def log_kernel(self, parameter: Real, statistics: Totals) -> Array:
+        """Return the log-likelihood, up to a term without the parameter."""
+
+    def maximize(self, statistics: Totals) -> Parameters:
+        """Return the MLE."""
+
+    def standard_error(self, index: int, parameters: Parameters, statistics: Totals) -> Array:
+        """Return the standard error that the Fisher information at `parameters` gives."""
 
 
 class ScalarPrior(Law):
     """A subclass need only give `marginal`, the distribution of the parameter."""
 
-    def update(self, likelihood: "ScalarFamily", statistics: Totals) -> Law:
+    def update(self, likelihood: ScalarLikelihood, statistics: Totals) -> Law:
         return NumericPosterior(self.marginal(), likelihood, statistics)
 
     def mode(self) -> Parameters:
@@ -41,14 +55,14 @@ class NumericPosterior(ScalarPrior):
     """`density`, cut to the parameter's range, times the likelihood of all that has been seen."""
 
     density: Distribution
-    likelihood: "ScalarFamily"
+    likelihood: ScalarLikelihood
     seen: Totals = field(default_factory=lambda: Totals(np.zeros(()), np.zeros(())))
     text: str = ""
 
     def describe(self) -> str:
         return self.text
 
-    def update(self, likelihood: "ScalarFamily", statistics: Totals) -> Law:
+    def update(self, likelihood: ScalarLikelihood, statistics: Totals) -> Law:
         return NumericPosterior(self.density, likelihood, mapped(np.add, self.seen, statistics))
 
     def marginal(self, index: int = 0) -> Tabulated:

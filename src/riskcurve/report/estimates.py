@@ -1,5 +1,6 @@
 """The fit to the whole pool, which is an analyst's first question."""
 
+from collections import Counter
 from collections.abc import Iterator
 from math import isfinite, isnan
 
@@ -12,7 +13,7 @@ MOST_CELLS, MOST_PARAMETERS = 12, 20
 
 
 def fitted_cells(stored: Stored) -> list[StoredCell]:
-    """The loss does not change a fit."""
+    """Return one cell for each fit that has estimates. The loss does not change a fit."""
     fits = grouped(stored.cells, lambda cell: tuple(_fit_keys(cell).values()))
     return [cells[0] for cells in fits.values() if cells[0].places("estimates")]
 
@@ -22,34 +23,51 @@ def _fit_keys(cell: StoredCell) -> dict[str, object]:
 
 
 def blocks(stored: Stored) -> Iterator[Block]:
+    """Yield the sentence that quotes a small fit, and the table of estimates."""
     if cells := fitted_cells(stored):
         yield from map(Lead, filter(None, [_sentence(cells[0])]))
         yield grid(cells, MOST_PARAMETERS)
 
 
 def _chosen(cell: StoredCell, most: int) -> tuple[dict[str, dict[str, Row]], int]:
-    """By parameter and estimator: the first parameters, or of many probabilities the largest."""
+    """Return the rows to show, by name and estimator, and how many parameters there are.
+
+    They are the first parameters, or of many probabilities the largest.
+    """
     table, places = cell.stored.tables["estimates"], cell.places("estimates")
     names, sizes = table["parameter"], table["estimate"]
     last = [place for place in places if table["estimator"][place] == table["estimator"][places[-1]]]
-    chances = len(last) > most and all(0 <= sizes[place] <= 1 for place in last)
+    terms = {names[place]: term for place in last if (term := Row(table, place).text("term"))}
+    chances = len(last) > most and not terms and all(0 <= sizes[place] <= 1 for place in last)
     first = sorted(last, key=sizes.__getitem__, reverse=True) if chances else last
     chosen: dict[str, dict[str, Row]] = {names[place]: {} for place in first[:most]}
     for place in places:
         if names[place] in chosen:
             chosen[names[place]][table["estimator"][place]] = Row(table, place)
-    return chosen, len(last)
+    shown = _term_names(terms)
+    return {shown.get(name, name): rows for name, rows in chosen.items()}, len(last)
+
+
+def _term_names(terms: dict[str, str]) -> dict[str, str]:
+    """Return what to call each weight: its term, with its own name too where that alone would be ambiguous."""
+    uses = Counter(terms.values())
+    return {name: term if uses[term] == 1 else f"{term} ({name})" for name, term in terms.items()}
 
 
 def _sentence(cell: StoredCell) -> str:
     chosen, count = _chosen(cell, 3)
-    rows = [list(by_estimator.values())[-1] for by_estimator in chosen.values()]
-    if count > 3 or not all(isfinite(row.number("estimate")) for row in rows):
+    rows = {shown: list(by_estimator.values())[-1] for shown, by_estimator in chosen.items()}
+    if count > 3 or not all(isfinite(row.number("estimate")) for row in rows.values()):
         return ""
-    name = rows[0].text("estimator")
-    prior = f" with the prior {cell.facts.text('prior_text')}" * cell.uses_prior(name)
-    values = joined(f"{row.text('parameter')} = {_interval(row, '95% interval ')}" for row in rows)
+    name = next(iter(rows.values())).text("estimator")
+    prior = f" with the prior {cell.facts.text('prior_text')}" if cell.uses_prior(name) else ""
+    values = joined(_stated(shown, row) for shown, row in rows.items())
     return f"From all the training data, {display_name(name)}{prior} gives {values}."
+
+
+def _stated(shown: str, row: Row) -> str:
+    value = _interval(row, "95% interval ")
+    return f"{value} for {shown}" if row.text("term") else f"{shown} = {value}"
 
 
 def _interval(row: Row | None, wording: str = "") -> str:
@@ -62,6 +80,7 @@ def _interval(row: Row | None, wording: str = "") -> str:
 
 
 def grid(cells: list[StoredCell], most: int) -> Grid:
+    """Return the table of about `most` estimates, shared among the cells, with a column for each estimator."""
     shown = cells[:MOST_CELLS]
     found = [_chosen(cell, max(most // len(shown), 2)) for cell in shown]
     estimators = list(dict.fromkeys(name for chosen, _ in found for rows in chosen.values() for name in rows))
@@ -70,9 +89,8 @@ def grid(cells: list[StoredCell], most: int) -> Grid:
     for cell, (chosen, _), log_evidence in zip(shown, found, evidence, strict=True):
         for i, (parameter, by_estimator) in enumerate(chosen.items()):
             row = [parameter, *(_interval(by_estimator.get(name)) for name in estimators)]
-            rows.append(
-                [described(_fit_keys(cell)) * (not i), *row, f"{number(log_evidence, 6)}" * (not i)] if several else row
-            )
+            before, after = ("", "") if i else (described(_fit_keys(cell)), number(log_evidence, 6))
+            rows.append([before, *row, after] if several else row)
     header = ["parameter", *(display_name(name) for name in estimators)]
     caption = "Estimates from all the training data, with 95% intervals."
     if several:
