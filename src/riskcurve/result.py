@@ -30,6 +30,16 @@ class Result:
     def results(self) -> "DataFrame":
         return self.table("results")
 
+    @cached_property
+    def standings(self) -> "DataFrame":
+        """Whether each row of the results is best, close, behind or unranked."""
+        return self.table("standings")
+
+    @property
+    def choices(self) -> "DataFrame | None":
+        """The cost of each setting that a sweep picks, on folds that did not pick it."""
+        return self.table("choices") if "choices" in self.tables else None
+
     @property
     def estimates(self) -> "DataFrame | None":
         return self.table("estimates") if "estimates" in self.tables else None

@@ -1,20 +1,21 @@
 """Curves that may be ranked against each other: the same truth, and the same loss."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import hypot, inf, isclose, isfinite, isnan, nan
+from math import isfinite, isnan, nan
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from riskcurve.caching import cached_property
 from riskcurve.errors import described
+from riskcurve.ranking.gaps import Gaps
 from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
 from riskcurve.types import Array
 from riskcurve.wording import display_name, setting
 
-NEGLIGIBLE = 1e-9
-FEWEST_FOLDS = 8
+STANDINGS = ("best", "behind", "close", "unranked")  # from the strongest claim to the weakest
 SIZES = "sample_sizes"  # a sweep over them gives the points of one curve
 
 
@@ -25,6 +26,8 @@ def is_choice(key: str) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Curve:
+    """The results of one estimator, under one set of choices, at each size."""
+
     cell: StoredCell
     estimator: str
     choices: dict[str, Any]  # the swept ones that matter to this estimator
@@ -53,65 +56,56 @@ class Curve:
 
     def is_wild(self, n: int) -> bool:
         """Whether a few draws make the simulated mean, so that it is not to be trusted."""
-        if not self.is_simulated(n) or not isfinite(self.at(n)) or self.cell.facts.number("draws") < 30:
-            return False
-        bounded = self.at(n, "q90") == self.at(n, "median")
-        return isnan(self.at(n, "risk_se")) or (self.at(n, "top_share") > 0.5 and not bounded)
+        return n in self.points and bool(self.cell.stored.risks.wild[self.points[n].place])
+
+    def error(self, n: int) -> float:
+        """The whole standard error of the risk, or NaN where it is unknown."""
+        return float(self.cell.stored.risks.errors[self.points[n].place]) if n in self.points else nan
+
+    def is_doubtful(self, n: int) -> bool:
+        """Whether the risk is a number with an unknown error."""
+        return isfinite(self.at(n)) and isnan(self.error(n))
+
+    def standing(self, n: int) -> str:
+        """The stored standing at this size."""
+        return (
+            self.cell.stored.tables["standings"]["standing"][self.points[n].place] if n in self.points else "unranked"
+        )
+
+
+def gaps(curves: Sequence[Curve], others: Sequence[Curve], n: int) -> Gaps:
+    """The risk of each curve minus that of the other in the same place, at a size that all of them have."""
+    first, second = ([curve.points[n].place for curve in each] for each in (curves, others))
+    return curves[0].cell.stored.risks.gaps(first, second)
 
 
 class Gap(NamedTuple):
-    """One risk minus another, paired over their training sets."""
+    """A paired difference of two risks, and its whole standard error."""
 
     value: float
-    simulation_error: float
-    test_error: float
-    unanimous: bool = False  # among the batches of a mean that has no standard error
-
-    @property
-    def error(self) -> float:
-        return hypot(self.simulation_error, self.test_error)
-
-    @property
-    def is_clear(self) -> bool:
-        return self.value == np.inf or self.unanimous or self.value > 2 * self.error
+    error: float
 
 
 def gap(curve: Curve, other: Curve, n: int) -> Gap:
-    """Of two infinite risks, their finite parts."""
-    column = "finite_risk" if curve.at(n) == other.at(n) == inf else "risk"
-    difference = curve.at(n, column) - other.at(n, column)
-    if curve is other or isclose(curve.at(n, column), other.at(n, column), rel_tol=NEGLIGIBLE, abs_tol=1e-300):
-        return Gap(0.0, 0.0, 0.0)
-    if not isfinite(difference) or "draws" not in curve.cell.stored.tables:
-        return Gap(difference, 0.0, 0.0)
-    batches, by_test_rows = (_differences(curve, other, n, name) for name in ("folds", "test_folds"))
-    error, test_error = (hypot(curve.at(n, "risk_se"), other.at(n, "risk_se")), float(np.linalg.norm(by_test_rows)))
-    baseline = curve.cell.facts.text("baseline_name")
-    if column == "risk" and curve.cell is other.cell and baseline in (curve.estimator, other.estimator):
-        paired = other if curve.estimator == baseline else curve
-        error, test_error = (paired.at(n, "delta_se"), paired.at(n, "delta_test_se") if len(by_test_rows) else 0.0)
-    elif len(batches) > 1 and (column != "risk" or not isnan(error)):
-        error = float(batches.std(ddof=1) / np.sqrt(len(batches)))
-    wild = curve.is_wild(n) and not other.is_wild(n) and len(batches) >= FEWEST_FOLDS
-    return Gap(difference, error, test_error, wild and bool(np.all(batches > 0)))
-
-
-def _differences(curve: Curve, other: Curve, n: int, column: str) -> Array:
-    first, second = curve.draws(n, column), other.draws(n, column)
-    values = np.array(first.split(), float) - np.array(second.split(), float) if first and second else np.empty(0)
-    return values[np.isfinite(values)]
+    """One risk minus another, which is NaN where either lacks this size."""
+    if n not in curve.points or n not in other.points:
+        return Gap(nan, nan)
+    found = gaps([curve], [other], n)
+    return Gap(found.value.item(), found.error.item())
 
 
 class Standing(NamedTuple):
-    """At one size."""
+    """The ranked curves at one size. Those that are close or behind come with the lowest risk first."""
 
-    leaders: list[Curve]  # with the lowest risk, and equal
-    close: list[Curve]  # not shown to be worse
+    best: list[Curve]
+    close: list[Curve]
     behind: list[Curve]
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
+    """Cells that differ only in what the analyst may choose."""
+
     cells: list[StoredCell]
 
     @property
@@ -150,6 +144,13 @@ class Comparison:
         return next(filter(None, (cell.facts.text("no_verdict") for cell in self.cells)), "")
 
     @cached_property
+    def on_other_rows(self) -> set[StoredCell]:
+        """The cells that read other rows of the file than most did; all of them, if no rows were read most."""
+        (usual, most), *rest = Counter(cell.facts.text("rows_read") for cell in self.cells).most_common(2)
+        tied = any(count == most for _, count in rest)
+        return {cell for cell in self.cells if tied or cell.facts.text("rows_read") != usual}
+
+    @cached_property
     def reference(self) -> Curve | None:
         """The baseline at its best; where that has no finite risk at any size, the first curve that has one."""
         baseline, middle = self.facts.text("baseline_name"), self.sizes[len(self.sizes) // 2]
@@ -161,22 +162,14 @@ class Comparison:
         return next(usable, None) if len(self.curves) > 1 else None
 
     def ranked(self, n: int) -> list[Curve]:
-        """Lowest risk first, without the risks that leave out more training sets than others do."""
-        existing = [curve for curve in self.curves if not isnan(curve.at(n))]
-        least = min((curve.at(n, "p_undefined") for curve in existing), default=0)
-        whole = (curve for curve in existing if curve.at(n, "p_undefined") <= least + NEGLIGIBLE)
-        return sorted(whole, key=lambda curve: (curve.at(n), curve.at(n, "p_infinite"), curve.at(n, "finite_risk")))
+        """The curves that have a standing at this size, with the lowest risk first."""
+        return sorted((curve for curve in self.curves if curve.standing(n) != "unranked"), key=lambda c: c.at(n))
 
     def standing(self, n: int) -> Standing:
-        found, ranked = Standing([], [], []), self.ranked(n)
-        if ranked and ranked[0].at(n) == inf:  # finite parts can be ranked if they leave out as much
-            least = ranked[0].at(n, "p_infinite") + NEGLIGIBLE
-            ranked = [c for c in ranked if c.at(n, "p_infinite") <= least and isfinite(c.at(n, "finite_risk"))]
-        for curve in ranked:
-            behind = gap(curve, ranked[0], n)
-            (found.leaders if behind.value == 0 else found.behind if behind.is_clear else found.close).append(curve)
-        found.leaders.sort(key=self.curves.index)
-        return found
+        """The curves by their stored standing at this size."""
+        found = grouped(self.ranked(n), lambda curve: curve.standing(n))
+        best = sorted(found.get("best", []), key=self.curves.index)
+        return Standing(best, found.get("close", []), found.get("behind", []))
 
     @cached_property
     def standings(self) -> dict[int, Standing]:
@@ -188,16 +181,27 @@ class Comparison:
             return self.curves
         middle = self.ranked(self.sizes[len(self.sizes) // 2])
         bests = (same[0] for same in grouped(middle, lambda curve: curve.estimator).values())
-        leaders = (found.leaders[0] for found in self.standings.values() if found.leaders)
+        leaders = (curve for n in self.sizes for curve in self.ranked(n)[:1])
         wanted = list(dict.fromkeys(filter(None, [self.reference, *bests, *leaders]))) or self.curves
         return sorted(wanted[:most], key=self.curves.index)
 
 
 def comparisons(stored: Stored) -> list[Comparison]:
-    def world(cell: StoredCell) -> tuple[Any, ...]:
+    """The cells of a result, grouped by their truth and their loss. A density and a probability are kept apart."""
+
+    def question(cell: StoredCell) -> tuple[Any, ...]:
         fixed = (value for key, value in cell.swept.items() if not is_choice(key) and key != SIZES)
-        return *fixed, cell.facts.text("training_sets"), cell.facts.text("axis")
+        return *fixed, cell.facts.text("axis"), cell.facts.text("measure")
 
     if "comparisons" not in stored.memo:
-        stored.memo["comparisons"] = [Comparison(cells) for cells in grouped(stored.cells, world).values()]
+        groups = grouped(stored.cells, question).values()
+        stored.memo["comparisons"] = [Comparison(same) for cells in groups for same in _by_truth(cells)]
     return stored.memo["comparisons"]
+
+
+def _by_truth(cells: list[StoredCell]) -> list[list[StoredCell]]:
+    """Cells that read different rows of one file stay together, so that the report can say why they are unranked."""
+    rows = {cell.facts.text("rows_read") for cell in cells}
+    if len(rows) > 1 and all(rows):
+        return [cells]
+    return list(grouped(cells, lambda cell: cell.facts.text("training_sets")).values())

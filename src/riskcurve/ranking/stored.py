@@ -6,10 +6,13 @@ from dataclasses import dataclass, field
 from math import nan
 from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
+
 from riskcurve.caching import cached_property
 from riskcurve.errors import described
+from riskcurve.ranking.gaps import Risks
 from riskcurve.tables import height
-from riskcurve.types import Table, Tables
+from riskcurve.types import Array, Table, Tables
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
@@ -85,13 +88,34 @@ class Stored:
         failed = (cell for cell in self._all_cells if cell.facts.text("failure"))
         return [f"{described(cell.swept) or 'The run'} failed: {cell.facts.text('failure')}" for cell in failed]
 
+    @cached_property
+    def risks(self) -> Risks:
+        """The results, with their errors."""
+        return Risks(self.tables["results"], self.tables.get("draws", {}))
+
+    @cached_property
+    def truth_risks(self) -> Risks:
+        """The risks at the other truths that a file leaves plausible."""
+        return Risks(self.tables.get("truths", {}), self.tables.get("truths", {}))
+
+    @cached_property
+    def truth_places(self) -> Array:
+        """For each other truth (a row) and each result (a column), its place among the truths' risks, or -1."""
+        results, truths = self.tables["results"], self.tables.get("truths", {})
+        found = np.full((max(truths.get("truth", ()), default=-1) + 1, height(results)), -1)
+        for cell in self.cells if len(found) else ():
+            own = {(results["estimator"][place], results["n"][place]): place for place in cell.places("results")}
+            for place in cell.places("truths"):
+                found[truths["truth"][place], own[truths["estimator"][place], truths["n"][place]]] = place
+        return found
+
     def index(self, name: str) -> dict[tuple[str, ...], list[int]]:
         """The rows of each cell in a table."""
         if name not in self._indices:
             table = self.tables.get(name, {})
             keys = list(zip(*(map(str, table.get(key, ())) for key in self.swept), strict=True))
             self._indices[name] = grouped(range(height(table)), keys.__getitem__ if keys else lambda _: ())
-            if "method" in self.swept and name in ("results", "draws"):
+            if "method" in self.swept and name in ("results", "draws", "choices"):
                 self._add_auto(self._indices[name], table)
         return self._indices[name]
 

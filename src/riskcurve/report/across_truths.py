@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from math import hypot
 from typing import Any
 
 import numpy as np
 
 from riskcurve.caching import cached_property
 from riskcurve.errors import described
-from riskcurve.ranking.comparison import NEGLIGIBLE, Comparison, Curve, gap
+from riskcurve.ranking.comparison import Comparison, Curve, gaps
+from riskcurve.ranking.gaps import NEGLIGIBLE, Gaps
+from riskcurve.ranking.standings import contests
 from riskcurve.ranking.stored import grouped
 from riskcurve.report.blocks import Grid
 from riskcurve.wording import NONE, focus_sizes, joined, number
@@ -58,17 +59,14 @@ class Ranking:
         if np.isinf(scores[best]):
             return "infinite"
 
-        def error(label: str) -> float:
-            own, leading = self.contenders[n][label], self.contenders[n][best]
-            if measure == "worst":
-                return hypot(*(max(each, key=lambda curve: curve.at(n)).at(n, "risk_se") for each in (own, leading)))
-            return float(np.mean([gap(curve, leader, n).error for curve, leader in zip(own, leading, strict=True)]))
-
-        slack = NEGLIGIBLE * abs(scores[best])
-        finite = (label for label in others[:3] if np.isfinite(scores[label]))
-        # An error that is unknown, NaN, shows no lead.
-        close = [label for label in finite if not scores[label] - scores[best] > 2 * error(label) + slack]
-        return f"{number(scores[best], 3)}, from {best}" + f" (no clear lead over {joined(close)})" * bool(close)
+        level, leading = contests(self.comparisons[0].cells[0].stored).level, self.contenders[n][best]
+        close = [
+            label
+            for label in others[:3]
+            if not _gap(self.contenders[n][label], leading, n, measure).are_shown(level).item()
+        ]
+        text = f"{number(scores[best], 3)}, from {best}"
+        return f"{text} (no clear lead over {joined(close)})" if close else text
 
     def grid(self) -> Grid:
         columns = {f"{name}, n = {n:,}": self._scores(n, name) for n in self.contenders for name in MEASURES}
@@ -83,9 +81,20 @@ class Ranking:
         return Grid(f"{self.comparisons[0].facts.text('axis')} over {self.scope}.", ["", *columns], rows)
 
 
+def _gap(own: list[Curve], leading: list[Curve], n: int, measure: str) -> Gaps:
+    """The gap between two worst cases, or between two means. The mean of errors bounds the error of a mean."""
+    if measure == "worst":
+        first, second = (max(each, key=lambda curve: curve.at(n)) for each in (own, leading))
+        return gaps([first], [second], n)
+    mean = Gaps(*(np.mean(part, keepdims=True) for part in gaps(own, leading, n)))
+    level = np.abs(mean.value) <= NEGLIGIBLE * np.abs(np.mean([curve.at(n) for curve in leading]))
+    return mean._replace(value=np.where(level, 0, mean.value))
+
+
 def rankings(comparisons: Sequence[Comparison]) -> Iterator[Ranking]:
     def loss(each: Comparison) -> tuple[object, ...]:
-        return each.facts.text("axis"), *(value for key, value in each.conditions.items() if key.startswith("loss"))
+        keys = (value for key, value in each.conditions.items() if key.startswith("loss"))
+        return each.facts.text("axis"), each.facts.text("measure"), *keys
 
     groups = grouped((each for each in comparisons if not each.no_verdict), loss).values()
     found = (Ranking(group) for group in [group for group in groups if len(group) > 1][:MOST_LOSSES])

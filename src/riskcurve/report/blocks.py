@@ -6,8 +6,14 @@ from typing import Literal, TypeAlias
 
 from numpy.typing import ArrayLike
 
-# Okabe and Ito's palette, which readers with any colour blindness can tell apart.
-ESTIMATOR_COLOURS = {"mle": "#D55E00", "map": "#0072B2", "bayes": "#009E73"}
+# Okabe and Ito's palette, with Tol's wine, which readers with any colour blindness can tell apart.
+ESTIMATOR_COLOURS = {
+    "mle": "#D55E00",
+    "map": "#0072B2",
+    "bayes": "#009E73",
+    "laplace": "#882255",
+    "no_inputs": "#999999",
+}
 OTHER_COLOURS = ("#CC79A7", "#E69F00", "#56B4E9", "#000000")
 SEQUENCE_COLOURS = ("#C9A227", "#56B4E9", "#5A4FA2", "#000000")  # for more and more data
 GREY = "#666666"

@@ -4,14 +4,16 @@ from collections.abc import Callable, Iterator
 from itertools import combinations
 from math import isinf, isnan
 
-from riskcurve.ranking.comparison import NEGLIGIBLE, Comparison, Curve, gap
-from riskcurve.ranking.stored import grouped
-from riskcurve.wording import at_sizes, joined, number, percent
+from riskcurve.errors import described
+from riskcurve.ranking.comparison import Comparison, Curve, gap
+from riskcurve.ranking.gaps import NEGLIGIBLE
+from riskcurve.ranking.stored import Stored, grouped
+from riskcurve.wording import at_sizes, display_name, joined, number, percent
 
 MOST_CURVES = 12
 APPROXIMATIONS = {
-    "laplace": "Bayes uses a Laplace approximation of the posterior.",
-    "laplace_diagonal": "Bayes uses a Laplace approximation of the posterior with a diagonal covariance.",
+    "laplace": "a Laplace approximation of the posterior",
+    "laplace_diagonal": "a Laplace approximation of the posterior with a diagonal covariance",
 }
 
 
@@ -21,8 +23,25 @@ def caveats(comparison: Comparison) -> list[str]:
         for cell in comparison.cells[:MOST_CURVES]
         for line in _cautions(comparison, cell.facts.text("prior_text"), cell.lines("cautions"))
     ]
-    found = (part(comparison) for part in (_undefined, _infinite, _wild, _coinciding, first_errors, _approximations))
+    parts = (other_rows, _undefined, _infinite, _wild, _doubtful, _coinciding, first_errors, _approximations)
+    found = (part(comparison) for part in parts)
     return list(dict.fromkeys([*cautions, *(sentence for part in found for sentence in part)]))
+
+
+def other_rows(comparison: Comparison) -> Iterator[str]:
+    """Why cells that read other rows of the file have no standing, and the way out."""
+    if cells := comparison.on_other_rows:
+        which = "The cells read different rows of the file, so they are not ranked."
+        if len(cells) < len(comparison.cells):
+            names = joined((described(cell.swept) for cell in comparison.cells if cell in cells), 3)
+            which = f"Not ranked, for reading other rows of the file than the rest: {names}."
+        yield f"{which} dataset.complete=[COLUMNS] makes every cell drop the rows that lack one of those columns."
+
+
+def mixed_measures(stored: Stored) -> Iterator[str]:
+    """Why models of the same outcomes are in separate comparisons."""
+    if {"density", "probability"} <= {cell.facts.text("measure") for cell in stored.cells}:
+        yield "Some models give a density and others a probability. Those are not ranked against each other."
 
 
 def _cautions(comparison: Comparison, prior: str, lines: list[str]) -> list[str]:
@@ -68,9 +87,17 @@ def _infinite(comparison: Comparison) -> Iterator[str]:
 def _wild(comparison: Comparison) -> Iterator[str]:
     for names, where, curve, n in _alike(comparison, Curve.is_wild):
         yield (
-            f"The mean of {names} {where} is not to be trusted: a few wild draws dominate it. At n = {n:,} it is "
-            f"{number(curve.at(n), 2)}, while the median is {number(curve.at(n, 'median'), 2)} and 80% of draws lie "
-            f"from {number(curve.at(n, 'q10'), 2)} to {number(curve.at(n, 'q90'), 2)}."
+            f"The mean of {names} {where} is not to be trusted: a few wild draws dominate it, so it is not ranked. "
+            f"At n = {n:,} it is {number(curve.at(n), 2)}, while the median is {number(curve.at(n, 'median'), 2)} and "
+            f"80% of draws lie from {number(curve.at(n, 'q10'), 2)} to {number(curve.at(n, 'q90'), 2)}."
+        )
+
+
+def _doubtful(comparison: Comparison) -> Iterator[str]:
+    for names, where, _, _ in _alike(comparison, lambda curve, n: curve.is_doubtful(n) and not curve.is_wild(n)):
+        yield (
+            f"The risk of {names} {where} is doubtful, and is not ranked: "
+            "it rests on too few draws or test rows for its error to be known."
         )
 
 
@@ -92,5 +119,8 @@ def first_errors(comparison: Comparison) -> Iterator[str]:
 
 
 def _approximations(comparison: Comparison) -> Iterator[str]:
-    used = (row.text("approximation") for curve in comparison.shown(MOST_CURVES) for row in curve.points.values())
-    return (APPROXIMATIONS[name] for name in dict.fromkeys(used) if name in APPROXIMATIONS)
+    curves = comparison.shown(MOST_CURVES)
+    used = ((curve.estimator, row.text("approximation")) for curve in curves for row in curve.points.values())
+    for estimator, name in dict.fromkeys(used):
+        if name in APPROXIMATIONS:
+            yield f"The results named {display_name(estimator)} come from {APPROXIMATIONS[name]}."

@@ -8,10 +8,21 @@ import numpy as np
 
 from riskcurve.ranking.comparison import Comparison, comparisons
 from riskcurve.ranking.stored import Stored
-from riskcurve.report import estimates, examples, methods, predictions, risk_charts, risk_tables, sweep_charts, verdict
+from riskcurve.report import (
+    choices,
+    estimates,
+    examples,
+    methods,
+    predictions,
+    risk_charts,
+    risk_tables,
+    sweep_charts,
+    truths,
+    verdict,
+)
 from riskcurve.report.across_truths import rankings
 from riskcurve.report.blocks import Block, Chart, Document, Lead, Points, Section
-from riskcurve.report.caveats import caveats
+from riskcurve.report.caveats import caveats, mixed_measures
 from riskcurve.wording import evenly
 
 MOST_SECTIONS, SECTIONS_OF_MANY = 12, 3
@@ -40,18 +51,28 @@ def compose(stored: Stored) -> Document:
 
 
 def _remarks(comparison: Comparison) -> list[Block]:
-    remarks = verdict.details(comparison) + caveats(comparison)
+    remarks = [
+        *choices.quotes(comparison),
+        *truths.doubts(comparison),
+        *verdict.details(comparison),
+        *caveats(comparison),
+    ]
     return [Lead(verdict.headline(comparison)), *[Points(remarks)] * bool(remarks)]
 
 
 def _tables(comparison: Comparison) -> list[Block]:
-    return [risk_tables.risks(comparison), *risk_tables.choices(comparison), *risk_tables.extras(comparison)]
+    return [
+        risk_tables.risks(comparison),
+        *choices.grids(comparison),
+        *risk_tables.choices(comparison),
+        *risk_tables.extras(comparison),
+    ]
 
 
 def _one(stored: Stored, comparison: Comparison) -> Iterator[Section]:
     along = list(sweep_charts.along_numbers(stored))
     charts = along if along and len(comparison.sizes) == 1 else [*risk_charts.all_of(comparison), *along]
-    yield Section("The answer", [*_remarks(comparison), *methods.setting(stored), *charts])
+    yield Section("The answer", [*_remarks(comparison), *methods.setting(stored), *charts, *truths.charts(comparison)])
     yield Section("Tables", _tables(comparison))
 
 
@@ -59,6 +80,7 @@ def _several(stored: Stored, found: Sequence[Comparison]) -> Iterator[Section]:
     ranked = list(rankings(found))
     shown = found if len(found) <= MOST_SECTIONS else evenly(found, SECTIONS_OF_MANY)
     answer: list[Block] = [Lead(each.sentence()) for each in ranked]
+    answer += mixed_measures(stored)
     if len(shown) < len(found):
         answer.append(f"Of the {len(found):,} comparisons, {len(shown)} are shown in full; results.csv has them all.")
     if not ranked:
@@ -67,7 +89,7 @@ def _several(stored: Stored, found: Sequence[Comparison]) -> Iterator[Section]:
     yield Section("The answer", [*answer, *methods.setting(stored), *charts, *(each.grid() for each in ranked)])
     yield Section("Side by side", [risk_charts.against_n(each).risk() for each in shown])
     for each in shown:
-        yield Section(each.name, [*_remarks(each), *_tables(each)])
+        yield Section(each.name, [*_remarks(each), *truths.charts(each), *_tables(each)])
 
 
 def _with_unique_names(sections: list[Section]) -> list[Section]:

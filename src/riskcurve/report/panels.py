@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from riskcurve.ranking.comparison import NEGLIGIBLE, Curve
+from riskcurve.ranking.comparison import Curve
+from riskcurve.ranking.gaps import NEGLIGIBLE
 from riskcurve.ranking.stored import grouped
 from riskcurve.report.blocks import Chart, Line, LineChart, colour_of
 from riskcurve.types import Array
 
 MOST_LINES = 9
-BAND = " Bands are two standard errors of the simulation."
+BAND = " Bands are twice the whole standard error."
 HOLLOW = " A hollow point leaves out the training sets with no estimate or an infinite loss."
 
 
@@ -60,9 +61,8 @@ class Panel:
             y = np.where(np.isinf(risk), trace.column("finite_risk"), risk)
             hollow = np.isinf(risk) | (trace.column("p_undefined") > NEGLIGIBLE)
             label = trace.curve.label + ": ∞" * bool(np.isinf(risk).all())
-            lines.append(
-                Line(label, trace.x, y, band=band(y, trace.column("risk_se")), hollow=hollow, **self._look(trace))
-            )
+            error = np.array([curve.error(n) for curve, n in trace.points])
+            lines.append(Line(label, trace.x, y, band=band(y, error), hollow=hollow, **self._look(trace)))
         caption = "Lower is better." + BAND * any(line.band is not None for line in lines)
         caption += HOLLOW * any(np.any(np.isfinite(line.y) & np.asarray(line.hollow)) for line in lines) + self.note
         first = self.traces[0]

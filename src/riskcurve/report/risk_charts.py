@@ -26,18 +26,16 @@ def relative(comparison: Comparison) -> Iterator[Chart]:
     as_ratio = np.all(base[np.isfinite(base)] > 0)
     lines = []
     for curve in curves:
-        gaps = [gap(curve, reference, n) for n in sizes]
+        y, error = np.array([gap(curve, reference, n) for n in sizes]).T
         comparable = np.isfinite(base) & [curve in some and reference in some for some in ranked]
-        y, error = (
-            np.where(comparable, [each.value for each in gaps], np.nan),
-            np.array([each.error for each in gaps]),
-        )
+        y = np.where(comparable, y, np.nan)
         y, error = (1 + y / base, error / base) if as_ratio else (y, error)
         if curve is not reference and np.isfinite(y).any():
             lines.append(Line(curve.label, sizes, y, band=band(y, error), **look(curve, curves)))
     if lines:
         caption = f"Below the level line is better than {reference.label}."
-        caption += " Bands are two paired standard errors." * any(line.band is not None for line in lines)
+        if any(line.band is not None for line in lines):
+            caption += " Bands are twice the whole error of the paired difference; a lead needs more than that."
         level = Line(
             reference.label,
             sizes,

@@ -7,15 +7,16 @@ from typing import Any
 import numpy as np
 
 from riskcurve.errors import described
-from riskcurve.ranking.comparison import SIZES, Comparison, Curve, is_choice
+from riskcurve.ranking.comparison import SIZES, Comparison, Curve, Standing, is_choice
 from riskcurve.ranking.stored import Stored, StoredCell, grouped
 from riskcurve.report.blocks import Chart, MapChart, colour_of
 from riskcurve.report.panels import MOST_LINES, Panel, Trace
 from riskcurve.types import Array
-from riskcurve.wording import evenly, focus_sizes, joined
+from riskcurve.wording import display_name, evenly, focus_sizes, joined
 
 MOST_PANELS, MOST_MAPS, MOST_CONTENDERS = 6, 3, 12
-NO_WINNER = {"all tie, or too close to call": "#DDDDDD", "no verdict": "#FFFFFF"}
+TOO_CLOSE, NO_VERDICT = "all tie, or too close to call", "no verdict"
+NO_WINNER = {TOO_CLOSE: "#DDDDDD", NO_VERDICT: "#FFFFFF"}
 
 
 def along_numbers(stored: Stored) -> Iterator[Chart]:
@@ -59,13 +60,11 @@ def _panel(cells: Sequence[StoredCell], key: str, n: int, where: str) -> Panel:
     return Panel([trace for same in by_estimator for trace in same], key, where, note)
 
 
-def winner_maps(stored: Stored, comparisons: Sequence[Comparison]) -> Iterator[Chart]:
-    """Among all the choices where those are few; otherwise they become axes, and the estimators compete."""
-    few = len(comparisons) > 1 and len(comparisons[0].curves) <= MOST_CONTENDERS
-    units = comparisons if few else [Comparison([cell]) for cell in stored.cells]
+def winner_maps(stored: Stored, units: Sequence[Comparison]) -> Iterator[Chart]:
+    """Who is best in each comparison, over the swept keys that set the truth or the loss."""
     values = {key: list(dict.fromkeys(unit.conditions.get(key) for unit in units)) for key in stored.swept}
     keys = sorted((key for key in values if len(values[key]) > 1), key=lambda key: -len(values[key]))
-    if keys in ([], ["loss"]) or len(units[0].curves) < 2 or units[0].no_verdict:
+    if keys in ([], ["loss"]) or len(units[0].curves) < 2 or units[0].no_verdict or all(map(is_choice, keys)):
         return
     groups = evenly(list(grouped(units, lambda unit: tuple(map(unit.conditions.get, keys[2:]))).values()), MOST_MAPS)
     for group in groups:
@@ -85,18 +84,23 @@ def _map(places: dict[tuple[Any, Any], tuple[Comparison, int]], x_key: str, y_ke
     colours: dict[str, str] = {}
 
     def region(place: tuple[Comparison, int] | None) -> str:
-        found = place[0].standing(place[1]) if place and not place[0].no_verdict else None
-        if not (place and found and found.leaders and found.behind) or found.close:
-            name = list(NO_WINNER)[not (found and found.leaders)]
+        best, close, _ = place[0].standing(place[1]) if place else Standing([], [], [])
+        if not (place and best):
+            name = TOO_CLOSE if close[1:] else NO_VERDICT
             colours[name] = NO_WINNER[name]
+        elif len(place[0].curves) > MOST_CONTENDERS:  # too many to name, so only their estimators are
+            estimators = list(dict.fromkeys(curve.estimator for curve in place[0].curves))
+            winners = list(dict.fromkeys(curve.estimator for curve in best))
+            name = joined(map(display_name, winners), 2)
+            colours.setdefault(name, _blend([_rgb(colour_of(each, estimators)) for each in winners]))
         else:
-            name = joined((curve.label for curve in found.leaders), 2)
-            colours.setdefault(name, _blend([_tint(curve, place[0].curves) for curve in found.leaders]))
+            name = joined((curve.label for curve in best), 2)
+            colours.setdefault(name, _blend([_tint(curve, place[0].curves) for curve in best]))
         return name
 
     regions = [[region(places.get((x, y))) for x in columns] for y in rows]
     title = "Who has the lowest risk" + f": {where}" * bool(where)
-    caption = "A simulated lead counts only beyond two paired standard errors."
+    caption = "A lead counts only beyond its whole error, allowing for the number of comparisons."
     return MapChart(
         "winners", title, caption, x_key, y_key, list(map(str, columns)), list(map(str, rows)), regions, colours
     )
@@ -110,8 +114,12 @@ def _ordered(values: Sequence[Any]) -> list[Any]:
 def _tint(curve: Curve, among: Sequence[Curve]) -> Array:
     """The estimator's colour, lighter for each of its later choices."""
     same = [each for each in among if each.estimator == curve.estimator]
-    colour = np.array(list(bytes.fromhex(colour_of(curve.estimator, [each.estimator for each in among])[1:])))
+    colour = _rgb(colour_of(curve.estimator, [each.estimator for each in among]))
     return colour + 0.7 * same.index(curve) / max(len(same) - 1, 1) * (255 - colour)
+
+
+def _rgb(colour: str) -> Array:
+    return np.array(list(bytes.fromhex(colour[1:])))
 
 
 def _blend(colours: list[Array]) -> str:

@@ -2,54 +2,78 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from math import ceil, exp, isfinite, log
+from math import ceil, exp, isfinite, isnan, log
 
-from riskcurve.ranking.comparison import Comparison, Curve, gap
+import numpy as np
+from scipy.special import ndtri
+
+from riskcurve.ranking.comparison import Comparison, Curve, gaps
+from riskcurve.ranking.standings import contests
 from riskcurve.ranking.stored import grouped
-from riskcurve.wording import at_sizes, joined, number, percent, upper_first
+from riskcurve.wording import at_sizes, joined, number, percent, upper_first, with_error
 
 MOST_CLAUSES = 6
-ASIDE = "with infinite losses left out, "
 
 
 def headline(comparison: Comparison) -> str:
+    """The standings at every size, in a sentence or two."""
     if comparison.no_verdict:
         return f"No verdict. {comparison.no_verdict}"
     if len(comparison.curves) == 1:
         (curve,), ends = comparison.curves, dict.fromkeys([comparison.sizes[0], comparison.sizes[-1]])
-        return f"The risk of {curve.label} is {joined(f'{number(curve.at(n))} at n = {n:,}' for n in ends)}."
+        risks = (f"{with_error(curve.at(n), curve.error(n))} at n = {n:,}" for n in ends)
+        return f"The risk of {curve.label} is {joined(risks)}."
     results = grouped(comparison.sizes, lambda n: _result(comparison, n))
     clauses = [f"{result} {at_sizes(sizes, comparison.sizes)}" for result, sizes in results.items()]
-    text = "; ".join(clauses[:MOST_CLAUSES]).replace(f"; {ASIDE}", "; likewise ", -1 if ASIDE in clauses[0] else 0)
-    return upper_first(text) + ("; and so on." if clauses[MOST_CLAUSES:] else ".")
+    text = upper_first("; ".join(clauses[:MOST_CLAUSES])) + ("; and so on." if clauses[MOST_CLAUSES:] else ".")
+    return " ".join([text, *_inputs_do_not_help(comparison)])
 
 
 def _result(comparison: Comparison, n: int) -> str:
-    leaders, close, behind = comparison.standings[n]
-    front = leaders + close
+    best, close, behind = comparison.standings[n]
+    front = best or close
+    if not front:
+        return (
+            "no estimator can be ranked" if any(not isnan(c.at(n)) for c in comparison.curves) else "no estimate exists"
+        )
+    if not isfinite(front[0].at(n)):
+        partial = any(isfinite(curve.at(n)) for curve in comparison.curves)
+        return "no estimator that can be ranked has a finite risk" if partial else "no estimator has a finite risk"
     names = joined((curve.label for curve in (front if front[3:] else sorted(front, key=comparison.curves.index))), 3)
-    if not leaders:
-        return "no estimator has a finite risk" if comparison.ranked(n) else "no estimate exists"
-    aside = ASIDE * (not isfinite(leaders[0].at(n)))
-    if close:
-        return f"{aside}{names} {'lead, but are' if behind else 'are'} too close to call"
-    if len(leaders) > 1:
-        return f"{aside}{names} tie" + " for the lowest risk" * bool(behind)
-    return aside + (f"{names} has the lowest risk" if behind else f"only {names} can be ranked")
+    if best:
+        undercut = any(curve.standing(n) == "unranked" and curve.at(n) < best[0].at(n) for curve in comparison.curves)
+        claim = f"{names} {'tie for' if best[1:] else 'has'} the lowest risk"
+        return f"{claim} of those that can be ranked" if undercut else claim
+    if behind:
+        return f"{names} lead, but are too close to call"
+    if len(close) == 1:
+        return f"only {names} can be ranked"
+    return f"{names} tie" if gaps(close[-1:], close[:1], n).value == 0 else f"{names} are too close to call"
+
+
+def _inputs_do_not_help(comparison: Comparison) -> Iterator[str]:
+    sizes = [
+        n
+        for n, (best, close, _) in comparison.standings.items()
+        if any(curve.estimator == "no_inputs" for curve in best + close)
+    ]
+    if sizes:
+        yield f"No estimator is shown to beat ignoring the inputs {at_sizes(sizes, comparison.sizes)}."
 
 
 def details(comparison: Comparison) -> list[str]:
+    """The margins, the crossings, and what would settle the close calls."""
     if comparison.no_verdict or len(comparison.curves) == 1:
         return []
-    winners = {n: found.leaders[0] for n, found in comparison.standings.items() if found.behind and not found.close}
+    winners = {n: found.best[0] for n, found in comparison.standings.items() if found.best}
     parts = (_margins(comparison), _crossings(comparison, winners), _data_needed(comparison), _unsettled(comparison))
     return [sentence for part in parts for sentence in part]
 
 
 def _ahead_of_reference(comparison: Comparison) -> dict[int, Curve]:
     reference = comparison.reference
-    behind = {n: found for n, found in comparison.standings.items() if reference in found.behind}
-    return {n: found.leaders[0] for n, found in behind.items() if reference and isfinite(reference.at(n))}
+    behind = [n for n, found in comparison.standings.items() if reference in found.behind]
+    return {n: comparison.ranked(n)[0] for n in behind if reference and isfinite(reference.at(n))}
 
 
 def _margins(comparison: Comparison) -> Iterator[str]:
@@ -59,7 +83,7 @@ def _margins(comparison: Comparison) -> Iterator[str]:
         ends = dict.fromkeys([sizes[0], sizes[-1]])
         margins = joined(f"{_margin(curve, reference, n)} at n = {n:,}" for n in ends)
         yield f"The risk of {curve.label} is below that of {reference.label} by {margins}."
-    led = [n for n, found in comparison.standings.items() if found.leaders == [reference] and not found.close]
+    led = [n for n, found in comparison.standings.items() if found.best == [reference]]
     for n in led[:1]:
         for second in comparison.standings[n].behind[:1]:
             if reference and isfinite(second.at(n)):
@@ -107,20 +131,24 @@ def _unsettled(comparison: Comparison) -> Iterator[str]:
     """The replications at which the simulation's error would be small enough, if the gaps stay as they are."""
     factors: dict[int, float] = {}
     limited = []
-    for n, (leaders, close, _) in comparison.standings.items():
-        for found in (gap(curve, leaders[0], n) for curve in close[:1]):
-            room = (found.value / 2) ** 2 - found.test_error**2
+    level = contests(comparison.cells[0].stored).level
+    for n, (_, close, _) in comparison.standings.items():
+        if len(close) < 2:
+            continue
+        found = gaps(close, [close[0]] * len(close), n)
+        for place in np.flatnonzero((found.value > 0) & ~found.are_shown(level))[:1]:
+            room = (found.value[place] / ndtri(level)) ** 2 - found.data_error[place] ** 2
             if room <= 0:
                 limited.append(n)
-            elif isfinite(found.simulation_error):
-                factors[n] = found.simulation_error**2 / room
+            elif found.simulation_error[place] > 0:
+                factors[n] = max(found.simulation_error[place] ** 2 / room, 1)
     if factors:
-        needed = number(float(f"{1.05 * max(factors.values()) * comparison.facts.number('draws'):.2g}"), 2)
+        # The quarter more is for the t quantile, which is above the normal one.
+        needed = number(float(f"{1.25 * max(factors.values()) * comparison.facts.number('draws'):.2g}"), 2)
         where = at_sizes(list(factors), comparison.sizes)
-        yield f"The lead {where} is within two paired standard errors; about {needed} replications would settle it."
+        yield f"The lead {where} is within the simulation's error; about {needed} replications would settle it."
     if limited:
-        where = at_sizes(limited, comparison.sizes)
         yield (
-            f"The lead {where} is within the error of the test rows; more of those would settle it, "
-            "more replications would not."
+            f"The lead {at_sizes(limited, comparison.sizes)} is within the error that comes from the rows at hand; "
+            "more rows would settle it, more replications would not."
         )

@@ -14,12 +14,12 @@ from typing import IO, Any
 from riskcurve.errors import InputError, listed
 from riskcurve.store import csv_files
 from riskcurve.store.journal import Finished, Job
+from riskcurve.store.migration import FORMAT, migrated
 from riskcurve.tables import is_text
 from riskcurve.types import Tables
 
-FORMAT = 1
 MANIFEST, CONFIG, JOURNAL = "manifest.json", "config.yaml", "journal.jsonl"
-TOP_TABLES = ("results", "estimates", "predictions", "code")
+TOP_TABLES = ("results", "standings", "choices", "estimates", "predictions", "code")
 OWN_NAME = re.compile(
     r"config\.yaml|journal\.jsonl|summary\.(md|tex)|report\.html|(tables/)?\w+\.csv|figures/[\w-]+\.(png|pdf)"
 )
@@ -104,13 +104,15 @@ class Folder:
             self.publish({}, "journal")
 
     def tables(self) -> Tables:
+        """The stored tables, in today's format."""
         if "results" not in self.manifest["tables"]:
             raise InputError(f"The run in {self.path} did not finish. Run its command again, with the same out.")
         named = {name: texts for name, texts in self.manifest["tables"].items() if name.isidentifier()}
-        return {
+        tables = {
             name: csv_files.from_csv(table_file(name), self.read(table_file(name)), texts)
             for name, texts in named.items()
         }
+        return migrated(tables, self.manifest)
 
     def read(self, name: str) -> bytes:
         place = self.path / name

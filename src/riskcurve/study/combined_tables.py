@@ -4,14 +4,17 @@ from collections.abc import Mapping
 from typing import Any
 
 from riskcurve import tables
+from riskcurve.ranking.verdicts import with_verdicts
 from riskcurve.store.journal import Finished
 from riskcurve.study.study import Study
 from riskcurve.types import Table, Tables
 
-APART = ("folds", "test_folds", "failure")  # columns of the results that only the report needs
+# Columns of the results that only the standings and the report need.
+APART = ("folds", "test_folds", "fold_risks", "fold_shares", "failure")
 
 
 def collect(study: Study, finished: Mapping[int, Finished]) -> Tables:
+    """Every table of a study, from those of its finished cells."""
     whole: Tables = {"results": {}, "cells": {}}
     for place, cell in enumerate(study.cells):
         done = finished[place]
@@ -29,7 +32,7 @@ def collect(study: Study, finished: Mapping[int, Finished]) -> Tables:
     if apart := {name: results.pop(name) for name in APART if name in results}:
         whole["draws"] = {key: results[key] for key in keys} | apart
     whole["results"] = results or {key: [] for key in [*keys, "risk"]}
-    return {name: tables.typed(table) for name, table in whole.items()}
+    return with_verdicts({name: tables.typed(table) for name, table in whole.items()}, list(study.cells[0].swept))
 
 
 def _unique(table: Table, keys: list[str]) -> Table:

@@ -11,12 +11,14 @@ from riskcurve.config.options import BUILT_IN
 from riskcurve.errors import InputError, listed
 from riskcurve.store.folder import CONFIG, TOP_TABLES, Folder
 from riskcurve.store.journal import Job
+from riskcurve.store.migration import FORMAT
 from riskcurve.study.combined_tables import collect
 from riskcurve.study.engines import Local
 from riskcurve.study.scheduler import run_cells
 from riskcurve.study.study import Study, stored_cells
 from riskcurve.tables import height
 from riskcurve.types import Table
+from riskcurve.version import __version__
 
 MOST_NAMED = 5
 
@@ -25,13 +27,25 @@ def verify(path: str, trust: bool) -> list[str]:
     """What differs; nothing if the folder holds what its config gives."""
     folder = Folder.open(path)
     stored, cells = folder.tables(), stored_cells(folder.read(CONFIG).decode(errors="replace"), CONFIG)
+    unknown = sorted(set(plugins.named_in([cell.config for cell in cells])) - _own_targets())
+    written_by = folder.manifest["versions"].get("riskcurve")
+    another_version = written_by != __version__ or folder.manifest["format"] != FORMAT
+    origin = f"This folder was written by riskcurve {written_by}, in format {folder.manifest['format']}"
+    way_out = f"Verify it with riskcurve {written_by}; report and load still open it."
+    if another_version and (moved := [name for name in unknown if name.startswith("riskcurve.")]):
+        return [f"{origin}, and names classes that have since moved: {listed(moved)}. {way_out}"]
     if trust:
         plugins.allow_imports_from(Path.cwd())
-    elif foreign := sorted(set(plugins.named_in([cell.config for cell in cells])) - _own_targets()):
+    elif unknown:
         raise InputError(
-            f"{CONFIG} would run code from outside riskcurve: {listed(foreign)}. If you trust it, add --trust."
+            f"{CONFIG} would run code from outside riskcurve: {listed(unknown)}. If you trust it, add --trust."
         )
-    study = Study.checked(cells, Builder())
+    try:
+        study = Study.checked(cells, Builder())
+    except InputError as error:
+        if another_version:
+            raise InputError(f"{error} {origin}. {way_out}") from None
+        raise
     with Local().start(None) as workers:
         jobs = [Job(place, False) for place in range(len(cells))]
         fresh = collect(study, {done.job.place: done for done in run_cells(study, jobs, workers)})

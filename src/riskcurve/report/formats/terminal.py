@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from riskcurve.ranking.comparison import comparisons
+from riskcurve.ranking.comparison import Comparison, comparisons
 from riskcurve.ranking.stored import Stored
-from riskcurve.report import estimates, methods, risk_tables, verdict
+from riskcurve.report import choices, estimates, methods, risk_tables, truths, verdict
 from riskcurve.report.across_truths import rankings
 from riskcurve.report.blocks import Grid
-from riskcurve.report.caveats import first_errors
+from riskcurve.report.caveats import first_errors, mixed_measures, other_rows
 from riskcurve.wording import evenly
 
 MOST_HEADLINES = 12
@@ -29,12 +29,18 @@ def _parts(stored: Stored) -> Iterator[str]:
         yield plain(estimates.grid(fitted, 8))
     if len(found) == 1:
         yield plain(risk_tables.risks(found[0]))
-        yield "\n".join([verdict.headline(found[0]), *first_errors(found[0])])
+        yield "\n".join([verdict.headline(found[0]), *_provisos(found[0])])
         return
     shown = found if len(found) <= MOST_HEADLINES else evenly(found, 3)
     yield f"{len(stored.cells):,} cells, in {len(found):,} comparisons" + (":" if shown is found else ", among them:")
-    yield "\n".join(line for each in shown for line in [f"{each.name}: {verdict.headline(each)}", *first_errors(each)])
-    yield "\n".join(each.sentence() for each in rankings(found))
+    yield "\n".join(line for each in shown for line in [f"{each.name}: {verdict.headline(each)}", *_provisos(each)])
+    yield "\n".join([*mixed_measures(stored), *(each.sentence() for each in rankings(found))])
+
+
+def _provisos(comparison: Comparison) -> list[str]:
+    """What a headline must not be read without."""
+    parts = (other_rows, choices.quotes, truths.doubts, first_errors)
+    return [sentence for part in parts for sentence in part(comparison)]
 
 
 def plain(grid: Grid) -> str:

@@ -1,0 +1,107 @@
+"""Who is best, close, behind or unranked: the one rule that every verdict follows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from riskcurve.caching import cached_property
+from riskcurve.ranking.comparison import STANDINGS, comparisons
+from riskcurve.ranking.gaps import NEGLIGIBLE
+from riskcurve.ranking.stored import Stored
+from riskcurve.tables import height
+from riskcurve.types import Array, Table
+
+FALSE_WINNERS = 0.05  # the share of reports that may name a winner between equals
+BEST, BEHIND, CLOSE, UNRANKED = range(len(STANDINGS))
+
+
+@dataclass(frozen=True, eq=False)
+class Contests:
+    """A contest is one comparison at one size. The arrays have an entry for each result in each contest."""
+
+    stored: Stored
+    places: Array  # in the results
+    contest: Array  # numbered from 0
+    comparable: Array  # whether it has a risk that is about the same cases as its rivals'
+
+    @cached_property
+    def ranked(self) -> Array:
+        """The entries that can be ranked, contest by contest with the lowest risk first."""
+        risk, error = self.stored.risks.column("risk")[self.places], self.stored.risks.errors[self.places]
+        entries = np.flatnonzero(self.comparable & (np.isinf(risk) | np.isfinite(error)))
+        return entries[np.lexsort((risk[entries], self.contest[entries]))]
+
+    @cached_property
+    def level(self) -> float:
+        """The level of each one-sided test: Bonferroni's, over the ordered pairs that chance could put wrong."""
+        places, contest = self.places[self.ranked], self.contest[self.ranked]
+        risk = self.stored.risks.column("risk")[places]
+        repeats = np.r_[False, (contest[1:] == contest[:-1]) & (risk[1:] == risk[:-1])][: len(risk)]
+        counted = np.isfinite(risk) & ~repeats
+        every = self._count(self.ranked[counted])
+        certain = self._count(self.ranked[counted & (self.stored.risks.errors[places] == 0)])
+        return FALSE_WINNERS / max(int(np.sum(every * (every - 1) - certain * (certain - 1))), 1)
+
+    def standings(self) -> Array:
+        """Each entry's standing, as its place in STANDINGS."""
+        contest, places = self.contest[self.ranked], self.places[self.ranked]
+        lowest = places[np.searchsorted(contest, contest)]
+        tied, behind = self._against(places, lowest)
+        risk = self.stored.risks.column("risk")[self.places]
+        any_finite = self._count(np.flatnonzero(self.comparable & np.isfinite(risk))) > 0
+        behind |= (risk[self.ranked] == np.inf) & any_finite[contest]
+        decided = (self._count(self.ranked[behind]) > 0) & (self._count(self.ranked[~behind & ~tied]) == 0)
+        found = np.full(len(self.places), UNRANKED)
+        found[self.ranked] = np.where(behind, BEHIND, np.where(decided[contest], BEST, CLOSE))
+        return found
+
+    def _against(self, places: Array, lowest: Array) -> tuple[Array, Array]:
+        """Whether each result is level with the lowest, and whether it is shown behind, at every plausible truth."""
+        gaps = self.stored.risks.gaps(places, lowest)
+        tied, behind = gaps.value == 0, gaps.are_shown(self.level)
+        for rows in self.stored.truth_places:
+            both = (rows[places] >= 0) & (rows[lowest] >= 0) & (places != lowest)
+            there = self.stored.truth_risks.gaps(rows[places[both]], rows[lowest[both]])
+            tied[both] &= there.value == 0
+            # All of these tests must pass, so their number needs no allowance.
+            behind[both] &= there.are_shown(FALSE_WINNERS)
+        return tied, behind
+
+    def _count(self, entries: Array) -> Array:
+        """How many of these entries each contest has."""
+        return np.bincount(self.contest[entries], minlength=self.contest.max(initial=0) + 1)
+
+
+def contests(stored: Stored) -> Contests:
+    """The contests of a result, which are found once."""
+    if "contests" not in stored.memo:
+        stored.memo["contests"] = _contests(stored)
+    return stored.memo["contests"]
+
+
+def _contests(stored: Stored) -> Contests:
+    cells = [
+        (cell.places("results"), number, not each.no_verdict and cell not in each.on_other_rows)
+        for number, each in enumerate(comparisons(stored))
+        for cell in each.cells
+    ]
+    counts = np.array([len(own) for own, _, _ in cells], int)
+    places = np.array([place for own, _, _ in cells for place in own], int)
+    comparison = np.repeat(np.array([number for _, number, _ in cells], int), counts)
+    admitted = np.repeat(np.array([admitted for _, _, admitted in cells], bool), counts)
+    sizes, size = np.unique(stored.risks.column("n")[places], return_inverse=True)
+    contest = np.unique(comparison * len(sizes) + size, return_inverse=True)[1]
+
+    admitted &= ~np.isnan(stored.risks.column("risk")[places])
+    left_out, least = stored.risks.column("p_undefined", 0)[places], np.ones(len(places))
+    np.minimum.at(least, contest[admitted], left_out[admitted])
+    return Contests(stored, places, contest, admitted & (left_out <= least[contest] + NEGLIGIBLE))
+
+
+def standings(stored: Stored) -> Table:
+    """The table of standings, row for row with the results."""
+    results, found = stored.tables["results"], contests(stored)
+    codes = np.full(height(results), BEST)
+    np.maximum.at(codes, found.places, found.standings())  # a row that method=auto shares gets the lesser claim
+    keys = {key: results[key] for key in [*stored.swept, "estimator", "n"]}
+    return keys | {"standing": [STANDINGS[code] for code in codes.tolist()]}

@@ -1,0 +1,15 @@
+"""The tables that are worked out across cells, once, and stored with the rest."""
+
+from collections.abc import Sequence
+
+from riskcurve.ranking.choices import choices
+from riskcurve.ranking.standings import standings
+from riskcurve.ranking.stored import Stored
+from riskcurve.types import Tables
+
+
+def with_verdicts(tables: Tables, swept: Sequence[str]) -> Tables:
+    """These tables with the standings, and with the choices where a sweep makes any."""
+    stored = Stored(tables, {"swept": swept})
+    verdicts = {"standings": standings(stored), "choices": choices(stored)}
+    return tables | {name: table for name, table in verdicts.items() if table}

@@ -1,0 +1,60 @@
+"""What the report says of a setting that was picked on the rows that scored it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from riskcurve.ranking.comparison import Comparison, Curve
+from riskcurve.ranking.stored import Row
+from riskcurve.report.blocks import Grid
+from riskcurve.wording import display_name, evenly, number, with_error
+
+MOST_ROWS = 30
+
+
+class Pick(NamedTuple):
+    """An estimator's lowest setting at one size, and its row of the choices."""
+
+    curve: Curve
+    n: int
+    row: Row
+
+    @property
+    def cost(self) -> str:
+        """The risk on folds that did not pick it, with its error."""
+        return with_error(self.row.number("risk"), self.row.number("whole_se"))
+
+    @property
+    def apparent_cost(self) -> str:
+        """The risk on the rows that picked it."""
+        return number(self.row.number("apparent_risk"))
+
+
+def _picks(comparison: Comparison) -> list[Pick]:
+    rows = [row for cell in comparison.cells for row in cell.rows("choices")]
+    picks = []
+    for row in rows:
+        n, own = int(row.number("n")), (c for c in comparison.curves if c.estimator == row.text("estimator"))
+        picks.append(Pick(next(curve for curve in own if curve.at(n) == row.number("apparent_risk")), n, row))
+    return sorted(picks, key=lambda pick: (pick.n, pick.row.number("apparent_risk")))
+
+
+def quotes(comparison: Comparison) -> Iterator[str]:
+    """For each estimator, the honest cost of its pick at the largest size."""
+    picks = _picks(comparison)
+    for pick in (pick for pick in picks if pick.n == picks[-1].n):
+        yield (
+            f"Picking among {pick.row.number('settings'):,} settings gives {pick.curve.label} at n = {pick.n:,}. "
+            f"Expect a risk of {pick.cost}, as on folds that did not pick it "
+            f"({pick.apparent_cost} on the rows that did)."
+        )
+
+
+def grids(comparison: Comparison) -> Iterator[Grid]:
+    """The picks at every size."""
+    if picks := evenly(_picks(comparison), MOST_ROWS):
+        rows = [
+            [display_name(pick.curve.estimator), pick.curve.variant, f"{pick.n:,}", pick.cost, pick.apparent_cost]
+            for pick in picks
+        ]
+        caption = "The lowest of several risks flatters its setting. Expect the risk on folds that did not pick it."
+        yield Grid(caption, ["", "pick", "n", "risk to expect", "on the rows that picked it"], rows, text_columns=2)

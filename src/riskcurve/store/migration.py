@@ -1,0 +1,14 @@
+"""The tables of an older folder as today's format has them. The folder itself is left as it is."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from riskcurve.ranking.verdicts import with_verdicts
+from riskcurve.types import Tables
+
+FORMAT = 2
+
+
+def migrated(tables: Tables, manifest: Mapping[str, Any]) -> Tables:
+    """Format 1 had no standings, so they are worked out from the errors that it stored."""
+    return with_verdicts(tables, manifest["swept"]) if manifest["format"] == 1 else tables
