@@ -29,7 +29,8 @@ def said(command):
         ("prior=beta_1_1", ["MLE and MAP coincide"]),
         ("-m sample_sizes=5,10,20 prior.a=2,3,4", ["Bayes (a 2) has the lowest risk at every size"]),
         ("-m method=auto,monte_carlo sample_sizes=5", ["method=auto", "Bayes has the lowest risk at n = 5"]),
-        ("-m method=monte_carlo replications=1 dataset.p=0.1,0.5 sample_sizes=20", ["no clear lead"]),
+        ("-m method=monte_carlo replications=4 dataset.p=0.1,0.5 sample_sizes=200", ["no clear lead"]),
+        ("method=monte_carlo replications=1 sample_sizes=20", ["No estimator can be ranked", "is doubtful"]),
         ("loss=kl", ["MLE is infinite at every size"]),
         ("sample_sizes=[0,5]", ["no estimate from MLE at n = 0"]),
         (
@@ -39,7 +40,10 @@ def said(command):
         ("dataset.p=0.5 loss=reject", ["always reject"]),
         ("-m dataset.p=0.1,0.5,0.9 prior=beta_1_1,beta_8_4", ["lowest worst-case risk"]),
         ("-m prior=beta_1_1,beta_2_3", ["MAP (beta_1_1)", "paired differences"]),
-        ("dataset=blobs likelihood=logistic loss=log sample_sizes=20", ["With infinite losses left out"]),
+        (
+            "loss=kl estimator=map prior=beta_1_1 sample_sizes=50",
+            ["No estimator has a finite risk", f"; {0.7**50:.2g})"],
+        ),
     ],
 )
 def test_the_answer_is_said_in_words(command, phrases):

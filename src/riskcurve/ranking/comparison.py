@@ -21,7 +21,7 @@ SIZES = "sample_sizes"  # a sweep over them gives the points of one curve
 
 def is_choice(key: str) -> bool:
     """Whether a swept key is the analyst's to choose, and not part of the world or of the loss."""
-    return key.split(".")[0] in ("prior", "likelihood") or key == "loss.confidence"
+    return key.split(".")[0] in ("prior", "likelihood") or key in ("loss.confidence", "dataset.inputs")
 
 
 @dataclass(frozen=True, eq=False)

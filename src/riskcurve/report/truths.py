@@ -55,7 +55,8 @@ def doubts(comparison: Comparison) -> Iterator[str]:
     """Where the lead depends on the truth, and at one such size, the values at which it changes."""
     if not (sizes := _in_doubt(comparison)):
         return
-    yield f"The lead {at_sizes(sizes, comparison.sizes)} does not hold at every truth that the data leave plausible."
+    where = at_sizes(sizes, comparison.sizes)
+    yield f"The lead {where} is not shown to hold at every truth that the data leave plausible."
     (n,) = focus_sizes(sizes, 1)
     curves = comparison.standings[n].close
     profile = _profile(curves, n)
