@@ -16,6 +16,8 @@ from riskcurve.sampling.source import Source
 
 @dataclass(frozen=True)
 class AnyDistribution(Dataset):
+    """Independent draws from the distribution `name`, with its shapes, `loc` and `scale` in `args`."""
+
     name: str
     args: Arguments | None = None
     outcomes = (Outcome.REAL, Outcome.BINARY, Outcome.COUNT, Outcome.DURATION, Outcome.POSITIVE)
@@ -37,17 +39,24 @@ class AnyDistribution(Dataset):
                 f"This likelihood needs each value to be {likelihood.outcome.value}, and {outcome.text} "
                 "gives others. Use likelihood=gaussian, or another dataset.name."
             )
-        if not np.isfinite(outcome.mean):
-            raise InputError(f"{outcome.text} has no mean, so no parameter is closest to it. Choose a lighter tail.")
+        self._require_mean()
         note = "The true parameter is that of the model closest to this distribution in KL divergence."
         labels = ("0", "1") if likelihood.outcome is Outcome.BINARY else ()
         return simulate(likelihood, outcome, outcome.text, labels, replications=2000, notes=[note])
 
+    def _require_mean(self) -> None:
+        """Refuses a distribution without a mean, by which the true parameters are defined."""
+        outcome = self.outcome
+        if not np.isfinite(outcome.mean):
+            raise InputError(f"{outcome.text} has no mean, so no parameter is closest to it. Choose a lighter tail.")
+
     def _yields(self, kind: Outcome) -> bool:
+        """Whether every value of the distribution is of this kind."""
         (low, high), discrete = self.outcome.bounds, self.outcome.discrete
+        counts = discrete and low >= 0 and low.is_integer()
         return {
-            Outcome.BINARY: discrete and low >= 0 and high <= 1,
-            Outcome.COUNT: discrete and low >= 0,
+            Outcome.BINARY: counts and high <= 1,
+            Outcome.COUNT: counts,
             Outcome.DURATION: low >= 0,
             Outcome.POSITIVE: low > 0 if discrete else low >= 0,
         }.get(kind, True)

@@ -6,6 +6,7 @@ from typing import Annotated
 import numpy as np
 from numpy.random import Generator
 
+from riskcurve.caching import cached_property
 from riskcurve.data import Schema, Truth
 from riskcurve.datasets.base import Dataset
 from riskcurve.distributions import Normal, Point
@@ -14,12 +15,14 @@ from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.likelihoods.family import Family
 from riskcurve.priors.base import Law, Prior
 from riskcurve.sampling.independent import bound_to, samples_given
-from riskcurve.sampling.probes import extreme_samples
+from riskcurve.sampling.probes import as_probes, extreme_pairs, ordinary_pair, tail_chances, typical_size
 from riskcurve.sampling.source import Probes, Sets, Source
 from riskcurve.statistics import taken
 from riskcurve.types import Parameters, Trials, between
 
 DEFAULT_SIZES = {Outcome.BINARY: 2, Outcome.SUCCESSES: 2, Outcome.LABEL: 6, Outcome.TALLIES: 6, Outcome.VECTOR: 2}
+TRUTH_REACH = 1e10  # times the typical size: beyond it, rounding would pass for an estimate's error
+TRUTH_DEPTHS = (1, 2, 4, 8)  # a prior that is solved by quadrature is not resolved further out
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,33 @@ class PriorDraws(Source):
         return 0 if direct and (self.likelihood.samples_given_statistics or not raw) else n
 
     def probes(self, n: int) -> Probes | None:
-        return extreme_samples(self.likelihood, self.truth.outcome, n)
+        """Returns extreme samples from a typical truth, and ordinary samples from extreme truths."""
+        family = self.likelihood
+        pairs = extreme_pairs(family, self.truth.outcome, n)
+        truths = [self.law.typical()] * (2 * len(pairs))
+        for both, rarity in self._extreme_truths:
+            pairs.append(ordinary_pair([family.distribution(each) for each in both], n, rarity))
+            truths += both
+        parameters = tuple(np.array(values, float)[:, None] for values in zip(*truths, strict=True))
+        return as_probes(family, pairs, _truth(family, parameters)) if pairs else None
+
+    @cached_property
+    def _extreme_truths(self) -> list[tuple[list[Parameters], float]]:
+        """Pairs of truths with one parameter far out in a tail of its prior, and the log of their chances' ratio."""
+        family, typical = self.likelihood, self.law.typical()
+        found: list[tuple[list[Parameters], float]] = []
+        if family.outcome in (Outcome.BINARY, Outcome.SUCCESSES, Outcome.LABEL, Outcome.TALLIES):
+            return found  # chances are bounded
+        for index in range(len(family.parameters)):
+            marginal = self.law.marginal(index)
+            for quantile in (marginal.quantile, marginal.upper_quantile):
+                if chances := tail_chances(quantile, typical_size(marginal), TRUTH_REACH, TRUTH_DEPTHS):
+                    values = [quantile(u) for u in chances]
+                    if family.ranks[index] == 2:  # the quantiles of all entries need not make a covariance
+                        values = [np.diag(np.diag(value)) for value in values]
+                    both = [(*typical[:index], value, *typical[index + 1 :]) for value in values]
+                    found.append((both, np.log(chances[0] / chances[1])))
+        return found
 
 
 def _truth(family: Family, parameters: Parameters) -> Truth:

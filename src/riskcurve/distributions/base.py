@@ -12,6 +12,7 @@ from riskcurve.numerics.special import LN2, TIE, weighted
 from riskcurve.types import Array, Real, Shape
 
 CHUNK = 50_000  # values of a function held at once while its expectation is summed
+LEAST_CHANCE = float(np.finfo(float).tiny)  # stands for a chance that is positive but underflows
 
 
 class Distribution(ABC):
@@ -34,6 +35,11 @@ class Distribution(ABC):
 
     @property
     def discrete(self) -> bool:
+        return False
+
+    @property
+    def heavy_tailed(self) -> bool:
+        """Whether a tail is known to fall off as a power, so slowly that a loss may have no mean or variance."""
         return False
 
     @property

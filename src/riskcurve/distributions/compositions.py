@@ -4,6 +4,7 @@ from math import lgamma
 
 import numpy as np
 
+from riskcurve.distributions.base import LEAST_CHANCE
 from riskcurve.distributions.counts import Binomial
 from riskcurve.types import Array
 
@@ -35,8 +36,18 @@ def compositions(probs: Array, n: int) -> tuple[Array, Array]:
         counts, weights = counts[parent], weights[parent] * chances[step, back[parent]]
         counts[:, category] = amounts
         counts[:, order[-1]] -= amounts
-    if counts[0, order[-1]] < n:
-        # One category taking all puts the MLE on the boundary, so it stays however unlikely.
-        corner = n * (np.arange(len(probs)) == order[-1])
-        return np.vstack([corner, counts]), np.append(probs[order[-1]] ** n, weights)
-    return counts, weights
+    return _with_misses(counts, weights, probs, n)
+
+
+def _with_misses(counts: Array, weights: Array, probs: Array, n: int) -> tuple[Array, Array]:
+    """Adds one way for each category that is all but sure to be drawn, which stands for all the ways to miss it.
+
+    A miss puts the MLE on the boundary, where a loss may be infinite, so it stays however unlikely.
+    """
+    misses = (1 - probs) ** n
+    rare = np.flatnonzero((misses < 1e-20) & (probs < 1))
+    others = np.where(np.arange(len(probs)) == rare[:, None], 0, probs)
+    running = others.cumsum(axis=1)
+    ways = np.diff(np.rint(n * running / running[:, -1:]).astype(int), prepend=0)
+    chances = np.maximum(misses[rare] - weights @ (counts[:, rare] == 0), LEAST_CHANCE)
+    return np.vstack([counts, ways]), np.append(weights, chances)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from riskcurve.caching import cached_property
-from riskcurve.distributions.base import Distribution
+from riskcurve.distributions.base import LEAST_CHANCE, Distribution
 from riskcurve.numerics.quadrature import Rule, condense
 from riskcurve.numerics.search import pick
 from riskcurve.numerics.special import TIE
@@ -106,20 +106,26 @@ class Finite(Distribution):
         return upper + (self.mean - x) * self.survival(x)
 
     def sum_of(self, n: Real) -> Distribution | None:
-        """By repeated convolution, for whole values whose sum stays narrow."""
+        """Returns the sum by repeated convolution, for values whole steps apart whose sum stays narrow.
+
+        Negligible sums are left out, but for the least and the greatest, where a loss may be infinite.
+        """
         steps = self.values - self.values[0]
-        if np.ndim(n) or self.batch or (steps % 1).any():
+        if np.ndim(n) or self.batch or (np.abs(steps - steps.round()) > 1e-12 * steps).any():
             return None
         if 24 * np.sqrt(n * self.variance) + 2 * steps[-1] > LONGEST_SUM:
             return None
-        single, total, offset = np.bincount(steps.astype(int), self.weights), np.ones(1), 0
+        single, total, offset = np.bincount(steps.round().astype(int), self.weights), np.ones(1), 0
         for bit in f"{int(n):b}":
             total, offset = np.convolve(total, total), 2 * offset
             if bit == "1":
                 total = np.convolve(total, single)
             first, last = np.flatnonzero(total > 1e-30)[[0, -1]]
             total, offset = total[first : last + 1] / total.sum(), offset + first
-        return Finite.of(n * self.values[0] + offset + np.arange(len(total)), total)
+        sums, ends = offset + np.arange(len(total)), n * steps[[0, -1]].round()
+        dropped = ~np.isin(ends, sums)
+        chances = np.maximum(self.weights[[0, -1]] ** n, LEAST_CHANCE)
+        return Finite.of(n * self.values[0] + np.append(sums, ends[dropped]), np.append(total, chances[dropped]))
 
     def nodes(self) -> Rule:
         return self._leading(self.values), np.moveaxis(self.weights, -1, 0)

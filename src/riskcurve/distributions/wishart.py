@@ -67,6 +67,11 @@ class InverseWishart(Distribution):
         first, share = int(place), place % 1
         return (1 - share) * self._entries[..., first] + share * self._entries[..., first + 1]
 
+    def upper_quantile(self, u: Real) -> Array:
+        """The diagonal, which is an inverse gamma, is exact however far out."""
+        exact = InverseGamma(self._spare / 2, self.scale / 2).upper_quantile(u)
+        return np.where(np.eye(self.scale.shape[-1], dtype=bool), exact, super().upper_quantile(u))
+
     def sample(self, rng: Generator, size: Shape | int) -> Array:
         factor = draw_bartlett(rng, float(self.dof), self.scale.shape[-1], np.broadcast_shapes(size))
         half = matrices.solve_lower(factor[..., None, :, :], matrices.cholesky(self.scale))

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import ndtr
 
-from riskcurve.distributions import Distribution, Mixture
+from riskcurve.distributions import Distribution, Finite, Mixture
+from riskcurve.distributions.base import LEAST_CHANCE
 from riskcurve.distributions.counts import Counts
 from riskcurve.likelihoods.family import Family
 from riskcurve.priors.base import Law, Prior
@@ -79,7 +80,9 @@ class ScalarFamily(Family):
 
     def draw(self, truth: Distribution, n: int, rng: Generator, shape: Shape) -> Totals | None:
         total = truth.sum_of(n * self.trials)
-        return Totals(np.full(shape, n * self.trials), total.sample(rng, shape)) if total else None
+        if total is None or isinstance(total, Finite):  # a table of sums cannot give the samples behind them
+            return None
+        return Totals(np.full(shape, n * self.trials), total.sample(rng, shape))
 
     def sample_given(self, truth: Distribution, statistics: Totals, n: int, rng: Generator) -> Array:
         row = truth.sum_of(self.trials)
@@ -100,12 +103,13 @@ class ScalarFamily(Family):
 
 
 def _listed(total: Distribution, n: int) -> tuple[Totals, Array]:
+    """Returns every sum of n outcomes that can matter, with its chance."""
     values, weights = total.nodes()
     # The ends put the MLE on a boundary, where a loss may be infinite, so they stay however unlikely.
     ends = np.array([end for end in (0, n) if not values[0] <= end <= values[-1]], float)
     chances = total.log_density(ends)
     values = np.concatenate([values, ends[chances > -np.inf]])[:, None]
-    weights = np.concatenate([weights, np.exp(chances[chances > -np.inf])])
+    weights = np.concatenate([weights, np.maximum(np.exp(chances[chances > -np.inf]), LEAST_CHANCE)])
     return Totals(np.full(values.shape, float(n)), values), weights
 
 

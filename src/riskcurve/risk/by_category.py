@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from riskcurve.distributions import Binomial
+from riskcurve.distributions.base import LEAST_CHANCE
 from riskcurve.estimators.base import Estimator
 from riskcurve.numerics.quadrature import condense
 from riskcurve.numerics.special import weighted
@@ -17,6 +18,9 @@ from riskcurve.types import Array, Real
 MOST_DISTINCT = 4000
 BIN_WIDTH = 0.01  # in log p. Two Gauss points a bin then leave an error near 1e-12
 TERMS_AT_ONCE = 100_000
+RARE = 1e-9  # below this chance of a miss, two misses at once do not count
+MOST_EXCLUDED = 16  # categories whose subsets are summed over, for the chance of a miss
+MOST_CONDITIONED = 12  # the same, for the risk given that none is missed
 
 
 def added_counts(cell: Cell, estimator: Estimator, n: int) -> Real | None:
@@ -29,6 +33,7 @@ def added_counts(cell: Cell, estimator: Estimator, n: int) -> Real | None:
 
 
 def summarize_by_category(cell: Cell, estimator: Estimator, n: int) -> Summary:
+    """Returns the exact risk. Where a miss makes it infinite, its finite part is given if that is within reach."""
     added, draws, probs = (
         added_counts(cell, estimator, n),
         cell.source.category_draws(n),
@@ -47,9 +52,18 @@ def summarize_by_category(cell: Cell, estimator: Estimator, n: int) -> Summary:
 
     unseen = terms(slice(None), 0.0)
     infinite = np.isinf(unseen["loss"]) & ((chances < 1) | (draws == 0))
+    chance = _chance_of_a_miss(chances[infinite], repeats[infinite], draws) if infinite.any() else 0.0
+    conditioned = RARE <= chance < 0.999 and repeats.sum() <= MOST_CONDITIONED
+    within_reach = bool(total) and (chance < RARE or conditioned)
     loss, bias, variance = np.zeros((3, len(chances)))
-    for some in _batches(chances, draws) if total and not infinite.any() else ():
+    for some in _batches(chances, draws) if within_reach else ():
         counts, weights = Binomial(draws, chances[some]).nodes()
+        weights = np.where(infinite[some] & (counts == 0), 0, weights)
+        for column, category in enumerate(some) if conditioned else ():
+            others = (repeats - (np.arange(len(chances)) == category))[infinite]
+            left = draws - counts[:, column]
+            missed = _inclusion_exclusion(chances[infinite] / (1 - chances[category]), others, left)
+            weights[:, column] *= (1 - missed) / (1 - chance)
         scores = terms(some, counts)
         loss[some] = weighted(weights, scores["loss"]).sum(axis=0)
         if "error" in scores:
@@ -57,10 +71,9 @@ def summarize_by_category(cell: Cell, estimator: Estimator, n: int) -> Summary:
             variance[some] = (weights * (scores["error"] - bias[some]) ** 2).sum(axis=0)
 
     exists, endless = np.full(1, float(total > 0)), np.full(1, float(infinite.any()))
-    moments = {"loss": Moments(exists * (1 - endless), (repeats * loss).sum()[None], np.zeros(1))}
+    moments = {"loss": Moments(np.full(1, float(within_reach)), (repeats * loss).sum()[None], np.zeros(1))}
     if "error" in unseen:
         moments["error"] = Moments(exists, np.sqrt((repeats * bias**2).sum())[None], (repeats * variance).sum()[None])
-    chance = _chance_of_a_miss(chances[infinite], repeats[infinite], draws) if infinite.any() else 0.0
     sums = {"all": np.ones(1), "undefined": 1 - exists, "infinite": np.full(1, chance), "any_infinite": endless}
     return Summary(sums, moments)
 
@@ -88,11 +101,14 @@ def _chance_of_a_miss(chances: Array, repeats: Array, draws: int) -> float:
     misses = np.exp(draws * np.log1p(-chances))
     if repeats.sum() > draws or (repeats * np.log1p(-misses)).sum() < -30:
         return 1.0
-    if (either := float((repeats * misses).sum())) < 1e-10:
-        return either
-    if repeats.sum() > 16:
-        return np.nan
+    if (either := float((repeats * misses).sum())) < RARE:
+        return max(either, LEAST_CHANCE)
+    return float(_inclusion_exclusion(chances, repeats, draws)) if repeats.sum() <= MOST_EXCLUDED else np.nan
+
+
+def _inclusion_exclusion(chances: Array, repeats: Array, draws: Real) -> Array:
+    """Returns the chance that some of these categories is never drawn, for each number of `draws`."""
     left, signs = np.ones(1), -np.ones(1)
-    for chance in chances.repeat(np.rint(repeats).astype(int)):  # inclusion and exclusion
+    for chance in chances.repeat(np.rint(repeats).astype(int)):
         left, signs = np.append(left, left - chance), np.append(signs, -signs)
-    return float((signs * left.clip(0) ** draws)[1:].sum())
+    return (signs[1:] * left[1:].clip(0) ** np.asarray(draws)[..., None]).sum(axis=-1)

@@ -5,39 +5,39 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from riskcurve.distributions.base import LEAST_CHANCE
 from riskcurve.estimators.base import Estimator
+from riskcurve.risk.by_category import added_counts, summarize_by_category
 from riskcurve.risk.cell import Cell
-from riskcurve.risk.scoring import score
+from riskcurve.risk.scoring import Scored, score
+from riskcurve.sampling.source import Probes
+from riskcurve.statistics import Totals
 from riskcurve.types import Array
 
 INFINITE = 0.985  # an index of 1, measured with some slack
+UNBOUNDED_COLUMNS = ("loss", "floor", "bias", "width", "test_error")
+FEWEST_IN_TAIL = 10  # simulated losses from which an index is estimated
+ENOUGH_DRAWS = 25  # a variance that rests on this many draws, in effect, is taken as known
 
 
 class Tail(NamedTuple):
+    """What extreme training sets show of one estimator's loss at one size."""
+
     indices: dict[str, float]  # by column
     reaches_infinity: bool = False  # some training set that can happen has an infinite loss
+    chance: float = 0.0  # of such a training set, where it is known
 
 
 def tails(cell: Cell, estimators: Sequence[Estimator], n: int) -> dict[str, Tail]:
-    probes = cell.source.probes(n) if cell.loss.growth != "bounded" else None
-    if probes is None or (np.isinf(probes.rarity).all() and cell.loss.growth == "quadratic"):
+    """Returns the tail of each estimator's loss, unless the loss is bounded."""
+    if cell.loss.growth == "bounded":
         return {}
-    found, probed = {}, [each for each in estimators if probes.sets.samples or not each.needs_samples]
-    for name, scored in score(cell, probed, probes.sets).items():
-        columns = {key: np.where(scored.defined, values, np.nan) for key, values in scored.columns.items()}
-        if np.isinf(probes.rarity).all():
-            found[name] = Tail({}, bool(np.isposinf(columns["loss"]).any()))
-            continue
-        if scored.error is not None:
-            columns["bias"] = np.where(scored.defined, np.abs(scored.error).max(axis=1), np.nan)
-        growing = (key for key in columns if key in ("loss", "bias", "width", "test_error"))
-        found[name] = Tail({key: _index(columns[key], probes.rarity) for key in growing})
-    return found
-
-
-def _index(values: Array, rarity: Array) -> float:
-    slopes = np.log(values[1::2] / values[::2]) / rarity
-    return float(slopes[np.isfinite(slopes)].max(initial=0))
+    found, probes = {each.name: Tail({}) for each in estimators}, cell.source.probes(n)
+    if probes is None or (np.isinf(probes.rarity).all() and cell.loss.growth == "quadratic"):
+        return found
+    probed = [each for each in estimators if probes.sets.samples or not each.needs_samples]
+    scores = score(cell, probed, probes.sets)
+    return found | {each.name: _tail(cell, each, n, probes, scores[each.name]) for each in probed}
 
 
 def apply_tail(row: dict[str, Any], tail: Tail, losses: Array) -> None:
@@ -49,11 +49,71 @@ def apply_tail(row: dict[str, Any], tail: Tail, losses: Array) -> None:
         return
     index = tail.indices.get("loss", 0)
     if tail.reaches_infinity:
-        row["risk"] = np.inf
+        row |= {"risk": np.inf, "p_infinite": row["p_infinite"] or tail.chance}
     if index >= INFINITE:
         row |= {key: np.inf for key in ("risk", "finite_risk", "variance") if key in row}
-    if 2 * index >= INFINITE and row["method"] == "monte_carlo":
-        row["risk_se"] = np.nan  # the loss has no variance, so the simulated one misleads
+    if row["method"] == "monte_carlo" and (2 * index >= INFINITE or hides_its_variance(losses)):
+        row["risk_se"] = np.nan  # the loss has no variance, or none that this many draws can show
     for key in tail.indices.keys() - {"loss"}:
         if tail.indices[key] >= INFINITE:
             row[key] = np.inf
+
+
+def hides_its_variance(losses: Array) -> bool:
+    """Whether the variance of these draws rests on a few of them, in a tail that looks too heavy to have one."""
+    size = int(min(len(losses) / 5, 3 * np.sqrt(len(losses))))
+    if size < FEWEST_IN_TAIL:
+        return False
+    ordered = np.sort(losses)
+    excesses = ordered[-size:] - ordered[-size - 1]
+    excesses = excesses[excesses > 1e-9 * np.abs(ordered[-size - 1])]
+    if len(np.unique(excesses)) < FEWEST_IN_TAIL:
+        return False
+    squares = ((ordered - ordered.mean()) / np.ptp(ordered)) ** 2
+    effective_draws = squares.sum() ** 2 / (squares**2).sum()
+    return bool(effective_draws < ENOUGH_DRAWS and _pareto_shape(excesses) > 0.5 + 1.5 / np.sqrt(len(excesses)))
+
+
+def _pareto_shape(excesses: Array) -> float:
+    """Returns the shape of a generalised Pareto fitted to rising `excesses`, as in Zhang and Stephens (2009)."""
+    size, grid = len(excesses), np.arange(40) + 0.5
+    slopes = 1 / excesses[-1] + (1 - np.sqrt(len(grid) / grid)) / (3 * excesses[size // 4])
+    shapes = np.log1p(-slopes[:, None] * excesses).mean(axis=1)
+    profile = size * (np.log(-slopes / shapes) - shapes - 1)
+    slope = np.average(slopes, weights=np.exp(profile - profile.max()))
+    return float(np.log1p(-slope * excesses).mean())
+
+
+def _tail(cell: Cell, estimator: Estimator, n: int, probes: Probes, scored: Scored) -> Tail:
+    """Reads a tail from the scores of the probes."""
+    columns = dict(scored.columns)
+    if scored.error is not None:
+        columns["bias"] = np.abs(scored.error).max(axis=1)
+    columns = {key: np.where(scored.defined, values, np.nan) for key, values in columns.items()}
+    possible = np.isinf(probes.rarity).repeat(2)[: len(scored.defined)]
+    infinite = possible & np.isposinf(columns["loss"])
+    indices = {
+        key: _index(values[~possible], probes.rarity[np.isfinite(probes.rarity)])
+        for key, values in columns.items()
+        if key in UNBOUNDED_COLUMNS
+    }
+    return Tail(indices, True, _chance(cell, estimator, n, probes, infinite)) if infinite.any() else Tail(indices)
+
+
+def _index(values: Array, rarity: Array) -> float:
+    """Returns the steepest growth of the values against their rarity, on logarithmic scales."""
+    slopes = np.log(values[1::2] / values[::2]) / rarity
+    return float(slopes[np.isfinite(slopes)].max(initial=0))
+
+
+def _chance(cell: Cell, estimator: Estimator, n: int, probes: Probes, infinite: Array) -> float:
+    """Returns the chance of an infinite loss where the draws are independent and from one truth, and else 0."""
+    source, statistics = cell.source, probes.sets.statistics
+    if added_counts(cell, estimator, n) is not None:
+        return float(np.nan_to_num(summarize_by_category(cell, estimator, n).sums["infinite"][0]))
+    one_truth = source.with_replacement and probes.sets.truth is None
+    if not (one_truth and isinstance(statistics, Totals) and (source.data is None or source.data.inputs is None)):
+        return 0.0
+    # Each of these probes repeats one value.
+    values = np.unique((statistics.total / statistics.n)[infinite])
+    return max(float(np.exp(statistics.n.max() * source.truth.outcome.log_density(values)).sum()), LEAST_CHANCE)

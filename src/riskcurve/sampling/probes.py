@@ -1,11 +1,11 @@
 """The extreme samples of a distribution, and how rare each is."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from riskcurve.data import Data
+from riskcurve.data import Data, Truth
 from riskcurve.distributions import Categorical, Distribution
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.likelihoods.family import Family
@@ -13,18 +13,47 @@ from riskcurve.sampling.source import Probes, Sets
 from riskcurve.statistics import joined, taken
 from riskcurve.types import Array
 
-TAILS = (1e-20, 1e-30)
+DEPTHS = (2, 4, 8, 20, 40, 100)  # a pair of probes lies at the tail chances 10^-depth and 10^(-1.5 depth)
+SAMPLE_REACH = 1e40  # times the typical size: its fourth power must not overflow
 GAPS = (1e-4, 1e-6)
-FAR, CLOSE = np.log(TAILS[0] / TAILS[1]), np.log(GAPS[0] / GAPS[1])
+CLOSE = np.log(GAPS[0] / GAPS[1])
+
+
+class Pair(NamedTuple):
+    """Two samples as their distinct rows, how often each row occurs, and the log of how much rarer the second is."""
+
+    samples: Sequence[Any]
+    counts: Sequence[int]
+    rarity: float
 
 
 def extreme_samples(family: Family, outcome: Distribution, n: int) -> Probes | None:
+    """Returns the probes of n independent draws from `outcome`."""
+    return as_probes(family, extreme_pairs(family, outcome, n))
+
+
+def extreme_pairs(family: Family, outcome: Distribution, n: int) -> list[Pair]:
+    """Returns the samples of size n that lie on a boundary, in a cluster, or far out in a tail."""
     if not n:
-        return None
-    if isinstance(outcome, Categorical) or outcome.discrete:
-        pairs = [([[row]] * 2, [n], np.inf) for row in _end_rows(family, outcome)]
-    else:
-        pairs = _clustered(outcome, n) + ([] if outcome.mean.ndim else _far_out(outcome, n))
+        return []
+    if outcome.discrete:
+        ends = [Pair([[row]] * 2, [n], np.inf) for row in _end_rows(family, outcome)]
+        return ends + (_one_far_out(outcome, outcome.upper_quantile, n) if outcome.heavy_tailed else [])
+    if outcome.mean.ndim:
+        return _clustered(outcome, n)
+    outliers = _one_far_out(outcome, outcome.quantile, n) + _one_far_out(outcome, outcome.upper_quantile, n)
+    return _clustered(outcome, n) + _all_low(outcome, n) + outliers
+
+
+def ordinary_pair(outcomes: Sequence[Distribution], n: int, rarity: float) -> Pair:
+    """Returns an unremarkable sample of size n from each of two truths, at the same quantiles of both."""
+    samples = [_corner(each.quantile(0.75), each.quantile(0.95) - each.quantile(0.75)) for each in outcomes]
+    others = [int(place < n) for place in range(1, len(samples[0]))]
+    return Pair(samples, [n - sum(others), *others], rarity)
+
+
+def as_probes(family: Family, pairs: Sequence[Pair], truth: Truth | None = None) -> Probes | None:
+    """Returns the pairs as one batch of training sets, with `truth` where each has its own."""
     if not pairs:
         return None
     statistics = [family.summarize(np.array(samples), np.array([counts] * 2, float)) for samples, counts, _ in pairs]
@@ -32,7 +61,28 @@ def extreme_samples(family: Family, outcome: Distribution, n: int) -> Probes | N
     def raw() -> Iterator[Array]:
         return (np.repeat(sample, counts, axis=0) for samples, counts, _ in pairs for sample in samples)
 
-    return Probes(Sets(taken(joined(statistics), (slice(None), None)), raw), np.array([pair[2] for pair in pairs]))
+    sets = Sets(taken(joined(statistics), (slice(None), None)), raw, truth)
+    return Probes(sets, np.array([pair.rarity for pair in pairs]))
+
+
+def tail_chances(
+    quantile: Callable[[float], Array], typical: float, reach: float, depths: Sequence[int] = DEPTHS
+) -> tuple[float, float] | None:
+    """Returns the two smallest chances whose quantiles stay within a factor `reach` of the `typical` size.
+
+    The further out a tail is measured, the less a lognormal's looks like a power law.
+    """
+    found = None
+    for depth in depths:
+        if not typical / reach < np.abs(quantile(10 ** (-1.5 * depth))).max() < typical * reach:
+            break
+        found = 10.0**-depth, 10 ** (-1.5 * depth)
+    return found
+
+
+def typical_size(law: Distribution) -> float:
+    """Returns the size of the larger quartile, which is a scale for `law` wherever it is centred."""
+    return float(np.abs([law.quantile(0.25), law.quantile(0.75)]).max()) or 1.0
 
 
 def lopsided(likelihood: Likelihood, data: Data, rows: Array, weights: Array | None = None) -> Probes:
@@ -56,22 +106,32 @@ def _end_rows(family: Family, outcome: Distribution) -> list[Any]:
     ]
 
 
-def _clustered(outcome: Distribution, n: int) -> list[Any]:
+def _corner(centre: Array, steps: Array) -> Array:
+    """Returns `centre`, and a row one step from it along each axis."""
+    return centre + np.vstack([np.zeros(centre.size), np.diag(np.ravel(steps))]).reshape(-1, *centre.shape)
+
+
+def _clustered(outcome: Distribution, n: int) -> list[Pair]:
     """Samples that all but lie on one point, or for vectors in one plane."""
     centre = outcome.quantile(0.5)
     size, spread = centre.size, outcome.quantile(0.75) - centre
     if n <= size:
         return []
-    steps = [np.vstack([np.zeros(size), np.diag(spread * np.append(np.ones(size - 1), gap))]) for gap in GAPS]
-    samples = [centre + step.reshape(-1, *centre.shape) for step in steps]
-    return [(samples, [n - size, *[1] * size], (n - size) * CLOSE)]
+    samples = [_corner(centre, spread * np.append(np.ones(size - 1), gap)) for gap in GAPS]
+    return [Pair(samples, [n - size, *[1] * size], (n - size) * CLOSE)]
 
 
-def _far_out(outcome: Distribution, n: int) -> list[Any]:
-    """Every value low; and one value very low, or very high."""
-    middle = outcome.quantile(0.5)
-    return [
-        ([[outcome.quantile(2 * u), outcome.quantile(u)] for u in TAILS], [n - 1, 1], n * FAR),
-        ([[middle, outcome.quantile(u)] for u in TAILS], [n - 1, 1], FAR),
-        ([[middle, outcome.upper_quantile(u)] for u in TAILS], [n - 1, 1], FAR),
-    ]
+def _all_low(outcome: Distribution, n: int) -> list[Pair]:
+    """Samples whose every value is very low."""
+    if not (chances := tail_chances(outcome.quantile, typical_size(outcome), SAMPLE_REACH)):
+        return []
+    samples = [[outcome.quantile(2 * u), outcome.quantile(u)] for u in chances]
+    return [Pair(samples, [n - 1, 1], n * np.log(chances[0] / chances[1]))]
+
+
+def _one_far_out(outcome: Distribution, quantile: Callable[[float], Array], n: int) -> list[Pair]:
+    """Samples with one value far out in the tail that `quantile` describes."""
+    if not (chances := tail_chances(quantile, typical_size(outcome), SAMPLE_REACH)):
+        return []
+    samples = [[outcome.quantile(0.5), quantile(u)] for u in chances]
+    return [Pair(samples, [n - 1, 1], np.log(chances[0] / chances[1]))]

@@ -1,0 +1,47 @@
+"""The tail of a distribution, measured on its density, since formulas for moments hold only where those exist."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from riskcurve.types import Array, Real
+
+LIGHT = 9.0  # above this exponent even a fourth power has a variance
+SLACK = 1e-3  # in a measured exponent
+
+
+class PowerTail(NamedTuple):
+    """P(distance from the centre > d) = exp(log_scale) d^-exponent, far out on one side."""
+
+    exponent: float
+    log_scale: float
+
+    @classmethod
+    def measure(cls, log_density: Callable[[Array], Array], distances: Array) -> "PowerTail | None":
+        """Returns the power law that the density follows at the rising `distances`, or None for a lighter tail."""
+        heights = log_density(distances)
+        usable = np.isfinite(heights).cumprod() > 0
+        logs, heights = np.log(distances[usable]), heights[usable]
+        exponents = -np.diff(heights) / np.diff(logs) - 1
+        # Rounding can spoil the furthest values, so the exponent is read where it is steadiest.
+        changes = np.abs(np.diff(exponents))
+        if not len(changes):
+            return None
+        at = changes.argmin() + 1
+        exponent = float(exponents[at])
+        if not 0 < exponent < LIGHT or changes[at - 1] > 0.02 * exponent:
+            return None
+        return cls(exponent, heights[at + 1] + (exponent + 1) * logs[at + 1] - np.log(exponent))
+
+    def has_moment(self, order: int) -> bool:
+        """Whether this side's part of that moment is finite."""
+        return self.exponent > order + SLACK
+
+    def chance(self, distance: float) -> float:
+        """Returns the chance of a value beyond `distance`."""
+        return float(np.exp(self.log_scale - self.exponent * np.log(distance)))
+
+    def distance(self, chance: Real) -> Array:
+        """Returns the distance beyond which lies `chance`."""
+        return np.exp((self.log_scale - np.log(chance)) / self.exponent)
