@@ -9,8 +9,11 @@ success: null  # the level that counts as 1
 trials: null  # a column with the trials behind each count of successes
 exposure: null  # a column with the time or size behind each count of events
 count: null  # a column that says how often each row occurs
-test: null  # a file to score on
-test_share: 0.25  # set aside to score on, with inputs and no test file; 0 scores on the training rows
+cluster: null  # with inputs, a column whose equal values mark rows that belong together, such as one patient's
+reference: null  # the level that an input's others are compared with, or a list; null takes the first
+complete: null  # columns in which a row needs a value, so that the cells of a sweep use the same rows
+test: null  # a file to score on; with inputs, its rows need no outcome to get a prediction
+test_share: 0.25  # with inputs and no labelled test file, the share that each fold holds out; 0 scores on the training rows
 sheet: null  # a workbook's sheet, by name or number
 header: true  # false names the columns 1, 2, ...
 encoding: null  # null reads UTF-8, UTF-16 with a BOM, or Windows-1252

@@ -18,12 +18,13 @@ NO = ("0", "no", "false", "n", "f", "nein", "falsch", "non", "faux")
 class Features:
     """The inputs of some rows: number columns, category columns and a bag of words."""
 
-    numbers: Array  # (rows, number columns)
-    levels: Array  # (rows, category columns), with -1 for a level that the pool does not have
+    numbers: Array  # (rows, number columns), with NaN for a missing one
+    levels: Array  # (rows, category columns), with -1 for a level that is missing, or that the pool does not have
     words: Any = None  # sparse counts, (rows, vocabulary)
     number_names: Sequence[str] = ()
     level_names: Mapping[str, Sequence[str]] = field(default_factory=dict)
     vocabulary: Sequence[Name] = ()
+    incomplete: Array | None = None  # whether each row lacks an input, where that can be
 
     @classmethod
     def of_numbers(cls, numbers: Array, names: Sequence[str]) -> "Features":
@@ -53,8 +54,22 @@ class Features:
         return len(self.numbers)
 
     def __getitem__(self, rows: Array) -> "Features":
-        words = None if self.words is None else self.words[rows]
-        return replace(self, numbers=self.numbers[rows], levels=self.levels[rows], words=words)
+        words, incomplete = (None if part is None else part[rows] for part in (self.words, self.incomplete))
+        return replace(self, numbers=self.numbers[rows], levels=self.levels[rows], words=words, incomplete=incomplete)
+
+    def known_to(self, pool: "Features") -> "Features":
+        """Return these rows with only the levels and words that occur in `pool`, which has the same columns."""
+        levels, level_names = np.empty_like(self.levels), {}
+        for i, (name, labels) in enumerate(self.level_names.items()):
+            used = np.flatnonzero(np.bincount(pool.levels[:, i] + 1)[1:]).tolist() or [0]  # a column needs a level
+            places = np.full(len(labels) + 1, -1)  # the spare last place keeps -1 as it is
+            places[used] = np.arange(len(used))
+            levels[:, i], level_names[name] = places[self.levels[:, i]], [labels[level] for level in used]
+        known = replace(self, levels=levels, level_names=level_names)
+        if self.words is None:
+            return known
+        used = np.flatnonzero(np.bincount(pool.words.indices)).tolist()
+        return replace(known, words=self.words[:, used], vocabulary=[self.vocabulary[word] for word in used])
 
 
 @dataclass(frozen=True, eq=False)

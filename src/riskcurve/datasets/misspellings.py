@@ -19,7 +19,8 @@ from riskcurve.reading import missing
 from riskcurve.reading.column import Column
 from riskcurve.reading.numbers import Notation
 from riskcurve.reading.outcomes import Observations
-from riskcurve.reading.table import Layout, read_table
+from riskcurve.reading.rows import Rows
+from riskcurve.reading.table import Layout, Sheet, read_table
 from riskcurve.sampling import observed
 from riskcurve.sampling.source import Queries, Source, sizes_up_to
 from riskcurve.types import Array
@@ -48,9 +49,9 @@ class Misspellings(Dataset):
         if not TABLE_SUFFIX.search(path):
             return Corpus.read(path, "dataset.path", self.encoding)
         sheet = read_table(path, "dataset.path", ["word", "count"], Layout(encoding=self.encoding, footer=False))
-        columns, _ = missing.complete_rows(sheet.columns, {"word": missing.gaps(sheet.columns["word"], [])})
-        words = columns["word"].mapped(str.lower)
-        times = Observations([columns["count"]], Notation(likely=sheet.likely_decimal)).data(Outcome.COUNT, [], None)
+        rows = _rows_with(sheet, "word")
+        words = rows.columns["word"].mapped(str.lower)
+        times = Observations([rows.columns["count"]], rows.notation).data(Outcome.COUNT, [], None)
         counts = np.bincount(words.codes, times.outcomes).astype(int).tolist()
         return Corpus(sheet.name, Counter(dict(zip(words.texts, counts, strict=True))), sheet.digest)
 
@@ -58,8 +59,9 @@ class Misspellings(Dataset):
     def pairs(self) -> tuple[Column, Column, list[str], str]:
         layout = Layout(encoding=self.encoding, footer=False)
         sheet = read_table(self.places()[1], "dataset.test", ["typed", "intended"], layout)
-        columns, notes = missing.complete_rows(sheet.columns, {"typed": missing.gaps(sheet.columns["typed"], [])})
-        return columns["typed"].mapped(str.lower), columns["intended"].mapped(str.lower), notes, sheet.digest
+        rows = _rows_with(sheet, "typed")
+        typed, intended = (rows.columns[name].mapped(str.lower) for name in ("typed", "intended"))
+        return typed, intended, list(rows.notes), sheet.digest
 
     def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
         labels, (typed, intended, notes, digest) = self.corpus.commonest_first(), self.pairs
@@ -96,6 +98,12 @@ class Misspellings(Dataset):
             ],
             hashes={"dataset.path": self.corpus.digest, "dataset.test": digest},
         )
+
+
+def _rows_with(sheet: Sheet, name: str) -> Rows:
+    """Return the rows in which that column is not empty."""
+    gaps = {name: missing.gaps(sheet.columns[name], [])}
+    return Rows(sheet.name, sheet.columns, Notation(likely=sheet.likely_decimal), gaps).complete([name])
 
 
 class MisspellingsSample(Misspellings):

@@ -1,6 +1,7 @@
 """Tagged sentences. n counts sentences."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from typing import Literal
 
@@ -11,15 +12,16 @@ from riskcurve.data import Data, Features
 from riskcurve.datasets.base import Dataset
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
+from riskcurve.likelihoods.classifier import Classifier
 from riskcurve.priors.base import Prior
 from riskcurve.reading.column import Column
 from riskcurve.reading.conllu import Tokens, read_conllu
 from riskcurve.reading.contexts import context
 from riskcurve.reading.files import File
-from riskcurve.sampling import observed
+from riskcurve.sampling import folds, observed
 from riskcurve.sampling.resampling import Sentences
 from riskcurve.sampling.source import Queries, Source, sizes_up_to
-from riskcurve.types import Share
+from riskcurve.types import Array, Share, Table
 
 UNTAGGED = "_"
 DEFAULT_CONTEXTS = ("word", "suffix3", "shape", "previous_lower", "next_lower")
@@ -27,6 +29,8 @@ DEFAULT_CONTEXTS = ("word", "suffix3", "shape", "previous_lower", "next_lower")
 
 @dataclass(frozen=True)
 class Treebank(Dataset):
+    """A user's CoNLL-U file."""
+
     path: str | None = None
     tag: Literal["upos", "xpos"] = "upos"
     test: str | None = None
@@ -44,34 +48,84 @@ class Treebank(Dataset):
         return {key: (read_conllu(f.name, f.text(self.encoding), self.tag), f.digest) for key, f in found.items()}
 
     def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
-        train, test = self._split(seed)
-        for tokens in (train, test):
-            tokens.tags.refuse(
-                tokens.tags.where(UNTAGGED.__eq__), "is no tag. Tag every word, or try another dataset.tag."
-            )
-        labels = sorted({*train.tags.texts, *test.tags.texts})
-        names = getattr(likelihood, "contexts", None)
-        seen = {name: context(train, name) for name in (DEFAULT_CONTEXTS if names is None else names)}
-        levels = {name: column.texts for name, column in seen.items()}
-        codes = (
-            [column.codes for column in seen.values()],
-            [context(test, name).indices(levels[name]) for name in seen],
+        """Return the sentences as a pool. Without a tagged test file, it is cross-validated."""
+        train, asked = self.banks["dataset.path"][0], self.banks["dataset.test"][0] if self.test else None
+        test = asked if asked and set(asked.tags.texts) != {UNTAGGED} else None
+        tags = [tokens.tags for tokens in (train, test) if tokens]
+        for column in tags:
+            column.refuse(column.where(UNTAGGED.__eq__), "is no tag. Tag every word, or try another dataset.tag.")
+        bank = EncodedTreebank(likelihood, train, sorted({tag for column in tags for tag in column.texts}))
+        source = bank.scored_on(test) if test else bank.cross_validated(self.test_share, seed, asked is None)
+        if asked and not test:
+            source = replace(source, queries=Queries(bank.encode(asked).inputs, _shown(asked.words)))
+        note = (
+            f"The pool has {len(train.tags):,} words in {bank.sentence_count:,} sentences, "
+            f"with {len(bank.labels)} tags. n counts sentences."
         )
-        data, cases = (
-            Data(
-                part.tags.indices(labels),
-                Features.of_levels(np.array(found, int).reshape(-1, len(part.tags)).T, levels),
-            )
-            for part, found in zip((train, test), codes, strict=True)
+        hashes = {key: digest for key, (_, digest) in self.banks.items() if digest}
+        return replace(source, notes=[note, *source.notes], hashes=hashes)
+
+
+@dataclass(frozen=True, eq=False)
+class EncodedTreebank:
+    """The training file's tokens. Their contexts are found once, and each fold takes its part of them."""
+
+    likelihood: Likelihood
+    tokens: Tokens
+    labels: Sequence[str]
+
+    @property
+    def sentence_count(self) -> int:
+        """The number of sentences in the training file."""
+        return int(self.tokens.sentences[-1]) + 1
+
+    def encode(self, tokens: Tokens) -> Data:
+        """Return the tags and the contexts of any tokens, with -1 for one that the training file lacks."""
+        levels = {name: column.texts for name, column in self._contexts.items()}
+        columns = self._contexts if tokens is self.tokens else {name: context(tokens, name) for name in levels}
+        codes = np.array([column.indices(levels[name]) for name, column in columns.items()], int)
+        return Data(tokens.tags.indices(self.labels), Features.of_levels(codes.reshape(-1, len(tokens.tags)).T, levels))
+
+    def scored_on(self, test: Tokens) -> Source:
+        """Return all the sentences as one pool, with those test sentences."""
+        cases = self.encode(test)
+        pool = self._pool(self.encode(self.tokens), np.arange(len(self.tokens.tags)), cases, test)
+        return replace(pool, queries=Queries(cases.inputs, _shown(test.words) | {"actual": test.tags.cells()}))
+
+    def cross_validated(self, share: float, seed: int, with_queries: bool) -> Source:
+        """Return all the sentences with their folds, which predict their own test words if they are `with_queries`."""
+        data, pools = self.encode(self.tokens), []
+        count = folds.fold_count(share, self.sentence_count, "sentences", len(data))
+        held = folds.split(np.zeros(self.sentence_count, int), count, seed)[:, self.tokens.sentences]
+        for number, tested in enumerate(held, 1):
+            (train, cases), test = folds.parts(data, tested), self.tokens.at(tested)
+            shown = _shown(test.words) | {"fold": [number] * len(cases), "actual": test.tags.cells()}
+            pool = self._pool(train, np.flatnonzero(~tested), cases, test)
+            pools.append(replace(pool, queries=Queries(cases.inputs, shown) if with_queries else None))
+        cases, places = folds.in_fold_order(data, held)
+        whole = self._pool(data, np.arange(len(data)), cases, self.tokens.at(places))
+        described = f"the {self.sentence_count:,} sentences of {self.tokens.words.source}"
+        return folds.cross_validated(whole, pools, described)
+
+    @cached_property
+    def _contexts(self) -> dict[str, Column]:
+        names = self.likelihood.contexts if isinstance(self.likelihood, Classifier) else None
+        return {name: context(self.tokens, name) for name in (DEFAULT_CONTEXTS if names is None else names)}
+
+    def _pool(self, data: Data, places: Array, cases: Data, test: Tokens) -> Sentences:
+        """`data` are the tokens at those places of the training file, and `cases` are those of `test`."""
+        train, model = (
+            self.tokens.at(places),
+            self.likelihood.bind(observed.schema_of(self.likelihood, data, self.labels)),
         )
-        model, count = (likelihood.bind(observed.schema_of(likelihood, data, labels)), int(train.sentences[-1]) + 1)
-        shown = {"row": test.words.rows.tolist(), "word": test.words.cells(), "actual": test.tags.cells()}
+        distinct, sentences = np.unique(train.sentences, return_inverse=True)
+        count, work = len(distinct), len(cases) * len(self.labels) + model.width
         return Sentences(
             likelihood=model,
             table=data,
             data=data,
-            truth=observed.held_out(Outcome.LABEL, cases, len(labels), test.sentences),
-            sentences=train.sentences,
+            truth=observed.held_out(Outcome.LABEL, cases, len(self.labels), test.sentences),
+            sentences=sentences,
             words=train.words.codes,
             test_words=test.words.indices(train.words.texts),
             text=(
@@ -79,22 +133,12 @@ class Treebank(Dataset):
                 f"and scored on {len(cases):,} test words"
             ),
             sizes=sizes_up_to(count, 10 if count > 1000 else 1, 7),
-            replications=observed.rounded_replications(2e6 / (len(cases) * len(labels) + model.width))
-            if model.cost == 1
-            else 3,
-            queries=Queries(cases.inputs, shown),
-            notes=[
-                f"The pool has {len(data):,} words in {count:,} sentences, with {len(labels)} tags. n counts sentences."
-            ],
-            hashes={key: digest for key, (_, digest) in self.banks.items() if digest},
+            replications=observed.rounded_replications(2e6 / work) if model.cost == 1 else 3,
         )
 
-    def _split(self, seed: int) -> tuple[Tokens, Tokens]:
-        train = self.banks["dataset.path"][0]
-        if self.test:
-            return train, self.banks["dataset.test"][0]
-        aside = observed.set_aside(np.zeros(train.sentences[-1] + 1, int), self.test_share, seed)
-        return train.within(np.flatnonzero(~aside)), train.within(np.flatnonzero(aside))
+
+def _shown(words: Column) -> Table:
+    return {"row": words.rows.tolist(), "word": words.cells()}
 
 
 class TaggedSample(Treebank):

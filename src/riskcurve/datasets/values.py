@@ -4,19 +4,24 @@ from dataclasses import dataclass
 
 from riskcurve.caching import cached_property
 from riskcurve.datasets.base import Dataset
-from riskcurve.datasets.table import Rows, TableDataset
+from riskcurve.datasets.table import TableDataset
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood
 from riskcurve.priors.base import Prior
 from riskcurve.reading.column import Column
 from riskcurve.reading.numbers import Notation
+from riskcurve.reading.rows import Rows
 from riskcurve.reading.sheets import cell_text
 from riskcurve.sampling.source import Source
 from riskcurve.types import Count, Name, Origin, Trials
 
+COUNTS = "dataset.counts"
+
 
 @dataclass(frozen=True)
 class Values(Dataset):
+    """A list of observations, each of which may have a count."""
+
     values: list[Name] | list[list[float]]
     counts: list[Count] | None = None
     success: Name | None = None
@@ -41,15 +46,17 @@ class Values(Dataset):
         if self.counts is not None and len(self.counts) != len(rows):
             raise InputError(f"dataset.counts needs one count for each of the {len(rows)} dataset.values.")
         cells = {str(i + 1): column for i, column in enumerate(zip(*rows, strict=True))}
-        cells |= {"counts": tuple(self.counts)} if self.counts else {}
+        cells |= {COUNTS: tuple(self.counts)} if self.counts else {}
         columns = {name: Column.of(name, "dataset.values", map(cell_text, column)) for name, column in cells.items()}
         typed = Rows("dataset.values", columns, Notation("."))
-        return TypedTable(success=self.success, trials=self.trials, test=self.test, encoding=self.encoding, typed=typed)
+        return TypedTable(
+            success=self.success, trials=self.trials, count=COUNTS, test=self.test, encoding=self.encoding, typed=typed
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
 class TypedTable(TableDataset):
-    """Its test file has one column."""
+    """A table whose rows are given, not read. Its test file has one column."""
 
     typed: Rows
     labels_in_order = True
@@ -57,7 +64,3 @@ class TypedTable(TableDataset):
     @cached_property
     def rows(self) -> Rows:
         return self.typed
-
-    def outcome_columns(self, rows: Rows) -> tuple[list[Column], Column | None]:
-        counts = rows.columns.get("counts") if rows is self.rows else None
-        return [column for column in rows.columns.values() if column is not counts], counts

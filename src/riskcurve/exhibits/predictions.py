@@ -1,8 +1,11 @@
 """What the fit to a whole pool predicts for each row that it is asked about."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from riskcurve.beliefs import Belief
+from riskcurve.data import Features
 from riskcurve.distributions import Distribution
 from riskcurve.exhibits.estimates import fitted_beliefs, with_interval
 from riskcurve.likelihoods.base import Outcome
@@ -10,34 +13,61 @@ from riskcurve.losses.decision import Choice, ZeroOne
 from riskcurve.numerics.search import pick
 from riskcurve.risk.cell import Cell
 from riskcurve.sampling.source import Queries
-from riskcurve.tables import height, labelled, stacked
-from riskcurve.types import Table, Tables
+from riskcurve.tables import height, is_text, labelled, stacked
+from riskcurve.types import Array, Table, Tables
+
+MOST_CLASSES = 20  # with more, their chances get no columns
+NO_ESTIMATE = "No prediction: this estimate does not exist for the training rows."
 
 
 def predictions(cell: Cell) -> Tables:
+    """Return a row for each estimator and query. One without a prediction stays, and its `note` says why."""
     queries, likelihood = cell.source.queries, cell.source.likelihood
     if queries is None or likelihood.outcome is Outcome.VECTOR:
         return {}
-    parts = []
+    inputs, rows = queries.inputs, height(queries.columns)
+    unusable = np.zeros(rows, bool)
+    if isinstance(inputs, Features) and inputs.incomplete is not None and not likelihood.skips_missing_inputs:
+        # The model gets stand-ins for the missing numbers, and what it makes of those rows is thrown away.
+        inputs, unusable = replace(inputs, numbers=np.nan_to_num(inputs.numbers)), inputs.incomplete
+    shown = dict(queries.columns)
+    notes, parts = shown.pop("note", [""] * rows), []
     for estimator, belief in fitted_beliefs(cell):
-        predicted, columns = belief.predict(queries.inputs), dict(queries.columns)
-        if not likelihood.labels:
-            columns |= with_interval("prediction", predicted, belief, height(columns))
-        if likelihood.labels or isinstance(cell.loss, Choice):
-            choice = cell.loss if isinstance(cell.loss, Choice) else ZeroOne(labels=likelihood.labels)
-            columns |= _decisions(choice, predicted, belief, queries)
-        parts.append(labelled(columns, estimator=estimator.name))
+        answers, undefined = _answers(cell, belief.predict(inputs), belief, queries)
+        reasons = np.where(undefined & ~unusable, NO_ESTIMATE, np.array(notes, object)).tolist()
+        table = shown | _blanked(answers, unusable | undefined) | {"note": reasons}
+        parts.append(labelled(table, estimator=estimator.name))
     return {"predictions": stacked(parts)}
 
 
-def _decisions(choice: Choice, predicted: Distribution, belief: Belief, queries: Queries) -> Table:
+def _answers(cell: Cell, predicted: Distribution, belief: Belief, queries: Queries) -> tuple[Table, Array]:
+    """Return the columns of one estimator's predictions, and the rows for which it has none."""
+    labels, answers = cell.source.likelihood.labels, Table()
+    if not labels:
+        answers |= with_interval("prediction", predicted, belief, height(queries.columns))
+    if labels or isinstance(cell.loss, Choice):
+        choice = cell.loss if isinstance(cell.loss, Choice) else ZeroOne(labels=labels)
+        probs = choice.classes(predicted).mean[0]
+        answers |= _decisions(choice, probs, queries)
+        if 0 < len(labels) <= MOST_CLASSES and queries.names is None:
+            chances = np.broadcast_to(probs, (height(queries.columns), len(labels)))
+            answers |= {f"p[{label}]": column for label, column in zip(labels, chances.T.tolist(), strict=True)}
+    return answers, np.isnan(answers["probability" if labels else "prediction"]) | ~np.all(belief.defined)
+
+
+def _decisions(choice: Choice, probs: Array, queries: Queries) -> Table:
     """`best` is the answer whether it is given or not, and `probability` is that answer's."""
-    rows, probs = height(queries.columns), choice.classes(predicted).mean[0]
-    if not np.all(belief.defined):
-        return {"action": [""] * rows, "best": [""] * rows, "probability": [np.nan] * rows}
-    decision = choice.act(probs)
+    rows, decision = height(queries.columns), choice.act(probs)
     best = decision.shares.argmax(axis=-1)
     chance, answered, best = (np.broadcast_to(part, rows) for part in (pick(probs, best), decision.answered, best))
     names = queries.names(best) if queries.names else [str(choice.labels[i]) for i in best.tolist()]
     actions = [name if sure else "reject" for name, sure in zip(names, answered.tolist(), strict=True)]
     return {"action": actions, "best": names, "probability": chance.tolist()}
+
+
+def _blanked(table: Table, rows: Array) -> Table:
+    """Return the table with those rows empty."""
+    return {
+        name: np.where(rows, "" if is_text(values) else np.nan, np.array(values, object)).tolist()
+        for name, values in table.items()
+    }

@@ -14,13 +14,15 @@ TAG_FIELDS = {"upos": 3, "xpos": 4}
 
 
 class Tokens(NamedTuple):
+    """The words of a treebank, with the tag and the sentence of each."""
+
     words: Column
     tags: Column
     sentences: Array
 
-    def within(self, sentences: Array) -> "Tokens":
-        kept = np.isin(self.sentences, sentences)
-        return Tokens(self.words[kept], self.tags[kept], np.unique(self.sentences[kept], return_inverse=True)[1])
+    def at(self, places: Array) -> "Tokens":
+        """Return those tokens. Their sentences keep their numbers."""
+        return Tokens(self.words[places], self.tags[places], self.sentences[places])
 
 
 def read_conllu(name: str, text: str, tag: str) -> Tokens:

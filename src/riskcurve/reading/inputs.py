@@ -1,6 +1,6 @@
 """Columns of text as the inputs of a model. Levels and vocabulary come from the training pool alone."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,54 +10,72 @@ from riskcurve.caching import cached_property
 from riskcurve.data import Features
 from riskcurve.errors import InputError
 from riskcurve.reading.column import Column
-from riskcurve.reading.numbers import Notation
+from riskcurve.reading.levels import references_first, respelled
 from riskcurve.reading.outcomes import as_labels, in_natural_order
+from riskcurve.reading.rows import Rows
 from riskcurve.reading.words import bag_of_words
 from riskcurve.types import Array
 
 
 @dataclass(frozen=True, eq=False)
 class Encoder:
-    pool: Mapping[str, Column]
-    notation: Notation
+    """Turns the input columns of the pool, or of any other rows, into the pool's features."""
+
+    pool: Rows
     numbers: Sequence[str]
     categories: Sequence[str]
     text: str | None = None
+    references: Sequence[str] = ()
+
+    @property
+    def names(self) -> list[str]:
+        """The names of all the input columns."""
+        return [*self.numbers, *self.categories, *([self.text] if self.text else [])]
 
     @cached_property
     def level_names(self) -> dict[str, list[str]]:
-        return {name: in_natural_order(as_labels(self.pool[name]).texts) for name in self.categories}
+        """The levels of each category column, its reference first."""
+        levels = {name: in_natural_order(as_labels(self.pool.filled(name)).texts) for name in self.categories}
+        return references_first(levels, self.references)
 
-    def encode(self, columns: Mapping[str, Column], notation: Notation) -> Features:
-        rows = len(next(iter(columns.values())))
-        numbers = [notation.numbers(columns[name]) for name in self.numbers]
-        levels = [as_labels(columns[name]).indices(labels) for name, labels in self.level_names.items()]
-        words = self._words(columns[self.text]) if self.text else None
+    def encode(self, rows: Rows) -> Features:
+        """Return the features of these rows. A missing number is NaN, and a missing or new level is -1."""
         return Features(
-            _side_by_side(numbers, rows, float),
-            _side_by_side(levels, rows, np.int64),
-            words,
+            _side_by_side([_numbers(rows, name) for name in self.numbers], len(rows), float),
+            _side_by_side([self._levels(rows, name) for name in self.categories], len(rows), np.int64),
+            self._words(rows.columns[self.text]) if self.text else None,
             self.numbers,
             self.level_names,
             self._pool_words[1] if self.text else (),
+            rows.lacking(self.names),
         )
+
+    def _levels(self, rows: Rows, name: str) -> Array:
+        labels = self.level_names[name]
+        return np.where(rows.gaps[name], -1, respelled(rows.columns[name], labels).indices(labels))
 
     @cached_property
     def _pool_words(self) -> tuple[Any, list[str]]:
-        counts, vocabulary = bag_of_words(self.pool[str(self.text)].texts)
+        counts, vocabulary = bag_of_words(self.pool.columns[str(self.text)].texts)
         if not vocabulary:
             raise InputError(f"The column '{self.text}' has no words. Check dataset.text.")
         return counts, vocabulary
 
     def _words(self, column: Column) -> Any:
         counts, vocabulary = self._pool_words
-        if column is self.pool[str(self.text)]:
+        if column is self.pool.columns[str(self.text)]:
             return counts[column.codes]
         own, words = bag_of_words(column.texts)
         places = Column.of("", "", words).indices(vocabulary)
         known = own[:, places >= 0][column.codes]
         parts = known.data, places[places >= 0][known.indices], known.indptr
         return type(known)(parts, (len(column), len(vocabulary)))
+
+
+def _numbers(rows: Rows, name: str) -> Array:
+    values = np.full(len(rows), np.nan)
+    values[~rows.gaps[name]] = rows.notation.numbers(rows.filled(name))
+    return values
 
 
 def _side_by_side(columns: list[Array], rows: int, dtype: type) -> Array:

@@ -29,11 +29,9 @@ def gaps(column: Column, given: Sequence[Name] | None) -> Array:
     return column.where(found.__contains__) if found else np.zeros(len(column), bool)
 
 
-def complete_rows(columns: Mapping[str, Column], missing: Mapping[str, Array]) -> tuple[dict[str, Column], list[str]]:
-    """The rows with none of these gaps, and a note on the others."""
+def left_out(columns: Mapping[str, Column], missing: Mapping[str, Array]) -> str:
+    """Return a note on the rows that these gaps leave out. It refuses to leave out all of them."""
     dropped = np.any(list(missing.values()), axis=0)
-    if not dropped.any():
-        return dict(columns), []
     source, where = next(iter(columns.values())).source, [name for name, gap in missing.items() if gap.any()]
     if dropped.all():
         raise InputError(f"Every row of {source} has a missing value in {listed(where)}. Check dataset.missing.")
@@ -43,4 +41,4 @@ def complete_rows(columns: Mapping[str, Column], missing: Mapping[str, Array]) -
     )
     if words:
         note += f" Read as missing: {listed(words)}. If that is a real value, set 'dataset.missing=[]'."
-    return {name: column[~dropped] for name, column in columns.items()}, [note]
+    return note

@@ -31,6 +31,11 @@ class Observations:
     def column(self) -> Column:
         return as_labels(self.outcomes[0])
 
+    @property
+    def counts(self) -> Array | None:
+        """How often each row occurs, where a column says so."""
+        return None if self.count is None else self._numbers(self.count, Outcome.COUNT)
+
     def suggested_likelihood(self, has_inputs: bool, success: Name | None) -> str:
         column = self.column
         if len(self.outcomes) > 1 and not self._whole_numbers():
@@ -69,7 +74,7 @@ class Observations:
 
     def data(self, kind: Outcome, labels: Sequence[str], success: Name | None) -> Data:
         self._check_columns(kind)
-        counts = None if self.count is None else self._numbers(self.count, Outcome.COUNT)
+        counts = self.counts
         if kind in (Outcome.VECTOR, Outcome.TALLIES):
             each = Outcome.REAL if kind is Outcome.VECTOR else Outcome.COUNT
             return Data(np.column_stack([self._numbers(column, each) for column in self.outcomes]), None, counts)
@@ -131,11 +136,16 @@ def as_labels(column: Column) -> Column:
     """1.0 is the label 1, and the spellings of a yes or a no are one label each."""
     if len(column.texts) > 1000:
         return column
-    column = column.mapped(lambda text: re.sub(r"^(-?\d+)[.,]0+$", r"\1", text))
+    column = column.mapped(without_decimal_zeros)
     if not is_yes_or_no(column):
         return column
     first = {text.casefold() in YES: text for text in sorted(column.texts)}
     return column.mapped(lambda text: first[text.casefold() in YES])
+
+
+def without_decimal_zeros(text: str) -> str:
+    """Return 1 for 1.0, and any other text as it is."""
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", text)
 
 
 def is_yes_or_no(column: Column) -> bool:

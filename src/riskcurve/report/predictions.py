@@ -1,4 +1,4 @@
-"""For someone choosing when to abstain: what the fit to the whole pool does on the test rows."""
+"""For someone choosing when to abstain: what the fits do on rows that they are tested on."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -16,21 +16,27 @@ MOST_CLASSES, BINS = 12, 10
 
 
 class Answers(NamedTuple):
-    """One estimator's, on the rows whose outcome is known."""
+    """One estimator's answers, on the rows whose outcome is known."""
 
     estimator: str
     actual: list[str]
     action: list[str]
     right: Array
     probability: Array
+    counts: Array  # the observations that each row stands for
 
 
 def blocks(stored: Stored) -> Iterator[Block]:
+    """Yield the charts of error against coverage and of calibration, and a confusion table."""
     cell = next((cell for cell in stored.cells if cell.places("predictions")), None)
     if cell is None or not (answers := list(_answers(cell))):
         return
-    where = f" for {described(cell.swept)}" * bool(cell.swept)
-    yield f"Fitted to the whole pool{where}. predictions.csv has each test row's action and probability."
+    where = f" for {described(cell.swept)}" if cell.swept else ""
+    if any(fold >= 1 for fold in cell.column("predictions", "fold")):
+        fitted = f"Each row is predicted by a fit to the folds that do not hold it{where}."
+    else:
+        fitted = f"Fitted to all the training rows{where}."
+    yield f"{fitted} predictions.csv has each test row's action and probability."
     lines = [_line(answers, i, *_error_by_coverage(each), kind="smooth") for i, each in enumerate(answers)]
     caption = (
         "Answering only the most confident rows. Pick the error that you can bear, "
@@ -52,22 +58,20 @@ def blocks(stored: Stored) -> Iterator[Block]:
     yield LineChart(
         "calibration", "Calibration", caption, "Probability of the answer", "Share that is right", lines, ""
     )
-    yield _confusion(max(reversed(answers), key=lambda each: each.right.mean()))
+    yield _confusion(max(reversed(answers), key=lambda each: np.average(each.right, weights=each.counts)))
 
 
 def _answers(cell: StoredCell) -> Iterator[Answers]:
     names, actual, action, best, probability = (
         cell.column("predictions", column) for column in ("estimator", "actual", "action", "best", "probability")
     )
-    counts = np.array(cell.column("predictions", "rows") or np.ones(len(names)), int)
+    counts = np.nan_to_num(cell.column("predictions", "rows") or np.ones(len(names)), nan=1)
     if not set(actual) & set(best):  # a number, whose event was decided
         return
-    for name, places in grouped(
-        (i for i, label in enumerate(best) if label and actual[i] != ""), names.__getitem__
-    ).items():
-        rows = np.repeat(places, counts[places]).tolist()
-        right = np.array([actual[i] == best[i] for i in rows])
-        yield Answers(name, [actual[i] for i in rows], [action[i] for i in rows], right, np.array(probability)[rows])
+    answered = (i for i, label in enumerate(best) if label and actual[i] != "" and counts[i])
+    for name, rows in grouped(answered, names.__getitem__).items():
+        right, chances = np.array([actual[i] == best[i] for i in rows]), np.array(probability)[rows]
+        yield Answers(name, [actual[i] for i in rows], [action[i] for i in rows], right, chances, counts[rows])
 
 
 def _line(answers: list[Answers], i: int, x: Array, y: Array, **more: Any) -> Line:
@@ -79,19 +83,24 @@ def _error_by_coverage(answers: Answers) -> tuple[Array, Array]:
     """A threshold cannot part rows of equal confidence."""
     order = np.argsort(-answers.probability, kind="stable")
     ends = np.array(evenly(np.flatnonzero(np.diff(answers.probability[order], append=-1)).tolist(), 300))
-    return (ends + 1) / len(order), np.cumsum(~answers.right[order])[ends] / (ends + 1)
+    answered, wrong = (np.cumsum(counts[order])[ends] for counts in (answers.counts, answers.counts * ~answers.right))
+    return answered / answered[-1], wrong / answered
 
 
 def _calibration(answers: Answers) -> tuple[Array, Array]:
     bins = np.minimum(answers.probability * BINS, BINS - 1).astype(int)
-    counts = np.bincount(bins)
+    counts = np.bincount(bins, answers.counts)
     filled = counts >= min(5, counts.max())
-    sure, right = (np.bincount(bins, values)[filled] for values in (answers.probability, answers.right))
+    sure, right = (
+        np.bincount(bins, values * answers.counts)[filled] for values in (answers.probability, answers.right)
+    )
     return sure / counts[filled], right / counts[filled]
 
 
 def _confusion(answers: Answers) -> Grid:
-    pairs, name = (Counter(zip(answers.actual, answers.action, strict=True)), display_name(answers.estimator))
+    pairs, name = Counter[tuple[str, str]](), display_name(answers.estimator)
+    for actual, action, count in zip(answers.actual, answers.action, answers.counts.tolist(), strict=True):
+        pairs[actual, action] += int(count)
     classes = sorted(set(answers.actual))
     if len(classes) > MOST_CLASSES:
         wrong = [[actual, action, f"{count:,}"] for (actual, action), count in pairs.most_common() if actual != action]

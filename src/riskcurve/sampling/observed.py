@@ -103,14 +103,22 @@ def held_out(kind: Outcome, test: Data, size: int, clusters: Array | None = None
         observed=True,
         has_density=False,
         test_rows=test.weights,
-        clusters=clusters,
+        clusters=None if clusters is None else np.unique(clusters, return_inverse=True)[1],
     )
 
 
-def pool(model: Likelihood, data: Data, truth: Truth, name: str, **more: Any) -> Source:
-    """`model` is bound already."""
+def check_pool_size(data: Data) -> None:
+    """Refuse more observations than NumPy can draw from without replacement."""
     if data.size > LARGEST_POOL:
-        raise InputError(f"A pool with test rows takes at most {LARGEST_POOL:,} observations. Drop dataset.test.")
+        raise InputError(
+            f"Training sets are drawn without replacement from at most {LARGEST_POOL:,} observations, "
+            f"and there are {data.size:,}. Use part of the data."
+        )
+
+
+def pool(model: Likelihood, data: Data, truth: Truth, name: str, **more: Any) -> Source:
+    """Return the data as a pool to draw from without replacement. `model` is bound to them already."""
+    check_pool_size(data)
     assert truth.test_rows is not None
     data = data if model.takes_inputs else merged(data)
     work = (
@@ -132,16 +140,3 @@ def pool(model: Likelihood, data: Data, truth: Truth, name: str, **more: Any) ->
 
 def rounded_replications(affordable: float) -> int:
     return max(count for count in (10, 20, 50, 100, 200, 500, 1000) if count <= max(affordable, 10))
-
-
-def set_aside(strata: Array, share: float, seed: int) -> Array:
-    """Which rows are for testing: that share of each stratum, which keeps at least one for training."""
-    order = np.random.default_rng(seed).permutation(len(strata))
-    order = order[np.argsort(strata[order], kind="stable")]
-    sizes = np.bincount(strata)
-    ranks = np.arange(len(order)) - (sizes.cumsum() - sizes)[strata[order]]
-    chosen = np.empty(len(order), bool)
-    chosen[order] = ranks < np.minimum(np.rint(share * sizes), sizes - 1)[strata[order]]
-    if not chosen.any():
-        raise InputError(f"{len(order)} rows are too few to set aside dataset.test_share={share:g}. Give dataset.test.")
-    return chosen

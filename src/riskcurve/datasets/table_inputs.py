@@ -1,0 +1,156 @@
+"""A table with inputs as a source: cross-validated, or scored on a test file or on its own rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from riskcurve.caching import cached_property
+from riskcurve.data import Data, Features
+from riskcurve.datasets import table_notes
+from riskcurve.datasets.table_keys import TableKeys, names
+from riskcurve.datasets.table_rows import observations, provenance
+from riskcurve.errors import InputError
+from riskcurve.likelihoods.base import Likelihood, Outcome
+from riskcurve.reading.inputs import Encoder
+from riskcurve.reading.levels import respelled
+from riskcurve.reading.numbers import mostly_numbers
+from riskcurve.reading.outcomes import as_labels, in_natural_order
+from riskcurve.reading.rows import Rows
+from riskcurve.sampling import folds, observed
+from riskcurve.sampling.source import Queries, Source
+from riskcurve.types import Array, Table
+
+IN_SAMPLE = "With dataset.test_share=0 the models are scored on the rows that they were fitted to."
+
+
+def source_with_inputs(keys: TableKeys, likelihood: Likelihood, rows: Rows, asked: Rows | None, seed: int) -> Source:
+    """Return the source for the `rows` of a file. Those of the test file, `asked`, all get a prediction."""
+    kind, train = likelihood.outcome, _usable(keys, likelihood, rows)
+    labels = observations(keys, train).labels(kind, keys.success, False)
+    labelled = None if asked is None else _labelled(keys, asked, labels)
+    if labelled is not None and kind is Outcome.LABEL and keys.success is None:
+        labels = in_natural_order(list({*labels, *observations(keys, labelled).column.texts}))
+    table = EncodedTable(keys, likelihood, train, labels)
+    test = None if labelled is None else _usable(keys, likelihood, labelled)
+    facts = provenance(keys, kind, labels, train, asked if test is None else test)
+    facts["notes"] += table_notes.on_inputs(table.encoder, table.data.inputs)
+    if test is not None:
+        source = table.scored_on(test)
+        facts["notes"] += table_notes.on_shared_clusters(names(keys.cluster), train, test)
+    elif keys.test_share:
+        source = table.cross_validated(seed, with_queries=asked is None)
+    else:
+        source = replace(table.scored_on(train), queries=table.queries(train, train), no_verdict=IN_SAMPLE)
+    if asked is not None:
+        source = replace(source, queries=table.queries(asked, labelled))
+        facts["notes"] += table_notes.on_new_rows(likelihood, table.encoder, asked)
+    facts["notes"] += source.notes
+    return replace(source, **facts)
+
+
+def _usable(keys: TableKeys, likelihood: Likelihood, rows: Rows) -> Rows:
+    """Return the rows that this likelihood can be fitted to, or scored on."""
+    rows = rows.complete(keys.required_names + ([] if likelihood.skips_missing_inputs else keys.input_names))
+    counts = observations(keys, rows).counts
+    if counts is None:
+        return rows
+    if not counts.any():
+        raise InputError(f"The counts of {rows.name} add up to 0. Check dataset.count.")
+    return rows[counts > 0]
+
+
+def _labelled(keys: TableKeys, asked: Rows, labels: Sequence[str]) -> Rows | None:
+    """Return the test rows that have an outcome, spelled as in the training rows. None if there are none."""
+    outcome, lacking = names(keys.column)[0], asked.lacking(keys.outcome_names)
+    if outcome not in asked.columns or lacking.all():
+        return None
+    if keys.cluster is not None and str(keys.cluster) not in asked.columns:
+        raise InputError(f"dataset.cluster: {asked.name} has labels, so it needs the column {keys.cluster} too.")
+    rows = asked[~lacking]
+    return replace(rows, columns={**rows.columns, outcome: respelled(rows.columns[outcome], labels)})
+
+
+@dataclass(frozen=True, eq=False)
+class EncodedTable:
+    """The labelled rows of a file. They are encoded once, and each fold takes its part of them."""
+
+    keys: TableKeys
+    likelihood: Likelihood
+    rows: Rows
+    labels: Sequence[str]
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        """The encoder that knows the levels and words of all these rows."""
+        keys, named = self.keys, names(self.keys.inputs)
+        if empty := [name for name in named if self.rows.gaps[name].all()]:
+            raise InputError(f"The input {empty[0]} is missing in every row of {self.rows.name}. Leave it out.")
+        numbers = [
+            name for name in named if name not in names(keys.categories) and mostly_numbers(self.rows.filled(name))
+        ]
+        categories = [name for name in named if name not in numbers]
+        text = None if keys.text is None else str(keys.text)
+        return Encoder(self.rows, numbers, categories, text, names(keys.reference))
+
+    @cached_property
+    def data(self) -> Data:
+        """These rows, as the likelihood sees them."""
+        return replace(self._outcomes(self.rows), inputs=self.encoder.encode(self.rows))
+
+    def scored_on(self, test: Rows) -> Source:
+        """Return all these rows as one pool, with those test rows."""
+        cases = replace(self._outcomes(test), inputs=self.encoder.encode(test))
+        return self._pool(self.data, cases, self._clusters(test))
+
+    def cross_validated(self, seed: int, with_queries: bool) -> Source:
+        """Return all these rows with their folds, which predict their own test rows if they are `with_queries`."""
+        data, clusters = self.data, self._clusters(self.rows)
+        observed.check_pool_size(data)
+        units, noun = (data.size, "rows") if clusters is None else (int(clusters.max()) + 1, "clusters")
+        count = folds.fold_count(self.keys.test_share, units, noun, len(data))
+        strata = data.outcomes if self.labels else np.zeros(len(data), int)
+        held = folds.split(strata, count, seed, data.counts, clusters)
+        pools = [self._fold(number, each, clusters, with_queries) for number, each in enumerate(held, 1)]
+        cases, places = folds.in_fold_order(data, held)
+        whole = self._pool(data, cases, None if clusters is None else clusters[places])
+        notes = table_notes.on_folds(self.labels, data.outcomes, held, self.keys.cluster, units)
+        return folds.cross_validated(
+            replace(whole, notes=notes), pools, f"the {data.size:,} observations of {self.rows.name}"
+        )
+
+    def queries(self, asked: Rows, labelled: Rows | None) -> Queries:
+        """Return the rows to predict. Those of them that are `labelled` show their outcome."""
+        known: Table = {"actual": []} if labelled is None else self._shown(self._outcomes(labelled))
+        numbers = [] if labelled is None else labelled.numbers.tolist()
+        by_row = {name: dict(zip(numbers, values, strict=True)) for name, values in known.items()}
+        shown = {name: list(map(values.get, asked.numbers.tolist())) for name, values in by_row.items()}
+        return self._queries(asked, self.encoder.encode(asked), shown)
+
+    def _fold(self, number: int, held: Array, clusters: Array | None, with_queries: bool) -> Source:
+        (train, test), tested = folds.parts(self.data, held), held > 0
+        pool = self._pool(train, test, None if clusters is None else clusters[tested])
+        if not with_queries:
+            return pool
+        shown = {"fold": [number] * len(test), **self._shown(test)}
+        return replace(pool, queries=self._queries(self.rows[tested], test.inputs, shown))
+
+    def _pool(self, train: Data, test: Data, clusters: Array | None) -> Source:
+        model = self.likelihood.bind(observed.schema_of(self.likelihood, train, self.labels))
+        truth = observed.held_out(model.outcome, test, len(self.labels), clusters)
+        return observed.pool(model, train, truth, self.rows.name, queries=None)
+
+    def _queries(self, rows: Rows, inputs: Features, shown: Table) -> Queries:
+        notes = table_notes.on_each_row(self.likelihood, rows, inputs, self.encoder.names)
+        return Queries(inputs, {"row": rows.numbers.tolist(), **shown, "note": notes})
+
+    def _shown(self, data: Data) -> Table:
+        outcomes = data.outcomes.tolist()
+        shown: Table = {"actual": [self.labels[outcome] for outcome in outcomes] if self.labels else outcomes}
+        return shown if data.counts is None else shown | {"rows": data.counts.astype(int).tolist()}
+
+    def _outcomes(self, rows: Rows) -> Data:
+        return observations(self.keys, rows).data(self.likelihood.outcome, self.labels, self.keys.success)
+
+    def _clusters(self, rows: Rows) -> Array | None:
+        return None if self.keys.cluster is None else as_labels(rows.columns[str(self.keys.cluster)]).codes

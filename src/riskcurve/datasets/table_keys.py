@@ -1,0 +1,74 @@
+"""The config keys of `dataset=table`, and the columns that they name."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from riskcurve.errors import InputError, listed
+from riskcurve.types import Name, Origin, Range
+
+TestShare = Annotated[float, Range(lambda share: 0 <= share < 1, "from 0 up to, but not, 1")]
+
+
+@dataclass(frozen=True)
+class TableKeys:
+    """What a user says about a table. `conf/dataset/table.yaml` explains each key."""
+
+    path: Origin | None = None
+    column: Name | list[Name] | None = None
+    inputs: Name | list[Name] | None = None
+    categories: Name | list[Name] | None = None
+    text: Name | None = None
+    success: Name | None = None
+    trials: Name | None = None
+    exposure: Name | None = None
+    count: Name | None = None
+    test: Origin | None = None
+    test_share: TestShare = 0.25
+    sheet: Name | None = None
+    header: bool = True
+    encoding: str | None = None
+    delimiter: Literal["comma", "semicolon", "tab", "pipe", ",", ";", "\t", "|"] | None = None
+    decimal: Literal["point", "comma", ".", ","] | None = None
+    missing: Name | list[Name] | None = None
+    skip_rows: int | list[int] | None = None
+    strip: str = ""
+    footer: bool = True
+    cluster: Name | None = None
+    reference: Name | list[Name] | None = None
+    complete: Name | list[Name] | None = None
+
+    def check(self) -> None:
+        """Refuse keys that contradict each other."""
+        if self.input_names and (self.column is None or set(self.outcome_names) & set(self.input_names)):
+            raise InputError("dataset.column must name the outcome, and it cannot be among the inputs too.")
+        if strays := [name for name in names(self.categories) if name not in names(self.inputs)]:
+            raise InputError(f"dataset.categories must be among dataset.inputs, and {listed(strays)} is not.")
+        for key, value in (("cluster", self.cluster), ("reference", self.reference)):
+            if names(value) and not self.input_names:
+                raise InputError(f"dataset.{key} goes with dataset.inputs or dataset.text. Drop it, or name inputs.")
+
+    @property
+    def fixed_trials(self) -> int | None:
+        """`trials` as a number is the trials of every row, unless a column has that name."""
+        return self.trials if isinstance(self.trials, int) and self.trials > 0 else None
+
+    @property
+    def outcome_names(self) -> list[str]:
+        """The columns of the outcome, and those that give its size."""
+        trials = None if self.fixed_trials else self.trials
+        return names(self.column) + names(trials) + names(self.exposure) + names(self.count)
+
+    @property
+    def input_names(self) -> list[str]:
+        """The columns to predict from."""
+        return names(self.inputs) + names(self.text)
+
+    @property
+    def required_names(self) -> list[str]:
+        """The columns in which a row needs a value to be fitted or scored, whatever the likelihood."""
+        return self.outcome_names + names(self.cluster) + names(self.complete)
+
+
+def names(given: Name | list[Name] | list[int] | None) -> list[str]:
+    """Return the value of a key that takes one name or several as a list of texts, each once."""
+    return [] if given is None else list(dict.fromkeys(map(str, given if isinstance(given, list) else [given])))

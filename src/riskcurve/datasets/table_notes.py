@@ -1,0 +1,90 @@
+"""What the report and `predictions.csv` say about a table's inputs, its folds and its new rows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from riskcurve.data import Features
+from riskcurve.errors import listed
+from riskcurve.likelihoods.base import Likelihood
+from riskcurve.reading.inputs import Encoder
+from riskcurve.reading.levels import matches
+from riskcurve.reading.rows import Rows
+from riskcurve.types import Array, Name
+
+
+def on_inputs(encoder: Encoder, inputs: Features) -> list[str]:
+    """Say how each input was understood, and whether rows that lack one were kept."""
+    parts = [f"{name} (numbers)" for name in encoder.numbers]
+    parts += [f"{name} ({len(labels):,} categories)" for name, labels in encoder.level_names.items()]
+    if encoder.text:
+        parts.append(f"{encoder.text} ({len(inputs.vocabulary):,} words)")
+    notes = [f"Inputs: {listed(parts)}."]
+    if gappy := [name for name in encoder.names if encoder.pool.gaps[name].any()]:
+        notes.append(
+            f"Kept {encoder.pool.lacking(gappy).sum():,} of the {len(inputs):,} rows despite a missing value in "
+            f"{listed(gappy)}: this model leaves out an input that a row lacks. dataset.complete drops such rows."
+        )
+    return notes
+
+
+def on_folds(labels: Sequence[str], outcomes: Array, held: Array, cluster: Name | None, units: int) -> list[str]:
+    """Say what stayed together, and which classes some fold had to test without having learnt them."""
+    notes = [] if cluster is None else [f"Rows that share a value of {cluster} stay in one fold ({units:,} clusters)."]
+    if labels:
+        folds_with_class = sum(np.bincount(outcomes, fold, len(labels)) > 0 for fold in held)
+        if alone := [labels[i] for i in np.flatnonzero(folds_with_class == 1)]:
+            notes.append(f"Too rare to be in more than one fold, and so tested without being learnt: {listed(alone)}.")
+    return notes
+
+
+def on_shared_clusters(cluster: Sequence[str], train: Rows, test: Rows) -> list[str]:
+    """Say so if the test file has clusters that were trained on."""
+    shared = {name: set(train.columns[name].texts) & set(test.columns[name].texts) for name in cluster}
+    return [
+        f"Both files have {len(values):,} of the values of {name}. If those are the same clusters, "
+        "the risk on new ones may be higher."
+        for name, values in shared.items()
+        if values
+    ]
+
+
+def on_new_rows(likelihood: Likelihood, encoder: Encoder, asked: Rows) -> list[str]:
+    """Say which levels of the test file are spelled otherwise or are new, and how many rows get no prediction."""
+    notes, other, new = [], list[str](), list[str]()
+    for name, levels in encoder.level_names.items():
+        texts = asked.filled(name).texts
+        meant = matches(texts, levels)
+        other += [f"{text} as {level}" for text, level in meant.items() if text != level]
+        new += [f"{name}={text}" for text in texts if text not in meant]
+    if other:
+        notes.append(f"In {asked.name}, read {listed(other, 8)}.")
+    if new:
+        notes.append(f"{asked.name} has levels that the training rows lack: {listed(new, 8)}. {_instead(likelihood)}")
+    if not likelihood.skips_missing_inputs and (lacking := asked.lacking(encoder.names).sum()):
+        notes.append(f"No prediction for {lacking:,} of the {len(asked):,} rows of {asked.name}: an input is missing.")
+    return notes
+
+
+def on_each_row(likelihood: Likelihood, rows: Rows, inputs: Features, names: Sequence[str]) -> list[str]:
+    """Return a note for each row: empty, unless it lacks an input or has a level that the training rows lack."""
+    notes = [""] * len(rows)
+    unknown = {name: inputs.levels[:, i] < 0 for i, name in enumerate(inputs.level_names)}
+    for row in np.flatnonzero(rows.lacking(names) | (inputs.levels < 0).any(axis=1)).tolist():
+        lacking = [name for name in names if rows.gaps[name][row]]
+        if lacking and not likelihood.skips_missing_inputs:
+            notes[row] = f"No prediction: missing {listed(lacking)}."
+            continue
+        columns = {name: rows.columns[name] for name in unknown if unknown[name][row] and name not in lacking}
+        new = [f"{name}={column.texts[column.codes[row]]}" for name, column in columns.items()]
+        sentences = [f"Predicted without the missing {listed(lacking)}."] if lacking else []
+        if new:
+            sentences.append(f"The training rows lack {listed(new)}. {_instead(likelihood)}")
+        notes[row] = " ".join(sentences)
+    return notes
+
+
+def _instead(likelihood: Likelihood) -> str:
+    if likelihood.skips_missing_inputs:
+        return "The prediction leaves that input out."
+    return "The prediction is for an average level."

@@ -1,0 +1,82 @@
+"""The rows of a user's files, read as the keys of `dataset=table` say, and what the report tells of them."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import TypedDict
+
+import numpy as np
+
+from riskcurve.datasets.table_keys import TableKeys, names
+from riskcurve.errors import InputError, listed
+from riskcurve.likelihoods.base import Outcome
+from riskcurve.reading import missing
+from riskcurve.reading.numbers import Notation, mostly_numbers
+from riskcurve.reading.outcomes import Observations
+from riskcurve.reading.rows import Rows
+from riskcurve.reading.table import Layout, read_table
+from riskcurve.types import Origin
+
+MARKS = {"comma": ",", "point": ".", "semicolon": ";", "tab": "\t", "pipe": "|"}
+PERCENTAGES = "A percentage is read as the number before its sign: 47% is 47."
+
+
+class Provenance(TypedDict):
+    """The fields of a source that say where its rows came from."""
+
+    notes: list[str]
+    hashes: dict[str, str]
+    rows_read: str
+
+
+def read_training_rows(keys: TableKeys) -> Rows:
+    """Read every row of `dataset.path`, complete or not."""
+    if keys.path is None:
+        raise InputError("dataset=table needs a file: add dataset.path=FILE.")
+    keys.check()
+    wanted = [*keys.outcome_names, *keys.input_names, *keys.required_names]
+    return _read(keys, keys.path, "dataset.path", wanted, [], [int(row) for row in names(keys.skip_rows)])
+
+
+def read_test_rows(keys: TableKeys) -> Rows | None:
+    """Read every row of `dataset.test`. With inputs, a row needs nothing else to get its prediction."""
+    if keys.test is None:
+        return None
+    return _read(keys, keys.test, "dataset.test", keys.input_names or keys.outcome_names, keys.required_names, [])
+
+
+def _read(keys: TableKeys, origin: Origin, key: str, wanted: list[str], optional: list[str], skip: list[int]) -> Rows:
+    if keys.column is None:  # the file's only column is the outcome
+        wanted, optional = [], []
+    delimiter = MARKS.get(keys.delimiter or "", keys.delimiter)
+    layout = Layout(keys.header, delimiter, keys.encoding, keys.sheet, skip, keys.footer)
+    sheet = read_table(origin, key, list(dict.fromkeys(wanted)), layout, optional + names(keys.fixed_trials))
+    markers = None if keys.missing is None else names(keys.missing)
+    documents = set(names(keys.text)) - set(names(keys.complete))  # in which NA is a word
+    gaps = {name: missing.gaps(column, [] if name in documents else markers) for name, column in sheet.columns.items()}
+    signed = (name for name, column in sheet.columns.items() if any(text.endswith("%") for text in column.texts[:100]))
+    notes = list(sheet.notes)
+    if any(mostly_numbers(sheet.columns[name][~gaps[name]]) for name in signed):
+        notes.append(PERCENTAGES)
+    notation = Notation(MARKS.get(keys.decimal or "", keys.decimal), keys.strip, sheet.likely_decimal)
+    return Rows(sheet.name, sheet.columns, notation, gaps, notes, sheet.digest)
+
+
+def observations(keys: TableKeys, rows: Rows) -> Observations:
+    """Return the columns of these rows that make up their outcomes."""
+    trials, exposure, count = (rows.columns.get(str(name)) for name in (keys.trials, keys.exposure, keys.count))
+    unnamed = [name for name in rows.columns if name not in names(keys.count)] or list(rows.columns)
+    outcomes = [rows.columns[name] for name in names(keys.column) or unnamed]
+    return Observations(outcomes, rows.notation, keys.fixed_trials if trials is None else trials, exposure, count)
+
+
+def provenance(keys: TableKeys, kind: Outcome, labels: Sequence[str], train: Rows, test: Rows | None) -> Provenance:
+    """Say which rows were used, and how their outcomes were understood."""
+    files = {key: rows for key, rows in (("dataset.path", train), ("dataset.test", test)) if rows is not None}
+    notes = [note for rows in files.values() for note in rows.summary]
+    if kind is Outcome.BINARY or keys.success is not None:
+        notes.append(f"Success is {labels[1]}, and failure is {labels[0]}.")
+    elif kind is Outcome.LABEL:
+        notes.append(f"The {len(labels):,} levels, in order: {listed(labels, 12)}.")
+    used = b"|".join(np.packbits(np.bincount(rows.numbers)).tobytes() for rows in files.values())
+    hashes = {key: rows.digest for key, rows in files.items() if rows.digest}
+    return {"notes": notes, "hashes": hashes, "rows_read": sha256(used).hexdigest()[:12]}

@@ -1,0 +1,60 @@
+"""The columns of one file that a study uses, and which of their cells are missing."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from riskcurve.errors import listed
+from riskcurve.reading import missing
+from riskcurve.reading.column import Column
+from riskcurve.reading.numbers import Notation
+from riskcurve.types import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Some rows of a table, as text. Rows that were typed into a config have no `digest`."""
+
+    name: str
+    columns: Mapping[str, Column]
+    notation: Notation
+    gaps: Mapping[str, Array] = field(default_factory=dict)  # whether each cell of a column is missing
+    notes: Sequence[str] = ()
+    digest: str = ""
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __getitem__(self, kept: Array) -> "Rows":
+        columns = {name: column[kept] for name, column in self.columns.items()}
+        return replace(self, columns=columns, gaps={name: gap[kept] for name, gap in self.gaps.items()})
+
+    @property
+    def numbers(self) -> Array:
+        """The number of each row, as a spreadsheet shows it."""
+        return next(iter(self.columns.values())).rows
+
+    @property
+    def summary(self) -> list[str]:
+        """Sentences that say what was read from the file, and what was left out."""
+        names = listed(column.name for column in self.columns.values())
+        return [f"Read {len(self):,} rows of {self.name}: {names}.", *self.notes] if self.digest else []
+
+    def filled(self, name: str) -> Column:
+        """Return a column without its missing cells."""
+        return self.columns[name][~self.gaps[name]] if self.gaps[name].any() else self.columns[name]
+
+    def lacking(self, names: Iterable[str]) -> Array:
+        """Return whether each row lacks a value in any of these columns. One that the file lacks does not count."""
+        return np.any([np.zeros(len(self), bool), *self._gaps_in(names).values()], axis=0)
+
+    def complete(self, names: Iterable[str]) -> "Rows":
+        """Return the rows that have a value in all of these columns, with a note on the others."""
+        gaps = self._gaps_in(names)
+        if not gaps:
+            return self
+        return replace(self[~self.lacking(gaps)], notes=[*self.notes, missing.left_out(self.columns, gaps)])
+
+    def _gaps_in(self, names: Iterable[str]) -> dict[str, Array]:
+        return {name: self.gaps[name] for name in names if name in self.gaps and self.gaps[name].any()}
