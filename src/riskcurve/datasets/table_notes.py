@@ -33,7 +33,7 @@ def on_folds(labels: Sequence[str], outcomes: Array, held: Array, cluster: Name 
     notes = [] if cluster is None else [f"Rows that share a value of {cluster} stay in one fold ({units:,} clusters)."]
     if labels:
         folds_with_class = sum(np.bincount(outcomes, fold, len(labels)) > 0 for fold in held)
-        if alone := [labels[i] for i in np.flatnonzero(folds_with_class == 1)]:
+        if alone := [labels[i] for i in np.flatnonzero(folds_with_class == 1).tolist()]:
             notes.append(f"Too rare to be in more than one fold, and so tested without being learnt: {listed(alone)}.")
     return notes
 

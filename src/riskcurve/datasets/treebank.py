@@ -99,7 +99,7 @@ class EncodedTreebank:
         held = folds.split(np.zeros(self.sentence_count, int), count, seed)[:, self.tokens.sentences]
         for number, tested in enumerate(held, 1):
             (train, cases), test = folds.parts(data, tested), self.tokens.at(tested)
-            shown = _shown(test.words) | {"fold": [number] * len(cases), "actual": test.tags.cells()}
+            shown: Table = {**_shown(test.words), "fold": [number] * len(cases), "actual": test.tags.cells()}
             pool = self._pool(train, np.flatnonzero(~tested), cases, test)
             pools.append(replace(pool, queries=Queries(cases.inputs, shown) if with_queries else None))
         cases, places = folds.in_fold_order(data, held)

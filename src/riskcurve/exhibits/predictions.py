@@ -26,7 +26,7 @@ def predictions(cell: Cell) -> Tables:
     if queries is None or likelihood.outcome is Outcome.VECTOR:
         return {}
     inputs, rows = queries.inputs, height(queries.columns)
-    unusable = np.zeros(rows, bool)
+    unusable: Array = np.zeros(rows, bool)
     if isinstance(inputs, Features) and inputs.incomplete is not None and not likelihood.skips_missing_inputs:
         # The model gets stand-ins for the missing numbers, and what it makes of those rows is thrown away.
         inputs, unusable = replace(inputs, numbers=np.nan_to_num(inputs.numbers)), inputs.incomplete
