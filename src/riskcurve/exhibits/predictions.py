@@ -29,7 +29,7 @@ def predictions(cell: Cell) -> Tables:
     unusable: Array = np.zeros(rows, bool)
     if isinstance(inputs, Features) and inputs.incomplete is not None and not likelihood.skips_missing_inputs:
         # The model gets stand-ins for the missing numbers, and what it makes of those rows is thrown away.
-        inputs, unusable = replace(inputs, numbers=np.nan_to_num(inputs.numbers)), inputs.incomplete
+        unusable, inputs = inputs.incomplete, replace(inputs, numbers=np.nan_to_num(inputs.numbers))
     shown = dict(queries.columns)
     notes, parts = shown.pop("note", [""] * rows), []
     for estimator, belief in fitted_beliefs(cell):
