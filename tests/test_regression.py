@@ -4,6 +4,12 @@ import pytest
 from helpers import estimates, rows, run
 from scipy import stats
 
+from riskcurve.data import Data, Features, Schema
+from riskcurve.distributions import Normal
+from riskcurve.likelihoods.linear import LinearLikelihood
+from riskcurve.likelihoods.polynomial import PolynomialLikelihood
+from riskcurve.priors.gaussian_weights import GaussianWeightsPrior
+
 FIT = "dataset.column=y prior=gaussian_weights prior.precision=2 sample_sizes=all"
 
 
@@ -85,3 +91,79 @@ def test_the_default_prior_assumes_no_unit(words):
         estimates(f"dataset.column=y {words}", "bayes", data=frame).estimate.iloc[0] for frame in (grams, grams / 1000)
     )
     assert second == pytest.approx(first / 1000, rel=1e-9)
+
+
+def plants(n=60):
+    rng = np.random.default_rng(0)
+    frame = points(0, n).assign(soil=np.resize(["clay", "loam", "sand"], n), fed=rng.choice(["high", "low"], n))
+    return frame.assign(y=frame.y + frame.soil.map({"clay": 0, "loam": 3, "sand": 10}) + (frame.fed == "low"))
+
+
+def linear_model(inputs):
+    return LinearLikelihood().bind(Schema(Normal(0.0, 1.0), inputs=inputs))
+
+
+def fitted(frame, columns, estimator="mle"):
+    words = f"dataset.column=y dataset.inputs={columns} likelihood=linear prior=standardized_weights sample_sizes=all"
+    return estimates(words, estimator, data=frame, test=frame)[["estimate", "lower", "upper"]].to_numpy()
+
+
+def test_levels_are_the_contrasts_of_a_regression_table():
+    frame = plants()
+    x = np.column_stack([design(frame), frame.soil == "loam", frame.soil == "sand", frame.fed == "low"])
+    w, scatter, *_ = np.linalg.lstsq(x, frame.y)
+    table = np.column_stack(
+        [w, *stats.t(54, w, np.sqrt(scatter / 54 * np.diag(np.linalg.inv(x.T @ x)))).interval(0.95)]
+    )
+    np.testing.assert_allclose(fitted(frame, "[a,b,soil,fed]"), table, rtol=1e-8)
+    np.testing.assert_allclose(fitted(frame, "[a,b,soil,fed]", "bayes"), table, atol=0.04)
+
+
+def test_terms_are_named():
+    inputs = Features(np.arange(3.0)[:, None], np.arange(3)[:, None], None, ["age"], {"soil": ["clay", "loam", "sand"]})
+    assert linear_model(inputs).terms == {"w[0]": "intercept", "w[1]": "age", "w[2]": "soil=loam", "w[3]": "soil=sand"}
+    curve = PolynomialLikelihood(2).bind(Schema(Normal(0.0, 1.0), inputs=Features.of_numbers(inputs.numbers, ["age"])))
+    assert list(curve.terms.values()) == ["intercept", "age", "age^2"]
+
+
+def test_aliased_terms_have_no_least_squares_value():
+    frame = points(0, 30)
+    found = fitted(frame.assign(twice=2e6 * frame.a, c=7.0), "[a,b,twice,c]")
+    assert np.isnan(found[[1, 3, 4]]).all()
+    np.testing.assert_allclose(found[[0, 2]], fitted(frame, "[a,b]")[[0, 2]], rtol=1e-8)
+
+
+def test_a_new_level_is_an_average_one_with_the_spread_between_levels():
+    codes = np.repeat([0, 1, 2], [300, 100, 100])
+    y = np.array([10.0, 20, 60])[codes] + np.resize([-1, 1], 500)
+    inputs = Features.of_levels(codes[:, None], {"soil": ["clay", "loam", "sand"]})
+    model, asked = linear_model(inputs), Features.of_levels(np.array([[-1], [1]]), inputs.level_names)
+    statistics = model.statistics_of(Data(y, inputs))
+    posterior = model.posterior(GaussianWeightsPrior(0.005, standardize=True), statistics)
+    for belief in (model.mle(statistics), posterior.mode(), posterior):
+        np.testing.assert_allclose(belief.predict(asked).mean, [[30, 20]], rtol=1e-3)
+        np.testing.assert_allclose(belief.predict(asked).variance, [[1 + 700 * 4 / 3, 1]], rtol=0.03)
+    np.testing.assert_array_equal(model.design.sparse(asked).toarray(), model.design.dense(asked))
+
+
+@pytest.mark.parametrize(("scale", "shift", "noise"), [(1e-9, 0, 1), (1e9, 0, 1), (1, 1e9, 1), (1, 0, 1e-7)])
+def test_the_standardised_prior_does_not_overrule_the_data(scale, shift, noise):
+    frame = plants(200)
+    y = 2 * frame.a + 5 * (frame.soil == "sand") + noise * np.random.default_rng(1).normal(size=200)
+    frame = frame.assign(y=scale * y + shift, a=frame.a / scale + shift)
+    table, bayes = (fitted(frame, "[a,soil]", estimator) for estimator in ("mle", "bayes"))
+    assert (abs(bayes - table) < 0.03 * np.ptp(table, axis=1, keepdims=True)).all()
+
+
+def test_map_is_the_joint_mode_of_the_weights_and_the_noise():
+    train, test = points(0, 12), points(1, 5)
+    x, y = design(train), train.y.to_numpy()
+    w = np.linalg.solve(2 * np.eye(3) + x.T @ x, x.T @ y)
+    sd = np.sqrt(np.geomspace(0.1, 10, 20_001))[:, None]
+    joint = stats.norm(x @ w, sd).logpdf(y).sum(axis=1) + stats.norm(0, sd / np.sqrt(2)).logpdf(w).sum(axis=1)
+    best = sd[(joint + stats.invgamma(3).logpdf(sd[:, 0] ** 2)).argmax()]
+    found = rows(
+        f"{FIT} dataset.inputs=[a,b] likelihood=linear prior.shape=3 prior.scale=1 loss=log", data=train, test=test
+    )
+    expected = -stats.norm(design(test) @ w, best).logpdf(test.y).mean() / np.log(2)
+    assert found.risk["map", 12] == pytest.approx(expected, rel=3e-4)

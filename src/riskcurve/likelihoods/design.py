@@ -73,6 +73,7 @@ class Design:
     def to_terms(self) -> Array:
         """The matrix from these weights to the coefficients of `terms`, shaped (terms, weights)."""
         matrix = self.to_raw
+        matrix[0, 1 + np.flatnonzero(np.ptp(self.pool.numbers, axis=0) == 0)] = 0  # the intercept takes in a constant
         for columns in self.level_columns:
             matrix[0, columns.start] = 1
             matrix[columns, columns.start] = -1

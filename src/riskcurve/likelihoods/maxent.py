@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import xlogy
 
 from riskcurve.beliefs import Posterior
 from riskcurve.caching import cached_property
@@ -14,9 +13,12 @@ from riskcurve.data import Data, Schema
 from riskcurve.distributions import Distribution
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.categorical import CategoricalLikelihood
-from riskcurve.likelihoods.solvers.maxent import MaxEntBelief, MaxEntPosterior
+from riskcurve.likelihoods.solvers.maxent import Coordinates, Fit
+from riskcurve.likelihoods.solvers.maxent_beliefs import MaxEntPoint, MaxEntPosterior
+from riskcurve.likelihoods.solvers.maxent_integral import MOST_DIMENSIONS
 from riskcurve.numerics.special import log_sum_exp
 from riskcurve.priors.gaussian_weights import GaussianWeightsPrior
+from riskcurve.priors.standardized_features import StandardizedFeaturesPrior
 from riskcurve.statistics import Tallies
 from riskcurve.types import Array, Parameters, Positive, Table
 
@@ -25,20 +27,23 @@ NAMED_FEATURES = {"log_x": np.log, "sqrt_x": np.sqrt, "abs_x": np.abs}
 
 @dataclass(frozen=True, eq=False)
 class MaxEntLikelihood(CategoricalLikelihood):
+    """A categorical distribution whose log chances are linear in a few features of the outcome."""
+
     features: list[str | list[float]] | dict[str, list[float]]
     base: list[Positive] | None = None
 
-    priors = (GaussianWeightsPrior,)
-    default_prior = weak_prior = "gaussian_weights"
+    priors = (GaussianWeightsPrior, StandardizedFeaturesPrior)
+    has_laplace = True
+    default_prior, weak_prior = "gaussian_weights", "standardized_features"
     default_dataset = "jaynes_die"
     default_precision = 1.0
 
     def bind(self, schema: Schema) -> Self:
         bound = super().bind(schema)
-        if not bound.coordinates[0].shape[1]:
-            raise InputError("likelihood.features needs a feature that varies over the outcomes, such as [x].")
         if self.base and len(self.base) != bound.width:
             raise InputError(f"likelihood.base needs {bound.width} weights, one for each outcome.")
+        if not bound.coordinates.dimensions:
+            raise InputError("likelihood.features needs a feature that varies over the outcomes, such as [x].")
         return bound
 
     def describe(self) -> str:
@@ -66,38 +71,41 @@ class MaxEntLikelihood(CategoricalLikelihood):
         return np.log(np.divide(self.base, sum(self.base))) if self.base else np.full(self.width, -np.log(self.width))
 
     @cached_property
-    def coordinates(self) -> tuple[Array, Array]:
-        """Orthogonal features with the same span, and the matrix from their weights to w."""
-        left, values, right = np.linalg.svd(self.table - self.table.mean(axis=0), full_matrices=False)
-        kept = values > 1e-13 * np.abs(self.table).max() * self.width
-        return left[:, kept], right[kept].T / values[kept]
+    def coordinates(self) -> Coordinates:
+        """The model in the orthonormal features that it is fitted in."""
+        return Coordinates.of(self.table, self.log_base)
 
-    def mle(self, statistics: Tallies) -> MaxEntBelief:
-        return MaxEntBelief.fit(self, statistics.counts[:, 0], 0.0)
+    @property
+    def true_posterior_in_reach(self) -> bool:
+        return self.coordinates.dimensions <= MOST_DIMENSIONS
+
+    def mle(self, statistics: Tallies) -> MaxEntPoint:
+        return MaxEntPoint(self, Fit.of(self.coordinates, statistics.counts[:, 0]))
 
     def posterior(self, prior: Any, statistics: Tallies) -> Posterior:
-        return MaxEntPosterior(self, MaxEntBelief.fit(self, statistics.counts[:, 0], prior.precision))
+        # An orthonormal feature has variance 1 / width over the outcomes.
+        lengths = 1 / self.width if prior.standardize else (self.coordinates.to_w**2).sum(axis=0)
+        return MaxEntPosterior(self, Fit.of(self.coordinates, statistics.counts[:, 0], prior.precision * lengths))
 
     def maximize(self, statistics: Tallies) -> Parameters:
         counts = statistics.counts
-        return (MaxEntBelief.fit(self, counts.reshape(-1, self.width), 0.0).probs.reshape(counts.shape),)
+        return (Fit.of(self.coordinates, counts.reshape(-1, self.width)).probs.reshape(counts.shape),)
 
     def closest(self, truth: Distribution) -> Parameters:
         return self.maximize(Tallies(truth.mean))
 
     def log_evidence(self, posterior: Any, data: Data) -> float:
-        """Laplace's approximation."""
-        top = posterior.top
-        occam = np.log(top.penalty).sum() - np.linalg.slogdet(top.hessian)[1]
-        return (xlogy(top.counts, top.probs).sum() - top.weights**2 @ top.penalty / 2 + occam / 2).item()
+        """Return the integral of the likelihood over the prior, by Laplace's method where that stands in for Bayes."""
+        if self.true_posterior_in_reach:
+            return posterior.integral.log_evidence.item()
+        return posterior.fit.laplace_log_evidence.item()
 
     @property
     def statistic_names(self) -> Sequence[str]:
         return [item if isinstance(item, str) else f"T{i + 1}" for i, item in enumerate(self.features)]
 
     def natural_parameters(self, parameters: Parameters) -> Array:
-        basis, to_w = self.coordinates
-        return (np.log(parameters[0]) - self.log_base) @ basis @ to_w.T
+        return (np.log(parameters[0]) - self.log_base) @ self.coordinates.basis @ self.coordinates.to_w.T
 
     def sufficient_statistics(self, x: Array) -> Array:
         return self.table[np.asarray(x, int)]

@@ -1,5 +1,6 @@
 """A polynomial in one input."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Self
 
@@ -28,6 +29,11 @@ class PolynomialLikelihood(Regression):
 
     def describe(self) -> str:
         return f"polynomial of degree {self.degree}, {super().describe()}"
+
+    @property
+    def term_names(self) -> Sequence[str]:
+        (name,) = self.schema.inputs.number_names
+        return ["intercept", name, *(f"{name}^{power}" for power in range(2, self.size))][: self.size]
 
     @cached_property
     def span(self) -> tuple[float, float]:

@@ -1,29 +1,35 @@
 """Least squares, ridge and Bayesian linear regression, all from the triangular factor of [X y]."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import gammaln
 
-from riskcurve.beliefs import Belief, Marginals, Posterior
+from riskcurve.beliefs import Posterior
 from riskcurve.caching import cached_property
 from riskcurve.data import Data, Features, Truth
-from riskcurve.distributions import Distribution, Normal, StudentT
-from riskcurve.distributions.normal import Symmetric
 from riskcurve.likelihoods.base import Likelihood, Outcome
+from riskcurve.likelihoods.regression_beliefs import CurvePosterior, LeastSquares
 from riskcurve.numerics import matrices
 from riskcurve.priors.gaussian_weights import GaussianWeightsPrior
 from riskcurve.types import Array, Real
 
+TIGHT = 0.01  # a fit is tight where the noise is less than this share of the outcomes' variance
+LEAST_STRENGTH = 1e-16  # of the standardised prior in an exact fit, where it still has to settle redundant weights
+
 
 class Factor(NamedTuple):
+    """The sufficient statistics of a batch of training sets."""
+
     n: Array  # (training sets, 1)
     upper: Array  # R of the QR factorisation of [X y]
 
 
 class Regression(Likelihood):
+    """Basis functions of the inputs, of which the first is the constant, with Gaussian noise."""
+
     outcome = Outcome.REAL
     takes_inputs = True
     parameters = ("curve",)
@@ -39,7 +45,21 @@ class Regression(Likelihood):
     @property
     @abstractmethod
     def to_raw(self) -> Array:
-        """The matrix from the basis' weights to w."""
+        """The matrix from the basis' weights to those of the raw inputs, on which `gaussian_weights` is put."""
+
+    @property
+    @abstractmethod
+    def term_names(self) -> Sequence[str]:
+        """The rows of the regression table."""
+
+    @property
+    def to_terms(self) -> Array:
+        """The matrix from the basis' weights to the coefficients of the terms."""
+        return self.to_raw
+
+    @property
+    def terms(self) -> Mapping[str, str]:
+        return {f"w[{i}]": name for i, name in enumerate(self.term_names)}
 
     def describe(self) -> str:
         return "noise estimated" if self.noise_sd is None else f"noise sd known to be {self.noise_sd:g}"
@@ -61,7 +81,18 @@ class Regression(Likelihood):
         """Directions of the weights that the inputs can never determine. Least squares leaves them at 0."""
         return np.empty((0, self.size))
 
+    @cached_property
+    def aliased(self) -> Array:
+        """Whether each term changes along a redundant direction, so that least squares cannot determine it."""
+        rows = self.to_terms / np.abs(self.to_terms).max(axis=1, keepdims=True)
+        return np.linalg.norm(rows @ self.redundant.T, axis=1) > 1e-7
+
+    def new_level_variance(self, weights: Array, inputs: Features) -> Real:
+        """Return what levels that the pool lacks add to the variance of the curve, for each training set and row."""
+        return 0.0
+
     def basis(self, inputs: Features) -> Array:
+        """Return the basis functions of each row, shaped (weights, rows)."""
         columns = np.empty((self.size, len(inputs)))
         self.fill_basis(inputs, columns)
         return columns
@@ -84,34 +115,52 @@ class Regression(Likelihood):
     def gram(self, tables: Array) -> Array:
         return matrices.gram(tables)
 
-    def mle(self, statistics: Factor) -> Belief:
+    def mle(self, statistics: Factor) -> LeastSquares:
         upper = _with_rows(statistics.upper, np.pad(self.redundant, ((0, 0), (0, 1))))
-        spare = statistics.n > self.size - len(self.redundant)
-        variance = np.where(spare, upper[:, -1:, -1] ** 2 / statistics.n, np.nan)
-        return Curve(self, upper, variance if self.noise_sd is None else self.noise_sd**2)
+        n, dof = statistics.n, statistics.n - self.size + len(self.redundant)
+        if self.noise_sd:
+            return LeastSquares(self, upper, self.noise_sd**2, n, None)
+        return LeastSquares(self, upper, np.where(dof > 0, upper[:, -1:, -1] ** 2 / n, np.nan), n, dof)
 
     def posterior(self, prior: Any, statistics: Factor) -> Posterior:
-        rows = self.prior_rows(prior)
+        rows = self._standardized_rows(prior, statistics) if prior.standardize else self._raw_rows(prior)
         upper = _with_rows(statistics.upper, rows)
+        n = statistics.n
+        spare = n - (self.size - rows.shape[-2])  # a weight with a flat prior uses up a row
         if self.noise_sd:
-            return CurvePosterior(self, upper, self.noise_sd**2, prior=prior, n=statistics.n)
-        dof = 2 * prior.shape + statistics.n
+            return CurvePosterior(self, upper, np.where(spare >= 0, self.noise_sd**2, np.nan), prior=prior, n=n)
+        dof = 2 * prior.shape + spare
         scatter = 2 * prior.scale + upper[:, -1:, -1] ** 2
-        variance = np.where((dof > 0) & (scatter > 0), scatter / dof, np.nan)
-        return CurvePosterior(self, upper, variance, dof, prior=prior, n=statistics.n)
+        rounding = (1e-15 * upper[:, :1, -1]) ** 2  # all that equal outcomes leave
+        variance = np.where((spare >= 0) & (dof > 0) & (scatter > rounding), scatter / dof, np.nan)
+        return CurvePosterior(self, upper, variance, dof, prior=prior, n=n)
 
-    def prior_rows(self, prior: Any) -> Array:
-        """The prior as made-up rows of [X y]."""
-        strength, pool = np.sqrt(prior.precision) * (self.noise_sd or 1), self.schema.outcome
-        if not prior.standardize:
-            return strength * np.pad(self.to_raw, ((0, 0), (0, 1)))
-        rows = np.eye(self.size, self.size + 1)
-        rows[0, -1] = pool.mean
-        return strength * rows / (np.sqrt(pool.variance) or 1 if self.noise_sd else 1)
+    def _raw_rows(self, prior: GaussianWeightsPrior) -> Array:
+        """Return the prior on the raw weights as made-up rows of [X y]."""
+        assert prior.precision
+        return np.sqrt(prior.precision) * (self.noise_sd or 1) * np.pad(self.to_raw, ((0, 0), (0, 1)))
+
+    def _standardized_rows(self, prior: GaussianWeightsPrior, statistics: Factor) -> Array:
+        """Return made-up rows for each training set, which leave the constant flat and make slopes N(0, v / precision).
+
+        With the noise estimated, v is its variance, but at least a share of the outcomes', or else a tight fit's large
+        slopes would be put down to noise. With the noise known, v is the larger of the two variances.
+        """
+        assert prior.precision
+        total = (statistics.upper[:, 1:, -1] ** 2).sum(axis=1, keepdims=True) / np.maximum(statistics.n - 1, 1)
+        if self.noise_sd:
+            strength = self.noise_sd**2 / np.maximum(total, self.noise_sd**2)
+        else:
+            noise = self.mle(statistics).unbiased_variance  # NaN with no rows to spare, which show no tightness
+            strength = np.fmin(noise / (TIGHT * total), 1)
+        precision = prior.precision * np.maximum(strength, LEAST_STRENGTH)
+        return np.sqrt(precision)[..., None] * np.eye(self.size, self.size + 1)[1:]
 
     def log_evidence(self, posterior: Any, data: Data) -> float:
         prior, n, upper = posterior.prior, posterior.n.item(), posterior.upper[0]
-        occam = np.linalg.slogdet(self.prior_rows(prior)[:, :-1])[1] - matrices.log_determinant(upper[:-1, :-1]) / 2
+        if prior.standardize:
+            return np.nan  # the flat constant makes the prior improper
+        occam = np.linalg.slogdet(self._raw_rows(prior)[:, :-1])[1] - matrices.log_determinant(upper[:-1, :-1]) / 2
         misfit = upper[-1, -1] ** 2 / 2
         if self.noise_sd:
             return float(occam - misfit / self.noise_sd**2 - n * np.log(2 * np.pi * self.noise_sd**2) / 2)
@@ -132,68 +181,8 @@ class Regression(Likelihood):
 
 
 def _with_rows(upper: Array, rows: Array) -> Array:
-    if not len(rows):
+    """Return the triangular factors with more rows of [X y], which are shared or given for each training set."""
+    if not rows.shape[-2]:
         return upper
-    whole = np.concatenate([upper, np.broadcast_to(rows, (len(upper), *rows.shape))], axis=1)
-    return matrices.triangle(whole, lambda _: matrices.transposed(upper).copy() @ upper + rows.T @ rows)
-
-
-@dataclass(frozen=True, eq=False)
-class Curve(Belief):
-    """Point weights. Their errors come from the curvature of whatever was maximised."""
-
-    model: Regression
-    upper: Array
-    variance: Real  # of the noise
-
-    @cached_property
-    def weights(self) -> Array:
-        return matrices.solve_upper(self.upper[:, :-1, :-1], self.upper[:, :-1, -1])
-
-    @cached_property
-    def defined(self) -> Array:
-        square = self.upper[:, :-1, :-1]
-        lengths = np.sqrt(np.einsum("rij,rij->rj", square, square))
-        return (np.abs(matrices.diagonal(square)) > 1e-13 * lengths).all(axis=1, keepdims=True)
-
-    def spread(self, centre: Array, variance: Array) -> Distribution:
-        return Normal(centre, np.sqrt(variance))
-
-    def predict(self, inputs: Any = None) -> Distribution:
-        return Normal(self.weights @ self.model.basis(inputs), np.sqrt(self.variance))
-
-    def parameter(self, name: str, inputs: Any = None) -> Distribution:
-        return self._along(self.model.basis(inputs))
-
-    def marginals(self) -> Marginals:
-        yield [f"w[{i}]" for i in range(self.model.size)], self._along(self.model.to_raw.T)
-
-    def leverage(self, directions: Array) -> Array:
-        inverse = matrices.solve_upper(self.upper[:, None, :-1, :-1], np.eye(self.model.size))
-        return ((inverse @ directions) ** 2).sum(axis=1)
-
-    def _along(self, directions: Array) -> Distribution:
-        centre = self.weights @ directions
-        return Symmetric(centre, lambda: self.spread(centre, self.variance * self.leverage(directions)))
-
-
-@dataclass(frozen=True, eq=False)
-class CurvePosterior(Curve, Posterior):
-    dof: Array | None = None  # None where the noise is known
-    prior: Any = None
-    n: Any = None
-
-    @cached_property
-    def defined(self) -> Array:
-        return np.isfinite(self.variance + self.n)
-
-    def mode(self) -> Belief:
-        shrink = 1 if self.dof is None else self.dof / (self.dof + 2 + self.model.size)
-        return Curve(self.model, np.where(self.defined[..., None], self.upper, np.nan), self.variance * shrink)
-
-    def spread(self, centre: Array, variance: Array) -> Distribution:
-        return super().spread(centre, variance) if self.dof is None else StudentT(self.dof, centre, np.sqrt(variance))
-
-    def predict(self, inputs: Any = None) -> Distribution:
-        basis = self.model.basis(inputs)
-        return self.spread(self.weights @ basis, self.variance * (1 + self.leverage(basis)))
+    whole = np.concatenate([upper, np.broadcast_to(rows, (len(upper), *rows.shape[-2:]))], axis=1)
+    return matrices.triangle(whole, lambda _: matrices.transposed(upper).copy() @ upper + matrices.gram(rows))

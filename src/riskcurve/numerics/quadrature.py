@@ -63,6 +63,24 @@ def multinormal_rule(dimensions: int) -> Rule:
     return np.concatenate([points, -points]), np.full(2 * half, 0.5 / half)
 
 
+@cache
+def lattice_rule(count: int, dimensions: int) -> Array:
+    """Return evenly weighted points inside the unit cube, for a function that vanishes on its faces.
+
+    They are a rank-1 lattice of a prime `count` of points, less its corner, shaped (dimensions, count - 1). Each axis
+    takes the multiplier, of a fixed few, with the least worst-case error (Sloan and Reztsov, 2002).
+    """
+    steps, rng = np.arange(1, count), np.random.default_rng(0)
+    kernel = 1 + 6 * ((np.arange(count) / count - 0.5) ** 2 - 1 / 12)
+    multipliers, product = [1], kernel[steps]
+    for _ in range(dimensions - 1):
+        candidates = rng.permutation(steps[: count // 2])[:48]
+        errors = [(product * kernel[steps * candidate % count]).sum() for candidate in candidates]
+        multipliers.append(candidates[np.argmin(errors)])
+        product = product * kernel[steps * multipliers[-1] % count]
+    return np.outer(multipliers, steps) % count / count
+
+
 def condense(values: Array, weights: Array | None, bins: Array) -> Rule:
     """Two points for each bin, with the bin's weight and first three moments."""
     mass = np.bincount(bins, weights)

@@ -1,0 +1,124 @@
+"""What least squares, ridge and Bayesian linear regression believe of a curve."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from riskcurve.beliefs import Belief, Marginals, Posterior
+from riskcurve.caching import cached_property
+from riskcurve.data import Features
+from riskcurve.distributions import Distribution, Normal, StudentT
+from riskcurve.distributions.normal import Symmetric
+from riskcurve.numerics import matrices
+from riskcurve.types import Array, Real
+
+
+class Basis(Protocol):
+    """What a belief asks of its regression model, where each member is described."""
+
+    @property
+    def size(self) -> int: ...
+
+    @property
+    def to_terms(self) -> Array: ...
+
+    @property
+    def aliased(self) -> Array: ...
+
+    def basis(self, inputs: Features) -> Array: ...
+
+    def new_level_variance(self, weights: Array, inputs: Features) -> Real: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Curve(Belief):
+    """Point weights. Their errors come from the curvature of whatever was maximised."""
+
+    model: Basis
+    upper: Array  # R of the QR factorisation of [X y], with any prior's rows
+    variance: Real  # of the noise
+
+    @cached_property
+    def weights(self) -> Array:
+        """The weights of the model's basis, shaped (training sets, weights)."""
+        return matrices.solve_upper(self.upper[:, :-1, :-1], self.upper[:, :-1, -1])
+
+    @cached_property
+    def defined(self) -> Array:
+        square = self.upper[:, :-1, :-1]
+        lengths = np.sqrt(np.einsum("rij,rij->rj", square, square))
+        return (np.abs(matrices.diagonal(square)) > 1e-13 * lengths).all(axis=1, keepdims=True)
+
+    def predict(self, inputs: Any = None) -> Distribution:
+        variance = self.variance + self.model.new_level_variance(self.weights, inputs)
+        return Normal(self.weights @ self.model.basis(inputs), np.sqrt(variance))
+
+    def parameter(self, name: str, inputs: Any = None) -> Distribution:
+        basis = self.model.basis(inputs)
+        centre = self.weights @ basis
+        return Symmetric(centre, lambda: self.spread(centre, self._curve_variance(basis, inputs)))
+
+    def marginals(self) -> Marginals:
+        directions = self.model.to_terms.T
+        names = [f"w[{i}]" for i in range(directions.shape[1])]
+        yield names, self.coefficients(self.weights @ directions, self.leverage(directions))
+
+    def spread(self, centre: Array, variance: Array) -> Distribution:
+        """Return the distribution of a linear function of the weights."""
+        return Normal(centre, np.sqrt(variance))
+
+    def coefficients(self, centre: Array, leverage: Array) -> Distribution:
+        """Return the distribution that the table of estimates shows for the terms."""
+        return self.spread(centre, self.variance * leverage)
+
+    def leverage(self, directions: Array) -> Array:
+        """Return the variance of the weights along each column of `directions`, for noise of variance 1."""
+        inverse = matrices.solve_upper(self.upper[:, None, :-1, :-1], np.eye(self.model.size))
+        return ((inverse @ directions) ** 2).sum(axis=1)
+
+    def _curve_variance(self, basis: Array, inputs: Features) -> Array:
+        return self.variance * self.leverage(basis) + self.model.new_level_variance(self.weights, inputs)
+
+
+@dataclass(frozen=True, eq=False)
+class LeastSquares(Curve):
+    """The MLE. Its terms have the t intervals of a regression table, and an aliased term has no value."""
+
+    n: Array
+    dof: Array | None  # of the residuals; None where the noise is known
+
+    @property
+    def unbiased_variance(self) -> Real:
+        """The noise variance, allowing for the weights that were fitted."""
+        return self.variance if self.dof is None else self.variance * self.n / self.dof
+
+    def coefficients(self, centre: Array, leverage: Array) -> Distribution:
+        centre = np.where(self.model.aliased, np.nan, centre)
+        error = np.sqrt(self.unbiased_variance * leverage)
+        return Normal(centre, error) if self.dof is None else StudentT(self.dof, centre, error)
+
+
+@dataclass(frozen=True, eq=False)
+class CurvePosterior(Curve, Posterior):
+    """Normal weights, or Student's t where the noise is estimated. `variance` is NaN where it is improper."""
+
+    dof: Array | None = None  # None where the noise is known
+    prior: Any = None
+    n: Any = None
+
+    @cached_property
+    def defined(self) -> Array:
+        return np.isfinite(self.variance + self.n)
+
+    def mode(self) -> Belief:
+        """Return the joint mode of the weights and the noise variance."""
+        shrink = 1 if self.dof is None else self.dof / (self.dof + 2 + self.model.size)
+        return Curve(self.model, np.where(self.defined[..., None], self.upper, np.nan), self.variance * shrink)
+
+    def spread(self, centre: Array, variance: Array) -> Distribution:
+        return super().spread(centre, variance) if self.dof is None else StudentT(self.dof, centre, np.sqrt(variance))
+
+    def predict(self, inputs: Any = None) -> Distribution:
+        basis = self.model.basis(inputs)
+        return self.spread(self.weights @ basis, self.variance + self._curve_variance(basis, inputs))

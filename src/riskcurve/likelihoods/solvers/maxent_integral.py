@@ -1,0 +1,106 @@
+"""The true posterior of a MaxEnt model, by adaptive importance sampling on lattices.
+
+A lattice is spread over the weights with logistic tails, which suit any log-concave density. It starts on Laplace's
+approximation. Each finer one moves to the mean and covariance that the last one found, until two of them agree.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import logit
+
+from riskcurve.likelihoods.solvers.maxent import Dual, Fit
+from riskcurve.numerics import matrices
+from riskcurve.numerics.quadrature import lattice_rule
+from riskcurve.numerics.special import log_sum_exp
+from riskcurve.types import Array
+
+MOST_DIMENSIONS = 12
+SIZES = (13, 31, 97, 293, 883, 2657, 7993, 23993, 71993)  # primes
+TOLERANCE = 0.02  # between two lattices: of the mean chances, in posterior standard deviations, and of the log evidence
+CHUNK = 2**16  # numbers held at once
+
+
+class Nodes(NamedTuple):
+    """Weighted points that stand for the posteriors of some training sets. The points lie on the last axis."""
+
+    weights: Array  # (training sets, dimensions, points)
+    probs: Array  # (training sets, outcomes, points)
+    shares: Array  # (training sets, points), summing to 1
+    log_evidence: Array
+
+    def mean(self, values: Array) -> Array:
+        """Return the posterior mean of values shaped (training sets, components, points)."""
+        return np.vecdot(values, self.shares[:, None])
+
+
+@dataclass(frozen=True, eq=False)
+class Integral:
+    """What the last lattice found of each training set's posterior. `of` fills the arrays in."""
+
+    dual: Dual
+    centre: Array  # the mean of the weights
+    root: Array  # a square root of their covariance
+    probs: Array  # the mean of the chances
+    log_evidence: Array
+    level: Array  # the last lattice's place in SIZES
+
+    @classmethod
+    def of(cls, fit: Fit) -> "Integral":
+        """Refine each training set's integral until it settles, whatever the rest of its batch does."""
+        count, dimensions = fit.weights.shape
+        values, axes = np.linalg.eigh(fit.hessian)
+        root = axes / np.sqrt(values)[:, None]
+        whole = cls(fit.dual, fit.weights.copy(), root, fit.probs.copy(), np.full(count, np.nan), np.zeros(count, int))
+        unsettled = np.ones(count, bool)
+        for level in range(np.searchsorted(SIZES, 6 * dimensions**2), len(SIZES)):
+            whole.level[unsettled] = level
+            for rows, nodes in whole.nodes(np.flatnonzero(unsettled), SIZES[level]):
+                unsettled[rows] = ~whole._update(rows, nodes)
+        return whole
+
+    def nodes(self, sets: Array, size: int) -> Iterator[tuple[Array, Nodes]]:
+        """Yield some of the training sets `sets` at a time, with their posteriors on a lattice of that size."""
+        coordinates, penalty = self.dual.coordinates, self.dual.penalty
+        step = max(CHUNK // (size * len(coordinates.basis)), 1)
+        for first in range(0, len(sets), step):
+            points, log_volumes = _logistic_lattice(size, coordinates.dimensions)
+            rows = sets[first : first + step]
+            weights = self.centre[rows, :, None] + self.root[rows] @ points
+            scores = coordinates.basis @ weights + coordinates.log_base[:, None]
+            scores -= scores.max(axis=1, keepdims=True)
+            probs, counts = np.exp(scores), self.dual.counts[rows, None].astype(float)
+            totals = probs.sum(axis=1)
+            probs /= totals[:, None]
+            logs = (counts @ scores)[:, 0] - counts.sum(axis=2) * np.log(totals) - penalty @ weights**2 / 2
+            logs += log_volumes
+            log_mass = log_sum_exp(logs)
+            constant = np.log(penalty / (2 * np.pi)).sum() / 2 + np.linalg.slogdet(self.root[rows])[1]
+            yield rows, Nodes(weights, probs, np.exp(logs - log_mass[:, None]), log_mass + constant)
+
+    def _update(self, rows: Array, nodes: Nodes) -> Array:
+        """Take in a finer lattice, and return whether it agrees with the last one."""
+        probs, centre = nodes.mean(nodes.probs), nodes.mean(nodes.weights)
+        variance = (nodes.mean(nodes.probs**2) - probs**2).sum(axis=1)
+        agrees = ((probs - self.probs[rows]) ** 2).sum(axis=1) <= TOLERANCE**2 * np.abs(variance) + 1e-20
+        # A log loss needs the rare outcomes right too.
+        agrees &= ~(np.abs(np.log(probs / self.probs[rows])) > TOLERANCE * (1 - np.log(probs))).any(axis=1)
+        agrees &= np.abs(nodes.log_evidence - self.log_evidence[rows]) < TOLERANCE
+        # In the last lattice's own units the covariance is near the identity, which steadies it where few points count.
+        offsets = np.linalg.inv(self.root[rows]) @ (nodes.weights - centre[..., None])
+        covariance = (offsets * nodes.shares[:, None]) @ matrices.transposed(offsets)
+        doubt = (nodes.shares**2).sum(axis=1)[:, None, None]
+        self.root[rows] = self.root[rows] @ np.linalg.cholesky(covariance + doubt * np.eye(centre.shape[1]))
+        self.centre[rows], self.probs[rows], self.log_evidence[rows] = centre, probs, nodes.log_evidence
+        return agrees
+
+
+@cache
+def _logistic_lattice(size: int, dimensions: int) -> tuple[Array, Array]:
+    """Return points with logistic marginals, shaped (dimensions, points), and the log of the volume of each."""
+    cube = lattice_rule(size, dimensions)
+    scale = 0.55 + 1 / dimensions  # 0.55 gives variance 1; few dimensions can afford to reach further
+    return scale * logit(cube), np.log(scale / (cube * (1 - cube))).sum(axis=0) - np.log(size)
