@@ -70,5 +70,5 @@ class TableDataset(TableKeys, Dataset):
         return observed.pool(model, data, truth, rows.name, **facts)
 
     def _complete(self, rows: Rows) -> Rows:
-        """Return the rows that have a value in every column but the inputs."""
+        """Return the rows that have a value in every column that is not an input."""
         return rows.complete([name for name in rows.columns if name not in self.input_names])

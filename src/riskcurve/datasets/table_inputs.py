@@ -53,11 +53,12 @@ def _usable(keys: TableKeys, likelihood: Likelihood, rows: Rows) -> Rows:
     """Return the rows that this likelihood can be fitted to, or scored on."""
     rows = rows.complete(keys.required_names + ([] if likelihood.skips_missing_inputs else keys.input_names))
     counts = observations(keys, rows).counts
-    if counts is None:
+    if counts is None or counts.all():
         return rows
     if not counts.any():
         raise InputError(f"The counts of {rows.name} add up to 0. Check dataset.count.")
-    return rows[counts > 0]
+    note = f"Left out {(counts == 0).sum():,} of the {len(rows):,} rows of {rows.name} for a count of 0."
+    return replace(rows[counts > 0], notes=[*rows.notes, note])
 
 
 def _labelled(keys: TableKeys, asked: Rows, labels: Sequence[str]) -> Rows | None:
@@ -68,6 +69,9 @@ def _labelled(keys: TableKeys, asked: Rows, labels: Sequence[str]) -> Rows | Non
     if keys.cluster is not None and str(keys.cluster) not in asked.columns:
         raise InputError(f"dataset.cluster: {asked.name} has labels, so it needs the column {keys.cluster} too.")
     rows = asked[~lacking]
+    if lacking.any():
+        note = f"Not scored, for want of an outcome: {lacking.sum():,} of the {len(asked):,} rows of {asked.name}."
+        rows = replace(rows, notes=[*rows.notes, note])
     return replace(rows, columns={**rows.columns, outcome: respelled(rows.columns[outcome], labels)})
 
 

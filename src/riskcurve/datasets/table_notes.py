@@ -60,7 +60,7 @@ def on_new_rows(likelihood: Likelihood, encoder: Encoder, asked: Rows) -> list[s
     if other:
         notes.append(f"In {asked.name}, read {listed(other, 8)}.")
     if new:
-        notes.append(f"{asked.name} has levels that the training rows lack: {listed(new, 8)}. {_instead(likelihood)}")
+        notes.append(f"The training rows lack levels of {asked.name}: {listed(new, 8)}. {_instead(likelihood)}")
     if not likelihood.skips_missing_inputs and (lacking := asked.lacking(encoder.names).sum()):
         notes.append(f"No prediction for {lacking:,} of the {len(asked):,} rows of {asked.name}: an input is missing.")
     return notes
