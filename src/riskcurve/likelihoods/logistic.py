@@ -1,22 +1,25 @@
-"""Logistic regression, the conditional MaxEnt model. Bayes is by Laplace's approximation."""
+"""Logistic regression, the conditional MaxEnt model."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from riskcurve.beliefs import Belief, Marginals, Posterior
+from riskcurve.beliefs import Belief, Posterior
 from riskcurve.caching import cached_property
 from riskcurve.data import Data
-from riskcurve.distributions import Categorical, Distribution, Normal
 from riskcurve.likelihoods.classifier import Classifier
 from riskcurve.likelihoods.design import Design
-from riskcurve.likelihoods.solvers.logistic import DenseFit, Fit, SparseFit
-from riskcurve.numerics.special import softmax
+from riskcurve.likelihoods.logistic_beliefs import LaplacePosterior, Layout, PointWeights, TruePosterior
+from riskcurve.likelihoods.solvers.logistic import DenseFit, DiagonalPrior, Fit, SparseFit
 from riskcurve.priors.gaussian_weights import GaussianWeightsPrior
+from riskcurve.priors.logistic_weights import LogisticWeightsPrior
 from riskcurve.types import Array
 
 MOST_DENSE_WEIGHTS = 300  # above this, Newton-CG on sparse inputs and a diagonal Laplace approximation
+FEW_CLASSES = 5  # with more, each row's integral has so many dimensions that the true posterior's reach is shorter
+MOST_WEIGHTS_OF_MANY_CLASSES = 60
 
 
 class Rows(NamedTuple):
@@ -29,18 +32,21 @@ class Rows(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class LogisticLikelihood(Classifier):
+    """The classes' chances are the softmax of scores that are linear in the inputs."""
+
     contexts: list[str] | None = None
 
-    priors = (GaussianWeightsPrior,)
-    default_prior, weak_prior, default_dataset = "gaussian_weights", "standardized_weights", "blobs"
+    priors = (GaussianWeightsPrior, LogisticWeightsPrior)
+    default_prior, weak_prior, default_dataset = "logistic_weights", "logistic_weights", "blobs"
     default_precision = 1.0
+    has_laplace = True
 
     def describe(self) -> str:
         return f"logistic regression with {self.weight_count:,} weights"
 
     @cached_property
     def design(self) -> Design:
-        return Design(self.schema.inputs)
+        return Design(self.schema.inputs, self.schema.counts)
 
     @property
     def free_rows(self) -> int:
@@ -53,6 +59,21 @@ class LogisticLikelihood(Classifier):
     @property
     def dense(self) -> bool:
         return self.weight_count <= MOST_DENSE_WEIGHTS
+
+    @property
+    def true_posterior_in_reach(self) -> bool:
+        """Whether there are few enough weights for expectation propagation."""
+        return self.dense if self.classes <= FEW_CLASSES else self.weight_count <= MOST_WEIGHTS_OF_MANY_CLASSES
+
+    @property
+    def terms(self) -> Mapping[str, str]:
+        """What each listed weight multiplies, by the weight's name."""
+        return self.layout.terms if self.dense else {}
+
+    @cached_property
+    def layout(self) -> Layout:
+        """How the beliefs read inputs and name their weights."""
+        return Layout(self.design, self.labels, self.dense)
 
     @property
     def cost(self) -> int:
@@ -75,58 +96,25 @@ class LogisticLikelihood(Classifier):
         return Rows(design, data.outcomes[rows], np.ones(rows.shape) if weights is None else weights)
 
     def mle(self, statistics: Rows) -> Belief:
-        return Weights(self, self._fit(statistics, np.zeros(self.design.size)))
+        """The weights of highest likelihood, which do not exist where the inputs separate the classes."""
+        flat = np.zeros((1, self.design.size))
+        return PointWeights(self.layout, self._fit(statistics, DiagonalPrior(flat, flat)))
 
-    def posterior(self, prior: Any, statistics: Rows) -> Posterior:
-        penalty = prior.precision * (np.ones(self.design.size) if prior.standardize else self.design.raw_scales**2)
-        penalty[0] = 0
-        return LaplacePosterior(self, self._fit(statistics, penalty))
+    def posterior(self, prior: GaussianWeightsPrior | LogisticWeightsPrior, statistics: Rows) -> Posterior:
+        """The posterior under a prior of the config."""
+        scales = np.ones(self.design.size) if prior.standardize else self.design.raw_scales
+        precision = (prior.precision or self.default_precision) * scales[None] ** 2
+        precision[:, 0] = prior.constant_precision
+        return self.update(DiagonalPrior(precision, np.zeros_like(precision)), statistics)
 
-    def _fit(self, rows: Rows, penalty: Array) -> Fit:
+    def update(self, prior: DiagonalPrior, statistics: Rows) -> LaplacePosterior | TruePosterior:
+        """The posterior under any normal prior on the design's weights. Nothing is computed until it is asked for."""
+        fit = self._fit(statistics, prior)
+        if isinstance(fit, DenseFit) and self.true_posterior_in_reach:
+            return TruePosterior(self.layout, fit)
+        return LaplacePosterior(self.layout, fit)
+
+    def _fit(self, rows: Rows, prior: DiagonalPrior) -> Fit:
         if self.dense:
-            return DenseFit(rows.design, rows.labels, rows.weights, self.classes, penalty)
-        return SparseFit(rows.design[0], rows.labels, rows.weights, self.classes, penalty)
-
-
-@dataclass(frozen=True, eq=False)
-class Weights(Belief):
-    model: LogisticLikelihood
-    fit: Fit
-
-    @property
-    def defined(self) -> Array:
-        return self.fit.solution[1][:, None]
-
-    def inputs(self, features: Any) -> Any:
-        return self.model.design.dense(features) if self.model.dense else self.model.design.sparse(features)
-
-    def predict(self, inputs: Any = None) -> Distribution:
-        return Categorical(softmax(self.fit.scores(self.fit.solution[0], self.inputs(inputs))))
-
-    def marginals(self) -> Marginals:
-        if not isinstance(self.fit, DenseFit):
-            return
-        model, to_raw = self.model, np.kron(self.model.design.to_raw, np.eye(self.model.free_rows))
-        classes = [f"{label}," for label in model.labels] if model.free_rows > 1 else [""]
-        names = [f"w[{label}{i}]" for i in range(model.design.size) for label in classes]
-        centre = self.fit.solution[0].reshape(-1, len(to_raw)) @ to_raw.T
-        yield names, Normal(centre, np.sqrt(((to_raw @ self.fit.covariance) * to_raw).sum(axis=-1)))
-
-
-class LaplacePosterior(Weights, Posterior):
-    @property
-    def approximation(self) -> str:
-        return "laplace" if self.model.dense else "laplace_diagonal"
-
-    def mode(self) -> Belief:
-        return Weights(self.model, self.fit)
-
-    def predict(self, inputs: Any = None) -> Distribution:
-        """Each pair of classes by MacKay's probit approximation: its gap shrinks as its variance grows."""
-        design = self.inputs(inputs)
-        scores = self.fit.scores(self.fit.solution[0], design)
-        probs = np.empty_like(scores)
-        for k, variances in enumerate(self.fit.gap_variances(design)):
-            gaps = (scores - scores[..., k, None]) / np.sqrt(1 + np.pi / 8 * variances)
-            probs[..., k] = np.nan_to_num(1 / np.exp(gaps).sum(axis=-1))
-        return Categorical(probs / probs.sum(axis=-1, keepdims=True))
+            return DenseFit(rows.design, rows.labels, rows.weights, self.classes, prior)
+        return SparseFit(rows.design[0], rows.labels, rows.weights, self.classes, prior)

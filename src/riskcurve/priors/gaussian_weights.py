@@ -20,12 +20,15 @@ class GaussianWeightsPrior(Prior):
     scale: NonNegative = 0.0
     standardize: bool = False
     default_likelihood = "polynomial"
+    constant_precision = 0.0  # in a logistic model, whose constants it leaves flat
 
     def bind(self, likelihood: Any) -> Prior:
         return replace(self, precision=self.precision or likelihood.default_precision)
 
     def describe(self) -> str:
-        return f"normal weights with precision {shown(self.precision)}" + ", standardised" * self.standardize
+        """Say what it is in a phrase for the report."""
+        text = f"normal weights with precision {shown(self.precision)}"
+        return f"{text}, standardised" if self.standardize else text
 
     @property
     def from_pool(self) -> bool:

@@ -3,24 +3,35 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from riskcurve.caching import cached_property
 from riskcurve.numerics import matrices, newton
+from riskcurve.numerics.special import softmax
 from riskcurve.types import Array
+
+
+class DiagonalPrior(NamedTuple):
+    """Independent normal weights, alike for every class. Both arrays are shaped (training sets or 1, columns).
+
+    A precision of 0 is a flat prior. The constant, which is the first column, is flat in all the sets or in none.
+    """
+
+    precision: Array
+    mean: Array
 
 
 @dataclass(frozen=True, eq=False)
 class Fit(newton.Objective):
-    """Weights are shaped (training sets, columns, free rows). With two classes the first scores 0."""
+    """The posterior's mode. Weights are (training sets, columns, free rows); with two classes the first scores 0."""
 
     design: Any
     labels: Array
     counts: Array
     classes: int
-    penalty: Array
+    prior: DiagonalPrior
     last: dict[str, Array] = field(default_factory=dict)  # the latest probabilities, which `step` reuses
 
     @property
@@ -44,18 +55,22 @@ class Fit(newton.Objective):
 
     @cached_property
     def absent(self) -> Array:
-        """A class with no rows has a constant of minus infinity, on the boundary."""
-        return np.where(self.members.any(axis=1, keepdims=True), 0, -np.inf)
+        """An offset for each class. A flat constant of a class with no rows is minus infinity, on the boundary."""
+        return np.where(self.members.any(axis=1, keepdims=True) | (self.prior.precision[:, :1, None] > 0), 0, -np.inf)
+
+    @cached_property
+    def prior_mean(self) -> Array:
+        """The prior's mean in the shape of the weights."""
+        return self.prior.mean[..., None] + np.zeros_like(self.absent[..., self.free])
 
     @cached_property
     def solution(self) -> tuple[Array, Array]:
         """The weights, and whether they exist."""
-        weights = np.zeros((len(self.labels), len(self.penalty), self.members[..., self.free].shape[-1]))
-        exists = self.counts.sum(axis=1) > 0
-        if not exists.any() or (not self.penalty.any() and self.plainly_separable()):
+        weights, exists = self.prior_mean, (self.counts.sum(axis=1) > 0) | self.prior.precision.all(axis=1)
+        if not exists.any() or (not self.prior.precision.any() and self.plainly_separable()):
             return weights, np.zeros_like(exists)
         weights, step = newton.minimize(self, weights, self.tolerance)
-        if self.penalty.any():
+        if self.prior.precision.any():
             return weights, exists
         # On separable data the likelihood stops rising, but the scores never stop moving.
         moves = np.where(self.counts[..., None] > 0, self.scores(step, self.design), 0)
@@ -69,6 +84,10 @@ class Fit(newton.Objective):
         scores = self.product(design, weights)
         return self._padded(scores) + self.absent
 
+    def chances(self, design: Any) -> Array:
+        """Each class's chance at the mode, for the rows of a design matrix."""
+        return softmax(self.scores(self.solution[0], design))
+
     def value(self, weights: Array) -> Array:
         scores = self.scores(weights, self.design)
         scores -= scores.max(axis=-1, keepdims=True)
@@ -77,7 +96,11 @@ class Fit(newton.Objective):
         totals = np.einsum("rnk->rn", probs)
         self.last["probs"] = np.nan_to_num(probs / totals[..., None], copy=False)
         misfit = np.where(self.counts > 0, self.counts * (np.log(totals) - own), 0).sum(axis=1)
-        return misfit + np.einsum("rdk,rdk->rd", weights, weights) @ self.penalty / 2
+        return misfit + np.einsum("rdk,rdk->r", weights - self.prior_mean, self.prior_gradient(weights)) / 2
+
+    def prior_gradient(self, weights: Array) -> Array:
+        """The gradient of the prior's negative log density."""
+        return self.prior.precision[..., None] * (weights - self.prior_mean)
 
     def residuals(self) -> Array:
         return (self.members - self.counts[..., None] * self.last["probs"])[..., self.free]
@@ -87,11 +110,13 @@ class Fit(newton.Objective):
 
 
 class DenseFit(Fit):
+    """Many training sets, each with its whole Hessian."""
+
     def product(self, design: Any, weights: Array) -> Array:
         return design @ weights
 
     def step(self, weights: Array) -> tuple[Array, Array]:
-        descent = matrices.transposed(self.design) @ self.residuals() - self.penalty[:, None] * weights
+        descent = matrices.transposed(self.design) @ self.residuals() - self.prior_gradient(weights)
         flat = descent.reshape(len(weights), -1)
         step = newton.solve_damped(self._hessian() + self._shift, flat)
         return step.reshape(weights.shape), (step * flat).sum(axis=1)
@@ -102,8 +127,23 @@ class DenseFit(Fit):
         self.value(self.solution[0])
         return np.linalg.inv(newton.damped(self._hessian() + self._shift)) - self._shift
 
+    def contrasts(self, matrix: Array) -> tuple[Array, Array]:
+        """The estimate and standard error of each row of `matrix` times the weights; NaN where the data leave it open.
+
+        Indicators are redundant beside the constant, so the Hessian is inverted only where it is not singular.
+        """
+        self.value(self.solution[0])
+        hessian = self._hessian()
+        scale = np.sqrt(np.where(matrices.diagonal(hessian) > 0, matrices.diagonal(hessian), 1))
+        curvatures, axes = np.linalg.eigh(hessian / matrices.outer(scale))
+        squares, flat = (matrix / scale[:, None] @ axes) ** 2, curvatures[:, None] < 1e-12
+        known = np.where(flat, squares, 0).sum(axis=-1) <= 1e-12 * squares.sum(axis=-1)
+        variance = (squares / np.where(flat, np.inf, curvatures[:, None])).sum(axis=-1)
+        estimate = np.einsum("rw,tw->rt", self.solution[0].reshape(len(scale), -1), matrix)
+        return np.where(known, estimate, np.nan), np.where(known, np.sqrt(variance), np.nan)
+
     def gap_variances(self, design: Any) -> Iterator[Array]:
-        size = len(self.penalty)
+        size = design.shape[-1]
         free = self.covariance.shape[-1] // size
         blocks = self.covariance.reshape(-1, size, free, size, free).transpose(0, 1, 3, 2, 4)
         among = matrices.outer(design).reshape(len(design), -1) @ blocks.reshape(len(blocks), size**2, -1)
@@ -117,16 +157,16 @@ class DenseFit(Fit):
     def _shift(self) -> Array:
         """The projection on adding one number to an unpenalised weight of every class, which changes nothing."""
         if self.classes == 2:
-            return np.zeros((len(self.penalty),) * 2)
-        return np.kron(np.diag(self.penalty == 0), np.full((self.classes,) * 2, 1 / self.classes))
+            return np.zeros(())
+        return np.kron(_diagonal_matrices(self.prior.precision == 0), np.full((self.classes,) * 2, 1 / self.classes))
 
     def _hessian(self) -> Array:
         probs = self.last["probs"][..., self.free]
-        free = probs.shape[-1]
-        joint = (self.design[..., None] * probs[:, :, None]).reshape(*probs.shape[:2], len(self.penalty) * free)
+        free, size = probs.shape[-1], self.design.shape[-1]
+        joint = (self.design[..., None] * probs[:, :, None]).reshape(*probs.shape[:2], size * free)
         counted = matrices.transposed(joint * self.counts[..., None])
-        within = np.repeat(counted @ self.design, free, axis=-1) * np.tile(np.eye(free), (len(self.penalty),) * 2)
-        return within - counted @ joint + np.diag(np.repeat(self.penalty, free))
+        within = np.repeat(counted @ self.design, free, axis=-1) * np.tile(np.eye(free), (size, size))
+        return within - counted @ joint + _diagonal_matrices(np.repeat(self.prior.precision, free, axis=1))
 
 
 class SparseFit(Fit):
@@ -135,7 +175,7 @@ class SparseFit(Fit):
     @property
     def tolerance(self) -> float:
         """About 1e-7 nats a row remain after the last step. A weak prior leaves flatter directions."""
-        return 1e-6 * float(self.counts.sum() * np.clip(self.penalty[1:].min(), 0.01, 1))
+        return 1e-6 * float(self.counts.sum() * np.clip(self.prior.precision[0, 1:].min(), 0.01, 1))
 
     def product(self, design: Any, weights: Array) -> Array:
         return (design @ weights[0])[None]
@@ -148,7 +188,7 @@ class SparseFit(Fit):
 
     def step(self, weights: Array) -> tuple[Array, Array]:
         """No weight moves by more than 1. Rare columns would overshoot, and shorten the step of all."""
-        descent = self.design.T @ self.residuals()[0] - self.penalty[:, None] * weights[0]
+        descent = self.design.T @ self.residuals()[0] - self.prior_gradient(weights)[0]
         step = self._solve(descent.astype(np.float32)).astype(float)
         short = step / max(np.abs(step).max(), 1), self._centred(step.clip(-1, 1))
         best = max(short, key=lambda each: np.vdot(each, descent))
@@ -158,7 +198,7 @@ class SparseFit(Fit):
         """Roughly H⁻¹ times it. Nested indicators are so collinear that the whole diagonal overcorrects."""
         probs = self.last["probs"][0][:, self.free].astype(np.float32)
         counted = probs * self.counts[0, :, None].astype(np.float32)
-        penalty, rows = self.penalty[:, None].astype(np.float32), self._single
+        penalty, rows = self.prior.precision.T.astype(np.float32), self._single
         inverse = self._curvature() ** np.float32(-0.6)
         step, direction = np.zeros_like(residual), self._centred(inverse * residual)
         size = start = np.vdot(residual, direction)
@@ -194,7 +234,7 @@ class SparseFit(Fit):
         """The Hessian's diagonal."""
         probs = self.last["probs"][0][:, self.free]
         spread = (self.counts[0, :, None] * probs * (1 - probs)).astype(np.float32)
-        return self._squares.T @ spread + (self.penalty[:, None] + 1e-9).astype(np.float32)
+        return self._squares.T @ spread + (self.prior.precision.T + 1e-9).astype(np.float32)
 
     @cached_property
     def _single(self) -> Any:
@@ -203,3 +243,7 @@ class SparseFit(Fit):
     @cached_property
     def _squares(self) -> Any:
         return self._single.power(2)
+
+
+def _diagonal_matrices(diagonals: Array) -> Array:
+    return diagonals[..., None] * np.eye(diagonals.shape[-1])

@@ -1,0 +1,152 @@
+"""What the estimators believe of a logistic model: a point, Laplace's approximation, or the true posterior."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from riskcurve.beliefs import Belief, Marginals, Posterior
+from riskcurve.caching import cached_property
+from riskcurve.data import Features
+from riskcurve.distributions import Categorical, Distribution, Normal
+from riskcurve.likelihoods.design import Design
+from riskcurve.likelihoods.solvers.logistic import DenseFit, Fit
+from riskcurve.likelihoods.solvers.propagation import NormalWeights, propagate
+from riskcurve.likelihoods.solvers.sites import Scores, class_basis, mean_chances
+from riskcurve.statistics import taken
+from riskcurve.types import Array, Name
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """The columns and classes of a logistic model, and the contrasts by which its weights are listed."""
+
+    design: Design
+    labels: Sequence[Name]
+    dense: bool
+
+    @cached_property
+    def terms(self) -> dict[str, str]:
+        """The term of each listed weight, by its name. With more than two classes the name holds the class."""
+        classes = [f"{label}," for label in self.labels[1:]] if len(self.labels) > 2 else [""]
+        return {f"w[{label}{i}]": term for label in classes for i, term in enumerate(self.design.terms)}
+
+    def to_terms(self, basis: Array) -> Array:
+        """The matrix from flattened weights to the listed contrasts, where `basis` gives the classes' scores."""
+        matrix = np.einsum("ki,td->ktdi", basis[1:] - basis[0], self.design.to_terms)
+        return matrix.reshape(len(self.terms), -1)
+
+    def rows(self, inputs: Features) -> Any:
+        """The design matrix of the inputs, which is sparse for a large model."""
+        return self.design.dense(inputs) if self.dense else self.design.sparse(inputs)
+
+
+@dataclass(frozen=True, eq=False)
+class PointWeights(Belief):
+    """The weights at the mode, with standard errors from the curvature there."""
+
+    layout: Layout
+    fit: Fit
+
+    @property
+    def defined(self) -> Array:
+        """Whether the mode exists."""
+        return self.fit.solution[1][:, None]
+
+    def predict(self, inputs: Any = None) -> Distribution:
+        """The chance of each class."""
+        return Categorical(self.fit.chances(self.layout.rows(inputs)))
+
+    def parameter(self, name: str, inputs: Any = None) -> Distribution:
+        """`w` is the listed contrasts, shaped (training sets, 1, contrasts)."""
+        if name != "w" or not isinstance(self.fit, DenseFit):
+            raise KeyError(name)
+        centre, sd = self._contrasts(self.fit)
+        offsets = self.fit.absent[:, 0]
+        centre[:, :: len(self.layout.design.terms)] += offsets[:, 1:] - offsets[:, :1]
+        return Normal(centre[:, None], sd[:, None])
+
+    def marginals(self) -> Marginals:
+        """Each term's weight on the raw scale, against the first level and the first class."""
+        if self.layout.dense:
+            yield list(self.layout.terms), self.parameter("w")
+
+    def _contrasts(self, fit: DenseFit) -> tuple[Array, Array]:
+        return fit.contrasts(self.layout.to_terms(np.eye(fit.classes)[:, fit.free]))
+
+
+class LaplacePosterior(PointWeights, Posterior):
+    """The normal distribution with the posterior's mode and curvature."""
+
+    @property
+    def approximation(self) -> str:
+        """A large model keeps only the diagonal of the curvature."""
+        return "laplace" if self.layout.dense else "laplace_diagonal"
+
+    def mode(self) -> Belief:
+        """The MAP estimate."""
+        return PointWeights(self.layout, self.fit)
+
+    def laplace(self) -> Belief:
+        """It is its own approximation."""
+        return self
+
+    def predict(self, inputs: Any = None) -> Distribution:
+        """Each pair of classes by MacKay's probit approximation: its gap shrinks as its variance grows."""
+        design = self.layout.rows(inputs)
+        scores = self.fit.scores(self.fit.solution[0], design)
+        unseen = _unseen_variance(self, inputs)[..., None] * (1 if self.fit.classes == 2 else 2)
+        probs = np.empty_like(scores)
+        for k, variances in enumerate(self.fit.gap_variances(design)):
+            gaps = (scores - scores[..., k, None]) / np.sqrt(1 + np.pi / 8 * (variances + unseen))
+            probs[..., k] = np.nan_to_num(1 / np.exp(gaps).sum(axis=-1))
+        return Categorical(probs / probs.sum(axis=-1, keepdims=True))
+
+
+@dataclass(frozen=True, eq=False)
+class TruePosterior(PointWeights, Posterior):
+    """The posterior, with the mean and covariance that expectation propagation finds."""
+
+    fit: DenseFit
+
+    def mode(self) -> Belief:
+        """The MAP estimate."""
+        return PointWeights(self.layout, self.fit)
+
+    def laplace(self) -> Belief:
+        """The normal approximation at the mode."""
+        return LaplacePosterior(self.layout, self.fit)
+
+    def log_evidence(self) -> Array:
+        """The log marginal likelihood of each training set, in nats; NaN where the constants are flat."""
+        return self._solution[1]
+
+    def predict(self, inputs: Any = None) -> Distribution:
+        """The chance of each class, averaged over the posterior."""
+        design, unseen = self.layout.rows(inputs), _unseen_variance(self, inputs)
+        offsets = self.fit.absent
+        chances = np.full((len(offsets), len(design), self.fit.classes), np.nan)
+        unseen = np.broadcast_to(unseen, chances.shape[:2])[..., None, None] * np.eye(self.fit.classes - 1)
+        for i in np.flatnonzero(self.defined):
+            mean, covariance = taken(taken(self._solution[0], [i]).scores(design), 0)
+            scores = Scores(mean, covariance + unseen[i])
+            chances[i] = mean_chances(scores, np.broadcast_to(offsets[i], chances.shape[1:]))
+        return Categorical(chances)
+
+    @cached_property
+    def _solution(self) -> tuple[NormalWeights, Array]:
+        return propagate(self.fit)
+
+    def _contrasts(self, fit: DenseFit) -> tuple[Array, Array]:
+        (mean, covariance), matrix = self._solution[0], self.layout.to_terms(class_basis(fit.classes))
+        centre = np.einsum("rw,tw->rt", mean.reshape(len(mean), -1), matrix)
+        return centre, np.sqrt((matrix @ covariance * matrix).sum(axis=-1))
+
+
+def _unseen_variance(belief: PointWeights, inputs: Features) -> Array:
+    """The prior variance of the levels that the pool lacks, in each row's score. It is (training sets or 1, rows)."""
+    design = belief.layout.design
+    if not design.level_columns:
+        return np.zeros((1, len(inputs)))
+    return design.unseen(inputs) / belief.fit.prior.precision[:, [design.level_columns[0].start]]

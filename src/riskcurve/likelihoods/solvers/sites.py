@@ -1,0 +1,195 @@
+"""What one row says about its scores: the class chances under normal scores, and the row's normal site.
+
+A row has one score fewer than there are classes. Rows are on the first axis of every array.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import log_ndtr, ndtri
+
+from riskcurve.numerics import matrices
+from riskcurve.numerics.quadrature import Rule
+from riskcurve.types import Array
+
+# The logistic function is this mixture of normal CDFs, to 3e-9 (Monahan and Stefanski, 1992).
+PROBIT_SHARES, PROBIT_SLOPES = np.array(
+    [
+        [0.003246343272134, 1.365340806296348],
+        [0.051517477033972, 1.059523971016916],
+        [0.195077912673858, 0.830791313765644],
+        [0.315569823632818, 0.650732166639391],
+        [0.274149576158423, 0.508135425366489],
+        [0.131076880695470, 0.396313345166341],
+        [0.027912418727972, 0.308904252267995],
+        [0.001449567805354, 0.238212616409306],
+    ]
+).T[..., None]
+NARROW, WIDE = 0.25, 6.0  # variances of a score past which a finer rule is needed
+HELD = 200_000  # values worked on at once, which then stay in the processor's cache
+
+
+class Scores(NamedTuple):
+    """A normal distribution of each row's scores."""
+
+    mean: Array
+    covariance: Array
+
+
+class Sites(NamedTuple):
+    """The function exp(shift · f - f · precision f / 2) of each row's scores f, in place of its likelihood."""
+
+    precision: Array
+    shift: Array
+
+
+@cache
+def class_basis(classes: int) -> Array:
+    """The matrix from a row's scores to those of the classes: the log odds for two, Helmert's contrasts for more."""
+    if classes == 2:
+        return np.array([[0.0], [1.0]])
+    basis = np.triu(np.ones((classes, classes - 1))) - np.eye(classes, classes - 1, -1) * np.arange(1, classes)
+    return basis / np.linalg.norm(basis, axis=0)
+
+
+def mean_chances(scores: Scores, offsets: Array) -> Array:
+    """The expected chance of each class. An offset of minus infinity rules its class out."""
+    chances = np.empty(offsets.shape)
+    if offsets.shape[1] == 2:
+        mean, variance = scores.mean[:, 0], scores.covariance[:, 0, 0]
+        for rows in _blocks(np.arange(len(mean)), len(PROBIT_SLOPES)):
+            lesser = np.exp(_log_mean_logistic(-np.abs(mean[rows]), variance[rows])[0])
+            pair = np.column_stack([lesser, 1 - lesser])
+            chances[rows] = np.where(mean[rows, None] > 0, pair, pair[:, ::-1])
+        return np.where(offsets.any(axis=1, keepdims=True), offsets == 0, chances)
+    for rows, (points, weights), _ in _rules(scores.covariance):
+        logs = _log_chances(scores.mean[rows], np.linalg.cholesky(scores.covariance[rows]), offsets[rows], points)
+        chances[rows] = np.exp(logs, out=logs) @ weights
+    return chances
+
+
+def match_moments(labels: Array, marginal: Scores, sites: Sites, offsets: Array) -> tuple[Sites, Array]:
+    """The sites that give each row's cavity the moments that its likelihood does, and each row's log evidence.
+
+    The cavity is the marginal without the row's own site. The evidence is that of the likelihood under the cavity,
+    less that of the old site scaled to 1 at the marginal's mean.
+    """
+    match = _match_logistic if offsets.shape[1] == 2 else _match_softmax
+    return match(labels, marginal, sites, offsets)
+
+
+def _match_logistic(labels: Array, marginal: Scores, sites: Sites, offsets: Array) -> tuple[Sites, Array]:
+    precision, shift, evidence = np.empty((3, len(labels)))
+    for rows in _blocks(np.arange(len(labels)), len(PROBIT_SLOPES)):
+        mean, own, sign = marginal.mean[rows, 0], sites.precision[rows, 0, 0], 2.0 * labels[rows] - 1
+        kept = np.maximum(1 - marginal.covariance[rows, 0, 0] * own, 1e-12)
+        variance, gradient = marginal.covariance[rows, 0, 0] / kept, sites.shift[rows, 0] - own * mean
+        mean = mean - variance * gradient
+        log_chance, slope, curvature = _log_mean_logistic(sign * mean, variance)
+        precision[rows] = curvature / np.maximum(1 - curvature * variance, 1e-12)
+        shift[rows] = sign * slope + precision[rows] * (mean + variance * sign * slope)
+        evidence[rows] = log_chance + (variance * gradient**2 - np.log(kept)) / 2
+    return Sites(precision[:, None, None], shift[:, None]), evidence
+
+
+def _log_mean_logistic(mean: Array, variance: Array) -> tuple[Array, Array, Array]:
+    """log E σ(f) for a normal f, its derivative in the mean, and its second derivative negated."""
+    # σ(f) = exp(f) σ(-f) moves the far tail to where the mixture's error is small beside the answer.
+    far = mean < -variance / 2
+    slopes = 1 / np.sqrt(PROBIT_SLOPES**-2 + variance)
+    z = slopes * np.where(far, -mean - variance, mean)
+    logs = log_ndtr(z)
+    top = np.maximum(logs[0], logs[-1])
+    total = (PROBIT_SHARES * np.exp(logs - top)).sum(axis=0)
+    densities = PROBIT_SHARES * slopes * np.exp(-z * z / 2 - top) / (np.sqrt(2 * np.pi) * total)
+    slope = densities.sum(axis=0)
+    curvature = np.maximum(slope**2 + (densities * z * slopes).sum(axis=0), 0)
+    return top + np.log(total) + np.where(far, mean + variance / 2, 0), np.where(far, 1 - slope, slope), curvature
+
+
+def _match_softmax(labels: Array, marginal: Scores, sites: Sites, offsets: Array) -> tuple[Sites, Array]:
+    """Works in the cavity's standard units, with the rule's points moved to the marginal's mean."""
+    basis, identity = class_basis(offsets.shape[1]), np.eye(offsets.shape[1] - 1)
+    matched, evidence = Sites(*map(np.empty_like, sites)), np.empty(len(labels))
+    kept = identity * (1 + 1e-10) - marginal.covariance @ sites.precision
+    cavity = np.linalg.solve(kept, marginal.covariance)
+    gradient = sites.shift - np.einsum("nij,nj->ni", sites.precision, marginal.mean)
+    for rows, (points, weights), wide in _rules(cavity):
+        root = matrices.cholesky(cavity[rows])
+        moved = np.einsum("nji,nj->ni", root, gradient[rows])
+        logs = _log_chances(marginal.mean[rows], root, offsets[rows], points)
+        tilt = logs[np.arange(len(rows)), labels[rows]] - np.einsum("ni,qi->nq", moved, points)
+        top = tilt.max(axis=1)
+        shares = weights * np.exp(tilt - top[:, None])
+        total = shares.sum(axis=1)
+        shares /= total[:, None]
+        if wide:
+            mean, covariance = _moments(points.T, shares)
+            mean += moved
+        else:  # Stein's identity gives the small change in the moments without cancellation.
+            chances, spread = _moments(np.exp(logs, out=logs), shares)
+            loadings = basis @ root
+            mean = loadings[np.arange(len(rows)), labels[rows]] - np.einsum("nk,nki->ni", chances, loadings)
+            change = 2 * spread + matrices.outer(chances) - chances[..., None] * np.eye(len(basis))
+            covariance = identity + matrices.transposed(loadings) @ change @ loadings
+        # A log-concave likelihood never widens the cavity, though the rule's error can.
+        variances, axes = np.linalg.eigh(covariance)
+        back = np.linalg.inv(matrices.transposed(root))
+        axes = back @ axes
+        precision = axes * (1 / variances.clip(0.05, 1) - 1)[:, None] @ matrices.transposed(axes)
+        centre = marginal.mean[rows] + np.einsum("nij,nj->ni", root, mean - moved)
+        matched.precision[rows] = precision
+        matched.shift[rows] = np.einsum("nij,nj->ni", back, mean) + np.einsum("nij,nj->ni", precision, centre)
+        evidence[rows] = top + np.log(total)
+    return matched, evidence - np.linalg.slogdet(kept)[1] / 2
+
+
+def _moments(values: Array, shares: Array) -> tuple[Array, Array]:
+    """The weighted mean and covariance, with the points on the last axis."""
+    weighted = values * shares[:, None]
+    mean = weighted.sum(axis=-1)
+    return mean, weighted @ matrices.transposed(values) - matrices.outer(mean)
+
+
+def _log_chances(mean: Array, root: Array, offsets: Array, points: Array) -> Array:
+    """The log softmax at each point of a rule, shaped (rows, classes, points)."""
+    basis = class_basis(offsets.shape[1])
+    logs = basis @ root @ points.T
+    logs += (np.einsum("ni,ki->nk", mean, basis) + offsets)[..., None]
+    logs -= logs.max(axis=1, keepdims=True)
+    logs -= np.log(np.exp(logs).sum(axis=1, keepdims=True))
+    return logs
+
+
+def _rules(covariance: Array) -> Iterator[tuple[Array, Rule, bool]]:
+    """Blocks of rows, each with a rule that is fine enough for their spread, and whether that spread is wide."""
+    size = covariance.shape[-1]
+    grades = np.digitize(matrices.diagonal(covariance).max(axis=-1), [NARROW, WIDE])
+    for grade, rule in enumerate([_axis_rule(size), _lattice_rule(size, 16 * size), _lattice_rule(size, 64 * size)]):
+        for rows in _blocks(np.flatnonzero(grades == grade), (size + 1) * len(rule[1])):
+            yield rows, rule, grade == 2
+
+
+def _blocks(rows: Array, width: int) -> Iterator[Array]:
+    step = max(HELD // width, 1)
+    return (rows[first : first + step] for first in range(0, len(rows), step))
+
+
+def _axis_rule(size: int) -> Rule:
+    """Two points on each axis, which is exact for cubics under the standard normal."""
+    return np.sqrt(size) * np.vstack([np.eye(size), -np.eye(size)]), np.full(2 * size, 0.5 / size)
+
+
+@cache
+def _lattice_rule(size: int, pairs: int) -> Rule:
+    """Mirrored points of a Kronecker sequence, spread out to reach the tails, and exact for cubics."""
+    primes = [k for k in range(2, 400) if all(k % j for j in range(2, k))][: size - 1]
+    steps = np.arange(pairs)[:, None] + 0.5
+    points = ndtri(np.hstack([steps / (2 * pairs), steps * np.sqrt(primes) % 1]))
+    stretch = 1 + 1 / size
+    weights = np.exp((1 - stretch**2) * (points**2).sum(axis=1) / 2)
+    weights /= weights.sum()
+    points = np.linalg.solve(np.linalg.cholesky(points.T * weights @ points), points.T).T
+    return np.vstack([points, -points]), np.tile(weights / 2, 2)
