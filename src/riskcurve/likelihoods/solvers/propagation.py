@@ -72,10 +72,8 @@ def _problem(fit: DenseFit) -> _Problem:
     precision = diagonal[..., None] * np.eye(diagonal.shape[1])
     shift = diagonal * _in_basis(fit, fit.prior_mean).reshape(sets, -1)
     # No row informs the flat constant of a class that is ruled out, and no chance depends on it, so it is pinned.
-    ruled_out = np.isinf(offsets)
-    if fit.classes == 2:
-        ruled_out = ruled_out.any(axis=1, keepdims=True)
-    precision[:, :size, :size] += (basis.T * ruled_out[:, None]) @ basis
+    centred = basis - basis.mean(axis=0)
+    precision[:, :size, :size] += (centred.T * np.isinf(offsets)[:, None]) @ centred
     counts = np.where(np.isfinite(offsets).sum(axis=1, keepdims=True) > 1, fit.counts, 0)
     return _Problem(fit.design, fit.labels, counts, offsets, Sites(precision, shift))
 
