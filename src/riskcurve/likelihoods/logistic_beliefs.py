@@ -9,13 +9,16 @@ import numpy as np
 from riskcurve.beliefs import Belief, Marginals, Posterior
 from riskcurve.caching import cached_property
 from riskcurve.data import Features
-from riskcurve.distributions import Categorical, Distribution, Normal
+from riskcurve.distributions import Categorical, Distribution, Mixture, Normal
 from riskcurve.likelihoods.design import Design
+from riskcurve.likelihoods.solvers.importance import DRAWS, Draws, correct_skew
 from riskcurve.likelihoods.solvers.logistic import DenseFit, Fit
-from riskcurve.likelihoods.solvers.propagation import NormalWeights, propagate
+from riskcurve.likelihoods.solvers.propagation import NormalWeights, Problem, pose, propagate
 from riskcurve.likelihoods.solvers.sites import Scores, class_basis, mean_chances
 from riskcurve.statistics import taken
 from riskcurve.types import Array, Name
+
+KERNEL = 0.1  # the sd of the normal that smooths each draw, as a share of the posterior's
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,18 +65,19 @@ class PointWeights(Belief):
         """`w` is the listed contrasts, shaped (training sets, 1, contrasts)."""
         if name != "w" or not isinstance(self.fit, DenseFit):
             raise KeyError(name)
-        centre, sd = self._contrasts(self.fit)
-        offsets = self.fit.absent[:, 0]
-        centre[:, :: len(self.layout.design.terms)] += offsets[:, 1:] - offsets[:, :1]
-        return Normal(centre[:, None], sd[:, None])
+        offsets = self.fit.absent
+        constants = np.zeros((len(offsets), 1, len(self.layout.terms)))
+        constants[..., :: len(self.layout.design.terms)] = offsets[..., 1:] - offsets[..., :1]
+        return self._contrasts(self.fit, constants)
 
     def marginals(self) -> Marginals:
         """Each term's weight on the raw scale, against the first level and the first class."""
         if self.layout.dense:
             yield list(self.layout.terms), self.parameter("w")
 
-    def _contrasts(self, fit: DenseFit) -> tuple[Array, Array]:
-        return fit.contrasts(self.layout.to_terms(np.eye(fit.classes)[:, fit.free]))
+    def _contrasts(self, fit: DenseFit, offsets: Array) -> Distribution:
+        centre, sd = fit.contrasts(self.layout.to_terms(np.eye(fit.classes)[:, fit.free]))
+        return Normal(centre[:, None] + offsets, sd[:, None])
 
 
 class LaplacePosterior(PointWeights, Posterior):
@@ -106,7 +110,7 @@ class LaplacePosterior(PointWeights, Posterior):
 
 @dataclass(frozen=True, eq=False)
 class TruePosterior(PointWeights, Posterior):
-    """The posterior, with the mean and covariance that expectation propagation finds."""
+    """The posterior by expectation propagation, with importance weights where it is skewed."""
 
     fit: DenseFit
 
@@ -127,21 +131,40 @@ class TruePosterior(PointWeights, Posterior):
         design, unseen = self.layout.rows(inputs), _unseen_variance(self, inputs)
         offsets = self.fit.absent
         chances = np.full((len(offsets), len(design), self.fit.classes), np.nan)
-        unseen = np.broadcast_to(unseen, chances.shape[:2])[..., None, None] * np.eye(self.fit.classes - 1)
+        unseen = np.broadcast_to(unseen, chances.shape[:2])
         for i in np.flatnonzero(self.defined):
-            mean, covariance = taken(taken(self._solution[0], [i]).scores(design), 0)
-            scores = Scores(mean, covariance + unseen[i])
-            chances[i] = mean_chances(scores, np.broadcast_to(offsets[i], chances.shape[1:]))
+            by_normal = np.ones(len(design), bool)
+            if draws := self._draws(i):
+                by_normal = unseen[i] > 0  # a new level's weight is not among the draws
+                chances[i, ~by_normal] = draws.mean_chances(design[~by_normal], offsets[i, 0])
+            mean, covariance = taken(taken(self._solution[0], [i]).scores(design[by_normal]), 0)
+            covariance += unseen[i, by_normal, None, None] * np.eye(self.fit.classes - 1)
+            chances[i, by_normal] = mean_chances(Scores(mean, covariance), offsets[i].repeat(len(mean), axis=0))
         return Categorical(chances)
 
     @cached_property
     def _solution(self) -> tuple[NormalWeights, Array]:
         return propagate(self.fit)
 
-    def _contrasts(self, fit: DenseFit) -> tuple[Array, Array]:
+    @cached_property
+    def _problem(self) -> Problem:
+        return pose(self.fit)
+
+    def _draws(self, index: int) -> Draws | None:
+        return correct_skew(self._problem, self._solution[0], index)
+
+    def _contrasts(self, fit: DenseFit, offsets: Array) -> Distribution:
         (mean, covariance), matrix = self._solution[0], self.layout.to_terms(class_basis(fit.classes))
-        centre = np.einsum("rw,tw->rt", mean.reshape(len(mean), -1), matrix)
-        return centre, np.sqrt((matrix @ covariance * matrix).sum(axis=-1))
+        centre = np.einsum("rw,tw->rt", mean.reshape(len(mean), -1), matrix)[:, None] + offsets
+        sd = np.sqrt((matrix @ covariance * matrix).sum(axis=-1))[:, None]
+        skewed = {i: draws for i in range(len(mean)) if (draws := self._draws(i))}
+        if not skewed:
+            return Normal(centre, sd)
+        centres, shares = centre[..., None].repeat(DRAWS, axis=-1), np.full((len(mean), 1, 1, DRAWS), 1 / DRAWS)
+        for i, draws in skewed.items():
+            centres[i] = matrix @ draws.weights.reshape(DRAWS, -1).T + offsets[i, ..., None]
+            shares[i], sd[i] = draws.shares, KERNEL * sd[i]
+        return Mixture(shares, Normal(centres, sd[..., None]))
 
 
 def _unseen_variance(belief: PointWeights, inputs: Features) -> Array:

@@ -29,7 +29,9 @@ class NormalWeights(NamedTuple):
         return Scores(design @ self.mean, np.stack(rows, axis=-2))
 
 
-class _Problem(NamedTuple):
+class Problem(NamedTuple):
+    """The rows and the prior of each training set, in the `class_basis`."""
+
     design: Array
     labels: Array
     counts: Array
@@ -43,7 +45,7 @@ def propagate(fit: DenseFit) -> tuple[NormalWeights, Array]:
     It starts from Laplace's approximation. A row that counts several times is that many equal sites. Each training
     set is damped and stopped by its own progress, so its batch makes no difference.
     """
-    problem, sites = _problem(fit), _laplace_sites(fit)
+    problem, sites = pose(fit), _laplace_sites(fit)
     posterior, evidence = _combine(problem, sites), np.zeros(len(fit.labels))
     active, step, last = np.arange(len(evidence)), np.ones(len(evidence)), np.zeros_like(_summary(posterior))
     for _ in range(MOST_SWEEPS):
@@ -65,7 +67,8 @@ def propagate(fit: DenseFit) -> tuple[NormalWeights, Array]:
     return posterior, np.where(fit.prior.precision.all(axis=1), evidence, np.nan)
 
 
-def _problem(fit: DenseFit) -> _Problem:
+def pose(fit: DenseFit) -> Problem:
+    """The problem whose mode `fit` finds."""
     basis, offsets = class_basis(fit.classes), fit.absent[:, 0]
     sets, size = len(offsets), basis.shape[1]
     diagonal = np.broadcast_to(np.repeat(fit.prior.precision, size, axis=1), (sets, fit.design.shape[-1] * size))
@@ -75,7 +78,7 @@ def _problem(fit: DenseFit) -> _Problem:
     centred = basis - basis.mean(axis=0)
     precision[:, :size, :size] += (centred.T * np.isinf(offsets)[:, None]) @ centred
     counts = np.where(np.isfinite(offsets).sum(axis=1, keepdims=True) > 1, fit.counts, 0)
-    return _Problem(fit.design, fit.labels, counts, offsets, Sites(precision, shift))
+    return Problem(fit.design, fit.labels, counts, offsets, Sites(precision, shift))
 
 
 def _in_basis(fit: DenseFit, weights: Array) -> Array:
@@ -91,7 +94,7 @@ def _laplace_sites(fit: DenseFit) -> Sites:
     return Sites(precision, basis[fit.labels] - expected + np.einsum("rnij,rnj->rni", precision, scores))
 
 
-def _combine(problem: _Problem, sites: Sites) -> NormalWeights:
+def _combine(problem: Problem, sites: Sites) -> NormalWeights:
     """The product of the prior and the sites."""
     (sets, rows, columns), size = problem.design.shape, sites.shift.shape[-1]
     counted = matrices.transposed(problem.design * problem.counts[..., None])
@@ -102,7 +105,7 @@ def _combine(problem: _Problem, sites: Sites) -> NormalWeights:
     return NormalWeights((covariance @ shift[..., None]).reshape(sets, columns, size), covariance)
 
 
-def _sweep(problem: _Problem, posterior: NormalWeights, sites: Sites) -> tuple[Sites, Array]:
+def _sweep(problem: Problem, posterior: NormalWeights, sites: Sites) -> tuple[Sites, Array]:
     """New sites for the rows that count, and the sum of their terms in the log evidence."""
     used = problem.counts > 0
     marginal, offsets = taken(posterior.scores(problem.design), used), problem.offsets[np.nonzero(used)[0]]

@@ -3,15 +3,14 @@
 A row has one score fewer than there are classes. Rows are on the first axis of every array.
 """
 
-from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import log_ndtr, ndtri
+from scipy.special import log_ndtr
 
+from riskcurve.likelihoods.solvers.rules import blocks, graded_rules
 from riskcurve.numerics import matrices
-from riskcurve.numerics.quadrature import Rule
 from riskcurve.types import Array
 
 # The logistic function is this mixture of normal CDFs, to 3e-9 (Monahan and Stefanski, 1992).
@@ -27,8 +26,6 @@ PROBIT_SHARES, PROBIT_SLOPES = np.array(
         [0.001449567805354, 0.238212616409306],
     ]
 ).T[..., None]
-NARROW, WIDE = 0.25, 6.0  # variances of a score past which a finer rule is needed
-HELD = 200_000  # values worked on at once, which then stay in the processor's cache
 
 
 class Scores(NamedTuple):
@@ -59,12 +56,12 @@ def mean_chances(scores: Scores, offsets: Array) -> Array:
     chances = np.empty(offsets.shape)
     if offsets.shape[1] == 2:
         mean, variance = scores.mean[:, 0], scores.covariance[:, 0, 0]
-        for rows in _blocks(np.arange(len(mean)), len(PROBIT_SLOPES)):
+        for rows in blocks(np.arange(len(mean)), len(PROBIT_SLOPES)):
             lesser = np.exp(_log_mean_logistic(-np.abs(mean[rows]), variance[rows])[0])
             pair = np.column_stack([lesser, 1 - lesser])
             chances[rows] = np.where(mean[rows, None] > 0, pair, pair[:, ::-1])
         return np.where(offsets.any(axis=1, keepdims=True), offsets == 0, chances)
-    for rows, (points, weights), _ in _rules(scores.covariance):
+    for rows, (points, weights), _ in graded_rules(scores.covariance):
         logs = _log_chances(scores.mean[rows], np.linalg.cholesky(scores.covariance[rows]), offsets[rows], points)
         chances[rows] = np.exp(logs, out=logs) @ weights
     return chances
@@ -82,7 +79,7 @@ def match_moments(labels: Array, marginal: Scores, sites: Sites, offsets: Array)
 
 def _match_logistic(labels: Array, marginal: Scores, sites: Sites, offsets: Array) -> tuple[Sites, Array]:
     precision, shift, evidence = np.empty((3, len(labels)))
-    for rows in _blocks(np.arange(len(labels)), len(PROBIT_SLOPES)):
+    for rows in blocks(np.arange(len(labels)), len(PROBIT_SLOPES)):
         mean, own, sign = marginal.mean[rows, 0], sites.precision[rows, 0, 0], 2.0 * labels[rows] - 1
         kept = np.maximum(1 - marginal.covariance[rows, 0, 0] * own, 1e-12)
         variance, gradient = marginal.covariance[rows, 0, 0] / kept, sites.shift[rows, 0] - own * mean
@@ -116,7 +113,7 @@ def _match_softmax(labels: Array, marginal: Scores, sites: Sites, offsets: Array
     kept = identity * (1 + 1e-10) - marginal.covariance @ sites.precision
     cavity = np.linalg.solve(kept, marginal.covariance)
     gradient = sites.shift - np.einsum("nij,nj->ni", sites.precision, marginal.mean)
-    for rows, (points, weights), wide in _rules(cavity):
+    for rows, (points, weights), wide in graded_rules(cavity):
         root = matrices.cholesky(cavity[rows])
         moved = np.einsum("nji,nj->ni", root, gradient[rows])
         logs = _log_chances(marginal.mean[rows], root, offsets[rows], points)
@@ -161,35 +158,3 @@ def _log_chances(mean: Array, root: Array, offsets: Array, points: Array) -> Arr
     logs -= logs.max(axis=1, keepdims=True)
     logs -= np.log(np.exp(logs).sum(axis=1, keepdims=True))
     return logs
-
-
-def _rules(covariance: Array) -> Iterator[tuple[Array, Rule, bool]]:
-    """Blocks of rows, each with a rule that is fine enough for their spread, and whether that spread is wide."""
-    size = covariance.shape[-1]
-    grades = np.digitize(matrices.diagonal(covariance).max(axis=-1), [NARROW, WIDE])
-    for grade, rule in enumerate([_axis_rule(size), _lattice_rule(size, 16 * size), _lattice_rule(size, 64 * size)]):
-        for rows in _blocks(np.flatnonzero(grades == grade), (size + 1) * len(rule[1])):
-            yield rows, rule, grade == 2
-
-
-def _blocks(rows: Array, width: int) -> Iterator[Array]:
-    step = max(HELD // width, 1)
-    return (rows[first : first + step] for first in range(0, len(rows), step))
-
-
-def _axis_rule(size: int) -> Rule:
-    """Two points on each axis, which is exact for cubics under the standard normal."""
-    return np.sqrt(size) * np.vstack([np.eye(size), -np.eye(size)]), np.full(2 * size, 0.5 / size)
-
-
-@cache
-def _lattice_rule(size: int, pairs: int) -> Rule:
-    """Mirrored points of a Kronecker sequence, spread out to reach the tails, and exact for cubics."""
-    primes = [k for k in range(2, 400) if all(k % j for j in range(2, k))][: size - 1]
-    steps = np.arange(pairs)[:, None] + 0.5
-    points = ndtri(np.hstack([steps / (2 * pairs), steps * np.sqrt(primes) % 1]))
-    stretch = 1 + 1 / size
-    weights = np.exp((1 - stretch**2) * (points**2).sum(axis=1) / 2)
-    weights /= weights.sum()
-    points = np.linalg.solve(np.linalg.cholesky(points.T * weights @ points), points.T).T
-    return np.vstack([points, -points]), np.tile(weights / 2, 2)

@@ -1,0 +1,74 @@
+"""Importance weights on the normal from expectation propagation, for a posterior that is too skewed for it.
+
+Where few inputs all but separate the classes, the rows are walls and the posterior fills a cone between them.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from riskcurve.likelihoods.solvers.propagation import NormalWeights, Problem
+from riskcurve.likelihoods.solvers.rules import WIDE, blocks, lattice_rule
+from riskcurve.likelihoods.solvers.sites import class_basis
+from riskcurve.numerics import matrices
+from riskcurve.numerics.special import softmax
+from riskcurve.statistics import taken
+from riskcurve.types import Array
+
+DRAWS = 4096
+EFFECTIVE_DRAWS = 30  # needed for each weight; with fewer, the draws add more error than they remove
+MOST_WEIGHTS, MOST_ROWS = 16, 2000
+
+
+class Draws(NamedTuple):
+    """Weighted draws from one training set's posterior."""
+
+    weights: Array  # (draws, columns, scores)
+    shares: Array
+
+    def mean_chances(self, design: Array, offsets: Array) -> Array:
+        """The expected chance of each class, in single precision, which is ample beside the draws' own error."""
+        chances, kept = np.empty((len(design), len(offsets))), self.shares > 1e-9
+        weights, shares = self._by_class(offsets).compress(kept, -1).astype(np.float32), np.float32(self.shares[kept])
+        for rows in blocks(np.arange(len(design)), weights[:, 0].size):
+            odds = design[rows].astype(np.float32) @ weights
+            odds -= odds.max(axis=0)
+            np.exp(odds.clip(-60, 0, out=odds), out=odds)  # so that no chance underflows to 0
+            odds /= odds.sum(axis=0)
+            chances[rows] = (odds @ shares).T
+        chances[:, np.isinf(offsets)] = 0
+        return chances / chances.sum(axis=1, keepdims=True)
+
+    def log_likelihood(self, problem: Problem) -> Array:
+        """The log likelihood of one training set at each draw."""
+        total, weights = np.zeros(len(self.shares)), self._by_class(problem.offsets)
+        for rows in blocks(np.flatnonzero(problem.counts), weights[:, 0].size):
+            scores = problem.design[rows] @ weights
+            scores -= scores.max(axis=0)
+            own = scores[problem.labels[rows], np.arange(len(rows))]
+            total += problem.counts[rows] @ (own - np.log(np.exp(scores).sum(axis=0)))
+        return total
+
+    def _by_class(self, offsets: Array) -> Array:
+        """The weights shaped (classes, columns, draws), with a constant far down for a class that is ruled out."""
+        weights = np.ascontiguousarray((self.weights @ class_basis(len(offsets)).T).T)
+        weights[:, 0] += np.maximum(offsets, -1e30)[:, None]
+        return weights
+
+
+def correct_skew(problem: Problem, normal: NormalWeights, index: int) -> Draws | None:
+    """Draws from the posterior of the training set at `index`, or None where its normal is the better guide."""
+    problem, size = taken(problem, index), normal.covariance.shape[-1]
+    if size > MOST_WEIGHTS or np.count_nonzero(problem.counts) > MOST_ROWS:
+        return None
+    spread = taken(normal, [index]).scores(problem.design[problem.counts > 0]).covariance
+    if matrices.diagonal(spread).max(initial=0) < max(WIDE, size):
+        return None
+    points, shares = lattice_rule(size, DRAWS // 2)
+    flat = normal.mean[index].ravel() + points @ matrices.cholesky(normal.covariance[index]).T
+    draws = Draws(flat.reshape(DRAWS, *normal.mean.shape[1:]), shares)
+    log_prior = ((problem.prior.shift - flat @ problem.prior.precision / 2) * flat).sum(axis=1)
+    shares = softmax(np.log(shares) + log_prior + draws.log_likelihood(problem) + (points**2).sum(axis=1) / 2)
+    if not 1 / (shares @ shares) >= EFFECTIVE_DRAWS * size:
+        return None
+    return Draws(draws.weights, shares)
