@@ -132,7 +132,7 @@ class TruePosterior(PointWeights, Posterior):
         offsets = self.fit.absent
         chances = np.full((len(offsets), len(design), self.fit.classes), np.nan)
         unseen = np.broadcast_to(unseen, chances.shape[:2])
-        for i in np.flatnonzero(self.defined):
+        for i in np.flatnonzero(self.defined).tolist():
             by_normal = np.ones(len(design), bool)
             if draws := self._draws(i):
                 by_normal = unseen[i] > 0  # a new level's weight is not among the draws
