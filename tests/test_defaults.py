@@ -155,6 +155,20 @@ def test_the_gammas_interval_covers_with_five_observations(shape):
     assert np.mean((low < shape) & (shape < high)) == pytest.approx(0.95, abs=0.02)
 
 
+def test_maps_interval_surrounds_it_among_many_labels():
+    frame = pd.DataFrame({"word": ["the"] * 500 + [f"word{i}" for i in range(500)]})
+    found = estimates("likelihood=categorical dataset.column=word sample_sizes=2", "map", data=frame).loc["probs[the]"]
+    assert (found.lower, found.upper) == pytest.approx(stats.beta(500.5, 500.5).interval(0.95))
+
+
+def test_the_report_names_a_weight_by_its_term(cli):
+    frame = pd.DataFrame({"sex": np.where(NOISE[0] > 0, "male", "female"), "y": NOISE.sum(axis=0)})
+    frame.to_csv("people.csv", index=False)
+    words = "dataset=table dataset.path=people.csv dataset.column=y dataset.inputs=[sex] sample_sizes=20 report=false"
+    status, printed, _ = cli(*words.split(), "replications=4")
+    assert not status and "sex=" in printed and "intercept" in printed and "w[0]" not in printed
+
+
 def test_one_observation_gives_a_mean_and_no_variance():
     found = estimates("dataset=values dataset.values=[2.5] likelihood=gaussian sample_sizes=1").estimate
     assert found["mean"] == 2.5 and np.isnan(found["variance"])

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from riskcurve.distributions import Categorical, Dirichlet, Distribution
 from riskcurve.distributions.compositions import composition_count, compositions
 from riskcurve.likelihoods.base import Outcome
-from riskcurve.likelihoods.family import Family
+from riskcurve.likelihoods.family import Family, FamilyPosterior
 from riskcurve.numerics.special import log_sum_exp, stacked
 from riskcurve.priors.base import Law, Prior
 from riskcurve.priors.dirichlet import DirichletPrior
@@ -62,6 +62,11 @@ class CategoricalLikelihood(Family):
         """Return Jeffreys' limit for each label against all the others, which their number does not sway."""
         others = statistics.counts.sum(axis=-1, keepdims=True) - statistics.counts
         return Dirichlet(stacked(statistics.counts, others) + 0.5).quantile(u)[..., 0]
+
+    def mode_limit(self, posterior: FamilyPosterior, index: int, u: float) -> Array:
+        """Return the limit for MAP's smoothed counts. With many labels, the posterior's own lie far from the mode."""
+        assert isinstance(posterior.law, DirichletPrior)
+        return self.confidence_limit(Tallies(np.maximum(posterior.law.shapes - 1, 0)), index, u)
 
     def jeffreys(self) -> Prior:
         return DirichletPrior(0.5)

@@ -82,6 +82,10 @@ class Family(Likelihood):
         assert isinstance(law, Law)
         return FamilyPosterior(self, law, statistics).credible_limit(index, u)
 
+    def mode_limit(self, posterior: "FamilyPosterior", index: int, u: float) -> Array:
+        """Return one end of MAP's interval for a parameter, which by default is the posterior's."""
+        return posterior.credible_limit(index, u)
+
     def predictive(self, posterior: Any, sizes: Any = None) -> Distribution:
         """The next outcome, averaged over the posterior."""
         return posterior.predictive()
@@ -245,7 +249,8 @@ class FamilyPosterior(FamilyBelief, Posterior):
         return self.law.proper
 
     def mode(self) -> PointBelief:
-        point = PointBelief(self.family, self.law.mode(), self.statistics, limit=self.credible_limit)
+        limit = partial(self.family.mode_limit, self)
+        point = PointBelief(self.family, self.law.mode(), self.statistics, limit=limit)
         return replace(point, exists=self.defined & point.complete)
 
     def credible_limit(self, index: int, u: float) -> Array:

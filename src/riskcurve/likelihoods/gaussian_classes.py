@@ -32,4 +32,4 @@ class GaussianClassesLikelihood(Generative):
     @cached_property
     def blocks(self) -> list[Block]:
         names = [self.schema.inputs.number_names[i] for i in self.varying]
-        return [Numbers("inputs", family_over(MultivariateGaussianLikelihood, names), self.varying)]
+        return [Numbers("inputs", family_over(MultivariateGaussianLikelihood, names), self.varying, self.resolutions)]

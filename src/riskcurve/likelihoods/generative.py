@@ -66,6 +66,11 @@ class Generative(Classifier):
         spread = GaussianLikelihood().summarize(np.where(known, numbers, 0), weights)
         return spread.mean, spread.scatter / spread.n
 
+    @cached_property
+    def resolutions(self) -> Array:
+        """The least gap between two values of each varying column in the pool."""
+        return np.array([np.nanmin(np.diff(np.unique(self.schema.inputs.numbers[:, i]))) for i in self.varying])
+
     @property
     def width(self) -> int:
         return self.classes * (1 + sum(block.family.width for block in self.blocks))

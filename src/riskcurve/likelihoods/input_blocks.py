@@ -95,6 +95,7 @@ class Number(Block):
 
     mean: float
     variance: float
+    resolution: float
 
     def statistics(self, inputs: Features, rows: Array, members: Array) -> Statistics:
         values = inputs.numbers[:, self.columns][rows][:, None]
@@ -108,11 +109,14 @@ class Number(Block):
         return logs
 
     def prior(self, chosen: Any, statistics: Statistics) -> Law:
-        return column_prior(self.mean, self.variance, statistics)
+        return column_prior(self.mean, self.variance, self.resolution, statistics)
 
 
+@dataclass(frozen=True, eq=False)
 class Numbers(Block):
     """Several columns as one multivariate Gaussian."""
+
+    resolutions: Array
 
     def statistics(self, inputs: Features, rows: Array, members: Array) -> Statistics:
         return self.family.summarize(inputs.numbers[rows][:, None][..., self.columns], members)
@@ -121,4 +125,4 @@ class Numbers(Block):
         return belief.predict().log_density(inputs.numbers[:, self.columns][:, None, None])
 
     def prior(self, chosen: Any, statistics: Statistics) -> Law:
-        return narrowed(chosen, statistics) if chosen.scale_from_pool else chosen
+        return narrowed(chosen, self.resolutions, statistics) if chosen.scale_from_pool else chosen

@@ -27,8 +27,8 @@ class NaiveBayesLikelihood(Generative):
     def blocks(self) -> list[Block]:
         pool = self.schema.inputs
         blocks: list[Block] = [
-            Number(pool.number_names[i], GaussianLikelihood(), i, mean, variance)
-            for i, mean, variance in zip(self.varying, *self.pool_moments, strict=True)
+            Number(pool.number_names[i], GaussianLikelihood(), i, *summary)
+            for i, *summary in zip(self.varying, *self.pool_moments, self.resolutions, strict=True)
         ]
         for i, (name, labels) in enumerate(pool.level_names.items()):
             blocks.append(Levels(name, family_over(CategoricalLikelihood, labels), i))
