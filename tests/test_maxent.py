@@ -83,3 +83,9 @@ def test_the_default_prior_assumes_no_unit_or_origin(scale, shift):
 def test_many_features_are_out_of_reach():
     assert model(np.eye(13)).true_posterior_in_reach
     assert not model(np.eye(14)).true_posterior_in_reach
+
+
+def test_two_rolls_are_as_likely_in_either_order_however_rare():
+    belief = posterior(FACES[:, None] ** np.arange(1, 6), 1, np.eye(6))
+    both = belief.integral.log_evidence[:, None] + np.log(belief.predict().mean[:, 0])
+    np.testing.assert_allclose(both, both.T, rtol=0.02)

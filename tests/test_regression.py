@@ -167,3 +167,9 @@ def test_map_is_the_joint_mode_of_the_weights_and_the_noise():
     )
     expected = -stats.norm(design(test) @ w, best).logpdf(test.y).mean() / np.log(2)
     assert found.risk["map", 12] == pytest.approx(expected, rel=3e-4)
+
+
+def test_an_exact_fit_gives_least_squares():
+    frame = points(0, 10)
+    np.testing.assert_allclose(fitted(frame.assign(y=3 + 2 * frame.a), "[a]", "bayes"), [[3] * 3, [2] * 3], rtol=1e-7)
+    np.testing.assert_allclose(fitted(frame.assign(y=3.5), "[a]", "bayes"), [[3.5] * 3, [0] * 3], atol=1e-9)

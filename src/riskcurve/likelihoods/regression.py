@@ -131,8 +131,8 @@ class Regression(Likelihood):
             return CurvePosterior(self, upper, np.where(spare >= 0, self.noise_sd**2, np.nan), prior=prior, n=n)
         dof = 2 * prior.shape + spare
         scatter = 2 * prior.scale + upper[:, -1:, -1] ** 2
-        rounding = (1e-15 * upper[:, :1, -1]) ** 2  # all that equal outcomes leave
-        variance = np.where((spare >= 0) & (dof > 0) & (scatter > rounding), scatter / dof, np.nan)
+        scatter[scatter <= (1e-15 * upper[:, :1, -1]) ** 2] = 0  # equal outcomes leave only rounding
+        variance = np.where((spare >= 0) & (dof > 0) & ((scatter > 0) | prior.standardize), scatter / dof, np.nan)
         return CurvePosterior(self, upper, variance, dof, prior=prior, n=n)
 
     def _raw_rows(self, prior: GaussianWeightsPrior) -> Array:

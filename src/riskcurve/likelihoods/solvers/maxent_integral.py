@@ -21,6 +21,7 @@ from riskcurve.types import Array
 MOST_DIMENSIONS = 12
 SIZES = (13, 31, 97, 293, 883, 2657, 7993, 23993, 71993)  # primes
 TOLERANCE = 0.02  # between two lattices: of the mean chances, in posterior standard deviations, and of the log evidence
+TINY = 1e-300  # stands in for a chance that underflows
 CHUNK = 2**16  # numbers held at once
 
 
@@ -50,17 +51,38 @@ class Integral:
 
     @classmethod
     def of(cls, fit: Fit) -> "Integral":
-        """Refine each training set's integral until it settles, whatever the rest of its batch does."""
+        """Integrate each training set's posterior, whatever the rest of its batch is.
+
+        A log loss needs the rare outcomes right too. Where even the finest lattice leaves their chances in doubt, each
+        is found as a ratio: the evidence with one more such outcome, to the evidence without it.
+        """
+        whole, doubtful = cls._refined(fit, rare_outcomes=True)
+        sets, outcomes = np.nonzero(doubtful)
+        if len(sets):
+            counts = fit.dual.counts[sets] + (outcomes[:, None] == np.arange(doubtful.shape[1]))
+            extended, _ = cls._refined(Fit.of(fit.dual.coordinates, counts, fit.dual.penalty), rare_outcomes=False)
+            whole.probs[sets, outcomes] = np.exp(extended.log_evidence - whole.log_evidence[sets])
+            whole.probs[sets] /= whole.probs[sets].sum(axis=1, keepdims=True)
+        return whole
+
+    @classmethod
+    def _refined(cls, fit: Fit, rare_outcomes: bool) -> tuple["Integral", Array]:
+        """Refine the integrals until they settle. Also return which chances the last two lattices disagree on."""
         count, dimensions = fit.weights.shape
         values, axes = np.linalg.eigh(fit.hessian)
         root = axes / np.sqrt(values)[:, None]
         whole = cls(fit.dual, fit.weights.copy(), root, fit.probs.copy(), np.full(count, np.nan), np.zeros(count, int))
-        unsettled = np.ones(count, bool)
+        unsettled, doubtful = np.ones(count, bool), np.zeros(fit.probs.shape, bool)
         for level in range(np.searchsorted(SIZES, 6 * dimensions**2), len(SIZES)):
             whole.level[unsettled] = level
             for rows, nodes in whole.nodes(np.flatnonzero(unsettled), SIZES[level]):
+                before = np.log(whole.probs[rows].clip(TINY))
                 unsettled[rows] = ~whole._update(rows, nodes)
-        return whole
+                after = np.log(whole.probs[rows].clip(TINY))
+                doubtful[rows] = np.abs(after - before) > TOLERANCE * (1 - after)
+            if rare_outcomes:
+                unsettled |= doubtful.any(axis=1)
+        return whole, doubtful
 
     def nodes(self, sets: Array, size: int) -> Iterator[tuple[Array, Nodes]]:
         """Yield some of the training sets `sets` at a time, with their posteriors on a lattice of that size."""
@@ -86,8 +108,6 @@ class Integral:
         probs, centre = nodes.mean(nodes.probs), nodes.mean(nodes.weights)
         variance = (nodes.mean(nodes.probs**2) - probs**2).sum(axis=1)
         agrees = ((probs - self.probs[rows]) ** 2).sum(axis=1) <= TOLERANCE**2 * np.abs(variance) + 1e-20
-        # A log loss needs the rare outcomes right too.
-        agrees &= ~(np.abs(np.log(probs / self.probs[rows])) > TOLERANCE * (1 - np.log(probs))).any(axis=1)
         agrees &= np.abs(nodes.log_evidence - self.log_evidence[rows]) < TOLERANCE
         # In the last lattice's own units the covariance is near the identity, which steadies it where few points count.
         offsets = np.linalg.inv(self.root[rows]) @ (nodes.weights - centre[..., None])
