@@ -21,6 +21,7 @@ from riskcurve.types import Array
 MOST_DIMENSIONS = 12
 SIZES = (13, 31, 97, 293, 883, 2657, 7993, 23993, 71993)  # primes
 TOLERANCE = 0.02  # between two lattices: of the mean chances, in posterior standard deviations, and of the log evidence
+POINTS_PER_DIMENSION = 8  # a chance that rests on fewer is in doubt, even if two lattices agree on it
 TINY = 1e-300  # stands in for a chance that underflows
 CHUNK = 2**16  # numbers held at once
 
@@ -36,6 +37,10 @@ class Nodes(NamedTuple):
     def mean(self, values: Array) -> Array:
         """Return the posterior mean of values shaped (training sets, components, points)."""
         return np.vecdot(values, self.shares[:, None])
+
+    def effective_points(self) -> Array:
+        """Return the effective sample size behind the mean chance of each outcome."""
+        return self.mean(self.probs) ** 2 / np.vecdot(self.probs**2, self.shares[:, None] ** 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +72,7 @@ class Integral:
 
     @classmethod
     def _refined(cls, fit: Fit, rare_outcomes: bool) -> tuple["Integral", Array]:
-        """Refine the integrals until they settle. Also return which chances the last two lattices disagree on."""
+        """Refine the integrals until they settle. Also return which chances are still in doubt."""
         count, dimensions = fit.weights.shape
         values, axes = np.linalg.eigh(fit.hessian)
         root = axes / np.sqrt(values)[:, None]
@@ -80,6 +85,7 @@ class Integral:
                 unsettled[rows] = ~whole._update(rows, nodes)
                 after = np.log(whole.probs[rows].clip(TINY))
                 doubtful[rows] = np.abs(after - before) > TOLERANCE * (1 - after)
+                doubtful[rows] |= nodes.effective_points() < POINTS_PER_DIMENSION * dimensions
             if rare_outcomes:
                 unsettled |= doubtful.any(axis=1)
         return whole, doubtful
