@@ -57,6 +57,26 @@ def test_a_folder_of_format_1_opens_whole(cli):
     assert len(result.results) == 12 and {"risk", "posterior", "sampling"} <= set(result.figures)
 
 
+def test_a_folder_of_format_1_gains_standings_in_memory_alone(cli):
+    shutil.copytree(ROOT / "tests" / "format_1", "old")
+    before, result = contents("old"), riskcurve.load("old")
+    keys = ["prior", "estimator", "n"]
+    assert result.standings[keys].equals(result.results[keys]) and contents("old") == before
+    # Under Beta(8, 4) the estimates of p = 1/4 are far out, which 50 draws are enough to show.
+    far_out = result.standings.query("prior == 'beta_8_4' and estimator != 'mle'")
+    assert set(far_out.standing) == {"behind"}
+    status, said, error = cli("verify", "old")
+    assert status == 1 and "riskcurve 0.1.0" in said and "--trust" not in said + error
+
+
+def test_standings_are_stored_without_a_report(cli):
+    cli(*QUICK, "out=a")
+    assert json.loads(Path("a/manifest.json").read_text())["format"] == 2
+    stored = pd.read_csv("a/standings.csv")
+    assert stored.query("standing == 'best'")[["estimator", "n"]].to_numpy().tolist() == [["bayes", 2], ["bayes", 20]]
+    pd.testing.assert_frame_equal(stored, riskcurve.load("a").standings)
+
+
 def test_verify_names_what_differs(cli):
     write("d.csv", "y\n1\n0\n0\n0\n")
     cli("-m", "dataset=table", "dataset.path=d.csv", "prior=beta_1_1,jeffreys", *QUICK, "out=a")

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import isfinite, isnan, nan
 from typing import Any, NamedTuple
 
@@ -107,6 +107,7 @@ class Comparison:
     """Cells that differ only in what the analyst may choose."""
 
     cells: list[StoredCell]
+    _standings: dict[int, Standing] = field(default_factory=dict)
 
     @property
     def facts(self) -> Row:
@@ -158,18 +159,21 @@ class Comparison:
             (curve for curve in self.curves if curve.estimator == baseline), key=lambda curve: curve.at(middle)
         )
         named = own + self.curves
-        usable = (c for c in named if any(isfinite(c.at(n)) and c in self.ranked(n) for n in self.sizes))
+        usable = (c for c in named if any(isfinite(c.at(n)) and c.standing(n) != "unranked" for n in self.sizes))
         return next(usable, None) if len(self.curves) > 1 else None
 
     def ranked(self, n: int) -> list[Curve]:
         """The curves that have a standing at this size, with the lowest risk first."""
-        return sorted((curve for curve in self.curves if curve.standing(n) != "unranked"), key=lambda c: c.at(n))
+        best, close, behind = self.standing(n)
+        return sorted([*best, *close, *behind], key=lambda curve: curve.at(n))
 
     def standing(self, n: int) -> Standing:
         """The curves by their stored standing at this size."""
-        found = grouped(self.ranked(n), lambda curve: curve.standing(n))
-        best = sorted(found.get("best", []), key=self.curves.index)
-        return Standing(best, found.get("close", []), found.get("behind", []))
+        if n not in self._standings:
+            found = grouped(self.curves, lambda curve: curve.standing(n))
+            close, behind = (sorted(found.get(name, []), key=lambda c: c.at(n)) for name in ("close", "behind"))
+            self._standings[n] = Standing(found.get("best", []), close, behind)
+        return self._standings[n]
 
     @cached_property
     def standings(self) -> dict[int, Standing]:

@@ -87,11 +87,11 @@ class Risks:
         if column not in self.draws:
             return np.empty((len(places), 0))
         distinct, inverse = np.unique(np.asarray(places, int), return_inverse=True)
-        texts = (self.draws[column][place] for place in distinct.tolist())
-        words = [text.split() if isinstance(text, str) else [] for text in texts]
-        counts = np.array(list(map(len, words)), int)
-        values = np.full((len(words), counts.max(initial=0)), np.nan)
-        values[np.arange(values.shape[1]) < counts[:, None]] = [float(word) for each in words for word in each]
+        listed = (self.draws[column][place] for place in distinct.tolist())
+        texts = [text if isinstance(text, str) else "" for text in listed]  # a column with no text is all NaN
+        counts = np.array([text.count(" ") + 1 if text else 0 for text in texts], int)
+        values = np.full((len(texts), counts.max(initial=0)), np.nan)
+        values[np.arange(values.shape[1]) < counts[:, None]] = np.fromstring(" ".join(filter(None, texts)), sep=" ")
         return values[inverse]
 
     @np.errstate(all="ignore")

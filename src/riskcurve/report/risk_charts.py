@@ -22,12 +22,12 @@ def relative(comparison: Comparison) -> Iterator[Chart]:
     reference, curves, sizes = comparison.reference, comparison.shown(MOST_LINES), comparison.sizes
     if reference is None or len(sizes) == 1:
         return
-    base, ranked = reference.over(sizes), [comparison.ranked(n) for n in sizes]
+    base = reference.over(sizes)
     as_ratio = np.all(base[np.isfinite(base)] > 0)
     lines = []
     for curve in curves:
         y, error = np.array([gap(curve, reference, n) for n in sizes]).T
-        comparable = np.isfinite(base) & [curve in some and reference in some for some in ranked]
+        comparable = np.isfinite(base) & ["unranked" not in (curve.standing(n), reference.standing(n)) for n in sizes]
         y = np.where(comparable, y, np.nan)
         y, error = (1 + y / base, error / base) if as_ratio else (y, error)
         if curve is not reference and np.isfinite(y).any():

@@ -36,7 +36,8 @@ def along_numbers(stored: Stored) -> Iterator[Chart]:
 
 
 def _alike_in(cells: Sequence[StoredCell], keys: list[str]) -> list[list[StoredCell]]:
-    return list(grouped(cells, lambda cell: (*map(cell.swept.get, keys), cell.facts.text("axis"))).values())
+    groups = grouped(cells, lambda cell: (*map(cell.swept.get, keys), *map(cell.facts.text, ("axis", "measure"))))
+    return list(groups.values())
 
 
 def _panel(cells: Sequence[StoredCell], key: str, n: int, where: str) -> Panel:

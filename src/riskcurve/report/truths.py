@@ -11,7 +11,7 @@ from riskcurve.ranking.standings import contests
 from riskcurve.report.blocks import Chart, Line, LineChart
 from riskcurve.report.panels import MOST_LINES, band, look
 from riskcurve.types import Array
-from riskcurve.wording import at_sizes, focus_sizes, joined, number, to_precision_of
+from riskcurve.wording import at_sizes, joined, number, to_precision_of
 
 
 class Profile(NamedTuple):
@@ -52,12 +52,12 @@ def _in_doubt(comparison: Comparison) -> list[int]:
 
 
 def doubts(comparison: Comparison) -> Iterator[str]:
-    """Where the lead depends on the truth, and at one such size, the values at which it changes."""
+    """Where the lead depends on the truth, and at the largest such size, the values at which it changes."""
     if not (sizes := _in_doubt(comparison)):
         return
     where = at_sizes(sizes, comparison.sizes)
     yield f"The lead {where} is not shown to hold at every truth that the data leave plausible."
-    (n,) = focus_sizes(sizes, 1)
+    n = sizes[-1]
     curves = comparison.standings[n].close
     profile = _profile(curves, n)
     if profile and (changes := list(_changes(profile, curves))):
@@ -79,8 +79,8 @@ def _changes(profile: Profile, curves: Sequence[Curve]) -> Iterator[str]:
 
 
 def charts(comparison: Comparison) -> Iterator[Chart]:
-    """Risk against the true value, at a size where the lead is in doubt if there is one."""
-    (n,) = focus_sizes(_in_doubt(comparison) or comparison.sizes, 1)
+    """Risk against the true value, at the largest size whose lead is in doubt, or else at the largest."""
+    n = (_in_doubt(comparison) or comparison.sizes)[-1]
     shown = comparison.shown(MOST_LINES)
     curves = [curve for curve in shown if curve.standing(n) != "unranked" and np.isfinite(curve.at(n))]
     if not curves or not (profile := _profile(curves, n)):

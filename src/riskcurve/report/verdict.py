@@ -21,12 +21,16 @@ def headline(comparison: Comparison) -> str:
         return f"No verdict. {comparison.no_verdict}"
     if len(comparison.curves) == 1:
         (curve,), ends = comparison.curves, dict.fromkeys([comparison.sizes[0], comparison.sizes[-1]])
-        risks = (f"{with_error(curve.at(n), curve.error(n))} at n = {n:,}" for n in ends)
-        return f"The risk of {curve.label} is {joined(risks)}."
+        return f"The risk of {curve.label} is {joined(_risk_at(curve, n) for n in ends)}."
     results = grouped(comparison.sizes, lambda n: _result(comparison, n))
     clauses = [f"{result} {at_sizes(sizes, comparison.sizes)}" for result, sizes in results.items()]
     text = upper_first("; ".join(clauses[:MOST_CLAUSES])) + ("; and so on." if clauses[MOST_CLAUSES:] else ".")
     return " ".join([text, *_inputs_do_not_help(comparison)])
+
+
+def _risk_at(curve: Curve, n: int) -> str:
+    text = f"{with_error(curve.at(n), curve.error(n))} at n = {n:,}"
+    return f"{text} (doubtful)" if curve.is_doubtful(n) else text
 
 
 def _result(comparison: Comparison, n: int) -> str:
