@@ -91,7 +91,7 @@ def test_a_density_is_not_ranked_against_a_probability():
 
 def test_the_headline_says_when_the_inputs_do_not_help():
     rows = [{"risk": 2.0}, {"risk": 1.0, "estimator": "no_inputs"}]
-    assert "No estimator is shown to beat ignoring the inputs" in made_up(rows).summary
+    assert "no estimator is shown to beat ignoring the inputs" in made_up(rows).summary
     rows[0]["risk"] = 0.5
     assert "shown to beat" not in made_up(rows).summary
 
@@ -100,6 +100,21 @@ def test_equal_priors_seldom_get_a_winner_and_a_clear_lead_is_called():
     command = f"-m {PAIR} method=monte_carlo replications=200 prior=beta_2_3,beta_3_2 sample_sizes=[2,5,20,50]"
     assert sum(len(winners(run(f"{command} dataset.p=0.5 seed={seed}"))) > 0 for seed in range(12)) <= 1
     assert winners(run(f"{command} dataset.p=0.2")).prior.tolist() == ["beta_2_3"] * 4
+
+
+def pool(seed, rows, first, second):
+    """Two classes, whose means on the inputs a and b are so far apart."""
+    rng = np.random.default_rng(seed)
+    y = rng.integers(2, size=rows)
+    return pd.DataFrame({"y": y, "a": rng.normal(first * y), "b": rng.normal(second * y)})
+
+
+def test_equal_classifiers_on_random_pools_seldom_get_a_winner_and_a_clear_lead_is_called():
+    command = f"-m {PAIR} dataset.column=y dataset.inputs=a,b likelihood=naive_bayes loss=zero_one sample_sizes=all"
+    assert sum(len(winners(run(command, data=pool(seed, 60, 1, 1)))) > 0 for seed in range(12)) <= 1
+    clear = run(command, data=pool(0, 300, 0, 3))
+    assert winners(clear)["dataset.inputs"].tolist() == clear.choices["dataset.inputs"].tolist() == ["b"]
+    assert clear.choices.risk.item() == pytest.approx(clear.results.risk.min())
 
 
 def test_forty_rows_seldom_give_the_wrong_winner():

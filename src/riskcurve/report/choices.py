@@ -39,9 +39,9 @@ def _picks(comparison: Comparison) -> list[Pick]:
 
 
 def quotes(comparison: Comparison) -> Iterator[str]:
-    """For each estimator, the honest cost of its pick at the largest size."""
+    """What the pick of each estimator that uses the inputs really costs, at the largest size."""
     picks = _picks(comparison)
-    for pick in (pick for pick in picks if pick.n == picks[-1].n):
+    for pick in (pick for pick in picks if pick.n == picks[-1].n and pick.curve.estimator != "no_inputs"):
         yield (
             f"Picking among {pick.row.number('settings'):,} settings gives {pick.curve.label} at n = {pick.n:,}. "
             f"Expect a risk of {pick.cost}, as on folds that did not pick it "

@@ -15,7 +15,9 @@ def _facts(stored: Stored, fact: str, most: int = 4) -> str:
 
 
 def estimators(stored: Stored) -> str:
-    return joined(display_name(name) for name in dict.fromkeys(stored.tables["results"]["estimator"]))
+    """The names of those that are compared. Ignoring the inputs is a yardstick, and is named only if it is alone."""
+    names = list(dict.fromkeys(stored.tables["results"]["estimator"]))
+    return joined(map(display_name, [name for name in names if name != "no_inputs"] or names))
 
 
 def paragraph(stored: Stored) -> str:

@@ -62,7 +62,7 @@ def _inputs_do_not_help(comparison: Comparison) -> Iterator[str]:
         if any(curve.estimator == "no_inputs" for curve in best + close)
     ]
     if sizes:
-        yield f"No estimator is shown to beat ignoring the inputs {at_sizes(sizes, comparison.sizes)}."
+        yield f"{upper_first(at_sizes(sizes, comparison.sizes))}, no estimator is shown to beat ignoring the inputs."
 
 
 def details(comparison: Comparison) -> list[str]:
