@@ -18,7 +18,7 @@ from riskcurve.sampling.independent import bound_to, samples_given
 from riskcurve.sampling.probes import as_probes, extreme_pairs, ordinary_pair, tail_chances, typical_size
 from riskcurve.sampling.source import Probes, Sets, Source
 from riskcurve.statistics import taken
-from riskcurve.types import Parameters, Trials, between
+from riskcurve.types import Array, Parameters, Trials, between
 
 DEFAULT_SIZES = {Outcome.BINARY: 2, Outcome.SUCCESSES: 2, Outcome.LABEL: 6, Outcome.TALLIES: 6, Outcome.VECTOR: 2}
 TRUTH_REACH = 1e10  # times the typical size: beyond it, rounding would pass for an estimate's error
@@ -85,10 +85,12 @@ class PriorDraws(Source):
         return 0 if direct and (self.likelihood.samples_given_statistics or not raw) else n
 
     def probes(self, n: int) -> Probes | None:
-        """Returns extreme samples from a typical truth, and ordinary samples from extreme truths."""
-        family = self.likelihood
-        pairs = extreme_pairs(family, self.truth.outcome, n)
-        truths = [self.law.typical()] * (2 * len(pairs))
+        """Returns extreme samples from ordinary truths, and ordinary samples from extreme truths."""
+        family, pairs, truths = self.likelihood, [], []
+        for truth in self._ordinary_truths:
+            found = extreme_pairs(family, family.distribution(truth), n)
+            pairs += found
+            truths += [truth] * (2 * len(found))
         for both, rarity in self._extreme_truths:
             pairs.append(ordinary_pair([family.distribution(each) for each in both], n, rarity))
             truths += both
@@ -96,22 +98,32 @@ class PriorDraws(Source):
         return as_probes(family, pairs, _truth(family, parameters)) if pairs else None
 
     @cached_property
+    def _ordinary_truths(self) -> list[Parameters]:
+        """A typical truth; and for positive outcomes one of small shape, whose samples come much nearer to 0."""
+        if self.likelihood.outcome is not Outcome.POSITIVE:
+            return [self.law.typical()]
+        return [self.law.typical(), self._typical_but(0, self.law.marginal(0).quantile(1e-3))]
+
+    @cached_property
     def _extreme_truths(self) -> list[tuple[list[Parameters], float]]:
         """Pairs of truths with one parameter far out in a tail of its prior, and the log of their chances' ratio."""
-        family, typical = self.likelihood, self.law.typical()
-        found: list[tuple[list[Parameters], float]] = []
-        if family.outcome in (Outcome.BINARY, Outcome.SUCCESSES, Outcome.LABEL, Outcome.TALLIES):
-            return found  # chances are bounded
-        for index in range(len(family.parameters)):
+        if self.likelihood.outcome in (Outcome.BINARY, Outcome.SUCCESSES, Outcome.LABEL, Outcome.TALLIES):
+            return []  # chances are bounded
+        found = []
+        for index in range(len(self.likelihood.parameters)):
             marginal = self.law.marginal(index)
             for quantile in (marginal.quantile, marginal.upper_quantile):
-                if chances := tail_chances(quantile, typical_size(marginal), TRUTH_REACH, TRUTH_DEPTHS):
-                    values = [quantile(u) for u in chances]
-                    if family.ranks[index] == 2:  # the quantiles of all entries need not make a covariance
-                        values = [np.diag(np.diag(value)) for value in values]
-                    both = [(*typical[:index], value, *typical[index + 1 :]) for value in values]
-                    found.append((both, np.log(chances[0] / chances[1])))
+                chances = tail_chances(quantile, typical_size(marginal), TRUTH_REACH, TRUTH_DEPTHS)
+                both = [self._typical_but(index, quantile(u)) for u in chances]
+                found.append((both, np.log(chances[0] / chances[1])))
         return found
+
+    def _typical_but(self, index: int, value: Array) -> Parameters:
+        """Returns the typical truth with one parameter replaced."""
+        if self.likelihood.ranks[index] == 2:  # the quantiles of all the entries need not make a covariance
+            value = np.diag(np.diag(value))
+        typical = self.law.typical()
+        return (*typical[:index], value, *typical[index + 1 :])
 
 
 def _truth(family: Family, parameters: Parameters) -> Truth:

@@ -1,7 +1,8 @@
 """Any distribution of `scipy.stats`, by name."""
 
+import warnings
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,9 +10,10 @@ import numpy as np
 from numpy.random import Generator
 
 from riskcurve.caching import cached_property
-from riskcurve.distributions.base import Distribution
+from riskcurve.distributions.base import LEAST_CHANCE, Distribution
 from riskcurve.distributions.counts import LONGEST_WINDOW
 from riskcurve.distributions.finite import Finite
+from riskcurve.distributions.normal import Normal
 from riskcurve.distributions.power_tail import PowerTail
 from riskcurve.errors import InputError, suggestion
 from riskcurve.numerics.quadrature import Rule
@@ -20,6 +22,7 @@ from riskcurve.types import Array, Real, Shape
 Arguments = list[float] | dict[str, float]
 
 REMOTE = 1e-16  # 1 - u cannot tell a smaller chance from 0, and many of SciPy's quantiles fail there
+DOUBTFUL = 1e-9  # below this chance a quantile is checked against the density
 HEAD = 2048  # values of a heavy-tailed count that are summed one by one
 FURTHEST_COUNT = 1e9
 
@@ -92,6 +95,20 @@ class Named(Distribution):
         stated = self.frozen.var()
         return np.asarray(stated if 0 <= stated < np.inf else self.expect(lambda x: (x - self.mean) ** 2))
 
+    def cross_entropy(self, other: Distribution) -> Array:
+        """Infinite where the other's log density falls as a power of which this one has no moment."""
+        if isinstance(other, Normal):  # only the mean and the variance matter
+            return Normal(self.mean, np.sqrt(self.variance)).cross_entropy(other)
+        value = super().cross_entropy(other)
+        for sign, tail in zip((-1, 1), self.tails, strict=True):
+            if tail and other is not self:
+                order = np.log(other.log_density(sign * 1e90) / other.log_density(sign * 1e60)) / np.log(1e30)
+                value = np.where(np.isnan(order) | tail.has_moment(order), value, np.inf)
+        return value
+
+    def kl(self, other: Distribution) -> Array:
+        return np.maximum(self.cross_entropy(other) - self.entropy(), 0) if self.heavy_tailed else super().kl(other)
+
     def _mean(self) -> Real:
         stated = self.frozen.mean()
         return stated if np.isfinite(stated) else self.expect(lambda x: x)
@@ -130,20 +147,31 @@ class NamedDensity(Named):
         return self.frozen.sf(x)
 
     def quantile(self, u: Real) -> Array:
-        if not (tail := self.tails[0]):
-            return self.frozen.ppf(u)
-        return np.where(np.less(u, REMOTE), self._centre - tail.distance(u), self.frozen.ppf(np.maximum(u, REMOTE)))
+        return self._far_out(u, self.frozen.ppf, 0)
 
     def upper_quantile(self, u: Real) -> Array:
-        if not (tail := self.tails[1]):
-            return self.frozen.isf(u)
-        return np.where(np.less(u, REMOTE), self._centre + tail.distance(u), self.frozen.isf(np.maximum(u, REMOTE)))
+        return self._far_out(u, self.frozen.isf, 1)
 
     def sample(self, rng: Generator, size: Shape | int) -> Array:
         return self.frozen.rvs(size, random_state=rng)
 
     def nodes(self) -> Rule:
         return self._nodes
+
+    def _far_out(self, u: Real, stated: Callable[[Real], Array], side: int) -> Array:
+        """Returns SciPy's quantiles; but remote ones from the power tail, or NaN where the density belies them."""
+        tail = self.tails[side]
+        remote = np.greater(u, 0) & np.less(u, REMOTE if tail else DOUBTFUL)
+        if not remote.any():
+            return stated(u)
+        if tail:
+            far = self._centre + (1 if side else -1) * tail.distance(u)
+            return np.where(remote, far, stated(np.where(remote, 0.5, u)))
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # of the failures that are sorted out below
+            values = stated(u)
+        on_the_end = np.isfinite(values) & np.isclose(values, self.bounds[side])
+        return np.where(~remote | on_the_end | (self.log_density(values) > np.log(LEAST_CHANCE)), values, np.nan)
 
     @cached_property
     def _centre(self) -> float:

@@ -25,18 +25,18 @@ class PowerTail(NamedTuple):
         logs, heights = np.log(distances[usable]), heights[usable]
         exponents = -np.diff(heights) / np.diff(logs) - 1
         # Rounding can spoil the furthest values, so the exponent is read where it is steadiest.
-        changes = np.abs(np.diff(exponents))
+        changes = np.where(exponents[1:] > 0, np.abs(np.diff(exponents)), np.inf)
         if not len(changes):
             return None
         at = changes.argmin() + 1
         exponent = float(exponents[at])
-        if not 0 < exponent < LIGHT or changes[at - 1] > 0.02 * exponent:
+        if exponent >= LIGHT or changes[at - 1] > 0.02 * exponent:
             return None
         return cls(exponent, heights[at + 1] + (exponent + 1) * logs[at + 1] - np.log(exponent))
 
-    def has_moment(self, order: int) -> bool:
+    def has_moment(self, order: Real) -> Array:
         """Whether this side's part of that moment is finite."""
-        return self.exponent > order + SLACK
+        return np.less(order, self.exponent - SLACK)
 
     def chance(self, distance: float) -> float:
         """Returns the chance of a value beyond `distance`."""

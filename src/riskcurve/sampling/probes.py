@@ -67,17 +67,17 @@ def as_probes(family: Family, pairs: Sequence[Pair], truth: Truth | None = None)
 
 def tail_chances(
     quantile: Callable[[float], Array], typical: float, reach: float, depths: Sequence[int] = DEPTHS
-) -> tuple[float, float] | None:
+) -> tuple[float, float]:
     """Returns the two smallest chances whose quantiles stay within a factor `reach` of the `typical` size.
 
-    The further out a tail is measured, the less a lognormal's looks like a power law.
+    The further out a tail is measured, the less a lognormal's looks like a power law. The first depth always serves.
     """
-    found = None
-    for depth in depths:
+    found = depths[0]
+    for depth in depths[1:]:
         if not typical / reach < np.abs(quantile(10 ** (-1.5 * depth))).max() < typical * reach:
             break
-        found = 10.0**-depth, 10 ** (-1.5 * depth)
-    return found
+        found = depth
+    return 10.0**-found, 10 ** (-1.5 * found)
 
 
 def typical_size(law: Distribution) -> float:
@@ -123,15 +123,13 @@ def _clustered(outcome: Distribution, n: int) -> list[Pair]:
 
 def _all_low(outcome: Distribution, n: int) -> list[Pair]:
     """Samples whose every value is very low."""
-    if not (chances := tail_chances(outcome.quantile, typical_size(outcome), SAMPLE_REACH)):
-        return []
+    chances = tail_chances(outcome.quantile, typical_size(outcome), SAMPLE_REACH)
     samples = [[outcome.quantile(2 * u), outcome.quantile(u)] for u in chances]
     return [Pair(samples, [n - 1, 1], n * np.log(chances[0] / chances[1]))]
 
 
 def _one_far_out(outcome: Distribution, quantile: Callable[[float], Array], n: int) -> list[Pair]:
     """Samples with one value far out in the tail that `quantile` describes."""
-    if not (chances := tail_chances(quantile, typical_size(outcome), SAMPLE_REACH)):
-        return []
+    chances = tail_chances(quantile, typical_size(outcome), SAMPLE_REACH)
     samples = [[outcome.quantile(0.5), quantile(u)] for u in chances]
     return [Pair(samples, [n - 1, 1], np.log(chances[0] / chances[1]))]
