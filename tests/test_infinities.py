@@ -7,13 +7,13 @@ import pytest
 from helpers import rows
 from scipy import stats
 
-from riskcurve.distributions.named import Named
+from riskcurve.distributions.lookup import find_named
 from riskcurve.errors import InputError
 from riskcurve.risk.tails import hides_its_variance
 
 
 def named(name, args, words=""):
-    return rows(f"dataset=distribution dataset.name={name} dataset.args={args} sample_sizes=20 {words}")
+    return rows(f"dataset=distribution dataset.name={name} 'dataset.args={args}' sample_sizes=20 {words}")
 
 
 @pytest.mark.parametrize("method", ["exact", "monte_carlo"])
@@ -77,6 +77,11 @@ def test_small_shapes_in_the_prior_make_the_rates_mle_infinitely_bad():
     assert found.risk["mle", 10] == np.inf and np.isfinite(found.risk["bayes", 10])
 
 
+@pytest.mark.parametrize("model", ["likelihood=gamma", "likelihood=poisson prior.shape=0.001 prior.rate=0.001"])
+def test_a_prior_crowded_at_zero_has_finite_risks(model):
+    assert np.isfinite(rows(f"dataset=from_prior {model} sample_sizes=10 replications=20").risk).all()
+
+
 def test_an_error_that_rests_on_a_few_draws_is_left_empty():
     for sigma in (1, 3):  # every moment is finite, however large
         found = named("lognorm", [sigma], "loss.of=variance")
@@ -114,7 +119,7 @@ def test_whole_shapes_and_a_fractional_shift():
 def test_moments_exist_below_the_tails_exponent(name, args):
     for exponent in (0.7, 1, 1.5, 2, 2.1):
         with np.errstate(all="ignore"):
-            law = Named.find("dataset", name, args(exponent))
+            law = find_named("dataset", name, args(exponent))
             assert (np.isfinite(law.mean), np.isfinite(law.variance)) == (exponent > 1, exponent > 2)
 
 
@@ -134,5 +139,5 @@ def test_a_law_without_a_variance_has_infinite_risks():
 @pytest.mark.parametrize(("name", "args"), [("invgauss", [0.15]), ("zipf", [3.5]), ("skellam", [3, 2, 0.1])])
 def test_the_nodes_give_the_mean(name, args):
     with np.errstate(all="ignore"):
-        law = Named.find("dataset", name, args)
+        law = find_named("dataset", name, args)
         assert law.expect(lambda x: x) == pytest.approx(getattr(stats, name)(*args).mean(), rel=1e-6)

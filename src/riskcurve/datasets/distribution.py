@@ -6,7 +6,8 @@ import numpy as np
 
 from riskcurve.caching import cached_property
 from riskcurve.datasets.base import Dataset
-from riskcurve.distributions.named import Arguments, Named
+from riskcurve.distributions.lookup import Arguments, find_named
+from riskcurve.distributions.named import Named
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.priors.base import Prior
@@ -25,7 +26,7 @@ class AnyDistribution(Dataset):
 
     @cached_property
     def outcome(self) -> Named:
-        return Named.find("dataset", self.name, self.args or [])
+        return find_named("dataset", self.name, self.args or [])
 
     def choose_likelihood(self) -> str:
         if self._yields(Outcome.COUNT):

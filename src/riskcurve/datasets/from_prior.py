@@ -112,8 +112,9 @@ class PriorDraws(Source):
         found = []
         for index in range(len(self.likelihood.parameters)):
             marginal = self.law.marginal(index)
+            size = max(typical_size(marginal), np.abs(self.law.typical()[index]).max())
             for quantile in (marginal.quantile, marginal.upper_quantile):
-                chances = tail_chances(quantile, typical_size(marginal), TRUTH_REACH, TRUTH_DEPTHS)
+                chances = tail_chances(quantile, size, TRUTH_REACH, TRUTH_DEPTHS)
                 both = [self._typical_but(index, quantile(u)) for u in chances]
                 found.append((both, np.log(chances[0] / chances[1])))
         return found

@@ -8,7 +8,7 @@ import numpy as np
 from riskcurve.types import Array, Real
 
 LIGHT = 9.0  # above this exponent even a fourth power has a variance
-SLACK = 1e-3  # in a measured exponent
+SLACK = 0.01  # in a measured exponent
 
 
 class PowerTail(NamedTuple):

@@ -131,5 +131,7 @@ def _all_low(outcome: Distribution, n: int) -> list[Pair]:
 def _one_far_out(outcome: Distribution, quantile: Callable[[float], Array], n: int) -> list[Pair]:
     """Samples with one value far out in the tail that `quantile` describes."""
     chances = tail_chances(quantile, typical_size(outcome), SAMPLE_REACH)
+    if np.abs(quantile(chances[1])) < typical_size(outcome) / SAMPLE_REACH:
+        return []  # such values are common, so the loss would vary by chance and not with their rarity
     samples = [[outcome.quantile(0.5), quantile(u)] for u in chances]
     return [Pair(samples, [n - 1, 1], np.log(chances[0] / chances[1]))]
