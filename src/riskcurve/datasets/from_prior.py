@@ -22,6 +22,7 @@ from riskcurve.types import Array, Parameters, Trials, between
 
 DEFAULT_SIZES = {Outcome.BINARY: 2, Outcome.SUCCESSES: 2, Outcome.LABEL: 6, Outcome.TALLIES: 6, Outcome.VECTOR: 2}
 TRUTH_REACH = 1e10  # times the typical size: beyond it, rounding would pass for an estimate's error
+SLOWEST_GROWTH = 0.2  # of a parameter with its rarity, on log scales; below it, even its square has a variance
 TRUTH_DEPTHS = (1, 2, 4, 8)  # a prior that is solved by quadrature is not resolved further out
 
 
@@ -106,7 +107,7 @@ class PriorDraws(Source):
 
     @cached_property
     def _extreme_truths(self) -> list[tuple[list[Parameters], float]]:
-        """Pairs of truths with one parameter far out in a tail of its prior, and the log of their chances' ratio."""
+        """Pairs of truths with one parameter far out in a heavy tail of its prior, and how much rarer the second is."""
         if self.likelihood.outcome in (Outcome.BINARY, Outcome.SUCCESSES, Outcome.LABEL, Outcome.TALLIES):
             return []  # chances are bounded
         found = []
@@ -115,8 +116,10 @@ class PriorDraws(Source):
             size = max(typical_size(marginal), np.abs(self.law.typical()[index]).max())
             for quantile in (marginal.quantile, marginal.upper_quantile):
                 chances = tail_chances(quantile, size, TRUTH_REACH, TRUTH_DEPTHS)
-                both = [self._typical_but(index, quantile(u)) for u in chances]
-                found.append((both, np.log(chances[0] / chances[1])))
+                values, rarity = [quantile(u) for u in chances], np.log(chances[0] / chances[1])
+                growth = np.log(np.abs(values[1]).max() / np.abs(values[0]).max()) / rarity
+                if abs(growth) > SLOWEST_GROWTH and not marginal.discrete:
+                    found.append(([self._typical_but(index, value) for value in values], rarity))
         return found
 
     def _typical_but(self, index: int, value: Array) -> Parameters:
