@@ -73,8 +73,8 @@ def test_the_floor_is_infinite_with_the_outcomes_variance():
 
 
 def test_small_shapes_in_the_prior_make_the_rates_mle_infinitely_bad():
-    found = rows("dataset=from_prior likelihood=gamma loss.of=rate sample_sizes=10 replications=20")
-    assert found.risk["mle", 10] == np.inf and np.isfinite(found.risk["bayes", 10])
+    found = rows("dataset=from_prior likelihood=gamma loss.of=rate sample_sizes=[10,300] replications=20")
+    assert (found.risk["mle"] == np.inf).all() and np.isfinite(found.risk["bayes"]).all()
 
 
 @pytest.mark.parametrize("model", ["likelihood=gamma", "likelihood=poisson prior.shape=0.001 prior.rate=0.001"])

@@ -13,9 +13,10 @@ from riskcurve.distributions import Normal, Point
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.likelihoods.family import Family
+from riskcurve.likelihoods.gamma import GammaLikelihood
 from riskcurve.priors.base import Law, Prior
 from riskcurve.sampling.independent import bound_to, samples_given
-from riskcurve.sampling.probes import as_probes, extreme_pairs, ordinary_pair, tail_chances, typical_size
+from riskcurve.sampling.probes import Pair, as_probes, extreme_pairs, ordinary_pair, tail_chances, typical_size
 from riskcurve.sampling.source import Probes, Sets, Source
 from riskcurve.statistics import taken
 from riskcurve.types import Array, Parameters, Trials, between
@@ -86,24 +87,20 @@ class PriorDraws(Source):
         return 0 if direct and (self.likelihood.samples_given_statistics or not raw) else n
 
     def probes(self, n: int) -> Probes | None:
-        """Returns extreme samples from ordinary truths, and ordinary samples from extreme truths."""
-        family, pairs, truths = self.likelihood, [], []
-        for truth in self._ordinary_truths:
-            found = extreme_pairs(family, family.distribution(truth), n)
-            pairs += found
-            truths += [truth] * (2 * len(found))
+        """Returns extreme samples from a typical truth, and samples from the extreme truths."""
+        family = self.likelihood
+        pairs = extreme_pairs(family, self.truth.outcome, n)
+        truths = [self.law.typical()] * (2 * len(pairs))
+        if isinstance(family, GammaLikelihood) and n:
+            # At any n the prior allows a shape below 1 / n, under which the sample's mean is often near 0.
+            shape = 0.9 / n
+            pairs.append(Pair([[2e-40, 1e-40], [2e-100, 1e-100]], [n - 1, 1], n * shape * np.log(1e60)))
+            truths += [self._typical_but(0, np.asarray(shape))] * 2
         for both, rarity in self._extreme_truths:
             pairs.append(ordinary_pair([family.distribution(each) for each in both], n, rarity))
             truths += both
         parameters = tuple(np.array(values, float)[:, None] for values in zip(*truths, strict=True))
         return as_probes(family, pairs, _truth(family, parameters)) if pairs else None
-
-    @cached_property
-    def _ordinary_truths(self) -> list[Parameters]:
-        """A typical truth; and for positive outcomes one of small shape, whose samples come much nearer to 0."""
-        if self.likelihood.outcome is not Outcome.POSITIVE:
-            return [self.law.typical()]
-        return [self.law.typical(), self._typical_but(0, self.law.marginal(0).quantile(1e-3))]
 
     @cached_property
     def _extreme_truths(self) -> list[tuple[list[Parameters], float]]:
