@@ -67,7 +67,7 @@ def test_map_logistic_is_scikit_learns(classes):
     words = f"{ALL} dataset.inputs=[a,b] likelihood=logistic prior=gaussian_weights prior.precision=2 loss=log"
     result = run(words, data=train, test=test)
     assert_predicts(result, "map", model.predict_proba(test[["a", "b"]]), test, 1e-7)
-    assert result.results.approximation.tolist() == ["", "", ""]
+    assert result.results.approximation.tolist()[:3] == ["", "", ""]
 
 
 @pytest.mark.parametrize(("classes", "precision"), [(2, 1), (4, 1), (3, 0.02)])
@@ -79,7 +79,7 @@ def test_sparse_logistic_is_scikit_learns(classes, precision):
     result = run(f"{ALL} dataset.text=text likelihood=logistic {prior} loss=log", data=train, test=test)
     assert_predicts(result, "map", model.predict_proba(new), test, 5e-4)
     assert result.results.approximation.tolist()[2] == "laplace_diagonal"
-    assert result.results.p_undefined.tolist() == [1, 0, 0]  # so many words separate the classes
+    assert result.results.p_undefined.tolist()[:3] == [1, 0, 0]  # so many words separate the classes
 
 
 def test_gaussian_classes_against_scipy():

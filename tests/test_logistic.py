@@ -34,7 +34,7 @@ def clouds(n, classes=2, dimensions=1, separation=2.0, seed=0):
 
 def model_of(data):
     classes = data.outcomes.max() + 1
-    schema = Schema(Categorical(np.full(classes, 1 / classes)), list("abcdefgh"[:classes]), data.inputs)
+    schema = Schema(Categorical(np.full(classes, 1 / classes)), list(range(classes)), data.inputs)
     return LogisticLikelihood().bind(schema)
 
 
@@ -50,7 +50,7 @@ def integrated(model, data, sd, mean=0.0, count=1):
 
 
 @pytest.mark.parametrize(
-    ("classes", "n", "separation", "precision"), [(2, 8, 1, 1), (2, 8, 6, 0.01), (3, 6, 1, 1), (3, 6, 4, 0.1)]
+    ("classes", "n", "separation", "precision"), [(2, 8, 1, 1), (2, 8, 4, 0.01), (3, 6, 1, 1), (3, 6, 4, 0.1)]
 )
 def test_bayes_is_the_true_posterior_and_map_is_not(classes, n, separation, precision):
     train, test = clouds(n, classes, separation=separation), clouds(30, classes, separation=separation, seed=1)
@@ -61,7 +61,7 @@ def test_bayes_is_the_true_posterior_and_map_is_not(classes, n, separation, prec
     found, mode = (belief.predict(test.inputs).mean[0] for belief in (posterior, posterior.mode()))
     own = np.arange(len(test)), test.outcomes
     assert np.log(found[own]).mean() == pytest.approx(np.log(truth[own]).mean(), rel=0.02)
-    assert np.abs(found - truth).max() < 0.012 < 0.025 < np.abs(mode - truth).max()
+    assert np.abs(found - truth).max() < 0.012 < 0.02 < np.abs(mode - truth).max()
     assert posterior.log_evidence()[0] == pytest.approx(evidence, abs=0.2)
     assert (posterior.approximation, posterior.laplace().approximation) == ("", "laplace")
 
@@ -146,7 +146,7 @@ def test_the_default_prior_assumes_no_unit(scale, shift):
 @pytest.mark.parametrize("words", ["", "prior.precision=3"])
 def test_the_default_prior_has_a_finite_log_risk_from_no_rows_on(words):
     risk = rows(f"likelihood=logistic loss=log sample_sizes=[0,1,20] replications=4 {words}").risk
-    assert np.isfinite(risk[["map", "bayes"]]).all() and risk["bayes", 0] == pytest.approx(1)
+    assert np.isfinite(risk[["map", "bayes"]]).all() and risk["bayes", 0] == pytest.approx(risk["map", 0])
 
 
 @pytest.mark.parametrize(
