@@ -52,10 +52,12 @@ def test_the_answer_is_said_in_words(command, phrases):
 
 
 def test_a_risk_that_leaves_out_hard_cases_is_not_ranked():
-    result = run("dataset=values dataset.values=[1.5,2.5,2.6] prior=normal_inverse_gamma prior.mean=50 sample_sizes=2")
+    words = "dataset=values dataset.values=[1.5,2.5,2.6] prior=normal_inverse_gamma prior.mean=50 sample_sizes=2"
+    result = run(f"{words} loss.of=variance")
     table = result.results.set_index("estimator")
     assert table.p_undefined["mle"] > 0 and table.risk["mle"] < table.risk["bayes"]
     assert "MLE" not in result.summary.splitlines()[-1]
+    assert result.standings.set_index("estimator").standing["mle"] == "unranked"
 
 
 @pytest.mark.parametrize(

@@ -61,7 +61,7 @@ def test_the_rule(rows, expected):
 def test_a_lead_needs_a_paired_t_test_at_bonferronis_level(draws, bystanders):
     shared, noise = np.random.default_rng(0).normal(size=(2, draws))
     noise, rivals = noise - noise.mean(), 2 + bystanders
-    needed = stats.t.isf(0.05 / (rivals * (rivals - 1)), draws - 1) * stats.sem(noise)
+    needed = stats.t.isf(min(0.05 / (rivals * (rivals - 1)), 0.015 / rivals), draws - 1) * stats.sem(noise)
     for factor, expected in ((0.99, "close"), (1.01, "best")):
         losses = [shared, shared + noise + factor * needed, *(shared + 100 + k for k in range(bystanders))]
         assert made_up(list(map(simulated, losses))).standings.standing[0] == expected
@@ -69,7 +69,7 @@ def test_a_lead_needs_a_paired_t_test_at_bonferronis_level(draws, bystanders):
 
 def test_the_test_rows_count_against_a_lead():
     pulls = np.resize([1.0, -1.0], 32) / np.sqrt(32)
-    for error, expected in ((0.4, "best"), (0.6, "close")):
+    for error, expected in ((0.35, "best"), (0.45, "close")):
         rows = [{"risk": 1.0, "test_folds": spaced(pulls)}, {"risk": 2.0, "test_folds": spaced((1 + error) * pulls)}]
         assert made_up([row | {"whole_se": 1.0} for row in rows]).standings.standing[0] == expected
 

@@ -11,7 +11,8 @@ from riskcurve.ranking.stored import Stored
 from riskcurve.tables import height
 from riskcurve.types import Array, Table
 
-FALSE_WINNERS = 0.05  # the share of reports that may name a winner between equals
+FALSE_LEADS = 0.05  # the share of reports that may show any lead between equals
+FALSE_WINNERS = 0.015  # and that may name a winner: well below 5%, as skewed losses make a t test too bold
 BEST, BEHIND, CLOSE, UNRANKED = range(len(STANDINGS))
 
 
@@ -33,14 +34,15 @@ class Contests:
 
     @cached_property
     def level(self) -> float:
-        """The level of each one-sided test: Bonferroni's, over the ordered pairs that chance could put wrong."""
+        """The level of each one-sided test: Bonferroni's, over the pairs and the winners that chance could make."""
         places, contest = self.places[self.ranked], self.contest[self.ranked]
         risk = self.stored.risks.column("risk")[places]
         repeats = np.r_[False, (contest[1:] == contest[:-1]) & (risk[1:] == risk[:-1])][: len(risk)]
         counted = np.isfinite(risk) & ~repeats
         every = self._count(self.ranked[counted])
         certain = self._count(self.ranked[counted & (self.stored.risks.errors[places] == 0)])
-        return FALSE_WINNERS / max(int(np.sum(every * (every - 1) - certain * (certain - 1))), 1)
+        pairs = every * (every - 1) - certain * (certain - 1)
+        return min(FALSE_LEADS / max(int(pairs.sum()), 1), FALSE_WINNERS / max(int(every[pairs > 0].sum()), 1))
 
     def standings(self) -> Array:
         """Each entry's standing, as its place in STANDINGS."""
@@ -69,7 +71,7 @@ class Contests:
             # A model of one number is tried at other truths than a model of several, so those show no lead.
             behind[both] &= one_number[own] == one_number[leading]
             # All of these tests must pass, so their number needs no allowance.
-            behind[both] &= there.are_shown(FALSE_WINNERS)
+            behind[both] &= there.are_shown(FALSE_LEADS)
         return tied, behind
 
     def _count(self, entries: Array) -> Array:
