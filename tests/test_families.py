@@ -29,7 +29,7 @@ def plain(parameters):
 @pytest.fixture(params=FAMILIES)
 def fitted(request):
     cell = cell_of(f"likelihood={request.param}")
-    family, data = cell.source.likelihood, cell.source.example(60, np.random.default_rng(1))
+    family, data = cell.source.likelihood, cell.source.sample(60, np.random.default_rng(1))
     return family, data, plain(family.maximize(family.statistics_of(data))), cell.prior
 
 
@@ -69,7 +69,7 @@ def test_the_mle_is_closest_in_kl_to_the_data(fitted):
 @pytest.mark.parametrize("name", ["gamma", "gaussian", "poisson", "exponential", "bernoulli", "gaussian_mean"])
 def test_standard_errors_are_those_of_the_likelihoods_curvature(name):
     source = cell_of(f"likelihood={name}").source
-    family, data = source.likelihood, source.example(60, np.random.default_rng(1))
+    family, data = source.likelihood, source.sample(60, np.random.default_rng(1))
     statistics = family.statistics_of(data)
     best = np.array(plain(family.maximize(statistics)))
 

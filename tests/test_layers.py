@@ -9,8 +9,8 @@ from helpers import ROOT
 SOURCE = ROOT / "src" / "riskcurve"
 MATHEMATICS = ["numerics", "distributions", "priors", "likelihoods", "losses", "risk"]
 ORDER = [
-    "version errors types caching wording tables statistics numerics distributions data batches beliefs",
-    "priors likelihoods estimators losses reading sampling datasets risk exhibits ranking",
+    "version errors types caching wording tables statistics numerics distributions data sets beliefs",
+    "priors likelihoods losses estimators reading sampling datasets risk exhibits ranking",
     "report config store result study api cli __main__ __init__",
 ]
 

@@ -4,7 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
 
+from riskcurve.data import Truth
 from riskcurve.distributions import Distribution
+from riskcurve.sets import Sets
 from riskcurve.types import Array
 
 
@@ -46,6 +48,10 @@ class Belief(ABC):
     def marginals(self) -> Marginals:
         """The parameters worth listing: the names of their components, and their estimates."""
         return iter(())
+
+    def diagnostics(self, sets: Sets, truth: Truth) -> dict[str, Array]:
+        """Return more columns for the results, whatever the loss."""
+        return {}
 
     @property
     def approximation(self) -> str:

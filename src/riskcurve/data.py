@@ -74,16 +74,19 @@ class Features:
 
 @dataclass(frozen=True, eq=False)
 class Data:
+    """Rows of observations. Each part has one entry for each row, or is None."""
+
     outcomes: Array  # numbers, or indices into the labels
-    inputs: Any = None  # Features; or each row's trials or exposure
+    inputs: Any = None  # what an outcome is predicted from: Features, or a typed word's candidates
     counts: Array | None = None  # how often each row occurs, where that is not once
+    sizes: Array | None = None  # each row's trials or exposure
 
     def __len__(self) -> int:
         return len(self.outcomes)
 
     def __getitem__(self, rows: Array) -> "Data":
-        inputs, counts = (None if part is None else part[rows] for part in (self.inputs, self.counts))
-        return Data(self.outcomes[rows], inputs, counts)
+        parts: dict[str, Any] = {name: part[rows] for name, part in vars(self).items() if part is not None}
+        return Data(**parts)
 
     @property
     def weights(self) -> Array:

@@ -56,10 +56,6 @@ class Builder:
         estimators, baseline = _kept(
             self._others, _key(settings.estimator, settings.baseline), lambda: _estimators(settings)
         )
-        if any(each.needs_samples for each in estimators) and not _plain_samples(source):
-            raise InputError(
-                "estimator=custom takes one plain sample: no inputs, trials or exposure. Use mle, map or bayes."
-            )
         return Cell.bound(
             source,
             prior,
@@ -102,11 +98,6 @@ def _size(source: Source) -> int:
     return LEAST_SIZE + len(source.likelihood.labels) + 10 * len(source.data or ())
 
 
-def _plain_samples(source: Source) -> bool:
-    with_inputs = source.truth.inputs is not None or (source.data is not None and source.data.inputs is not None)
-    return not with_inputs
-
-
 def _estimators(settings: Settings) -> tuple[list[Estimator], Estimator | None]:
     chosen = dict(settings.estimator) if isinstance(settings.estimator, dict) else {}
     functions, estimators = chosen.pop("function", []), {}
@@ -114,6 +105,7 @@ def _estimators(settings: Settings) -> tuple[list[Estimator], Estimator | None]:
         if not isinstance(config, dict):
             raise InputError(f"There is no key estimator.{name}. Choose estimators as in 'estimator=[map,bayes]'.")
         estimators[name] = instantiate(f"estimator.{name}", config, Estimator)
+        object.__setattr__(estimators[name], "name", name)  # also where it is a frozen dataclass
     names = functions if isinstance(functions, list) else [functions]
     if not all(isinstance(name, str) for name in names) or not (names or estimators):
         raise InputError("estimator=custom needs estimator.function=MODULE.NAME, or a list of such names.")

@@ -1,6 +1,7 @@
 """Simulated classes, whose inputs have a known distribution in each class."""
 
 from abc import abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -14,8 +15,8 @@ from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.numerics.special import softmax
 from riskcurve.priors.base import Prior
 from riskcurve.sampling.probes import lopsided
-from riskcurve.sampling.source import Probes, Sets, Source, chunks
-from riskcurve.statistics import joined
+from riskcurve.sampling.source import Probes, Source
+from riskcurve.sets import Batch, chunks
 from riskcurve.types import Array, between
 
 CASES = 2000
@@ -36,6 +37,11 @@ class Classes(Dataset):
 
     @abstractmethod
     def describe(self) -> str: ...
+
+    @property
+    def draws_a_row(self) -> int:
+        """The random numbers behind one row, where they are more than the model holds of it."""
+        return 1
 
     def finer_truth(self) -> Truth | None:
         """Return a quadrature rule over the inputs, where there is one."""
@@ -61,12 +67,11 @@ class Classes(Dataset):
 class ClassDraws(Source):
     dataset: Classes
 
-    def draw(self, n: int, rng: Generator, count: int, raw: bool = False) -> Sets:
-        batches = chunks(count, n * max(self.likelihood.row_width, getattr(self.dataset, "length", 1)))
-        parts = [self.likelihood.statistics(self.example(some * n, rng), _grid(some, n)) for some in batches]
-        return Sets(joined(parts))
+    def batches(self, n: int, rng: Generator, count: int) -> Iterator[Batch]:
+        for size in chunks(count, n * max(self.likelihood.row_width, self.dataset.draws_a_row)):
+            yield Batch.end_to_end(self.sample(size * n, rng), size)
 
-    def example(self, n: int, rng: Generator) -> Data:
+    def sample(self, n: int, rng: Generator) -> Data:
         labels = rng.integers(self.dataset.classes, size=n)
         return Data(labels, self.dataset.inputs(labels, rng))
 
@@ -74,7 +79,3 @@ class ClassDraws(Source):
         labels = np.zeros(min(n, 1000), int)
         data = Data(labels, self.dataset.inputs(labels, default_rng(0)))
         return lopsided(self.likelihood, data, np.arange(len(labels))) if n else None
-
-
-def _grid(sets: int, n: int) -> Array:
-    return np.arange(sets * n).reshape(sets, n)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from riskcurve.caching import cached_property
-from riskcurve.data import Schema, Truth
+from riskcurve.data import Data, Schema, Truth
 from riskcurve.datasets.base import Dataset
 from riskcurve.distributions import Normal, Point
 from riskcurve.errors import InputError
@@ -15,10 +15,10 @@ from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.likelihoods.family import Family
 from riskcurve.likelihoods.gamma import GammaLikelihood
 from riskcurve.priors.base import Law, Prior
-from riskcurve.sampling.independent import bound_to, samples_given
+from riskcurve.sampling.independent import bound_to
 from riskcurve.sampling.probes import Pair, as_probes, extreme_pairs, ordinary_pair, tail_chances, typical_size
-from riskcurve.sampling.source import Probes, Sets, Source
-from riskcurve.statistics import taken
+from riskcurve.sampling.source import Probes, Source
+from riskcurve.sets import Batch, Sets
 from riskcurve.types import Array, Parameters, Trials, between
 
 DEFAULT_SIZES = {Outcome.BINARY: 2, Outcome.SUCCESSES: 2, Outcome.LABEL: 6, Outcome.TALLIES: 6, Outcome.VECTOR: 2}
@@ -72,19 +72,22 @@ class PriorDraws(Source):
     likelihood: Family
     law: Law
 
-    def draw(self, n: int, rng: Generator, count: int, raw: bool = False) -> Sets:
-        family, parameters, seed = self.likelihood, self.law.sample(rng, (count, 1)), rng.integers(2**63)
-        truth = _truth(family, parameters)
-        statistics = None if self.rows_drawn(n, raw) else family.draw(truth.outcome, n, rng, (count, 1))
-        if statistics is None:
-            batch = np.moveaxis(truth.outcome.sample(rng, (n, count, 1)), 0, 2)
-            return Sets(family.summarize(batch), lambda: iter(batch[:, 0]), truth)
-        truths = [family.distribution(taken(parameters, (i, 0))) for i in range(count * raw)]
-        return Sets(statistics, lambda: samples_given(family, truths, statistics, n, seed), truth)
+    def sample(self, n: int, rng: Generator) -> Data:
+        return next(iter(self.draw(n, rng, 1, keep_rows=True)))
 
-    def rows_drawn(self, n: int, raw: bool = False) -> int:
+    def draw(self, n: int, rng: Generator, count: int, keep_rows: bool = False) -> Sets:
+        family, truth = self.likelihood, _truth(self.likelihood, self.law.sample(rng, (count, 1)))
+        rng.integers(2**63)  # every source draws a seed at this point, and a result repeats only if that stays so
+        statistics = None if keep_rows else family.draw(truth.outcome, n, rng, (count, 1))
+        if statistics is not None:
+            return Sets.of_statistics(statistics, truth)
+        rows = family.sample_rows(truth.outcome, rng, (n, count, 1)).swapaxes(0, 1)
+        table = Data(rows.reshape(count * n, *rows.shape[3:]))
+        return Sets.of_rows([Batch.end_to_end(table, count)], family.statistics, truth)
+
+    def rows_drawn(self, n: int, keep_rows: bool = False) -> int:
         direct = self.likelihood.draw(self.truth.outcome, n, np.random.default_rng(0), (0, 1)) is not None
-        return 0 if direct and (self.likelihood.samples_given_statistics or not raw) else n
+        return 0 if direct and not keep_rows else n
 
     def probes(self, n: int) -> Probes | None:
         """Returns extreme samples from a typical truth, and samples from the extreme truths."""

@@ -15,7 +15,8 @@ from riskcurve.likelihoods.regression import Factor, Regression
 from riskcurve.numerics.quadrature import uniform_rule
 from riskcurve.priors.base import Prior
 from riskcurve.sampling.probes import CLOSE, GAPS
-from riskcurve.sampling.source import Probes, Sets, Source, chunks
+from riskcurve.sampling.source import Probes, Source
+from riskcurve.sets import Sets, chunks
 from riskcurve.statistics import Listing, joined, taken
 from riskcurve.types import Array, Growth, Positive
 
@@ -73,14 +74,16 @@ class SinePoints(Source):
     sd: float
     grid: bool
 
-    def draw(self, n: int, rng: Generator, count: int, raw: bool = False) -> Sets:
+    def draw(self, n: int, rng: Generator, count: int, keep_rows: bool = False) -> Sets:
+        if keep_rows:
+            return super().draw(n, rng, count, keep_rows)
         size = self.likelihood.size
         if self.grid:
             factor = self._on_grid(n, count)
         else:
             factor = joined([self._noiseless(rng.random((some, n))) for some in chunks(count, n * (size + 1))])
         scatter = 2 * rng.standard_gamma(max(n - size - 1, 0) / 2, count)
-        return Sets(self._noisy(factor, n, rng.standard_normal((count, size + 1)), scatter))
+        return Sets.of_statistics(self._noisy(factor, n, rng.standard_normal((count, size + 1)), scatter))
 
     def exact(self, n: int, growth: Growth) -> Listing | None:
         """On a grid these losses are quadratic in the noise, and two points on each axis are exact."""
@@ -100,9 +103,13 @@ class SinePoints(Source):
         factor.upper[:2, -2, -2] *= GAPS
         factor.upper[2:, -1, -1] *= GAPS
         rarity = CLOSE * np.array([0 if self.grid or size == 1 else (n - 1) / (size - 1), n - size])
-        return Probes(Sets(taken(factor, np.repeat(rarity > 0, 2))), rarity[rarity > 0]) if rarity.any() else None
+        return (
+            Probes(Sets.of_statistics(taken(factor, np.repeat(rarity > 0, 2))), rarity[rarity > 0])
+            if rarity.any()
+            else None
+        )
 
-    def example(self, n: int, rng: Generator) -> Data:
+    def sample(self, n: int, rng: Generator) -> Data:
         x = np.linspace(0, 1, n) if self.grid else rng.random(n)
         return Data(_curve(x) + self.sd * rng.standard_normal(n), _inputs(x))
 

@@ -19,6 +19,10 @@ class Topics(Classes):
     length: Annotated[int, between(1, 10_000)]
     default_likelihood = "naive_bayes"
 
+    @property
+    def draws_a_row(self) -> int:
+        return self.length
+
     def describe(self) -> str:
         return f"documents of {self.length:,} words on {self.classes} topics, over a vocabulary of {self.size:,}"
 

@@ -79,10 +79,6 @@ class Distribution(ABC):
         """The distribution of the sum of n draws, where it is known."""
         return None
 
-    def sample_given_sum(self, rng: Generator, n: int, total: float) -> Array | None:
-        """n draws that add up to `total`, where the way to draw them is known."""
-        return None
-
     def nodes(self) -> Rule:
         """Points and weights for expectations, along a new first axis."""
         u, rest, weights = (self._leading(part) for part in tanh_sinh())

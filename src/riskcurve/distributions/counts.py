@@ -77,10 +77,6 @@ class Binomial(Counts):
     def sum_of(self, n: Real) -> Distribution:
         return Binomial(n * self.trials, self.p)
 
-    def sample_given_sum(self, rng: Generator, n: int, total: float) -> Array:
-        trials = int(np.asarray(self.trials).item())
-        return np.bincount(rng.choice(n * trials, int(total), replace=False) // trials, minlength=n)
-
     def window(self) -> tuple[Array, Array]:
         low, high = self._bulk()
         return low, np.minimum(high, self.trials)
@@ -154,9 +150,6 @@ class Poisson(Counts):
     def sum_of(self, n: Real) -> Distribution:
         return Poisson(n * self.rate)
 
-    def sample_given_sum(self, rng: Generator, n: int, total: float) -> Array:
-        return rng.multinomial(int(total), np.full(n, 1 / n)) if n else np.zeros(0, int)
-
     def excess(self, x: Real) -> Array:
         return self.rate * self.survival(x - 1) - x * self.survival(x)
 
@@ -194,9 +187,6 @@ class NegativeBinomial(Counts):
 
     def sum_of(self, n: Real) -> Distribution:
         return NegativeBinomial(n * self.shape, self.odds)
-
-    def sample_given_sum(self, rng: Generator, n: int, total: float) -> Array:
-        return rng.multinomial(int(total), rng.dirichlet(np.full(n, self.shape))) if n else np.zeros(0, int)
 
 
 def _on_counts(x: Real, log_density: Array, most: Real = np.inf) -> Array:

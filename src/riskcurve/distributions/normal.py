@@ -47,10 +47,6 @@ class Normal(Distribution):
     def sum_of(self, n: Real) -> Distribution:
         return Normal(n * self.centre, np.sqrt(n) * self.sd)
 
-    def sample_given_sum(self, rng: Generator, n: int, total: float) -> Array:
-        draws = self.sample(rng, n)
-        return draws + (total - draws.sum()) / max(n, 1)
-
     def excess(self, x: Real) -> Array:
         z = self._score(x)
         return self.sd * (np.exp(-z * z / 2) / np.sqrt(2 * np.pi) - z * ndtr(-z))

@@ -48,10 +48,6 @@ class Gamma(Distribution):
     def sum_of(self, n: Real) -> Distribution:
         return Gamma(n * self.shape, self.rate)
 
-    def sample_given_sum(self, rng: Generator, n: int, total: float) -> Array:
-        draws = self.sample(rng, n)
-        return draws * total / draws.sum()
-
     def excess(self, x: Real) -> Array:
         return self.mean * Gamma(self.shape + 1, self.rate).survival(x) - x * self.survival(x)
 

@@ -1,59 +1,87 @@
 """What every estimator provides, and what it is given."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import ClassVar
+from enum import Enum
 
-from riskcurve.batches import Batch
 from riskcurve.beliefs import Belief, Posterior
 from riskcurve.caching import cached_property
 from riskcurve.data import Truth
 from riskcurve.likelihoods.base import Likelihood
+from riskcurve.losses.base import Loss
 from riskcurve.priors.base import Prior
+from riskcurve.sets import Sets
 from riskcurve.statistics import Statistics
-from riskcurve.types import Array, Real
+from riskcurve.types import Real
+
+
+class Reads(Enum):
+    """What an estimator needs of a training set. The less it needs, the faster or the more exact is its risk."""
+
+    ROWS = "the observations themselves"
+    STATISTICS = "the sufficient statistics, through any function"
+    POLYNOMIAL = "the sufficient statistics of a Gaussian model through a polynomial of low degree, as the MLE does"
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What an estimator may check itself against before any work. It is not to learn from the truth."""
+
+    likelihood: Likelihood
+    loss: Loss
+    truth: Truth
+    observed: bool  # the data are a file's
+    seed: int
 
 
 @dataclass(frozen=True, eq=False)
 class Training:
-    """A batch of training sets with the model. MAP and Bayes share its posterior."""
+    """A block of training sets with the model. MAP and Bayes share its posterior."""
 
     likelihood: Likelihood
     prior: Prior
-    statistics: Statistics
-    samples: Callable[[], Iterator[Array]] | None = None
-    judged: str = ""
-    batches: Callable[[], Iterator[Batch]] | None = None
+    sets: Sets
     beliefs: dict[str, Belief] = field(default_factory=dict)
 
+    @property
+    def statistics(self) -> Statistics:
+        """The sufficient statistics of the sets."""
+        return self.sets.statistics
+
+    @cached_property
+    def posterior(self) -> Posterior:
+        """The posterior for each of the sets."""
+        return self.likelihood.posterior(self.prior, self.statistics)
+
     def belief(self, estimator: "Estimator") -> Belief:
+        """Return what the estimator believes, which is worked out once."""
         if estimator.name not in self.beliefs:
             self.beliefs[estimator.name] = estimator.believe(self)
         return self.beliefs[estimator.name]
 
-    @cached_property
-    def posterior(self) -> Posterior:
-        return self.likelihood.posterior(self.prior, self.statistics)
-
 
 class Estimator(ABC):
-    name: str
-    uses_prior: ClassVar[bool] = False
-    needs_samples: ClassVar[bool] = False
-    reads_rows: ClassVar[bool] = False
+    """It turns training sets into beliefs. By default it gets their rows, and no shortcut is taken."""
 
-    def bind(self, likelihood: Likelihood, observed: bool) -> "Estimator":
-        """Check that it suits the model and the data, and return the estimator that is to run."""
-        return self
+    name: str  # its key in the config
+    uses_prior: bool = False
+    reads: Reads = Reads.ROWS
+    runs_users_code: bool = True  # which may be slow, and unsafe in threads
 
-    def diagnostics(self, training: Training, truth: Truth) -> dict[str, Array]:
-        """Return more columns for the results, whatever the loss."""
-        return training.likelihood.diagnostics(training.belief(self), training.statistics, truth)
+    def __init_subclass__(cls) -> None:
+        """A shortcut holds for one `believe`, so a class that has its own inherits none."""
+        if "believe" in vars(cls):
+            for shortcut in {"reads", "runs_users_code", "pseudo_counts", "bind"} - vars(cls).keys():
+                setattr(cls, shortcut, vars(Estimator)[shortcut])
 
     @abstractmethod
-    def believe(self, training: Training) -> Belief: ...
+    def believe(self, training: Training) -> Belief:
+        """Return one belief for each training set."""
+
+    def bind(self, problem: Problem) -> "Estimator":
+        """Check that it suits the problem, and return the estimator that is to run."""
+        return self
 
     def pseudo_counts(self, alpha: Real) -> Real | None:
-        """What it adds to each count under a Dirichlet(alpha) prior, if that is all it does."""
+        """Return what it adds to each count under a Dirichlet(alpha) prior, if that is all it does."""
         return None

@@ -1,18 +1,20 @@
 """The whole posterior."""
 
 from riskcurve.beliefs import Belief
-from riskcurve.estimators.base import Estimator, Training
+from riskcurve.estimators.base import Estimator, Problem, Reads, Training
 from riskcurve.estimators.laplace import Laplace
-from riskcurve.likelihoods.base import Likelihood
 from riskcurve.types import Real
 
 
 class Bayes(Estimator):
+    """It believes in the posterior, and predicts by averaging over it."""
+
     name = "bayes"
+    reads, runs_users_code = Reads.POLYNOMIAL, False
     uses_prior = True
 
-    def bind(self, likelihood: Likelihood, observed: bool) -> Estimator:
-        return self if likelihood.true_posterior_in_reach else Laplace()
+    def bind(self, problem: Problem) -> Estimator:
+        return self if problem.likelihood.true_posterior_in_reach else Laplace()
 
     def believe(self, training: Training) -> Belief:
         return training.posterior

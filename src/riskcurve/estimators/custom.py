@@ -1,13 +1,14 @@
 """A user's own function as an estimator."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from riskcurve.beliefs import Belief
-from riskcurve.estimators.base import Estimator, Training
+from riskcurve.errors import InputError
+from riskcurve.estimators.base import Estimator, Problem, Training
 from riskcurve.likelihoods.family import Family, PointBelief
 from riskcurve.types import Array
 
@@ -21,16 +22,21 @@ class Custom(Estimator):
 
     name: str
     function: Callable[[Array], Any]
-    needs_samples = True
+    judged: str = ""
+
+    def bind(self, problem: Problem) -> Estimator:
+        if problem.truth.inputs is not None:
+            raise InputError("estimator=custom takes one plain sample: no inputs or exposure. Use mle, map or bayes.")
+        return replace(self, judged=problem.loss.judged)
 
     def believe(self, training: Training) -> Belief:
         family = training.likelihood
-        assert isinstance(family, Family) and training.samples
+        assert isinstance(family, Family)
         fitted = zip(family.parameters, family.maximize(training.statistics), strict=False)
         values = {name: np.array(value, float) for name, value in fitted}
-        judged = training.judged if training.judged in values else family.parameters[0]
+        judged = self.judged if self.judged in values else family.parameters[0]
         exists, failure = np.ones((len(values[judged]), 1), bool), ""
-        for row, sample in enumerate(training.samples()):
+        for row, sample in enumerate(data.outcomes for data in training.sets):
             try:
                 answer = self.function(sample)
                 for name, value in (answer if isinstance(answer, Mapping) else {judged: answer}).items():

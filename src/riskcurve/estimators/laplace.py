@@ -2,8 +2,7 @@
 
 from riskcurve.beliefs import Belief
 from riskcurve.errors import InputError
-from riskcurve.estimators.base import Estimator, Training
-from riskcurve.likelihoods.base import Likelihood
+from riskcurve.estimators.base import Estimator, Problem, Reads, Training
 
 
 class Laplace(Estimator):
@@ -11,9 +10,10 @@ class Laplace(Estimator):
 
     name = "laplace"
     uses_prior = True
+    reads, runs_users_code = Reads.STATISTICS, False
 
-    def bind(self, likelihood: Likelihood, observed: bool) -> Estimator:
-        if not likelihood.has_laplace:
+    def bind(self, problem: Problem) -> Estimator:
+        if not problem.likelihood.has_laplace:
             raise InputError("estimator=laplace goes with likelihood=logistic or maxent. Use estimator=bayes.")
         return self
 

@@ -3,12 +3,15 @@
 import numpy as np
 
 from riskcurve.beliefs import Belief
-from riskcurve.estimators.base import Estimator, Training
+from riskcurve.estimators.base import Estimator, Reads, Training
 from riskcurve.types import Real
 
 
 class MaximumPosterior(Estimator):
+    """It believes in the mode of the posterior."""
+
     name = "map"
+    reads, runs_users_code = Reads.POLYNOMIAL, False
     uses_prior = True
 
     def believe(self, training: Training) -> Belief:

@@ -1,12 +1,15 @@
 """Maximum likelihood."""
 
 from riskcurve.beliefs import Belief
-from riskcurve.estimators.base import Estimator, Training
+from riskcurve.estimators.base import Estimator, Reads, Training
 from riskcurve.types import Real
 
 
 class MaximumLikelihood(Estimator):
+    """It believes in the parameters that make the training set most probable."""
+
     name = "mle"
+    reads, runs_users_code = Reads.POLYNOMIAL, False
 
     def believe(self, training: Training) -> Belief:
         return training.likelihood.mle(training.statistics)

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from riskcurve.beliefs import Belief
-from riskcurve.data import Features, Truth
+from riskcurve.data import Features
 from riskcurve.distributions import Categorical, Distribution, StudentT
 from riskcurve.errors import InputError
-from riskcurve.estimators.base import Estimator, Training
-from riskcurve.likelihoods.base import Likelihood
+from riskcurve.estimators.base import Estimator, Problem, Training
 from riskcurve.likelihoods.categorical import tally
 from riskcurve.likelihoods.gaussian import GaussianLikelihood
 from riskcurve.statistics import Spread, joined
@@ -20,22 +19,18 @@ class NoInputs(Estimator):
     """It predicts the training set's base rates, or its mean, for every row."""
 
     name = "no_inputs"
-    reads_rows = True
+    runs_users_code = False
 
-    def bind(self, likelihood: Likelihood, observed: bool) -> Estimator:
-        if not (likelihood.takes_inputs and observed):
+    def bind(self, problem: Problem) -> Estimator:
+        if not (problem.likelihood.takes_inputs and problem.observed):
             raise InputError("estimator=no_inputs goes with a file that has dataset.inputs or dataset.text. Drop it.")
         return self
 
     def believe(self, training: Training) -> Belief:
-        assert training.batches
-        outcomes = ((table.outcomes[rows], counts) for table, rows, counts in training.batches())
+        outcomes = ((table.outcomes[rows], counts) for table, rows, counts in training.sets.batches)
         if classes := len(training.likelihood.labels):
             return BaseRates(np.concatenate([tally(labels, classes, counts) for labels, counts in outcomes]))
         return Average(joined([GaussianLikelihood().summarize(numbers, counts) for numbers, counts in outcomes]))
-
-    def diagnostics(self, training: Training, truth: Truth) -> dict[str, Array]:
-        return {}
 
 
 @dataclass(frozen=True, eq=False)

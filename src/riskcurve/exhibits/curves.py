@@ -1,6 +1,7 @@
 """The points of the figures that show single training sets or single estimates, not risks."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import default_rng
@@ -14,7 +15,7 @@ from riskcurve.likelihoods.regression import Regression
 from riskcurve.likelihoods.scalar import ScalarFamily
 from riskcurve.priors.base import Law
 from riskcurve.risk.cell import Cell
-from riskcurve.sampling.source import Sets
+from riskcurve.sets import Batch, Sets
 from riskcurve.tables import labelled, stacked
 from riskcurve.types import Array, Table, Tables
 
@@ -44,7 +45,7 @@ def sampling(cell: Cell) -> Tables:
     source, name = cell.source, _judged_number(cell)
     if name is None or not source.with_replacement or source.no_verdict:
         return {}
-    own = [each for each in cell.estimators if not each.needs_samples] or [MaximumLikelihood()]
+    own = [each for each in cell.estimators if not each.runs_users_code] or [MaximumLikelihood()]
     shown = own[-1] if len(own) == 2 else own[0]
     count = DRAWS // (8 if source.likelihood.cost * cell.prior.cost > 1 else 1)
 
@@ -79,11 +80,11 @@ def _examples(cell: Cell, sizes: Sequence[int]) -> list[tuple[int, Data]]:
     source, rng = cell.source, default_rng(cell.seed)
     pool = source.data
     if pool is None:
-        whole = source.example(max(sizes, default=0), rng)
-        return [(n, whole[np.arange(n)]) for n in sizes] if whole else []
+        whole = source.sample(max(sizes, default=0), rng)
+        return [(n, whole[np.arange(n)]) for n in sizes]
     places = rng.choice(pool.size, min(pool.size, LARGEST_EXAMPLE), replace=False)
     rows = np.searchsorted(pool.weights.cumsum(), places, "right")
-    earlier = [(n, Data(pool.outcomes, pool.inputs)[rows[:n]]) for n in sizes[:-1] if n < pool.size]
+    earlier = [(n, replace(pool, counts=None)[rows[:n]]) for n in sizes[:-1] if n < pool.size]
     return [*earlier, (pool.size, pool)]
 
 
@@ -127,12 +128,11 @@ def fits(cell: Cell) -> Tables:
     grid, parts = Features.of_numbers(x[:, None], pool.number_names), []
     sizes = spread_out([n for n in cell.sizes if 10 <= n <= 100] or cell.sizes, 3)
     examples = (
-        _examples(cell, sizes) if source.data else [(n, source.example(n, default_rng([cell.seed, n]))) for n in sizes]
+        _examples(cell, sizes) if source.data else [(n, source.sample(n, default_rng([cell.seed, n]))) for n in sizes]
     )
     for n, data in examples:
-        assert data is not None
         training, shown = (
-            cell.training(Sets(model.statistics_of(data))),
+            cell.training(Sets.of_rows([Batch.whole(data)], model.statistics)),
             data[np.arange(min(len(data), LARGEST_EXAMPLE))],
         )
         curves = {"data": (shown.inputs.numbers, shown.outcomes)}

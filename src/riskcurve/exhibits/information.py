@@ -10,6 +10,7 @@ from riskcurve.datasets.joint import JointTable
 from riskcurve.distributions import Bernoulli, Categorical
 from riskcurve.likelihoods.family import Family
 from riskcurve.losses.decision import Choice, ZeroOne
+from riskcurve.losses.information import Divergence
 from riskcurve.numerics.special import LN2
 from riskcurve.risk.cell import Cell
 from riskcurve.tables import from_rows, labelled
@@ -67,13 +68,13 @@ def divergences(cell: Cell) -> Tables:
     """Of each estimator's prediction q, from one training set, and the truth p."""
     source, p = cell.source, cell.source.truth.outcome
     plain = isinstance(p, Categorical | Bernoulli) and not p.batch and source.likelihood.width <= 10**5
-    if not plain or not (cell.loss.growth == "logarithmic" or "Hellinger" in cell.loss.axis):
+    if not plain or not (cell.loss.growth == "logarithmic" or isinstance(cell.loss, Divergence)):
         return {}
     n = cell.sizes[len(cell.sizes) // 2]
     sets = source.draw(n, default_rng([cell.seed, n]), 1)
     training, rows = cell.training(sets), []
     for estimator in cell.estimators if sets.truth is None else ():
-        if not estimator.needs_samples and np.all((belief := training.belief(estimator)).defined):
+        if not estimator.runs_users_code and np.all((belief := training.belief(estimator)).defined):
             q = belief.predict()
             values = {
                 "entropy of p": p.entropy(),
@@ -92,7 +93,5 @@ def family(cell: Cell) -> Tables:
     source = cell.source
     if not isinstance(source.likelihood, Family):
         return {}
-    data = source.data or source.example(EXAMPLE_SIZE, default_rng(cell.seed))
-    return (
-        {name: labelled(table, n=data.size) for name, table in source.likelihood.exhibits(data).items()} if data else {}
-    )
+    data = source.data or source.sample(EXAMPLE_SIZE, default_rng(cell.seed))
+    return {name: labelled(table, n=data.size) for name, table in source.likelihood.exhibits(data).items()}

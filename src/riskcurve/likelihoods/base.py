@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from riskcurve.beliefs import Belief, Posterior
-from riskcurve.data import Data, Schema, Truth
+from riskcurve.data import Data, Schema
 from riskcurve.priors.base import Prior
 from riskcurve.statistics import Statistics
 from riskcurve.types import Array, Name, Table
@@ -113,10 +113,6 @@ class Likelihood(ABC):
     def log_evidence(self, posterior: Any, data: Data) -> float:
         """The log marginal likelihood of the data, given their posterior; NaN where there is none."""
         return np.nan
-
-    def diagnostics(self, belief: Any, statistics: Statistics, truth: Truth) -> dict[str, Array]:
-        """More columns for the results, whatever the loss."""
-        return {}
 
     def exhibits(self, data: Data) -> dict[str, Table]:
         """Tables that show what this model makes of the data."""

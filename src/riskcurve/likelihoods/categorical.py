@@ -76,9 +76,6 @@ class CategoricalLikelihood(Family):
             return Tallies(tally(truth.sample(rng, (*shape, n * self.trials)), self.width, None))
         return Tallies(rng.multinomial(n * self.trials, truth.mean, shape))
 
-    def sample_given(self, truth: Distribution, statistics: Tallies, n: int, rng: Generator) -> Array:
-        return rng.permutation(np.repeat(np.arange(self.width), statistics.counts))
-
     def enumerate(self, truth: Distribution, n: int, quadratic: bool) -> Listing:
         def build() -> tuple[Tallies, Array]:
             counts, weights = compositions(truth.mean, n * self.trials)

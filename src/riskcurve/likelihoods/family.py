@@ -24,7 +24,6 @@ class Family(Likelihood):
     """p(x | θ) = h(x) exp(η(θ) · T(x) - A(η))."""
 
     ranks: ClassVar[tuple[int, ...]] = (0, 0)  # of each parameter: number 0, vector 1, matrix 2
-    samples_given_statistics: ClassVar[bool] = True
 
     @abstractmethod
     def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
@@ -94,16 +93,16 @@ class Family(Likelihood):
         """The statistics of samples of size n, where they can be drawn without the samples."""
         return None
 
-    def sample_given(self, truth: Distribution, statistics: Statistics, n: int, rng: Generator) -> Array:
-        """One sample that has the statistics which `draw` gave."""
-        raise NotImplementedError
+    def sample_rows(self, truth: Distribution, rng: Generator, shape: Shape) -> Array:
+        """Draw whole rows, where `truth` is the distribution of one outcome."""
+        return truth.sample(rng, shape)
 
     def enumerate(self, truth: Distribution, n: int, quadratic: bool) -> Listing | Continuum | None:
         """The exact distribution of the statistics. `quadratic` says that the loss is squared error."""
         return None
 
     def row_log_density(self, parameters: Parameters, data: Data) -> Array:
-        return self.distribution(parameters, data.inputs).log_density(data.outcomes)
+        return self.distribution(parameters, data.sizes).log_density(data.outcomes)
 
     def components(self, index: int) -> Sequence[str]:
         name, labels = self.parameters[index], self.labels
@@ -116,7 +115,7 @@ class Family(Likelihood):
         return {name: Point(value, rank) for name, value, rank in parts}
 
     def statistics(self, data: Data, rows: Array, weights: Array | None = None) -> Statistics:
-        sizes = None if data.inputs is None else data.inputs[rows]
+        sizes = None if data.sizes is None else data.sizes[rows]
         return taken(self.summarize(data.outcomes[rows], weights, sizes), (slice(None), None))
 
     def mle(self, statistics: Statistics) -> "FamilyBelief":
@@ -135,7 +134,7 @@ class Family(Likelihood):
 
     def exhibits(self, data: Data) -> dict[str, Table]:
         """The MLE's natural parameters, and its mean statistics beside the data's."""
-        if self.width > 12 or data.inputs is not None:
+        if self.width > 12 or data.sizes is not None:
             return {}
         best = tuple(np.asarray(value)[0, 0] for value in self.maximize(self.statistics_of(data)))
         if not all(np.isfinite(value).all() for value in best):

@@ -24,7 +24,6 @@ class GammaLikelihood(Family):
     parameters = ("shape", "rate")
     priors = (GammaShapeRatePrior,)
     default_prior, weak_prior, default_dataset = "gamma_shape_rate", "gamma_shape_only", "waits"
-    samples_given_statistics = False
 
     def describe(self) -> str:
         return "gamma"

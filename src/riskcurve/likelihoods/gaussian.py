@@ -61,10 +61,6 @@ class GaussianLikelihood(Family):
             return None
         return _spread(truth, n, rng.standard_normal(shape), 2 * rng.standard_gamma(max(n - 1, 0) / 2, shape))
 
-    def sample_given(self, truth: Distribution, statistics: Spread, n: int, rng: Generator) -> Array:
-        deviations = centred(rng.standard_normal(n), None)[2]
-        return statistics.mean + deviations * np.sqrt(statistics.scatter / (deviations @ deviations or 1))
-
     def enumerate(self, truth: Distribution, n: int, quadratic: bool) -> Listing | None:
         """Every estimate is a polynomial in the statistics, so a small Gauss rule is exact."""
         if not (quadratic and isinstance(truth, Normal)):

@@ -9,9 +9,9 @@ from riskcurve.distributions import Distribution
 from riskcurve.distributions.compositions import composition_count, compositions
 from riskcurve.distributions.finite import Cloud
 from riskcurve.likelihoods.base import Outcome
-from riskcurve.likelihoods.categorical import CategoricalLikelihood, tally
+from riskcurve.likelihoods.categorical import CategoricalLikelihood
 from riskcurve.statistics import Tallies
-from riskcurve.types import Array, Parameters, Table
+from riskcurve.types import Array, Parameters, Shape, Table
 
 
 class MultinomialLikelihood(CategoricalLikelihood):
@@ -31,8 +31,8 @@ class MultinomialLikelihood(CategoricalLikelihood):
     def summarize(self, sample: Array, weights: Array | None = None, sizes: Array | None = None) -> Tallies:
         return Tallies((np.asarray(sample) if weights is None else sample * weights[..., None]).sum(axis=-2))
 
-    def sample_given(self, truth: Distribution, statistics: Tallies, n: int, rng: Generator) -> Array:
-        return tally(super().sample_given(truth, statistics, n, rng).reshape(n, self.trials), self.width, None)
+    def sample_rows(self, truth: Distribution, rng: Generator, shape: Shape) -> Array:
+        return rng.multinomial(self.trials, truth.mean, shape)
 
     def row_distribution(self, parameters: Parameters) -> Distribution:
         return Cloud(*compositions(np.asarray(parameters[0]), self.trials))

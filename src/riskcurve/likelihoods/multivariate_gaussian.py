@@ -83,13 +83,6 @@ class MultivariateGaussianLikelihood(Family):
         size = truth.dimensions
         return _spread(truth, n, rng.standard_normal((*shape, size)), draw_bartlett(rng, n - 1, size, shape))
 
-    def sample_given(self, truth: Distribution, statistics: Spread, n: int, rng: Generator) -> Array:
-        values, vectors = np.linalg.eigh(statistics.scatter)
-        rank = min(len(values), max(n - 1, 0))
-        frame, triangle = np.linalg.qr(centred(rng.standard_normal((rank, n)), None)[2].T)
-        axes = (vectors * np.sqrt(np.abs(values)))[:, len(values) - rank :]
-        return statistics.mean + frame * np.sign(np.diag(triangle)) @ axes.T
-
     def enumerate(self, truth: Distribution, n: int, quadratic: bool) -> Listing | None:
         """Every estimate is a polynomial in Bartlett's variables, so a small Gauss rule is exact."""
         if not (quadratic and isinstance(truth, MultivariateNormal)):

@@ -9,7 +9,7 @@ from scipy.special import gammaln
 
 from riskcurve.beliefs import Posterior
 from riskcurve.caching import cached_property
-from riskcurve.data import Data, Features, Truth
+from riskcurve.data import Data, Features
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.likelihoods.regression_beliefs import CurvePosterior, LeastSquares
 from riskcurve.numerics import matrices
@@ -169,15 +169,6 @@ class Regression(Likelihood):
         shape = prior.shape + n / 2
         noise = prior.shape * np.log(prior.scale) - shape * np.log(prior.scale + misfit)
         return float(occam + noise + gammaln(shape) - gammaln(prior.shape) - n * np.log(2 * np.pi) / 2)
-
-    def diagnostics(self, belief: Any, statistics: Factor, truth: Truth) -> dict[str, Array]:
-        """Mean squared errors, on the training set and on new points."""
-        residuals = np.einsum("rij,rj->ri", statistics.upper[..., :-1], belief.weights) - statistics.upper[..., -1]
-        curve = belief.parameter("curve", truth.inputs).mean
-        return {
-            "training_error": (residuals**2).sum(axis=1, keepdims=True) / statistics.n,
-            "test_error": (curve - truth.outcome.mean) ** 2 + truth.outcome.variance,
-        }
 
 
 def _with_rows(upper: Array, rows: Array) -> Array:

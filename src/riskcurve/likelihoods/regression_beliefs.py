@@ -7,10 +7,11 @@ import numpy as np
 
 from riskcurve.beliefs import Belief, Marginals, Posterior
 from riskcurve.caching import cached_property
-from riskcurve.data import Features
+from riskcurve.data import Features, Truth
 from riskcurve.distributions import Distribution, Normal, StudentT
 from riskcurve.distributions.normal import Symmetric
 from riskcurve.numerics import matrices
+from riskcurve.sets import Sets
 from riskcurve.types import Array, Real
 
 
@@ -63,6 +64,16 @@ class Curve(Belief):
         directions = self.model.to_terms.T
         names = [f"w[{i}]" for i in range(directions.shape[1])]
         yield names, self.coefficients(self.weights @ directions, self.leverage(directions))
+
+    def diagnostics(self, sets: Sets, truth: Truth) -> dict[str, Array]:
+        """Return the mean squared errors on the training set and on new points."""
+        n, upper = sets.statistics.n, sets.statistics.upper
+        residuals = np.einsum("rij,rj->ri", upper[..., :-1], self.weights) - upper[..., -1]
+        curve = self.parameter("curve", truth.inputs).mean
+        return {
+            "training_error": (residuals**2).sum(axis=1, keepdims=True) / n,
+            "test_error": (curve - truth.outcome.mean) ** 2 + truth.outcome.variance,
+        }
 
     def spread(self, centre: Array, variance: Array) -> Distribution:
         """Return the distribution of a linear function of the weights."""

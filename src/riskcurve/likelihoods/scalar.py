@@ -84,12 +84,6 @@ class ScalarFamily(Family):
             return None
         return Totals(np.full(shape, n * self.trials), total.sample(rng, shape))
 
-    def sample_given(self, truth: Distribution, statistics: Totals, n: int, rng: Generator) -> Array:
-        row = truth.sum_of(self.trials)
-        sample = row.sample_given_sum(rng, n, statistics.total.item()) if row else None
-        assert sample is not None
-        return sample
-
     def enumerate(self, truth: Distribution, n: int, quadratic: bool) -> Listing | Continuum | None:
         if not n:
             return Listing(1, lambda: (Totals(np.zeros((1, 1)), np.zeros((1, 1))), np.ones(1)))

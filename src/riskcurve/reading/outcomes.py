@@ -85,7 +85,7 @@ class Observations:
         if kind is Outcome.LABEL:
             return Data(self.column.indices(labels) % len(labels), None, counts)  # the last label is <unk>
         exposure = None if self.exposure is None else self._numbers(self.exposure, Outcome.POSITIVE)
-        return Data(self._numbers(self.outcomes[0], kind), exposure, counts)
+        return Data(self._numbers(self.outcomes[0], kind), counts=counts, sizes=exposure)
 
     def _check_columns(self, kind: Outcome) -> None:
         if len(self.outcomes) > 1 and kind not in (Outcome.VECTOR, Outcome.TALLIES):
@@ -106,14 +106,13 @@ class Observations:
     def _successes(self, counts: Array | None, pooled: bool) -> Data:
         successes = self._numbers(self.outcomes[0], Outcome.COUNT)
         given = self._numbers(self.trials, Outcome.COUNT) if isinstance(self.trials, Column) else self.trials
-        rows = Data(successes, np.zeros(len(successes)) + np.asarray(given), counts)
-        self.outcomes[0].refuse(successes > rows.inputs, "is more successes than that row has trials.")
-        if not rows.weights @ rows.inputs:
+        trials = np.zeros(len(successes)) + np.asarray(given)
+        rows = Data(successes, counts=counts, sizes=trials)
+        self.outcomes[0].refuse(successes > trials, "is more successes than that row has trials.")
+        if not rows.weights @ trials:
             raise InputError("The trials add up to 0, so there is nothing to learn from. Check dataset.trials.")
         if pooled:
-            return Data(
-                np.arange(2), None, np.array([rows.weights @ (rows.inputs - successes), rows.weights @ successes])
-            )
+            return Data(np.arange(2), None, np.array([rows.weights @ (trials - successes), rows.weights @ successes]))
         return rows
 
     def _numbers(self, column: Column, kind: Outcome) -> Array:

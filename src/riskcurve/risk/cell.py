@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from math import ceil
 
 from riskcurve.caching import cached_property
-from riskcurve.estimators.base import Estimator, Training
+from riskcurve.estimators.base import Estimator, Problem, Reads, Training
 from riskcurve.losses.base import Loss
 from riskcurve.priors.base import Prior
 from riskcurve.sampling.plausible import plausible_truths
-from riskcurve.sampling.source import Sets, Source
+from riskcurve.sampling.source import Source
+from riskcurve.sets import Sets
+from riskcurve.types import Growth
 
 FEWEST_DRAWS_A_FOLD = 2  # one gives no standard error
 FEWEST_DRAWS_A_TRUTH = 200
@@ -47,10 +49,11 @@ class Cell:
     ) -> "Cell":
         """Bind the prior, the loss and the estimators to the source, and make a cell of each fold and other truth."""
         model = source.likelihood
-        running = {each.name: each.bind(model, source.data is not None) for each in estimators}
+        loss = loss.bind(model, source.truth)
+        problem = Problem(model, loss, source.truth, source.data is not None, seed)
+        running = {each.name: each.bind(problem) for each in estimators}
         by_name = {each.name: each for each in running.values()}
         baseline = by_name[running[baseline.name].name] if baseline else None
-        loss = loss.bind(model, source.truth)
         cell = cls(source, prior.bind(model), loss, [*by_name.values()], baseline, sizes, method, replications, seed)
         if source.folds:
             return cell._with_folds(prior)
@@ -62,6 +65,15 @@ class Cell:
     def scored(self) -> Sequence["Cell"]:
         """The cells whose training sets are scored: the folds or this one, and then the other truths."""
         return [*(self.folds or [self]), *self.other_truths]
+
+    @property
+    def keeps_rows(self) -> bool:
+        """Whether some estimator reads rows. They are then drawn for all, so that all see the same training sets."""
+        return any(each.reads is Reads.ROWS for each in self.estimators)
+
+    def growth_for(self, estimator: Estimator) -> Growth:
+        """Return how the estimator's loss may vary with the statistics, which an exact method has to allow for."""
+        return self.loss.growth if estimator.reads is Reads.POLYNOMIAL else "other"
 
     def training(self, sets: Sets) -> Training:
         """The whole pool is fitted once, for its risk, its estimates and its predictions."""
@@ -79,8 +91,7 @@ class Cell:
         return replace(self, replications=each * len(folds), folds=folds)
 
     def _new_training(self, sets: Sets) -> Training:
-        model = self.source.likelihood
-        return Training(model, self.prior, sets.statistics, sets.samples, self.loss.judged, sets.batches)
+        return Training(self.source.likelihood, self.prior, sets)
 
     @cached_property
     def _whole(self) -> Training:

@@ -2,22 +2,22 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import ClassVar
 
 import numpy as np
 
-from riskcurve.estimators.base import Estimator
+from riskcurve.estimators.base import Estimator, Reads
 from riskcurve.risk.by_category import summarize_by_category
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.moments import Segments
 from riskcurve.risk.quadrature import normal_nodes
 from riskcurve.risk.scoring import Scored, score, score_distinct
 from riskcurve.risk.summary import Summary, summarize
-from riskcurve.sampling.source import Sets
+from riskcurve.sets import Sets
 from riskcurve.statistics import Continuum, Listing, Statistics, joined, taken
-from riskcurve.types import Array
+from riskcurve.types import Array, Growth
 
 Summaries = dict[str, Summary]  # by estimator
 
@@ -39,8 +39,11 @@ def numbers_per_set(cell: Cell) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Part(ABC):
+    """Some rows of the results, and the way in which their training sets are weighted."""
+
     sizes: Sequence[int]
     estimators: Sequence[Estimator]
+    growth: Growth = "other"  # what its training sets are chosen to be exact for
 
     method: ClassVar[str] = "exact"
     sees_tails: ClassVar[bool] = True  # an infinite risk shows in it without probes
@@ -58,11 +61,16 @@ class Part(ABC):
 
     def summaries(self, cell: Cell, sets: Sets, segments: Segments, first_draw: int | None = None) -> Summaries:
         """Each paired with the baseline, which is scored on these sets even if its own row is not."""
-        baseline = cell.baseline if cell.baseline and (sets.samples or not cell.baseline.needs_samples) else None
-        scored_by = list(dict.fromkeys([*self.estimators, *filter(None, [baseline])]))
+        baseline = cell.baseline if cell.baseline and self._serves(cell, cell.baseline, sets) else None
+        scored_by = list({each.name: each for each in [*self.estimators, *filter(None, [baseline])]}.values())
         scored = (score if first_draw is None else score_distinct)(cell, scored_by, sets)
         paired = scored[baseline.name] if baseline else None
         return {each.name: summarize(scored[each.name], paired, segments, first_draw) for each in self.estimators}
+
+    def _serves(self, cell: Cell, estimator: Estimator, sets: Sets) -> bool:
+        if estimator.reads is Reads.ROWS:
+            return bool(sets.batches)
+        return self.growth in ("other", cell.growth_for(estimator))
 
 
 class OnlySet(Part):
@@ -76,11 +84,11 @@ class ShortLists(Part):
     """The statistics of several sizes, scored in one batch and kept for the other cells of a sweep."""
 
     def run(self, cell: Cell) -> Summaries:
-        key, memo = ("lists", tuple(self.sizes), cell.loss.growth), cell.source.memo
+        key, memo = ("lists", tuple(self.sizes), self.growth), cell.source.memo
         if key not in memo:
-            statistics, weights = zip(*(_listed(cell, n) for n in self.sizes), strict=True)
+            statistics, weights = zip(*(_listed(cell, n, self.growth) for n in self.sizes), strict=True)
             segments = Segments(np.concatenate(weights), np.array([len(part) for part in weights]))
-            memo[key] = Sets(joined(list(statistics))), segments
+            memo[key] = Sets.of_statistics(joined(list(statistics))), segments
         return self.summaries(cell, *memo[key])
 
     def work(self, cell: Cell) -> float:
@@ -89,10 +97,13 @@ class ShortLists(Part):
 
 class LongList(Part):
     def run(self, cell: Cell) -> Summaries:
-        statistics, weights = _listed(cell, self.sizes[0])
+        statistics, weights = _listed(cell, self.sizes[0], self.growth)
         step = int(np.clip(BLOCK_NUMBERS // (numbers_per_set(cell) * cell.prior.cost), 1, LARGEST_BLOCK))
         blocks = (slice(first, first + step) for first in range(0, len(weights), step))
-        parts = (self.summaries(cell, Sets(taken(statistics, at)), Segments.single(weights[at])) for at in blocks)
+        parts = (
+            self.summaries(cell, Sets.of_statistics(taken(statistics, at)), Segments.single(weights[at]))
+            for at in blocks
+        )
         return reduce(merged, parts)
 
 
@@ -105,11 +116,11 @@ class Quadrature(Part):
         return {estimator.name: self._integrate(cell, estimator) for estimator in self.estimators}
 
     def _integrate(self, cell: Cell, estimator: Estimator) -> Summary:
-        continuum, sizes = cell.source.exact(self.sizes[0], cell.loss.growth), np.array(self.sizes, float)
+        continuum, sizes = cell.source.exact(self.sizes[0], self.growth), np.array(self.sizes, float)
         assert isinstance(continuum, Continuum)
 
         def scored(problems: Array, scores: Array) -> Scored:
-            return score(cell, [estimator], Sets(continuum.at(sizes[problems], scores)))[estimator.name]
+            return score(cell, [estimator], Sets.of_statistics(continuum.at(sizes[problems], scores)))[estimator.name]
 
         problems, scores, weights = normal_nodes(lambda *at: np.array([*scored(*at).columns.values()]), len(sizes))
         return summarize(scored(problems, scores), None, Segments(weights, np.bincount(problems)))
@@ -132,34 +143,28 @@ class Simulation(Part):
     def needs_probes(self, cell: Cell) -> bool:
         return self.first == cell.first_draw
 
-    @property
-    def raw(self) -> bool:
-        return self.estimators[0].needs_samples
-
     def run(self, cell: Cell) -> Summaries:
         rng = np.random.default_rng([cell.seed, self.sizes[0], self.first])
-        raw = self.raw or bool(cell.baseline and cell.baseline.needs_samples)
-        sets = cell.source.draw(self.sizes[0], rng, self.count, raw)
+        sets = cell.source.draw(self.sizes[0], rng, self.count, cell.keeps_rows)
         return self.summaries(cell, sets, Segments.single(np.ones(self.count)), self.first)
 
     def work(self, cell: Cell) -> float:
-        return 20_000 + self.count * (10 * cell.prior.cost + self.each + self.raw * (1000 + self.sizes[0]))
+        calls = sum(each.runs_users_code for each in self.estimators)
+        return 20_000 + self.count * (10 * cell.prior.cost + self.each + calls * (1000 + self.sizes[0]))
 
     def _work_per_set(self, cell: Cell) -> int:
         likelihood = cell.source.likelihood
-        rows = cell.source.rows_drawn(self.sizes[0])
+        rows = cell.source.rows_drawn(self.sizes[0], cell.keeps_rows)
         return numbers_per_set(cell) + rows * likelihood.row_width * likelihood.cost
 
     def blocks(self, cell: Cell) -> Iterator["Simulation"]:
         each = self._work_per_set(cell)
         step = max(min(BLOCK_NUMBERS // numbers_per_set(cell), BLOCK_WORK // each, LARGEST_BLOCK), 1)
         for first in range(0, cell.replications, step):
-            yield Simulation(
-                self.sizes, self.estimators, cell.first_draw + first, min(step, cell.replications - first), each
-            )
+            yield replace(self, first=cell.first_draw + first, count=min(step, cell.replications - first), each=each)
 
 
-def _listed(cell: Cell, n: int) -> tuple[Statistics, Array]:
-    listing = cell.source.exact(n, cell.loss.growth)
+def _listed(cell: Cell, n: int, growth: Growth) -> tuple[Statistics, Array]:
+    listing = cell.source.exact(n, growth)
     assert isinstance(listing, Listing)
     return listing.build()

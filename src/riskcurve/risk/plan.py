@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from riskcurve.errors import InputError
-from riskcurve.estimators.base import Estimator
+from riskcurve.estimators.base import Estimator, Reads
 from riskcurve.risk.by_category import added_counts
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.methods import (
@@ -17,6 +17,7 @@ from riskcurve.risk.methods import (
     numbers_per_set,
 )
 from riskcurve.statistics import Continuum, Listing
+from riskcurve.types import Growth
 
 AFFORDABLE = {"auto": 2e6, "exact": 6e7}  # statistics × the numbers in each × the work on each
 SHORT_LIST = 4000
@@ -25,63 +26,68 @@ MOST_RAW_WORK = 10**11  # rows drawn for one size
 
 
 def plan(cell: Cell) -> list[Part]:
-    together: dict[tuple[type[Part], tuple[Estimator, ...]], list[int]] = defaultdict(list)
+    """Return the parts that make up all the rows of a cell. Rows that can share their training sets share a part."""
+    by_name = {estimator.name: estimator for estimator in cell.estimators}
+    together: dict[tuple[type[Part], Growth, tuple[str, ...]], list[int]] = defaultdict(list)
     parts: list[Part] = []
     for n in cell.sizes:
-        shared, chosen = _shared_method(cell, n), defaultdict(list)
+        chosen = defaultdict(list)
         for estimator in cell.estimators:
-            chosen[_method(cell, estimator, n, shared), estimator.needs_samples].append(estimator)
-        for (method, _), estimators in chosen.items():
+            chosen[_method(cell, estimator, n)].append(estimator)
+        for (method, growth), estimators in chosen.items():
             if method in (ShortLists, Quadrature):
-                together[method, tuple(estimators)].append(n)
+                together[method, growth, tuple(each.name for each in estimators)].append(n)
             else:
-                parts.append(method([n], estimators))
+                parts.append(method([n], estimators, growth))
     for part in parts:
         if isinstance(part, Simulation):
             _check_size(cell, part)
-    return [method(sizes, estimators) for (method, estimators), sizes in together.items()] + parts
+    shared = [
+        method(sizes, [by_name[name] for name in names], growth) for (method, growth, names), sizes in together.items()
+    ]
+    return shared + parts
 
 
-def _shared_method(cell: Cell, n: int) -> type[Part] | None:
-    """The exact method that serves any estimator of the statistics. A list may yet be too long."""
-    source = cell.source
+def _method(cell: Cell, estimator: Estimator, n: int) -> tuple[type[Part], Growth]:
+    source, growth = cell.source, cell.growth_for(estimator)
     if not source.with_replacement and n in (0, source.pool_size):
-        return OnlySet
-    if cell.method == "monte_carlo":
-        return None
-    rows = _rows(cell, n)
-    if rows is None or rows == 0:
-        return None if rows is None else Quadrature
-    if source.likelihood.width == 1 and rows * cell.prior.cost <= SHORT_LIST:
-        return ShortLists
-    return LongList if rows * numbers_per_set(cell) * cell.prior.cost <= AFFORDABLE[cell.method] else None
-
-
-def _rows(cell: Cell, n: int) -> float | None:
-    """The length of the list of statistics; 0 for a continuum."""
-    key, memo = ("rows", n, cell.loss.growth), cell.source.memo
-    if key not in memo:
-        exact = cell.source.exact(n, cell.loss.growth)
-        memo[key] = exact.rows if isinstance(exact, Listing) else 0 if isinstance(exact, Continuum) else None
-    return memo[key]
-
-
-def _method(cell: Cell, estimator: Estimator, n: int, shared: type[Part] | None) -> type[Part]:
-    if shared is OnlySet or (shared and not estimator.needs_samples):
-        return shared
-    if cell.method != "monte_carlo" and added_counts(cell, estimator, n) is not None:
-        return ByCategory
+        return OnlySet, "other"
+    if cell.method != "monte_carlo":
+        if estimator.reads is not Reads.ROWS and (method := _over_statistics(cell, n, growth)):
+            return method, growth
+        if added_counts(cell, estimator, n) is not None:
+            return ByCategory, "other"
     if cell.method == "exact":
         raise InputError(
             f"method=exact: there is no exact risk within reach for {estimator.name} at n = {n:,} with this "
             "dataset and loss. Use method=auto, which simulates those rows, or smaller sample_sizes."
         )
-    return Simulation
+    return Simulation, "other"
+
+
+def _over_statistics(cell: Cell, n: int, growth: Growth) -> type[Part] | None:
+    """Return the exact method that goes through the statistics, unless they are unknown or too many."""
+    rows = _rows(cell, n, growth)
+    if rows is None or rows == 0:
+        return None if rows is None else Quadrature
+    if cell.source.likelihood.width == 1 and rows * cell.prior.cost <= SHORT_LIST:
+        return ShortLists
+    return LongList if rows * numbers_per_set(cell) * cell.prior.cost <= AFFORDABLE[cell.method] else None
+
+
+def _rows(cell: Cell, n: int, growth: Growth) -> float | None:
+    """Return the length of the list of statistics; 0 for a continuum."""
+    key, memo = ("rows", n, growth), cell.source.memo
+    if key not in memo:
+        exact = cell.source.exact(n, growth)
+        memo[key] = exact.rows if isinstance(exact, Listing) else 0 if isinstance(exact, Continuum) else None
+    return memo[key]
 
 
 def _check_size(cell: Cell, part: Simulation) -> None:
     n = part.sizes[0]
-    rows = n if part.raw else cell.source.rows_drawn(n)
+    one_by_one = any(each.runs_users_code and each.reads is Reads.ROWS for each in part.estimators)
+    rows = n if one_by_one else cell.source.rows_drawn(n, cell.keeps_rows)
     if rows > MOST_ROWS_DRAWN or rows * cell.replications > MOST_RAW_WORK:
         raise InputError(
             f"At n = {n:,} this run must draw raw samples, and the limits are {MOST_ROWS_DRAWN:,} rows each "

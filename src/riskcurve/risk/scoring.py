@@ -10,8 +10,8 @@ from riskcurve.estimators.base import Estimator, Training
 from riskcurve.numerics.special import weighted
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.floor import case_corrections
-from riskcurve.sampling.source import Sets
-from riskcurve.statistics import distinct, length
+from riskcurve.sets import Sets
+from riskcurve.statistics import distinct
 from riskcurve.types import Array
 
 
@@ -38,15 +38,11 @@ def score(cell: Cell, estimators: Sequence[Estimator], sets: Sets) -> dict[str, 
 
 def score_distinct(cell: Cell, estimators: Sequence[Estimator], sets: Sets) -> dict[str, Scored]:
     """As `score`, with each statistic that repeats scored once."""
-    alike = (
-        sets.truth is None
-        and sets.known is None
-        and not any(each.needs_samples or each.reads_rows for each in estimators)
-    )
+    alike = sets.truth is None and not sets.batches
     statistics, back = distinct(sets.statistics) if alike else (None, None)
     if back is None:
         return score(cell, estimators, sets)
-    return {name: scored.at(back) for name, scored in score(cell, estimators, Sets(statistics)).items()}
+    return {name: scored.at(back) for name, scored in score(cell, estimators, Sets.of_statistics(statistics)).items()}
 
 
 def over_cases(values: Array, weights: Array, count: int) -> Array:
@@ -59,24 +55,17 @@ def over_cases(values: Array, weights: Array, count: int) -> Array:
 
 
 def _score(cell: Cell, estimator: Estimator, training: Training, truth: Truth, sets: Sets) -> Scored:
-    belief, count = training.belief(estimator), length(sets.statistics)
-    scores = cell.loss.score(belief, truth) | estimator.diagnostics(training, truth)
+    belief, count = training.belief(estimator), sets.count
+    scores = cell.loss.score(belief, truth) | belief.diagnostics(sets, truth)
     scores |= {name: scores[name] + correction for name, correction in case_corrections(cell).items()}
     error, shape = scores.pop("error", None), (count, len(truth.weights))
     if sets.truth:
         scores["floor"] = cell.loss.floor(truth)
     columns = {name: over_cases(values, truth.weights, count) for name, values in scores.items()}
-    if sets.known is not None:
-        columns |= _by_familiarity(scores["loss"], sets.known, truth.weights)
+    columns |= sets.breakdown(scores["loss"])
     defined = np.broadcast_to(belief.defined, (count, 1))[:, 0] & ~np.isnan(columns["loss"])
     if error is not None:
         error = np.broadcast_to(error, (*shape, *error.shape[2:]))
         error = (error.reshape(*shape, -1) * np.sqrt(truth.weights)[:, None]).reshape(count, -1)
     by_case = None if truth.test_rows is None else np.broadcast_to(scores["loss"], shape)
     return Scored(defined, columns, error, by_case, belief.approximation, belief.failure)
-
-
-def _by_familiarity(loss: Array, known: Array, weights: Array) -> dict[str, Array]:
-    parts = {"risk_known": known * weights, "risk_unknown": ~known * weights}
-    means = {name: over_cases(loss, part, len(known)) / part.sum(axis=1) for name, part in parts.items()}
-    return {**means, "unknown_share": parts["risk_unknown"].sum(axis=1)}

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from riskcurve.distributions.base import LEAST_CHANCE
-from riskcurve.estimators.base import Estimator
+from riskcurve.estimators.base import Estimator, Reads
 from riskcurve.risk.by_category import added_counts, summarize_by_category
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.scoring import Scored, score
@@ -35,7 +35,7 @@ def tails(cell: Cell, estimators: Sequence[Estimator], n: int) -> dict[str, Tail
     found, probes = {each.name: Tail({}) for each in estimators}, cell.source.probes(n)
     if probes is None or (np.isinf(probes.rarity).all() and cell.loss.growth == "quadratic"):
         return found
-    probed = [each for each in estimators if probes.sets.samples or not each.needs_samples]
+    probed = [each for each in estimators if probes.sets.batches or each.reads is not Reads.ROWS]
     scores = score(cell, probed, probes.sets)
     return found | {each.name: _tail(cell, each, n, probes, scores[each.name]) for each in probed}
 
@@ -112,7 +112,7 @@ def _chance(cell: Cell, estimator: Estimator, n: int, probes: Probes, infinite: 
     if added_counts(cell, estimator, n) is not None:
         return float(np.nan_to_num(summarize_by_category(cell, estimator, n).sums["infinite"][0]))
     one_truth = source.with_replacement and probes.sets.truth is None
-    if not (one_truth and isinstance(statistics, Totals) and (source.data is None or source.data.inputs is None)):
+    if not (one_truth and isinstance(statistics, Totals) and (source.data is None or source.data.sizes is None)):
         return 0.0
     # Each of these probes repeats one value.
     values = np.unique((statistics.total / statistics.n)[infinite])

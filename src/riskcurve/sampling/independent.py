@@ -7,35 +7,39 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator, default_rng
 
-from riskcurve.data import Schema, Truth
+from riskcurve.data import Data, Schema, Truth
 from riskcurve.distributions import Categorical, Distribution
 from riskcurve.likelihoods.base import Likelihood
 from riskcurve.likelihoods.family import Family
 from riskcurve.sampling.probes import extreme_samples
-from riskcurve.sampling.source import Probes, Sets, Source, chunks
-from riskcurve.statistics import Continuum, Listing, Statistics, joined, taken
-from riskcurve.types import Array, Growth, Name
+from riskcurve.sampling.source import Probes, Source
+from riskcurve.sets import Batch, Sets, chunks
+from riskcurve.statistics import Continuum, Listing
+from riskcurve.types import Growth, Name
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Independent(Source):
+    """Each observation is drawn by itself from the true distribution."""
+
     likelihood: Family
 
-    def draw(self, n: int, rng: Generator, count: int, raw: bool = False) -> Sets:
-        family, outcome, seed = self.likelihood, self.truth.outcome, rng.integers(2**63)
-        statistics = self._shortcut(n, rng, count, raw)
-        if statistics is not None:
-            return Sets(statistics, lambda: samples_given(family, [outcome] * count, statistics, n, seed))
+    def sample(self, n: int, rng: Generator) -> Data:
+        return Data(self.likelihood.sample_rows(self.truth.outcome, rng, (n,)))
 
-        def batches() -> Iterator[Array]:
-            again = default_rng(seed)
-            return (outcome.sample(again, (size, n)) for size in chunks(count, n * family.row_width))
+    def batches(self, n: int, rng: Generator, count: int) -> Iterator[Batch]:
+        for size in chunks(count, n * self.likelihood.row_width):
+            yield Batch.end_to_end(self.sample(size * n, rng), size)
 
-        statistics = taken(joined([family.summarize(batch) for batch in batches()]), (slice(None), None))
-        return Sets(statistics, lambda: (sample for batch in batches() for sample in batch))
+    def draw(self, n: int, rng: Generator, count: int, keep_rows: bool = False) -> Sets:
+        seed = rng.integers(2**63)
+        statistics = None if keep_rows else self.likelihood.draw(self.truth.outcome, n, rng, (count, 1))
+        if statistics is None:
+            return super().draw(n, default_rng(seed), count, keep_rows)
+        return Sets.of_statistics(statistics)
 
-    def rows_drawn(self, n: int, raw: bool = False) -> int:
-        return n if self._shortcut(n, default_rng(0), 0, raw) is None else 0
+    def rows_drawn(self, n: int, keep_rows: bool = False) -> int:
+        return n if keep_rows or self.likelihood.draw(self.truth.outcome, n, default_rng(0), (0, 1)) is None else 0
 
     def exact(self, n: int, growth: Growth) -> Listing | Continuum | None:
         return self.likelihood.enumerate(self.truth.outcome, n, growth == "quadratic")
@@ -46,19 +50,6 @@ class Independent(Source):
 
     def probes(self, n: int) -> Probes | None:
         return extreme_samples(self.likelihood, self.truth.outcome, n)
-
-    def _shortcut(self, n: int, rng: Generator, count: int, raw: bool) -> Statistics | None:
-        if raw and not self.likelihood.samples_given_statistics:
-            return None
-        return self.likelihood.draw(self.truth.outcome, n, rng, (count, 1))
-
-
-def samples_given(
-    family: Family, truths: Sequence[Distribution], statistics: Statistics, n: int, seed: Any
-) -> Iterator[Array]:
-    """Raw samples that have the statistics which the other estimators see."""
-    rng = default_rng(seed)
-    return (family.sample_given(truth, taken(statistics, (i, 0)), n, rng) for i, truth in enumerate(truths))
 
 
 def bound_to(likelihood: Likelihood, schema: Schema) -> Family:

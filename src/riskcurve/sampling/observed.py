@@ -28,7 +28,7 @@ def single_outcomes(kind: Outcome, data: Data, size: int) -> Distribution:
     """The empirical distribution of one outcome: one trial, where a row holds several."""
     weights = data.weights
     if kind in TWO_WAY:
-        return Bernoulli(weights @ data.outcomes / (weights.sum() if data.inputs is None else weights @ data.inputs))
+        return Bernoulli(weights @ data.outcomes / (weights.sum() if data.sizes is None else weights @ data.sizes))
     if kind in LABELLED:
         counts = weights @ data.outcomes if kind is Outcome.TALLIES else np.bincount(data.outcomes, weights, size)
         return Categorical(counts / counts.sum())
@@ -48,7 +48,7 @@ def merged(data: Data) -> Data:
     """Equal rows as one, with their count, where that makes the table much shorter."""
     if data.outcomes.ndim > 1:
         return data
-    keys = data.outcomes if data.inputs is None else data.outcomes + 1j * data.inputs
+    keys = data.outcomes if data.sizes is None else data.outcomes + 1j * data.sizes
     _, first, back = np.unique(keys, return_index=True, return_inverse=True)
     return replace(data[first], counts=np.bincount(back, data.counts)) if 2 * len(first) <= len(data) else data
 
@@ -69,9 +69,9 @@ def population(likelihood: Likelihood, data: Data, labels: Sequence[Name], name:
         truth = Truth(outcome, family.true_parameters(outcome))
         replications = int(np.clip(2 * 10**6 // (family.width * family.cost), 20, 10_000))
         return Independent(truth=truth, sizes=sizes_up_to(largest), replications=replications, **more)
-    if kind is Outcome.COUNT and data.inputs is not None:  # the next row has an exposure of its own
+    if kind is Outcome.COUNT and data.sizes is not None:  # the next row has an exposure of its own
         truth = replace(held_out(kind, data, 0), test_rows=None)
-        parameters = family.true_parameters(Point(data.weights @ data.outcomes / (data.weights @ data.inputs)))
+        parameters = family.true_parameters(Point(data.weights @ data.outcomes / (data.weights @ data.sizes)))
         truth = replace(truth, parameters=parameters)
     else:
         discrete = kind in (*TWO_WAY, Outcome.TALLIES, Outcome.COUNT)
@@ -81,24 +81,24 @@ def population(likelihood: Likelihood, data: Data, labels: Sequence[Name], name:
         truth=truth,
         sizes=sizes_up_to(largest if len(data) <= LARGEST_RESAMPLE else LARGEST_RESAMPLE),
         replications=2000 if family.cost == 1 else 1000,
-        sums_are_known=data.inputs is None and kind is not Outcome.TALLIES,
+        sums_are_known=data.sizes is None and kind is not Outcome.TALLIES,
         **more,
     )
 
 
 def held_out(kind: Outcome, test: Data, size: int, clusters: Array | None = None) -> Truth:
     """Test rows as cases. Without inputs, equal outcomes are one case."""
-    if kind in (*TWO_WAY, *LABELLED) and (test.inputs is None or kind in TWO_WAY):
+    if kind in (*TWO_WAY, *LABELLED) and test.inputs is None:
         single = single_outcomes(kind, test, size)
         shares = single.mean if kind in LABELLED else np.array([1 - single.mean, single.mean])
-        each = test.outcomes.sum(axis=1) if kind is Outcome.TALLIES else test.inputs
+        each = test.outcomes.sum(axis=1) if kind is Outcome.TALLIES else test.sizes
         total = test.weights.sum() if each is None else test.weights @ each
         test = Data(np.arange(len(shares)), None, np.rint(shares * total))
     if not test.weights.all():
         test = test[np.flatnonzero(test.weights)]
     return Truth(
         Label(test.outcomes, size) if kind in LABELLED else Point(test.outcomes, test.outcomes.ndim - 1),
-        inputs=test.inputs,
+        inputs=test.inputs if test.sizes is None else test.sizes,
         weights=test.weights / test.weights.sum(),
         observed=True,
         has_density=False,

@@ -53,8 +53,8 @@ def _statistics(family: Family, data: Data) -> list[Array]:
         return [values[outcomes] if outcomes.ndim == 1 else outcomes @ values for values in centred]
     if family.outcome is Outcome.VECTOR:
         return [((outcomes - typical) ** 2).sum(axis=1), *outcomes.T[:2]]
-    if data.inputs is not None:
-        return [outcomes - data.inputs * (data.weights @ outcomes) / (data.weights @ data.inputs)]
+    if data.sizes is not None:
+        return [outcomes - data.sizes * (data.weights @ outcomes) / (data.weights @ data.sizes)]
     return [outcomes, (outcomes - typical) ** 2][: len(family.parameters)]
 
 

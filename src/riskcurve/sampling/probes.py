@@ -1,6 +1,6 @@
 """The extreme samples of a distribution, and how rare each is."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,8 +9,8 @@ from riskcurve.data import Data, Truth
 from riskcurve.distributions import Categorical, Distribution
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.likelihoods.family import Family
-from riskcurve.sampling.source import Probes, Sets
-from riskcurve.statistics import joined, taken
+from riskcurve.sampling.source import Probes
+from riskcurve.sets import Batch, Sets
 from riskcurve.types import Array
 
 DEPTHS = (2, 4, 8, 20, 40, 100)  # a pair of probes lies at the tail chances 10^-depth and 10^(-1.5 depth)
@@ -56,12 +56,11 @@ def as_probes(family: Family, pairs: Sequence[Pair], truth: Truth | None = None)
     """Returns the pairs as one batch of training sets, with `truth` where each has its own."""
     if not pairs:
         return None
-    statistics = [family.summarize(np.array(samples), np.array([counts] * 2, float)) for samples, counts, _ in pairs]
-
-    def raw() -> Iterator[Array]:
-        return (np.repeat(sample, counts, axis=0) for samples, counts, _ in pairs for sample in samples)
-
-    sets = Sets(taken(joined(statistics), (slice(None), None)), raw, truth)
+    batches = [
+        Batch.end_to_end(Data(np.concatenate(samples)), 2)._replace(counts=np.array([counts] * 2, float))
+        for samples, counts, _ in pairs
+    ]
+    sets = Sets.of_rows(batches, family.statistics, truth)
     return Probes(sets, np.array([pair.rarity for pair in pairs]))
 
 
@@ -87,8 +86,8 @@ def typical_size(law: Distribution) -> float:
 
 def lopsided(likelihood: Likelihood, data: Data, rows: Array, weights: Array | None = None) -> Probes:
     """One training set that can happen, such as one that misses a class."""
-    statistics = likelihood.statistics(data, rows[None], None if weights is None else weights[None])
-    return Probes(Sets(statistics), np.full(1, np.inf))
+    batch = Batch(data, rows[None], None if weights is None else weights[None])
+    return Probes(Sets.of_rows([batch], likelihood.statistics), np.full(1, np.inf))
 
 
 def _end_rows(family: Family, outcome: Distribution) -> list[Any]:

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator, default_rng
 
-from riskcurve.batches import Batch
 from riskcurve.caching import cached_property
 from riskcurve.data import Data
 from riskcurve.distributions import Categorical
+from riskcurve.numerics.special import weighted
 from riskcurve.sampling.probes import lopsided
-from riskcurve.sampling.source import Probes, Sets, Source, chunks, repeated
-from riskcurve.statistics import Continuum, Listing, joined
+from riskcurve.sampling.source import Probes, Source
+from riskcurve.sets import Batch, Sets, chunks
+from riskcurve.statistics import Continuum, Listing, Statistics, joined
 from riskcurve.types import Array, Growth
 
 MOST_LISTED = 2 * 10**7  # observations
@@ -48,33 +50,17 @@ class Resampling(Source):
 
     @cached_property
     def _rows(self) -> Array:
-        return repeated(np.arange(len(self.table), dtype=np.int32), self.table.weights)
+        return np.repeat(np.arange(len(self.table), dtype=np.int32), self.table.weights.astype(int))
 
-    def draw(self, n: int, rng: Generator, count: int, raw: bool = False) -> Sets:
-        seed = rng.integers(2**63)
+    def sample(self, n: int, rng: Generator) -> Data:
+        return next(iter(self.draw(n, rng, 1, keep_rows=True)))
 
-        def choices() -> Iterator[Choice]:
-            again = default_rng(seed)
-            numbers = self.rows_drawn(n) * self.likelihood.row_width
-            return (self.choose(n, again, size) for size in chunks(count, numbers))
+    def batches(self, n: int, rng: Generator, count: int) -> Iterator[Batch]:
+        own = default_rng(rng.integers(2**63))
+        for size in chunks(count, self.rows_drawn(n) * self.likelihood.row_width):
+            yield Batch(self.table, *self.choose(n, own, size))
 
-        return self.sets(choices, int(seed))
-
-    def sets(self, choices: Callable[[], Iterator[Choice]], seed: int = 0) -> Sets:
-        def samples() -> Iterator[Array]:
-            shuffler = default_rng([seed, 1])
-            for rows, counts in choices():
-                for i, outcomes in enumerate(self.table.outcomes[rows]):
-                    yield outcomes if counts is None else shuffler.permutation(repeated(outcomes, counts[i]))
-
-        def batches() -> Iterator[Batch]:
-            return (Batch(self.table, *choice) for choice in choices())
-
-        return Sets(
-            joined([self.likelihood.statistics(self.table, *choice) for choice in choices()]), samples, batches=batches
-        )
-
-    def rows_drawn(self, n: int, raw: bool = False) -> int:
+    def rows_drawn(self, n: int, keep_rows: bool = False) -> int:
         return min(n, len(self.table))
 
     def probes(self, n: int) -> Probes | None:
@@ -121,7 +107,7 @@ class Pool(Resampling):
         return self.rows_at(places), None
 
     def only_set(self, n: int) -> Sets | None:
-        return self.whole if n == self.pool_size else None if n else self.draw(0, default_rng(0), 1)
+        return self.whole if n == self.pool_size else None if n else self.draw(0, default_rng(0), 1, keep_rows=True)
 
     def probes(self, n: int) -> Probes | None:
         weights = self.table.weights[self.ranked]
@@ -145,13 +131,13 @@ class Sentences(Pool):
     def _sentence_count(self) -> int:
         return int(self.sentences[-1]) + 1
 
-    def draw(self, n: int, rng: Generator, count: int, raw: bool = False) -> Sets:
+    def draw(self, n: int, rng: Generator, count: int, keep_rows: bool = False) -> Sets:
         chosen = [np.flatnonzero(rng.permutation(self._sentence_count)[self.sentences] < n) for _ in range(count)]
-        sets = [(self.likelihood.statistics(self.table, *self._padded(rows, n)), self._known(rows)) for rows in chosen]
-        statistics, known = joined(sets)
-        return Sets(statistics, known=known, batches=lambda: (Batch(self.table, rows[None]) for rows in chosen))
+        return self._sets(
+            chosen, lambda: joined([self.likelihood.statistics(self.table, *self._padded(rows, n)) for rows in chosen])
+        )
 
-    def rows_drawn(self, n: int, raw: bool = False) -> int:
+    def rows_drawn(self, n: int, keep_rows: bool = False) -> int:
         return n * len(self.table) // self._sentence_count
 
     def probes(self, n: int) -> Probes | None:
@@ -164,9 +150,17 @@ class Sentences(Pool):
 
     @cached_property
     def whole(self) -> Sets:
-        rows = np.arange(len(self.table))
-        statistics = self.likelihood.statistics_of(self.table)
-        return Sets(statistics, known=self._known(rows), batches=lambda: iter([Batch(self.table, rows[None])]))
+        return self._sets([np.arange(len(self.table))], lambda: self.likelihood.statistics_of(self.table))
+
+    def _sets(self, chosen: list[Array], summarize: Callable[[], Statistics]) -> Sets:
+        batches, known = [Batch(self.table, rows[None]) for rows in chosen], np.array([*map(self._known, chosen)])
+        return Sets(len(chosen), summarize, batches, breakdown=partial(self._by_familiarity, known))
+
+    def _by_familiarity(self, known: Array, losses: Array) -> dict[str, Array]:
+        """Return the risk on the test words that each training set holds, and on the others."""
+        parts = {"risk_known": known * self.truth.weights, "risk_unknown": ~known * self.truth.weights}
+        means = {name: weighted(part, losses).sum(axis=1) / part.sum(axis=1) for name, part in parts.items()}
+        return means | {"unknown_share": parts["risk_unknown"].sum(axis=1)}
 
     def _padded(self, rows: Array, n: int) -> Choice:
         """Statistics that keep their rows must all have as many, so the spare ones weigh nothing."""
@@ -176,4 +170,4 @@ class Sentences(Pool):
         return np.pad(rows, (0, most - len(rows)))[None], (np.arange(most) < len(rows))[None].astype(float)
 
     def _known(self, rows: Array) -> Array:
-        return (np.bincount(self.words[rows], minlength=self.words.max() + 2) > 0)[self.test_words][None]
+        return (np.bincount(self.words[rows], minlength=self.words.max() + 2) > 0)[self.test_words]

@@ -5,28 +5,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple
 
-import numpy as np
 from numpy.random import Generator
 
-from riskcurve.batches import Batch
 from riskcurve.caching import cached_property
 from riskcurve.data import Data, Truth
 from riskcurve.likelihoods.base import Likelihood
-from riskcurve.statistics import Continuum, Listing, Statistics
+from riskcurve.sets import Batch, Sets
+from riskcurve.statistics import Continuum, Listing, joined
 from riskcurve.types import Array, Growth, Table
 
 SIZES = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
-RAW_CHUNK = 800_000  # numbers of raw data held at once
-
-
-class Sets(NamedTuple):
-    """A batch of training sets."""
-
-    statistics: Statistics
-    samples: Callable[[], Iterator[Array]] | None = None
-    truth: Truth | None = None  # where it is not the source's
-    known: Array | None = None  # whether each set has seen the word of each case
-    batches: Callable[[], Iterator[Batch]] | None = None
 
 
 class Probes(NamedTuple):
@@ -50,6 +38,8 @@ class Queries(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Source(ABC):
+    """A dataset opened for a likelihood: it gives training sets, and the truth that they are scored against."""
+
     likelihood: Likelihood  # bound to these data
     truth: Truth
     text: str  # completes "Training sets were drawn ..."
@@ -68,14 +58,26 @@ class Source(ABC):
     with_replacement: ClassVar[bool] = True
 
     @abstractmethod
-    def draw(self, n: int, rng: Generator, count: int, raw: bool = False) -> Sets:
-        """`raw` asks for samples also where that changes how the statistics are drawn."""
+    def sample(self, n: int, rng: Generator) -> Data:
+        """Draw one training set of size n. This is a source's one duty; the rest only makes it faster or exact."""
 
-    def rows_drawn(self, n: int, raw: bool = False) -> int:
-        """The rows that one training set takes to draw; 0 where its statistics are drawn directly."""
+    def batches(self, n: int, rng: Generator, count: int) -> Iterator[Batch]:
+        """Draw the rows of `count` training sets."""
+        return (Batch.whole(self.sample(n, rng)) for _ in range(count))
+
+    def draw(self, n: int, rng: Generator, count: int, keep_rows: bool = False) -> Sets:
+        """Draw `count` training sets. Unless their rows are to be kept, a source may draw the statistics alone."""
+        batches = self.batches(n, rng, count)
+        if keep_rows:
+            return Sets.of_rows(list(batches), self.likelihood.statistics)
+        return Sets.of_statistics(joined([self.likelihood.statistics(*batch) for batch in batches]))
+
+    def rows_drawn(self, n: int, keep_rows: bool = False) -> int:
+        """Return the rows that one training set takes to draw; 0 where its statistics are drawn directly."""
         return n
 
     def exact(self, n: int, growth: Growth) -> Listing | Continuum | None:
+        """Return the distribution of the statistics, as far as a function of that growth can tell, if it is known."""
         return None
 
     def only_set(self, n: int) -> Sets | None:
@@ -87,12 +89,8 @@ class Source(ABC):
         return None
 
     def probes(self, n: int) -> Probes | None:
+        """Return extreme training sets of size n, which show an infinite risk that no simulation would."""
         return None
-
-    def example(self, n: int, rng: Generator) -> Data | None:
-        """One training set, for a figure."""
-        samples = self.draw(n, rng, 1, raw=True).samples
-        return Data(next(samples())) if samples else None
 
     @property
     def pool_size(self) -> int | None:
@@ -109,26 +107,12 @@ class Source(ABC):
         """The pool, as one training set."""
         data = self.data
         assert data is not None
-        return Sets(
-            self.likelihood.statistics_of(data),
-            lambda: iter([repeated(data.outcomes, data.weights)]),
-            batches=lambda: iter([Batch(data, np.arange(len(data))[None], data.weights[None])]),
-        )
+        return Sets(1, lambda: self.likelihood.statistics_of(data), [Batch.whole(data)])
 
     @cached_property
     def memo(self) -> dict[Any, Any]:
         """Small results that the cells of a sweep share."""
         return {}
-
-
-def chunks(count: int, numbers_each: int) -> Iterator[int]:
-    """Splits `count` training sets into batches whose raw data stay small."""
-    step = max(RAW_CHUNK // max(numbers_each, 1), 1)
-    return (min(step, count - first) for first in range(0, count, step))
-
-
-def repeated(outcomes: Array, counts: Array) -> Array:
-    return np.repeat(outcomes, counts.astype(int), axis=0)
 
 
 def sizes_up_to(largest: int, smallest: int = 1, most: int = 12) -> list[int]:

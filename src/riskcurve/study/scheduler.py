@@ -60,7 +60,7 @@ def _bundles(stream: Iterable[Task]) -> Iterator[list[Task]]:
 
 def _worth_handing_over(bundle: list[Task], workers: Workers) -> bool:
     """A user's own function would gain nothing from threads, and may not be safe in them."""
-    custom = any(each.needs_samples for task in bundle for part in task.parts for each in part.estimators)
+    custom = any(each.runs_users_code for task in bundle for each in task.cell.estimators)
     return not workers.threads or (not custom and max(task.work for task in bundle) >= THREAD_WORK)
 
 

@@ -9,11 +9,11 @@ import numpy as np
 
 from riskcurve import exhibits, tables
 from riskcurve.risk.cell import Cell
+from riskcurve.risk.evaluation import score_parts
 from riskcurve.risk.methods import OnlySet, Part, Simulation
 from riskcurve.risk.other_truths import other_truths
 from riskcurve.risk.plan import plan
 from riskcurve.risk.rows import Scoring, results
-from riskcurve.risk.tails import tails
 from riskcurve.types import Table, Tables
 
 HEAVY_WORK = 10**7
@@ -73,12 +73,8 @@ class Task(NamedTuple):
 
     def _run(self, cell: Cell) -> Progress:
         done = Progress()
-        for part in self.parts:
-            scoring = done.scorings[self.place]
-            scoring.parts[part.sizes[0], part.estimators[0].name] = part, part.run(cell)
-            probed = [each for each in part.estimators if not each.reads_rows]
-            for n in part.sizes if part.needs_probes(cell) else ():
-                scoring.tails |= {(name, n): tail for name, tail in tails(cell, probed, n).items()}
+        if self.parts:
+            done.scorings[self.place] = score_parts(cell, self.parts)
         if self.predicts:
             done.tables = exhibits.predictions.predictions(cell)
         if self.last:

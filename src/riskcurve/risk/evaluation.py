@@ -1,0 +1,56 @@
+"""Risks without a config, a folder or an engine."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from riskcurve.datasets.base import Dataset
+from riskcurve.estimators.base import Estimator
+from riskcurve.likelihoods.base import Likelihood
+from riskcurve.losses.base import Loss
+from riskcurve.priors.base import Prior
+from riskcurve.risk.cell import Cell
+from riskcurve.risk.methods import Part, Simulation
+from riskcurve.risk.plan import plan
+from riskcurve.risk.rows import Scoring, results
+from riskcurve.risk.tails import tails
+from riskcurve.types import Table
+
+
+@np.errstate(all="ignore")
+def evaluate(
+    dataset: Dataset,
+    likelihood: Likelihood,
+    prior: Prior,
+    loss: Loss,
+    estimators: Sequence[Estimator],
+    sizes: Sequence[int],
+    *,
+    replications: int | None = None,
+    seed: int = 0,
+) -> Table:
+    """Return the rows of the results, with the first estimator as the baseline."""
+    source = dataset.open(likelihood, prior, seed)
+    draws = replications or source.replications
+    return risks(Cell.bound(source, prior, loss, estimators, estimators[0], sizes, "auto", draws, seed))
+
+
+def risks(cell: Cell) -> Table:
+    """Return the rows of a cell's results, worked out on the spot."""
+    return results(cell, [score_parts(each, list(_blocks(each))) for each in cell.folds or [cell]])
+
+
+def score_parts(cell: Cell, parts: Sequence[Part]) -> Scoring:
+    """Run the parts, with the probes that they need."""
+    scoring = Scoring()
+    for part in parts:
+        done = Scoring({(part.sizes[0], part.estimators[0].name): (part, part.run(cell))})
+        for n in part.sizes if part.needs_probes(cell) else ():
+            done.tails |= {(name, n): tail for name, tail in tails(cell, part.estimators, n).items()}
+        scoring.add(done)
+    return scoring
+
+
+def _blocks(cell: Cell) -> Iterator[Part]:
+    for part in plan(cell):
+        yield from part.blocks(cell) if isinstance(part, Simulation) else [part]
