@@ -144,3 +144,8 @@ class Hump(ScalarPrior):
     write("own/prior/hump.yaml", "_target_: own_parts.Hump")
     found = rows("--config-dir own loss=doubled prior=hump sample_sizes=10")
     assert found.risk.tolist() == pytest.approx((2 * rows("sample_sizes=10").risk).tolist(), rel=1e-6)
+
+
+def test_a_key_of_the_prior_picks_the_prior_that_it_tunes(cli):
+    assert "constant_sd: 2.5" in cli("likelihood=logistic", "prior.constant_sd=2.5", "--cfg", "job")[1]
+    assert "standardize: false" in cli("likelihood=logistic", "prior.precision=3", "--cfg", "job")[1]

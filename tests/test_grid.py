@@ -28,7 +28,7 @@ def test_sound_numbers_or_a_reason(likelihood, prior):
             assert "Use loss=" in str(error)
             refused.add(loss)
             continue
-        assert len(table) == 6 and table.p_undefined.between(0, 1).all()
+        assert len(table[table.estimator != "no_inputs"]) == 6 and table.p_undefined.between(0, 1).all()
         assert table.risk.isna().tolist() == (table.p_undefined == 1).tolist()
         assert not (table.risk < table.floor - 1e-7).any(), loss
         bayes = table[(table.estimator == "bayes") & (table.n == 12)].iloc[0]

@@ -98,3 +98,8 @@ def test_a_custom_estimator_gets_the_resamples_of_observed_data(values):
     write("own_mean.py", "def average(x):\n    return sum(x) / len(x)\n")
     words = "estimator=custom estimator.function=own_mean.average sample_sizes=[2,9] replications=50"
     assert rows(f"dataset=values dataset.values={values} {words}").delta["average"].abs().max() < 1e-12
+
+
+def test_the_floor_under_a_prior_is_the_mean_over_its_truths():
+    floor = rows("dataset=from_prior prior=beta_1_1 loss=zero_one sample_sizes=3").floor
+    assert floor.to_numpy() == pytest.approx(1 / 4, abs=0.006)

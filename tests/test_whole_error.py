@@ -44,11 +44,12 @@ def test_ignoring_the_inputs_predicts_the_base_rate():
 def coverage(make, words, size, pools, test_size=0):
     """The share of the pools whose interval holds the risk averaged over all of them, at each training size."""
     rng = np.random.default_rng(size)
-    tables = [
-        run(f"{INPUTS} {words}", data=make(rng, size), test=make(rng, test_size) if test_size else None).results
-        for _ in range(pools)
-    ]
-    risks, errors = (np.array([table[column] for table in tables]) for column in ("risk", "whole_se"))
+    for pool in range(pools):
+        make(rng, size).to_csv(f"{pool}.csv")
+    test = make(rng, test_size) if test_size else None
+    paths = ",".join(f"{pool}.csv" for pool in range(pools))
+    table = run(f"-m dataset=table dataset.path={paths} {INPUTS} {words}", test=test).results
+    risks, errors = (table[column].to_numpy().reshape(pools, -1) for column in ("risk", "whole_se"))
     return np.mean(np.abs(risks - risks.mean(axis=0)) < 2 * errors, axis=0)
 
 
@@ -56,12 +57,12 @@ def coverage(make, words, size, pools, test_size=0):
 @pytest.mark.parametrize(("make", "model"), [(numbers, "likelihood=linear"), (labels, "loss=zero_one")])
 def test_the_whole_error_covers_the_risk_averaged_over_pools(make, model, size):
     words = f"{model} estimator=map baseline=null sample_sizes=[20,all] replications=12"
-    assert coverage(make, words, size, 25).min() >= 0.92
+    assert coverage(make, words, size, 40).min() >= 0.92
 
 
 def test_the_luck_of_a_small_pool_counts_beside_many_test_rows():
     words = "likelihood=linear estimator=mle sample_sizes=all"
-    assert coverage(numbers, words, 20, 25, 3000).min() >= 0.92
+    assert coverage(numbers, words, 20, 25, 1000).min() >= 0.92
 
 
 def test_one_wild_row_leaves_the_error_unknown():

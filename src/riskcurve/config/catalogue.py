@@ -48,6 +48,14 @@ class Catalogue:
             default=plain,
         )
 
+    def prior_for(self, likelihood: type[Likelihood], observed: bool, keys: set[str]) -> str:
+        """Return the prior for a command that names none, and sets these keys of it."""
+        if keys and likelihood.keyed_priors:
+            keyed = likelihood.keyed_priors[observed]
+            if keys <= self.composer.option("prior", keyed).keys():
+                return keyed
+        return likelihood.weak_prior if observed else likelihood.default_prior
+
     def check(self, config: Config, names: dict[str, str]) -> None:
         likelihood, prior, dataset = (target_of(group, config[group], base) for group, base in BASES.items())
         model = f"likelihood={names['likelihood']}"

@@ -113,7 +113,11 @@ class Sweep:
         prior = target_of("prior", config["prior"], Prior) if "prior" in named else None
         likelihood = choose("likelihood", lambda: catalogue.likelihood_for(dataset, prior))
         observed = choose("dataset", lambda: likelihood.default_dataset).observed
-        choose("prior", lambda: likelihood.weak_prior if observed else likelihood.default_prior)
+        prior_keys = {
+            *(config.get("prior") or {}),
+            *(word.key.removeprefix("prior.") for word, _ in changes if word.key.startswith("prior.")),
+        }
+        choose("prior", lambda: catalogue.prior_for(likelihood, observed, prior_keys))
         if dataset and dataset.reads_likelihood:
             notes.append(
                 f"The data suggest likelihood={names['likelihood']}. Name another if that is not what they are."

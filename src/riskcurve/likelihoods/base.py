@@ -44,6 +44,7 @@ class Likelihood(ABC):
     priors: ClassVar[tuple[type[Prior], ...]]
     default_prior: ClassVar[str]
     weak_prior: ClassVar[str] = "jeffreys"  # the default with observed data
+    keyed_priors: ClassVar[tuple[str, str] | None] = None  # those two, for a command that sets one of their keys
     default_dataset: ClassVar[str]
 
     @classmethod

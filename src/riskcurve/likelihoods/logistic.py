@@ -38,6 +38,7 @@ class LogisticLikelihood(Classifier):
 
     priors = (GaussianWeightsPrior, LogisticWeightsPrior)
     default_prior, weak_prior, default_dataset = "logistic_weights", "logistic_weights", "blobs"
+    keyed_priors = ("gaussian_weights", "standardized_weights")
     default_precision = 1.0
     has_laplace = True
 

@@ -35,6 +35,7 @@ class MaxEntLikelihood(CategoricalLikelihood):
     priors = (GaussianWeightsPrior, StandardizedFeaturesPrior)
     has_laplace = True
     default_prior, weak_prior = "gaussian_weights", "standardized_features"
+    keyed_priors = ("gaussian_weights", "gaussian_weights")
     default_dataset = "jaynes_die"
     default_precision = 1.0
 

@@ -13,6 +13,7 @@ class NaiveBayesLikelihood(Generative):
 
     priors = (DirichletPrior,)
     default_prior, weak_prior, default_dataset = "add_one", "add_one", "boxes"
+    keyed_priors = ("dirichlet", "dirichlet_flat")
     skips_missing_inputs = True
 
     def describe(self) -> str:

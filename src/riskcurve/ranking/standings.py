@@ -61,15 +61,14 @@ class Contests:
         """Whether each result is level with the lowest, and whether it is shown behind, at every plausible truth."""
         gaps = self.stored.risks.gaps(places, lowest)
         tied, behind = gaps.value == 0, gaps.are_shown(self.level)
-        parameters = self.stored.tables.get("truths", {}).get("parameter", [])
-        one_number = np.array(list(map(bool, parameters)), bool)
+        moves = np.array(self.stored.tables.get("truths", {}).get("moves", []))
         for rows in self.stored.truth_places:
             both = (rows[places] >= 0) & (rows[lowest] >= 0)
             own, leading = rows[places[both]], rows[lowest[both]]
             there = self.stored.truth_risks.gaps(own, leading)
             tied[both] &= there.value == 0
-            # A model of one number is tried at other truths than a model of several, so those show no lead.
-            behind[both] &= one_number[own] == one_number[leading]
+            # A model of labels is tried at other truths than a model of numbers, so those show no lead.
+            behind[both] &= moves[own] == moves[leading]
             # All of these tests must pass, so their number needs no allowance.
             behind[both] &= there.are_shown(FALSE_LEADS)
         return tied, behind

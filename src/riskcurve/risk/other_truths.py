@@ -7,6 +7,7 @@ import numpy as np
 
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.rows import Scoring, results
+from riskcurve.sampling.plausible import has_many_labels
 from riskcurve.tables import labelled, stacked
 from riskcurve.types import Tables
 
@@ -24,9 +25,9 @@ def true_value(cell: Cell) -> tuple[str, float]:
 
 def other_truths(cell: Cell, scorings: Sequence[Scoring]) -> Tables:
     """Return the table `truths`, with a row for each other truth, estimator and size."""
-    parts = []
+    parts, moves = [], "labels" if has_many_labels(cell.source.likelihood) else "mean"
     for place, (other, scoring) in enumerate(zip(cell.other_truths, scorings, strict=True)):
         table, (name, value) = results(other, [scoring]), true_value(other)
         kept = {column: table[column] for column in KEPT if column in table}
-        parts.append(labelled(kept, truth=place, parameter=name, value=value))
+        parts.append(labelled(kept, truth=place, moves=moves, parameter=name, value=value))
     return {"truths": stacked(parts)} if parts else {}

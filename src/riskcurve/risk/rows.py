@@ -40,9 +40,9 @@ def results(cell: Cell, scorings: Sequence[Scoring]) -> Table:
     for key, (part, by_estimator) in scorings[0].parts.items():
         for name in by_estimator:
             summary, by_fold = _over_folds(cell, [scoring.parts[key][1][name] for scoring in scorings])
-            for row in _rows(cell, part, summary):
+            for row in _rows(cell, part, summary, floor):
                 n = row["n"]
-                rows[name, n] = row | {"estimator": name, "floor": floor} | by_fold
+                rows[name, n] = row | {"estimator": name} | by_fold
                 for tail in filter(None, (scoring.tails.get((name, n)) for scoring in scorings)):
                     apply_tail(rows[name, n], tail, summary.losses)
     for (_, n), row in rows.items():
@@ -62,9 +62,10 @@ def _over_folds(cell: Cell, summaries: Sequence[Summary]) -> tuple[Summary, Row]
     return over_folds(summaries, shares), {"fold_risks": spaced(risks), "fold_shares": spaced(shares)}
 
 
-def _rows(cell: Cell, part: Part, summary: Summary) -> list[Row]:
+def _rows(cell: Cell, part: Part, summary: Summary, floor: float) -> list[Row]:
+    """Where each training set has its own truth, the summary's mean floor takes the place of `floor`."""
     drawn = part.method == "monte_carlo"
-    fixed = dict.fromkeys(LEADING) | {"method": part.method, "approximation": summary.approximation}
+    fixed = dict.fromkeys(LEADING) | {"method": part.method, "approximation": summary.approximation, "floor": floor}
     columns = {"n": part.sizes} | {name: values.tolist() for name, values in _columns(summary, drawn).items()}
     more = _spread(summary) if drawn else {}
     if cell.source.truth.test_rows is not None:

@@ -11,15 +11,13 @@ import numpy as np
 from scipy.special import fdtri
 
 from riskcurve.data import Data
-from riskcurve.likelihoods.base import Outcome
-from riskcurve.likelihoods.family import Family
+from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.numerics.special import softmax
 from riskcurve.sampling.observed import population
 from riskcurve.sampling.source import Source
 from riskcurve.types import Array
 
 CONFIDENCE = 0.95
-MOST_DIRECTIONS = 3
 LARGEST_TILT = 15.0  # of one row's log weight, so that no outcome of the file becomes impossible by rounding
 
 
@@ -32,30 +30,48 @@ def plausible_truths(source: Source) -> Sequence[Source]:
     return source.memo["plausible"]
 
 
+def has_many_labels(likelihood: Likelihood) -> bool:
+    """Whether the other truths move the chances of labels. For all other models they move the mean first."""
+    return likelihood.outcome in (Outcome.LABEL, Outcome.TALLIES) and len(likelihood.labels) > 2
+
+
 def _tilts(source: Source, data: Data) -> list[Array]:
-    """Each row's change in log weight, for each truth. Along a single direction, the half-way points are taken too."""
-    assert isinstance(source.likelihood, Family)
-    directions = _orthonormal(_statistics(source.likelihood, data), data.weights / data.weights.sum())
-    count = len(directions)
-    radius = np.sqrt(count * fdtri(count, max(data.size - count, 1), CONFIDENCE) / data.size)
-    steps = (-1, -0.5, 0.5, 1) if count == 1 else (-1, 1)
-    return [step * radius * direction for direction in directions for step in steps]
+    """Each row's change in log weight, for each truth. Along a mean, the half-way points are taken too."""
+    model, shares = source.likelihood, data.weights / data.weights.sum()
+    if has_many_labels(model):
+        directions = _orthonormal(_label_statistics(model, data), shares)
+        steps = _radius(len(directions), data.size) * np.array([-1, 1])
+        return [step * direction for direction in directions for step in steps]
+    first, *others = _orthonormal(_number_statistics(model, data), shares) or [np.zeros(len(data))]
+    radius = _radius(1, data.size)
+    along_mean = [step * radius * first for step in (-1, -0.5, 0.5, 1)]
+    return along_mean + [step * radius * direction for direction in others for step in (-1, 1)]
 
 
-def _statistics(family: Family, data: Data) -> list[Array]:
-    """The statistics of a row on which a ranking depends most."""
-    outcomes, typical = data.outcomes, family.schema.outcome.mean
-    if family.outcome in (Outcome.LABEL, Outcome.TALLIES):
-        # How uneven the chances are, and then the chances of the commonest labels.
-        commonest = np.argsort(-typical, kind="stable")[:2]
-        by_label = [np.log(np.where(typical > 0, typical, 1)), *(np.arange(len(typical)) == k for k in commonest)]
-        centred = [values - typical @ values for values in by_label]
-        return [values[outcomes] if outcomes.ndim == 1 else outcomes @ values for values in centred]
-    if family.outcome is Outcome.VECTOR:
-        return [((outcomes - typical) ** 2).sum(axis=1), *outcomes.T[:2]]
-    if data.sizes is not None:
-        return [outcomes - data.sizes * (data.weights @ outcomes) / (data.weights @ data.sizes)]
-    return [outcomes, (outcomes - typical) ** 2][: len(family.parameters)]
+def _radius(directions: int, size: int) -> float:
+    """Return the distance to the edge of the region, by Hotelling's rule, in standard deviations of one row."""
+    return float(np.sqrt(directions * fdtri(directions, max(size - directions, 1), CONFIDENCE) / size))
+
+
+def _label_statistics(model: Likelihood, data: Data) -> list[Array]:
+    """How uneven the chances are, and then the chances of the commonest labels."""
+    chances = model.schema.outcome.mean
+    commonest = np.argsort(-chances, kind="stable")[:2]
+    by_label = [np.log(np.where(chances > 0, chances, 1)), *(np.arange(len(chances)) == k for k in commonest)]
+    centred = [values - chances @ values for values in by_label]
+    return [values[data.outcomes] if data.outcomes.ndim == 1 else data.outcomes @ values for values in centred]
+
+
+def _number_statistics(model: Likelihood, data: Data) -> list[Array]:
+    """The mean, and in a model of more parameters the variance."""
+    outcomes, sizes, mean = data.outcomes, data.sizes, model.schema.outcome.mean
+    if model.outcome is Outcome.VECTOR:
+        return [*outcomes.T[:2], ((outcomes - mean) ** 2).sum(axis=1)]
+    if model.outcome is Outcome.TALLIES:
+        outcomes, sizes = outcomes[:, 1], outcomes.sum(axis=1)
+    if sizes is not None:
+        return [outcomes - sizes * (data.weights @ outcomes) / (data.weights @ sizes)]
+    return [outcomes, (outcomes - mean) ** 2] if len(model.parameters) > 1 else [outcomes]
 
 
 def _orthonormal(statistics: list[Array], shares: Array) -> list[Array]:
@@ -68,7 +84,7 @@ def _orthonormal(statistics: list[Array], shares: Array) -> list[Array]:
             rest = rest - (shares @ (rest * earlier)) * earlier
         if (left := np.sqrt(shares @ rest**2)) > 1e-6 * size:
             basis.append(rest / left)
-    return basis[1 : 1 + MOST_DIRECTIONS]
+    return basis[1:]
 
 
 def _reweighted(source: Source, data: Data, tilt: Array) -> Source:

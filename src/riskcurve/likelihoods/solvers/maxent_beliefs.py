@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.special import expit, logit
 
-from riskcurve.beliefs import Belief, Marginals, Posterior
+from riskcurve.beliefs import Belief, Estimate, Marginals, Posterior
 from riskcurve.caching import cached_property
 from riskcurve.distributions import Categorical, Distribution, Normal
 from riskcurve.distributions.normal import Symmetric
-from riskcurve.likelihoods.family import FamilyBelief
+from riskcurve.likelihoods.family import FamilyBelief, PointEstimate
 from riskcurve.likelihoods.solvers.maxent import Fit
 from riskcurve.likelihoods.solvers.maxent_integral import SIZES, Integral, Nodes
 from riskcurve.numerics import matrices
@@ -54,6 +55,12 @@ class MaxEntPoint(MaxEntBelief):
 
     def parameter(self, name: str, inputs: Any = None) -> Distribution:
         return self._normal(self.probs, self.fit.probs[..., None] * self.fit.dual.coordinates.centred(self.fit.probs))
+
+    def estimate(self, index: int) -> Estimate:
+        """Return the chances with Wald's intervals on the logit scale, which stay between 0 and 1."""
+        wald = self.parameter("probs")
+        p = wald.mean
+        return PointEstimate(p, lambda u: expit(logit(p) + (wald.quantile(u) - p) / (p * (1 - p))))
 
     def marginals(self) -> Marginals:
         yield from super().marginals()
