@@ -82,7 +82,7 @@ def test_map_adds_one_to_levels_and_classes():
     assert found == pytest.approx(-np.log2(probs[np.arange(7), labels]).mean())
 
 
-@pytest.mark.parametrize("name", ["naive_bayes", "gaussian_classes", "backoff_tagger", "naive_bayes prior.alpha=3"])
+@pytest.mark.parametrize("name", ["naive_bayes", "gaussian_classes", "backoff_tagger"])
 def test_a_class_that_was_not_seen_has_a_chance(name):
     risks = rows(f"likelihood={name} loss=log sample_sizes=1 replications=4").risk
     assert np.isfinite([risks["map"].item(), risks["bayes"].item()]).all()

@@ -5,14 +5,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from riskcurve.config import plugins
 from riskcurve.config.checking import construct, instantiate
+from riskcurve.config.estimators import chosen_estimators
 from riskcurve.config.options import GROUPS, PATH_KEYS
 from riskcurve.config.settings import Settings
 from riskcurve.datasets.base import Dataset
-from riskcurve.errors import InputError, suggestion
-from riskcurve.estimators.base import Estimator
-from riskcurve.estimators.custom import Custom
+from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood
 from riskcurve.losses.base import Loss
 from riskcurve.priors.base import Prior
@@ -23,7 +21,6 @@ from riskcurve.types import Config
 MOST_SIZES = 2000
 MOST_KEPT = 3 * 10**7  # numbers held by the sources that are kept for other cells
 LEAST_SIZE = 20_000
-BUILT_IN_ESTIMATORS = ("mle", "map", "bayes", "laplace", "no_inputs")
 IN_MEMORY = "<DataFrame>"
 
 
@@ -54,7 +51,7 @@ class Builder:
         source = self._source(settings, prior)
         loss = _kept(self._others, _key(settings.loss), lambda: instantiate("loss", settings.loss, Loss))
         estimators, baseline = _kept(
-            self._others, _key(settings.estimator, settings.baseline), lambda: _estimators(settings)
+            self._others, _key(settings.estimator, settings.baseline), lambda: chosen_estimators(settings)
         )
         return Cell.bound(
             source,
@@ -96,28 +93,6 @@ def _kept(store: dict[str, Any], key: str, make: Callable[[], Any], most: int = 
 
 def _size(source: Source) -> int:
     return LEAST_SIZE + len(source.likelihood.labels) + 10 * len(source.data or ())
-
-
-def _estimators(settings: Settings) -> tuple[list[Estimator], Estimator | None]:
-    chosen = dict(settings.estimator) if isinstance(settings.estimator, dict) else {}
-    functions, estimators = chosen.pop("function", []), {}
-    for name, config in chosen.items():
-        if not isinstance(config, dict):
-            raise InputError(f"There is no key estimator.{name}. Choose estimators as in 'estimator=[map,bayes]'.")
-        estimators[name] = instantiate(f"estimator.{name}", config, Estimator)
-        object.__setattr__(estimators[name], "name", name)  # also where it is a frozen dataclass
-    names = functions if isinstance(functions, list) else [functions]
-    if not all(isinstance(name, str) for name in names) or not (names or estimators):
-        raise InputError("estimator=custom needs estimator.function=MODULE.NAME, or a list of such names.")
-    for name in names:
-        short = name.rpartition(".")[2]
-        label = name if short in [*estimators, *BUILT_IN_ESTIMATORS] else short
-        estimators[label] = Custom(label, plugins.find("estimator.function", name))
-    if settings.baseline is not None and settings.baseline not in estimators:
-        raise InputError(
-            f"baseline={settings.baseline} is no estimator. {suggestion(settings.baseline, [*estimators, 'null'])}"
-        )
-    return list(estimators.values()), estimators.get(settings.baseline or "")
 
 
 def _sizes(typed: Any, source: Source) -> list[int]:

@@ -8,10 +8,11 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
-from riskcurve.config.building import BUILT_IN_ESTIMATORS, IN_MEMORY, Builder
+from riskcurve.config.building import IN_MEMORY, Builder
 from riskcurve.config.catalogue import BASES, Catalogue
 from riskcurve.config.checking import target_of
 from riskcurve.config.composer import Composer, resolved
+from riskcurve.config.estimators import BUILT_IN_ESTIMATORS
 from riskcurve.config.options import GROUPS, PATH_KEYS
 from riskcurve.config.settings import RUN_KEYS
 from riskcurve.config.words import MOST_CELLS, Word

@@ -1,5 +1,6 @@
 """The typed words, read by Hydra's grammar."""
 
+import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -55,9 +56,7 @@ def _parsed(text: str, multirun: bool) -> Override:
         raise InputError(f"{key} is nested more than 20 levels deep.")
     quoted = value[:1] in ("'", '"') or "${" in value or value == "null" or FUNCTION.match(value)
     is_place = key.lstrip("+") in PLACES and not quoted
-    if is_place and not (
-        multirun and "," in value and key.startswith("dataset") and not Path(value).expanduser().exists()
-    ):
+    if is_place and not (multirun and "," in value and key.startswith("dataset") and not _exists(value)):
         attempts = [_quoted(value)]
     elif quoted or value.startswith("{"):
         attempts = [value]
@@ -74,6 +73,11 @@ def _parsed(text: str, multirun: bool) -> Override:
     raise InputError(
         f"Cannot read {text[:200]} ({reason[:120]}). Put text in inner quotes, as in \"{key}=['a b','c']\"."
     )
+
+
+def _exists(path: str) -> bool:
+    """A long list of files is too long for a file's name, which `Path.exists` takes for an error."""
+    return os.path.exists(Path(path).expanduser())  # noqa: PTH110
 
 
 def _depths(value: str) -> list[int]:

@@ -65,6 +65,7 @@ class Estimator(ABC):
 
     name: str  # its key in the config
     uses_prior: bool = False
+    uses_args: bool = False  # it is given `estimator.args`
     reads: Reads = Reads.ROWS
     runs_users_code: bool = True  # which may be slow, and unsafe in threads
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from riskcurve.errors import InputError
 from riskcurve.estimators.base import Estimator, Problem, Training
 from riskcurve.likelihoods.family import Family, PointBelief
 from riskcurve.types import Array
+
+Takes = Literal["sample", "batch", "statistics"]
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,11 @@ class Custom(Estimator):
 
     name: str
     function: Callable[[Array], Any]
+    takes: Takes
+    args: Mapping[str, Any]
     judged: str = ""
+
+    uses_args = True
 
     def bind(self, problem: Problem) -> Estimator:
         if problem.truth.inputs is not None:
@@ -38,7 +44,7 @@ class Custom(Estimator):
         exists, failure = np.ones((len(values[judged]), 1), bool), ""
         for row, sample in enumerate(data.outcomes for data in training.sets):
             try:
-                answer = self.function(sample)
+                answer = self.function(sample, **self.args)
                 for name, value in (answer if isinstance(answer, Mapping) else {judged: answer}).items():
                     values[name][row] = _checked(value, values[name].shape[2:])
             except (Exception, SystemExit) as error:
