@@ -33,7 +33,10 @@ ANSWERS = {
     "spelling": (lambda r: [risks(r, estimator="bayes").risk.max() < risks(r, estimator="mle").risk.max() / 3], [True]),
     "curve_fitting": (lambda r: risks(r, estimator="mle", n=10, likelihood__degree=9).training_error, [0, 0]),
     "reject_option": (lambda r: risks(r, estimator="bayes", n=20).reject_rate.iloc[[0, -1]], [1, 0]),
-    "pos_tagging": (lambda r: [(r.results.risk_known < r.results.risk_unknown).all()], [True]),
+    "pos_tagging": (
+        lambda r: [r.results.query("estimator != 'no_inputs'").eval("risk_known < risk_unknown").all()],
+        [True],
+    ),
     "central_limit": (lambda r: (r.results.risk * r.results.n * 252 / 5).round(), [1] * 4),
     "huffman": (lambda r: r.results.loc[0, ["floor", "entropy"]], [2.3, 2.2855]),
     "divergences": (

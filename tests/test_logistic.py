@@ -143,7 +143,7 @@ def test_the_default_prior_assumes_no_unit(scale, shift):
     np.testing.assert_allclose(moved, plain, rtol=1e-5)
 
 
-@pytest.mark.parametrize("words", ["", "prior.precision=3"])
+@pytest.mark.parametrize("words", ["", "prior=logistic_weights prior.precision=3"])
 def test_the_default_prior_has_a_finite_log_risk_from_no_rows_on(words):
     risk = rows(f"likelihood=logistic loss=log sample_sizes=[0,1,20] replications=4 {words}").risk
     assert np.isfinite(risk[["map", "bayes"]]).all() and risk["bayes", 0] == pytest.approx(risk["map", 0])

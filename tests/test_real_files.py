@@ -125,13 +125,14 @@ def test_penguins(real):
             21_625.51 / 25_094,
         ),
         ("en_ewt-ud-train", "en_ewt-ud-test", "", 0.92, 1),
-        ("en_ewt-ud-train", "en_ewt-ud-test", "likelihood=logistic estimator=map baseline=map", 0.94, 1),
+        ("en_ewt-ud-dev", "en_ewt-ud-test", "likelihood=logistic estimator=map baseline=map", 0.90, 1),
         ("de_gsd-ud-dev", "de_gsd-ud-test", "", 0.85, 1),
     ],
 )
 def test_tagging_accuracy(real, train, test, words, low, high):
     files = {"data": real / f"treebank/{train}.conllu", "test": real / f"treebank/{test}.conllu"}
-    assert (1 - rows(f"dataset=treebank loss=zero_one sample_sizes=all {words}", **files).risk).between(low, high).all()
+    risks = rows(f"dataset=treebank loss=zero_one sample_sizes=all {words}", **files).risk
+    assert (1 - risks.drop("no_inputs", errors="ignore")).between(low, high).all()
 
 
 @pytest.mark.parametrize(("number", "needed"), [(1, 0.80), (2, 0.73)])
