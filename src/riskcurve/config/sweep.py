@@ -14,7 +14,7 @@ from riskcurve.config.checking import target_of
 from riskcurve.config.composer import Composer, resolved
 from riskcurve.config.estimators import BUILT_IN_ESTIMATORS
 from riskcurve.config.options import GROUPS, PATH_KEYS
-from riskcurve.config.settings import RUN_KEYS
+from riskcurve.config.settings import RUN_KEYS, Settings
 from riskcurve.config.words import MOST_CELLS, Word
 from riskcurve.errors import InputError, suggestion
 from riskcurve.priors.base import Prior
@@ -126,8 +126,11 @@ class Sweep:
         catalogue.check(config, names)
         config = resolved(config)
         config |= {"dataset": _anchored(config["dataset"]), "prior": self._with_components(config["prior"])}
-        if composed.choices.get("estimator") == "all" and observed and likelihood.takes_inputs:
-            config["estimator"] = config["estimator"] | self.composer.option("estimator", "no_inputs")
+        dataset = self.builder.dataset(config["dataset"])
+        for name in dataset.usual_estimators(likelihood, composed.choices.get("estimator") == "all"):
+            config["estimator"] = config["estimator"] | self.composer.option("estimator", name)
+        if config.get("baseline") == Settings.baseline and not any(word.key == "baseline" for word, _ in changes):
+            config["baseline"] = dataset.usual_baseline() or Settings.baseline
         config["estimator"] = self._with_baseline(config.get("estimator"), config.get("baseline"))
         return {key: config[key] for key in dict.fromkeys([*BASES, *config])}, notes
 

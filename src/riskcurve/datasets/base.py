@@ -9,6 +9,8 @@ from riskcurve.sampling.source import Source
 
 
 class Dataset(ABC):
+    """Where training sets come from. Positional fields are config keys."""
+
     outcomes: ClassVar[tuple[Outcome, ...]]  # those of the likelihoods that it can feed
     has_inputs: ClassVar[tuple[bool, ...]] = (False,)
     default_likelihood: ClassVar[str]
@@ -21,7 +23,16 @@ class Dataset(ABC):
         return likelihood.outcome in cls.outcomes and likelihood.takes_inputs in cls.has_inputs
 
     def choose_likelihood(self) -> str:
+        """Return the option of `likelihood` for a command that names none."""
         return self.default_likelihood
+
+    def usual_estimators(self, likelihood: type[Likelihood], chose_all: bool) -> tuple[str, ...]:
+        """Return the options of `estimator` that join those chosen. `chose_all` says that the choice is `all`."""
+        return ("no_inputs",) if chose_all and self.observed and likelihood.takes_inputs else ()
+
+    def usual_baseline(self) -> str | None:
+        """Return the baseline for a command that names none, where that is not the MLE."""
+        return None
 
     @abstractmethod
     def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source: ...

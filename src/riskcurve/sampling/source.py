@@ -56,6 +56,7 @@ class Source(ABC):
     no_verdict: str = ""  # why the risks cannot rank the estimators
 
     with_replacement: ClassVar[bool] = True
+    runs_users_code: ClassVar[bool] = False  # which may be slow, and unsafe in threads
 
     @abstractmethod
     def sample(self, n: int, rng: Generator) -> Data:
