@@ -13,6 +13,7 @@ from riskcurve.report import (
     estimates,
     examples,
     methods,
+    openings,
     predictions,
     risk_charts,
     risk_tables,
@@ -30,6 +31,7 @@ MOST_SECTIONS, SECTIONS_OF_MANY = 12, 3
 
 @np.errstate(all="ignore")
 def compose(stored: Stored) -> Document:
+    """Return the whole report of a result, without the sections that have nothing to say."""
     failed = Section("Cells that failed", [Points(stored.failures[:20])] * bool(stored.failures))
     if not stored.cells:
         return Document("No results", "", [failed])
@@ -38,6 +40,7 @@ def compose(stored: Stored) -> Document:
     taught = bool(facts.text("lesson"))  # a lesson's point is in the examples, so they come first
     sections = [
         failed,
+        Section("In short", openings.blocks(stored)),
         Section("Estimates", list(estimates.blocks(stored))),
         *[closer] * taught,
         *(_one(stored, found[0]) if len(found) == 1 else _several(stored, found)),

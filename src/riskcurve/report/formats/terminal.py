@@ -7,9 +7,9 @@ import numpy as np
 
 from riskcurve.ranking.comparison import Comparison, comparisons
 from riskcurve.ranking.stored import Stored
-from riskcurve.report import choices, estimates, methods, risk_tables, truths, verdict
+from riskcurve.report import choices, estimates, methods, openings, risk_tables, truths, verdict
 from riskcurve.report.across_truths import rankings
-from riskcurve.report.blocks import Grid
+from riskcurve.report.blocks import Block, Command, Grid, Lead, Points
 from riskcurve.report.caveats import first_errors, mixed_measures, other_rows
 from riskcurve.wording import evenly
 
@@ -24,6 +24,7 @@ def summary(stored: Stored) -> str:
 
 def _parts(stored: Stored) -> Iterator[str]:
     found = comparisons(stored)
+    yield from map(_as_text, openings.blocks(stored))
     yield "\n".join(methods.notes(stored, 8))
     if fitted := estimates.fitted_cells(stored):
         yield plain(estimates.grid(fitted, 8))
@@ -41,6 +42,20 @@ def _provisos(comparison: Comparison) -> list[str]:
     """What a headline must not be read without."""
     parts = (other_rows, choices.quotes, truths.doubts, first_errors)
     return [sentence for part in parts for sentence in part(comparison)]
+
+
+def _as_text(block: Block) -> str:
+    """Return a block as plain text, which is empty for a chart."""
+    match block:
+        case str():
+            return block
+        case Lead() | Command():
+            return block.text
+        case Points():
+            return "\n".join(block.items)
+        case Grid():
+            return plain(block)
+    return ""
 
 
 def plain(grid: Grid) -> str:
