@@ -157,3 +157,14 @@ def test_laplace_stands_in_past_the_stated_size(classes, dimensions, reached):
     model = model_of(data)
     posterior = model.posterior(LogisticWeightsPrior(), model.statistics_of(data))
     assert model.true_posterior_in_reach == reached == (posterior.approximation == "")
+
+
+def test_a_run_gives_bayes_the_posterior_predictive():
+    train, test = clouds(8, separation=4), clouds(30, separation=4, seed=1)
+    model = model_of(train)
+    weights, shares, _ = integrated(model, train, np.array([2.5, 1]))
+    truth = np.einsum("s,skn->nk", shares, softmax(weights @ model.design.dense(test.inputs).T, axis=1))
+    data, asked = (pd.DataFrame({"x": part.inputs.numbers[:, 0], "y": part.outcomes}) for part in (train, test))
+    risk = rows(f"{ALL} dataset.inputs=x prior=logistic_weights", data=data, test=asked).risk
+    expected = -np.log2(truth[np.arange(30), test.outcomes]).mean()
+    assert risk["bayes", 8] == pytest.approx(expected, rel=0.02) and risk["map", 8] != pytest.approx(expected, rel=0.02)

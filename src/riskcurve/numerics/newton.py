@@ -49,5 +49,5 @@ def solve_damped(hessians: Array, vectors: Array) -> Array:
 
 def damped(hessians: Array) -> Array:
     scale = np.diagonal(hessians, axis1=-2, axis2=-1)
-    floor = 1e-14 * scale.max(axis=-1, keepdims=True, initial=1e-6)
+    floor = 1e-14 * scale.max(axis=-1, keepdims=True, initial=1.0)  # above the rounding of a Hessian of 0
     return hessians + (1e-13 * scale + floor)[..., None] * np.eye(hessians.shape[-1])
