@@ -3,8 +3,9 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 
-from helpers import ROOT
+from helpers import ROOT, write
 
 SOURCE = ROOT / "src" / "riskcurve"
 MATHEMATICS = ["numerics", "distributions", "priors", "likelihoods", "losses", "risk"]
@@ -24,12 +25,36 @@ def test_the_mathematics_loads_no_framework():
     assert not {"hydra", "omegaconf", "pandas", "matplotlib", "scipy.stats"} & set(loaded.stdout.split())
 
 
+def imports(package):
+    """Return, for each module, the modules of the package that it imports anywhere, by their dotted names."""
+    places = {path: path.relative_to(package.parent).with_suffix("").parts for path in package.rglob("*.py")}
+    names = {path: ".".join(parts).removesuffix(".__init__") for path, parts in places.items()}
+    found = {name: set() for name in names.values()}
+    for path, name in names.items():
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Import):
+                found[name] |= {each.name for each in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                base = ".".join(filter(None, [*places[path][: -node.level], node.module]))
+                found[name] |= {whole if (whole := f"{base}.{each.name}") in found else base for each in node.names}
+    return {name: used & found.keys() for name, used in found.items()}
+
+
+def layer(module):
+    return " ".join(ORDER).split().index([*module.split("."), "__init__"][1])
+
+
+def test_every_form_of_import_is_seen():
+    forms = ["import p.b", "def f():\n from p import b", "if TYPE_CHECKING:\n from p.b import x", "from . import b"]
+    package = write("p/b.py", "").parent
+    for form in forms:
+        write("p/a.py", form)
+        assert imports(package) == {"p.a": {"p.b"}, "p.b": set()}
+
+
 def test_each_layer_imports_only_those_below_it():
-    order, upward = " ".join(ORDER).split(), []
-    for path in SOURCE.rglob("*.py"):
-        own = path.relative_to(SOURCE).parts[0].removesuffix(".py")
-        for node in ast.parse(path.read_text("utf-8")).body:
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("riskcurve"):
-                used = node.module.split(".")[1:2] or [each.name for each in node.names]
-                upward += [(path.name, name) for name in used if order.index(name) > order.index(own)]
-    assert upward == []
+    assert [(name, each) for name, used in imports(SOURCE).items() for each in used if layer(each) > layer(name)] == []
+
+
+def test_no_files_import_each_other():
+    TopologicalSorter(imports(SOURCE)).prepare()  # it raises an error that names the cycle

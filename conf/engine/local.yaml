@@ -1,2 +1,2 @@
-# Threads on this machine.
+# This machine: threads, and processes for your own code.
 _target_: riskcurve.study.engines.Local

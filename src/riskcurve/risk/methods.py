@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import pairwise
+from math import ceil
 from typing import ClassVar
 
 import numpy as np
@@ -24,6 +26,8 @@ Summaries = dict[str, Summary]  # by estimator
 LARGEST_BLOCK = 16_384
 BLOCK_NUMBERS = 2**19  # held at once for a block
 BLOCK_WORK = 2**23  # numbers of raw data behind a block
+SHARES = 8  # the fewest blocks for users' code, which may be slow, so that workers can share it out
+TRIAL_PART = 16  # its first block is so many times smaller, and soon shows its pace
 
 
 def merged(first: Summaries, second: Summaries) -> Summaries:
@@ -158,10 +162,17 @@ class Simulation(Part):
         return numbers_per_set(cell) + rows * likelihood.row_width * likelihood.cost
 
     def blocks(self, cell: Cell) -> Iterator["Simulation"]:
+        """Yield the blocks of the replications. Their sizes follow from the config alone."""
         each = self._work_per_set(cell)
         step = max(min(BLOCK_NUMBERS // numbers_per_set(cell), BLOCK_WORK // each, LARGEST_BLOCK), 1)
-        for first in range(0, cell.replications, step):
-            yield replace(self, first=cell.first_draw + first, count=min(step, cell.replications - first), each=each)
+        trial = 0
+        if cell.source.runs_users_code or any(
+            one.runs_users_code and one.reads is Reads.ROWS for one in cell.estimators
+        ):
+            step = min(step, max(ceil(cell.replications / SHARES), 2))
+            trial = step // TRIAL_PART
+        for first, end in pairwise(sorted({trial, *range(0, cell.replications, step), cell.replications})):
+            yield replace(self, first=cell.first_draw + first, count=end - first, each=each)
 
 
 def _listed(cell: Cell, n: int, growth: Growth) -> tuple[Statistics, Array]:

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import pickle
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
@@ -11,14 +12,20 @@ from typing import Any, NamedTuple
 
 from threadpoolctl import threadpool_limits
 
-from riskcurve.config import plugins
 from riskcurve.errors import InputError
+from riskcurve.study.processes import Processes
+from riskcurve.study.shipping import pack
+
+THREAD_WORK = 100_000  # a lighter task is quicker run on the spot
 
 
 class Workers(NamedTuple):
+    """What an engine offers for one run."""
+
     executor: Executor
     number: int
-    threads: bool = False
+    least_work: float = 0  # that is worth handing to the executor
+    processes: Processes | None = None  # for users' code, where the executor has only threads
 
 
 class Engine(ABC):
@@ -31,13 +38,14 @@ def cores() -> int:
 
 
 class Local(Engine):
-    """Threads, as NumPy lets go of the interpreter's lock in all heavy work."""
+    """Threads, as NumPy lets go of the interpreter's lock in all heavy work; processes for users' code."""
 
     @contextmanager
     def start(self, workers: int | None) -> Iterator[Workers]:
         executor = ThreadPoolExecutor(workers or cores())
         try:
-            yield Workers(executor, workers or cores(), threads=True)
+            with Processes(workers or cores(), at_once=workers is not None) as processes:
+                yield Workers(executor, workers or cores(), THREAD_WORK, processes)
         finally:
             executor.shutdown(wait=False, cancel_futures=True)
 
@@ -79,20 +87,11 @@ class _SelfContained(Executor):
     inner: Executor
 
     def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        return self.inner.submit(run_packed, packed((function, args)))
-
-
-def packed(call: tuple[Callable[..., Any], tuple[Any, ...]]) -> bytes:
-    import cloudpickle
-
-    for module in plugins.USER_MODULES.values():
-        cloudpickle.register_pickle_by_value(module)
-    return cloudpickle.dumps(call)
+        return self.inner.submit(run_packed, pack((function, args)))
 
 
 def run_packed(call: bytes) -> Any:
-    import cloudpickle
-
-    function, args = cloudpickle.loads(call)
+    """Make a packed call, on one core."""
+    function, args = pickle.loads(call)
     with threadpool_limits(1):
         return function(*args)

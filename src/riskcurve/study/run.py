@@ -13,7 +13,7 @@ from riskcurve.store.journal import Finished, Job
 from riskcurve.study.combined_tables import collect
 from riskcurve.study.engines import Engine
 from riskcurve.study.request import Request
-from riskcurve.study.scheduler import run_cells
+from riskcurve.study.scheduler import no_progress_bar, run_cells
 from riskcurve.study.study import Study
 
 MOST_ILLUSTRATED = 12  # cells that get figures of their own
@@ -64,7 +64,7 @@ def _into(folder: Folder, study: Study, jobs: list[Job], run: Callable[[list[Job
 @contextmanager
 def _progress_bar(cells: int) -> Iterator[Callable[[float], object]]:
     if not (sys.stderr and sys.stderr.isatty()):
-        yield float
+        yield no_progress_bar
         return
     from tqdm import tqdm
 

@@ -9,21 +9,25 @@ from threadpoolctl import threadpool_limits
 
 from riskcurve.store.journal import Finished, Job
 from riskcurve.study.engines import Workers
-from riskcurve.study.study import Study
-from riskcurve.study.tasks import Progress, Task, run_all, tasks
+from riskcurve.study.study import Study, build_cell
+from riskcurve.study.tasks import Progress, Task, finished_future, run_all, tasks
 
 BUNDLE_WORK = 10**6
-THREAD_WORK = 100_000  # a lighter task is quicker run on the spot
+
+
+def no_progress_bar(share: float) -> None:
+    """Show nothing of the work done."""
 
 
 def run_cells(
-    study: Study, jobs: Sequence[Job], workers: Workers | None, advance: Callable[[float], object] = float
+    study: Study, jobs: Sequence[Job], workers: Workers | None, advance: Callable[[float], object] = no_progress_bar
 ) -> Iterator[Finished]:
+    """Yield the tables of each job, in order. Without workers, all is done on the spot."""
     places, progress = iter(jobs), Progress()
     # Freeing a block this large makes glibc keep freed memory. Fetching it anew takes a fifth of a run.
     np.empty(30 << 20, np.uint8)
     with threadpool_limits(1):
-        for task, done in _in_order(_bundles(_tasks(study, jobs)), workers):
+        for task, done in _in_order(_bundles(_tasks(study, jobs)), workers, len(jobs)):
             progress.add(done)
             advance(task.share)
             if task.last:
@@ -40,42 +44,50 @@ def _finished(job: Job, task: Task, progress: Progress) -> Finished:
 
 def _tasks(study: Study, jobs: Sequence[Job]) -> Iterator[Task]:
     for job in jobs:
-        with np.errstate(all="ignore"):
-            cell = study.builder.cell(study.cells[job.place].config)
-        yield from tasks(cell, job.illustrated)
+        cell = build_cell(study.builder, study.cells[job.place].config)
+        yield from (task._replace(job=job.place) for task in tasks(cell, job.illustrated))
 
 
 def _bundles(stream: Iterable[Task]) -> Iterator[list[Task]]:
+    """Light tasks go together. How long users' code takes is unknown, so each of its tasks goes alone."""
     bundle: list[Task] = []
     work = 0.0
     for task in stream:
+        if task.runs_users_code and bundle:
+            yield bundle
+            bundle, work = [], 0
         bundle.append(task)
         work += task.work
-        if work >= BUNDLE_WORK:
+        if task.runs_users_code or work >= BUNDLE_WORK:
             yield bundle
             bundle, work = [], 0
     if bundle:
         yield bundle
 
 
-def _worth_handing_over(bundle: list[Task], workers: Workers) -> bool:
-    """A user's own function would gain nothing from threads, and may not be safe in them."""
-    custom = any(each.runs_users_code for task in bundle for each in task.cell.estimators)
-    return not workers.threads or (not custom and max(task.work for task in bundle) >= THREAD_WORK)
+def _submit(bundle: list[Task], workers: Workers | None, left: float) -> Future[list[Progress]]:
+    if workers and workers.processes and bundle[0].runs_users_code:
+        return workers.processes.submit(bundle[0], left)
+    if workers and max(task.work for task in bundle) >= workers.least_work:
+        return workers.executor.submit(run_all, bundle)
+    return finished_future(run_all(bundle))
 
 
-def _in_order(bundles: Iterable[list[Task]], workers: Workers | None) -> Iterator[tuple[Task, Progress]]:
-    """Only a few bundles are ahead at any time, so memory does not grow with the study."""
+def _results(
+    bundle: list[Task], future: Future[list[Progress]], workers: Workers | None
+) -> Iterator[tuple[Task, Progress]]:
+    if workers and workers.processes and bundle[0].runs_users_code:
+        return zip(bundle, workers.processes.result(bundle[0], future), strict=True)
+    return zip(bundle, future.result(), strict=True)
+
+
+def _in_order(bundles: Iterable[list[Task]], workers: Workers | None, left: float) -> Iterator[tuple[Task, Progress]]:
+    """Only a few bundles are ahead at any time, so memory does not grow with the study. `left` counts cells."""
     ahead: deque[tuple[list[Task], Future[list[Progress]]]] = deque()
     for bundle in bundles:
-        if workers and _worth_handing_over(bundle, workers):
-            future = workers.executor.submit(run_all, bundle)
-        else:
-            future = Future()
-            future.set_result(run_all(bundle))
-        ahead.append((bundle, future))
+        ahead.append((bundle, _submit(bundle, workers, left)))
+        left -= sum(task.share for task in bundle)
         while ahead and (ahead[0][1].done() or (workers and len(ahead) > 4 * workers.number)):
-            first, outcome = ahead.popleft()
-            yield from zip(first, outcome.result(), strict=True)
+            yield from _results(*ahead.popleft(), workers)
     for bundle, future in ahead:
-        yield from zip(bundle, future.result(), strict=True)
+        yield from _results(bundle, future, workers)

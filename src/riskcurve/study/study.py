@@ -18,7 +18,10 @@ from riskcurve.config.building import Builder
 from riskcurve.config.settings import RUN_KEYS
 from riskcurve.config.sweep import CellConfig
 from riskcurve.errors import InputError, described
+from riskcurve.risk.cell import Cell
 from riskcurve.risk.plan import plan
+from riskcurve.study.seeding import Stream, seeded
+from riskcurve.types import Config
 from riskcurve.version import __version__
 
 LIBRARIES = ("numpy", "scipy", "hydra-core", "matplotlib")
@@ -39,7 +42,7 @@ class Study:
             config = {key: value for key, value in each.config.items() if key not in RUN_KEYS}
             try:
                 with np.errstate(all="ignore"):
-                    cell = builder.cell(config)
+                    cell = build_cell(builder, config)
                     if config.get("method") == "exact" or cell.sizes[-1] * cell.replications > 10**7:
                         plan(cell.scored[0])  # only then can a plan be refused
             except InputError as error:
@@ -81,9 +84,20 @@ class Study:
         }
 
     def _code_hash(self) -> str:
-        used = (module for name, module in sorted(plugins.USER_MODULES.items()) if f"{name}." in self.stored_config)
-        files = [*sorted(Path(__file__).parents[1].rglob("*.py")), *(Path(str(module.__file__)) for module in used)]
-        return sha256(b"".join(file.read_bytes().replace(b"\r\n", b"\n") for file in files)).hexdigest()
+        own = [file.read_bytes() for file in sorted(Path(__file__).parents[1].rglob("*.py"))]
+        named = set(plugins.named_in([cell.config for cell in self.cells]))
+        foreign = [plugins.code_of(name) for name in sorted(named) if not name.startswith("riskcurve.")]
+        return sha256(b"".join([*own, *foreign]).replace(b"\r\n", b"\n")).hexdigest()
+
+
+@np.errstate(all="ignore")
+def build_cell(builder: Builder, config: Config) -> Cell:
+    """Return the cell of a config. Opening a dataset may already call a user's generator, which must repeat."""
+    if all(name.startswith("riskcurve.") for name in plugins.named_in(config)):
+        return builder.cell(config)
+    seed = config.get("seed")
+    with seeded(Stream.SETUP, seed if isinstance(seed, int) else 0):  # the builder refuses any other seed
+        return builder.cell(config)
 
 
 def stored_cells(text: str, name: str) -> list[CellConfig]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from riskcurve.risk.methods import OnlySet, Part, Simulation
 from riskcurve.risk.other_truths import other_truths
 from riskcurve.risk.plan import plan
 from riskcurve.risk.rows import Scoring, results
+from riskcurve.study.seeding import SeededCell, Stream, seeded
 from riskcurve.types import Table, Tables
 
 HEAVY_WORK = 10**7
@@ -62,14 +64,28 @@ class Task(NamedTuple):
     predicts: bool = False  # it also makes a fold's predictions
     last: bool = False  # it also makes the cell's other tables
     illustrated: bool = False
+    job: int = 0  # the place of its cell in the study
+
+    @property
+    def runs_users_code(self) -> bool:
+        """Whether it may call a user's estimator or generator, which may be slow, and unsafe in threads."""
+        return self.cell.source.runs_users_code or any(each.runs_users_code for each in self.cell.estimators)
 
     def run(self) -> Progress:
         """Do the work. An error becomes the cell's failure, so that the other cells go on."""
         try:
             with np.errstate(all="ignore"):
-                return self._run(replace(self.cell))  # a copy, so that what it caches goes with it
-        except Exception as error:
+                if not self.runs_users_code:
+                    return self._run(replace(self.cell))  # a copy, so that what it caches goes with it
+                key = self._random_key()
+                with seeded(Stream.DATA, *key):
+                    return self._run(SeededCell.of(self.cell, key))
+        except (Exception, SystemExit) as error:
             return Progress(failure=f"{type(error).__name__}: {error}"[:500])
+
+    def _random_key(self) -> tuple[int, ...]:
+        blocks = [number for part in self.parts if isinstance(part, Simulation) for number in (*part.sizes, part.first)]
+        return self.cell.seed, self.cell.first_draw, *blocks
 
     def _run(self, cell: Cell) -> Progress:
         done = Progress()
@@ -106,6 +122,13 @@ def tasks(cell: Cell, illustrated: bool) -> Iterator[Task]:
 
 def _fitting_work(cell: Cell) -> float:
     return HEAVY_WORK if cell.source.data is not None and cell.source.likelihood.width > 100 else 0
+
+
+def finished_future(done: list[Progress]) -> Future[list[Progress]]:
+    """Return results that are already there, in the form in which workers give theirs."""
+    future: Future[list[Progress]] = Future()
+    future.set_result(done)
+    return future
 
 
 def run_all(bundle: Sequence[Task]) -> list[Progress]:
