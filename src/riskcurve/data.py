@@ -120,6 +120,7 @@ class Truth:
     has_density: bool = True  # `outcome` can be compared with a prediction as a density
     test_rows: Array | None = None  # how many rows of a finite test set each case stands for
     clusters: Array | None = None  # cases with the same number are not independent
+    errors: Mapping[str, float] = field(default_factory=dict)  # the standard errors of parameters that were simulated
 
 
 def find_label(typed: Name, labels: Sequence[Name]) -> int | None:

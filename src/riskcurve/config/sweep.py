@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import product
 from math import prod
@@ -13,10 +14,14 @@ from riskcurve.config.catalogue import BASES, Catalogue
 from riskcurve.config.checking import target_of
 from riskcurve.config.composer import Composer, resolved
 from riskcurve.config.estimators import BUILT_IN_ESTIMATORS
+from riskcurve.config.generator import needs_no_likelihood, with_truth_for_loss, without_likelihood
 from riskcurve.config.options import GROUPS, PATH_KEYS
 from riskcurve.config.settings import RUN_KEYS, Settings
 from riskcurve.config.words import MOST_CELLS, Word
+from riskcurve.datasets.custom import CustomDataset
 from riskcurve.errors import InputError, suggestion
+from riskcurve.likelihoods.base import Likelihood
+from riskcurve.likelihoods.none import NoLikelihood
 from riskcurve.priors.base import Prior
 from riskcurve.types import Config
 
@@ -112,27 +117,39 @@ class Sweep:
                 self.builder.dataset(_anchored(resolved(config)["dataset"])) if "likelihood" not in named else None
             )
         prior = target_of("prior", config["prior"], Prior) if "prior" in named else None
-        likelihood = choose("likelihood", lambda: catalogue.likelihood_for(dataset, prior))
+        unmodelled = isinstance(dataset, CustomDataset) and prior is None and needs_no_likelihood(dataset, config)
+        likelihood = choose("likelihood", lambda: "none" if unmodelled else catalogue.likelihood_for(dataset, prior))
         observed = choose("dataset", lambda: likelihood.default_dataset).observed
         prior_keys = {
             *(config.get("prior") or {}),
             *(word.key.removeprefix("prior.") for word, _ in changes if word.key.startswith("prior.")),
         }
         choose("prior", lambda: catalogue.prior_for(likelihood, observed, prior_keys))
-        if dataset and dataset.reads_likelihood:
+        if dataset and dataset.reads_likelihood and likelihood is not NoLikelihood:
             notes.append(
                 f"The data suggest likelihood={names['likelihood']}. Name another if that is not what they are."
             )
         catalogue.check(config, names)
         config = resolved(config)
-        config |= {"dataset": _anchored(config["dataset"]), "prior": self._with_components(config["prior"])}
-        dataset = self.builder.dataset(config["dataset"])
-        for name in dataset.usual_estimators(likelihood, composed.choices.get("estimator") == "all"):
-            config["estimator"] = config["estimator"] | self.composer.option("estimator", name)
-        if config.get("baseline") == Settings.baseline and not any(word.key == "baseline" for word, _ in changes):
-            config["baseline"] = dataset.usual_baseline() or Settings.baseline
-        config["estimator"] = self._with_baseline(config.get("estimator"), config.get("baseline"))
+        config |= {"dataset": _anchored(with_truth_for_loss(config)), "prior": self._with_components(config["prior"])}
+        baseline_named = config.get("baseline") != Settings.baseline or any(w.key == "baseline" for w, _ in changes)
+        if likelihood is NoLikelihood:
+            config = without_likelihood(config, baseline_named)
+        else:
+            config |= self._estimators(config, likelihood, composed.choices.get("estimator") == "all", baseline_named)
         return {key: config[key] for key in dict.fromkeys([*BASES, *config])}, notes
+
+    def _estimators(
+        self, config: Config, likelihood: type[Likelihood], chose_all: bool, baseline_named: bool
+    ) -> Config:
+        """Return the keys `estimator` and `baseline`, with what the dataset usually adds."""
+        chosen, baseline = config.get("estimator"), config.get("baseline")
+        with suppress(InputError):  # a bad key is refused when the cell is built, with that cell's name
+            dataset = self.builder.dataset(config["dataset"])
+            for name in dataset.usual_estimators(likelihood, chose_all):
+                chosen = (chosen or {}) | self.composer.option("estimator", name)
+            baseline = baseline if baseline_named else dataset.usual_baseline() or baseline
+        return {"estimator": self._with_baseline(chosen, baseline), "baseline": baseline}
 
     def _with_baseline(self, chosen: Any, baseline: Any) -> Any:
         if not isinstance(chosen, dict) or not isinstance(baseline, str) or baseline in chosen:

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from typing import ClassVar
 
 from riskcurve.likelihoods.base import Likelihood, Outcome
+from riskcurve.likelihoods.none import NoLikelihood
 from riskcurve.priors.base import Prior
 from riskcurve.sampling.source import Source
 
@@ -20,7 +21,9 @@ class Dataset(ABC):
 
     @classmethod
     def fits(cls, likelihood: type[Likelihood]) -> bool:
-        return likelihood.outcome in cls.outcomes and likelihood.takes_inputs in cls.has_inputs
+        """Whether it can feed this likelihood."""
+        modelled = not issubclass(likelihood, NoLikelihood)
+        return modelled and likelihood.outcome in cls.outcomes and likelihood.takes_inputs in cls.has_inputs
 
     def choose_likelihood(self) -> str:
         """Return the option of `likelihood` for a command that names none."""

@@ -1,11 +1,12 @@
 """Draws from any distribution of `scipy.stats`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from riskcurve.caching import cached_property
 from riskcurve.datasets.base import Dataset
+from riskcurve.datasets.truths import StatedTruth, stated_values
 from riskcurve.distributions.lookup import Arguments, find_named
 from riskcurve.distributions.named import Named
 from riskcurve.errors import InputError
@@ -21,6 +22,7 @@ class AnyDistribution(Dataset):
 
     name: str
     args: Arguments | None = None
+    truth: StatedTruth | None = None
     outcomes = (Outcome.REAL, Outcome.BINARY, Outcome.COUNT, Outcome.DURATION, Outcome.POSITIVE)
     default_likelihood = "gaussian"
 
@@ -40,16 +42,24 @@ class AnyDistribution(Dataset):
                 f"This likelihood needs each value to be {likelihood.outcome.value}, and {outcome.text} "
                 "gives others. Use likelihood=gaussian, or another dataset.name."
             )
-        self._require_mean()
         note = "The true parameter is that of the model closest to this distribution in KL divergence."
         labels = ("0", "1") if likelihood.outcome is Outcome.BINARY else ()
-        return simulate(likelihood, outcome, outcome.text, labels, replications=2000, notes=[note])
+        if self.truth is None:
+            self._require_mean()
+        notes = [note] if self.truth is None else []
+        source = simulate(likelihood, outcome, outcome.text, labels, replications=2000, notes=notes)
+        stated = stated_values(self.truth, source.likelihood)
+        others = {name: value for name, value in source.truth.parameters.items() if name not in stated}
+        return replace(source, truth=replace(source.truth, parameters=stated | others))
 
     def _require_mean(self) -> None:
         """Refuses a distribution without a mean, by which the true parameters are defined."""
         outcome = self.outcome
         if not np.isfinite(outcome.mean):
-            raise InputError(f"{outcome.text} has no mean, so no parameter is closest to it. Choose a lighter tail.")
+            raise InputError(
+                f"{outcome.text} has no mean, so no parameter is closest to it. Choose a lighter tail, or name the "
+                "value to estimate in dataset.truth and use a loss on that."
+            )
 
     def _yields(self, kind: Outcome) -> bool:
         """Whether every value of the distribution is of this kind."""

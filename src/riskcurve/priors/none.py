@@ -1,0 +1,15 @@
+"""What stands in for the prior in a study without a model."""
+
+from dataclasses import dataclass
+
+from riskcurve.priors.base import Prior
+
+
+@dataclass(frozen=True)
+class NoPrior(Prior):
+    """It says nothing, and no estimator reads it."""
+
+    default_likelihood = "none"
+
+    def describe(self) -> str:
+        return "none"
