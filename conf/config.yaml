@@ -12,6 +12,7 @@ defaults:
 sample_sizes: null  # training sizes; 0 is the prior alone, all a file's whole pool; null lets the dataset choose
 method: auto  # exact, monte_carlo, or auto: exact wherever that is affordable
 replications: null  # training sets for each size under Monte Carlo; null lets the dataset choose
+keep_replications: false  # true simulates, and writes each training set's estimate and loss to replications.csv
 seed: 0  # of every random draw
 baseline: mle  # the estimator that the others are compared with; null for none
 title: null  # the report's heading

@@ -48,6 +48,11 @@ class Result:
     def predictions(self) -> "DataFrame | None":
         return self.table("predictions") if "predictions" in self.tables else None
 
+    @property
+    def replications(self) -> "DataFrame | None":
+        """The estimate and the loss of each simulated training set, under keep_replications=true."""
+        return self.table("replications") if "replications" in self.tables else None
+
     def table(self, name: str) -> "DataFrame":
         import pandas as pd
 

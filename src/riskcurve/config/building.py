@@ -63,6 +63,7 @@ class Builder:
             settings.method,
             settings.replications or source.replications,
             settings.seed,
+            keep_replications=settings.keep_replications,
         )
 
     def _source(self, settings: Settings, prior: Prior) -> Source:

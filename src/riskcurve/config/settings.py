@@ -19,6 +19,7 @@ class Settings:
     sample_sizes: Size | list[Size] | None = None
     method: Literal["auto", "exact", "monte_carlo"] = "auto"
     replications: Annotated[int, between(1, 10**8)] | None = None
+    keep_replications: bool = False
     seed: Annotated[int, between(0, 2**64)] = 0
     baseline: str | None = "mle"
     title: str | None = None

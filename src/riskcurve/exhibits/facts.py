@@ -43,6 +43,7 @@ def facts(cell: Cell) -> Tables:
         "random_seed": str(cell.seed),
         "baseline_name": cell.baseline.name if cell.baseline else "",
         "prior_free": " ".join(each.name for each in cell.estimators if not each.uses_prior),
+        "given_args": " ".join(each.name for each in cell.estimators if each.uses_args),
         "no_verdict": source.no_verdict or SAW_THE_ANSWER * (borrowed and source.with_replacement),
         "notes": "\n".join(filter(None, notes)),
         "cautions": "\n".join(filter(None, [_conflict(cell), ALWAYS_REJECTS * _always_rejects(cell)])),

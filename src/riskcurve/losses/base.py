@@ -39,12 +39,21 @@ class Loss(ABC):
         """A parameter's name, or "outcome"."""
         return "outcome"
 
+    @property
+    def nominal_coverage(self) -> float | None:
+        """The coverage that is aimed at, where the loss judges intervals."""
+        return None
+
     @abstractmethod
     def score(self, belief: Belief, truth: Truth) -> Scores:
         """The column "loss", and any more, each shaped (training sets, cases).
 
-        "error", which may have more axes, becomes the bias and the variance.
+        "error", which may have more axes, becomes the bias and the variance, and "model_variance" becomes `model_se`.
         """
+
+    def estimates(self, belief: Belief, truth: Truth) -> Scores:
+        """Return those of "estimate", "se", "lower", "upper" and "truth" that are one number for a training set."""
+        return {}
 
     def floor(self, truth: Truth) -> Array:
         """The loss of someone who knows the truth."""

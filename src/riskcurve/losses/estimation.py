@@ -7,15 +7,19 @@ import numpy as np
 
 from riskcurve.beliefs import Belief
 from riskcurve.data import Truth
-from riskcurve.distributions import Categorical, Distribution, Label
+from riskcurve.distributions import Categorical, Distribution, Label, Point
 from riskcurve.errors import InputError, suggestion
 from riskcurve.likelihoods.base import Likelihood
 from riskcurve.losses.base import Loss, Scores
 from riskcurve.types import Array, Share
 
+USUAL_LEVEL = 0.95
+
 
 @dataclass(frozen=True)
 class Estimation(Loss):
+    """A loss on an estimate of one parameter, or on a forecast of the next outcome."""
+
     of: str | None = None  # None: the first parameter, or the outcome where no parameter is known
     name: ClassVar[str]
 
@@ -50,8 +54,29 @@ class Estimation(Loss):
             return belief.predict(truth.inputs), truth.outcome
         return belief.parameter(self.judged, truth.inputs), truth.parameters[self.judged]
 
+    def point(self, distribution: Distribution) -> Array:
+        """Return the one value that stands for a distribution under this loss."""
+        return distribution.mean
+
+    def estimates(self, belief: Belief, truth: Truth) -> Scores:
+        believed, actual = self.compared(belief, truth)
+        if len(truth.weights) > 1 or isinstance(actual, Label) or _components(actual):
+            return {}
+        found = {"estimate": self.point(believed)}
+        if self.of != "outcome":
+            found |= {"se": np.sqrt(believed.variance), "truth": actual.mean}
+        if self.of != "outcome" or self.nominal_coverage:
+            found["lower"], found["upper"] = _equal_tails(believed, self.nominal_coverage or USUAL_LEVEL)
+        return found
+
+    def has_error(self, truth: Truth) -> bool:
+        """Whether there is a true value, from which an estimate has a bias. An observed outcome is none."""
+        return not (self.of == "outcome" and truth.observed)
+
 
 class Squared(Estimation):
+    """The squared error of the belief's mean, summed over components."""
+
     name = "squared error"
     growth = "quadratic"
 
@@ -62,28 +87,39 @@ class Squared(Estimation):
             return {"loss": (probs**2).sum(axis=-1) - 2 * actual.average(probs) + 1}
         error = believed.mean - actual.mean
         loss = (error**2 + actual.variance).sum(axis=_components(actual))
-        return {"loss": loss} if self.of == "outcome" and truth.observed else {"loss": loss, "error": error}
+        return {"loss": loss, "error": error} if self.has_error(truth) else {"loss": loss}
 
     def category_terms(self, p: Array, q: Array) -> Scores:
         return {"loss": (q - p) ** 2 + (self.of == "outcome") * p * (1 - p), "error": q - p}
 
 
 class Absolute(Estimation):
+    """The absolute error of the belief's median, summed over components."""
+
     name = "absolute error"
+
+    def point(self, distribution: Distribution) -> Array:
+        return distribution.median
 
     def score(self, belief: Belief, truth: Truth) -> Scores:
         believed, actual = self.compared(belief, truth)
         median = believed.median
         distance = np.where(np.isinf(median), np.inf, 2 * actual.excess(median) - (actual.mean - median))
-        return {"loss": distance.sum(axis=_components(actual))}
+        loss = distance.sum(axis=_components(actual))
+        return {"loss": loss, "error": median - actual.median} if self.has_error(truth) else {"loss": loss}
 
 
 @dataclass(frozen=True)
 class Interval(Estimation):
-    """Winkler's score. For a vector it is summed, and coverage and width are averaged."""
+    """Winkler's score. For a vector it is summed, and coverage, width and power are averaged."""
 
-    level: Share = 0.95
+    level: Share = USUAL_LEVEL
+    null_value: float | None = None
     name = "interval score"
+
+    @property
+    def nominal_coverage(self) -> float:
+        return self.level
 
     def describe(self) -> str:
         return f"{100 * self.level:g}% {super().describe()}"
@@ -91,14 +127,30 @@ class Interval(Estimation):
     def score(self, belief: Belief, truth: Truth) -> Scores:
         believed, actual = self.compared(belief, truth)
         tail, axes = (1 - self.level) / 2, _components(actual)
-        lower, upper = believed.quantile(tail), believed.quantile(1 - tail)
+        lower, upper = _equal_tails(believed, self.level)
         outside = actual.excess(upper) + actual.excess(lower) - (actual.mean - lower)
         width = upper - lower
-        return {
+        scores = {
             "loss": np.where(np.isinf(width), np.inf, width + outside / tail).sum(axis=axes),
-            "coverage": (actual.cdf(upper) - actual.below(lower)).mean(axis=axes),
+            "coverage": _chance_between(actual, lower, upper).mean(axis=axes),
             "width": width.mean(axis=axes),
         }
+        if self.null_value is not None:
+            scores["power"] = 1 - _chance_between(Point(self.null_value), lower, upper).mean(axis=axes)
+        if self.has_error(truth):
+            scores["error"] = believed.mean - actual.mean
+        if self.of != "outcome":
+            scores["model_variance"] = np.broadcast_to(believed.variance, width.shape).mean(axis=axes)
+        return scores
+
+
+def _equal_tails(believed: Distribution, level: float) -> tuple[Array, Array]:
+    tail = (1 - level) / 2
+    return believed.quantile(tail), believed.quantile(1 - tail)
+
+
+def _chance_between(actual: Distribution, lower: Array, upper: Array) -> Array:
+    return actual.cdf(upper) - actual.below(lower)
 
 
 def _components(actual: Distribution) -> tuple[int, ...]:

@@ -11,7 +11,7 @@ import numpy as np
 from riskcurve.caching import cached_property
 from riskcurve.errors import described
 from riskcurve.ranking.gaps import Gaps
-from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
+from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped, is_argument
 from riskcurve.types import Array
 from riskcurve.wording import display_name, setting
 
@@ -21,7 +21,8 @@ SIZES = "sample_sizes"  # a sweep over them gives the points of one curve
 
 def is_choice(key: str) -> bool:
     """Whether a swept key is the analyst's to choose, and not part of the world or of the loss."""
-    return key.split(".")[0] in ("prior", "likelihood") or key in ("loss.confidence", "dataset.inputs")
+    model = key.split(".")[0] in ("prior", "likelihood")
+    return model or is_argument(key) or key in ("loss.confidence", "dataset.inputs")
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,7 +126,7 @@ class Comparison:
 
     @cached_property
     def curves(self) -> list[Curve]:
-        """An estimator that uses no prior is there once for all the priors."""
+        """An estimator that uses no prior is there once for all the priors, and likewise for arguments."""
         found: dict[tuple[Any, ...], Curve] = {}
         for cell in self.cells:
             varied = [key for key in cell.swept if key not in self.conditions and key != SIZES]

@@ -25,6 +25,11 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list
     return dict(groups)
 
 
+def is_argument(key: str) -> bool:
+    """Whether a key sets keywords of a user's function or model."""
+    return key.split(".")[:2] == ["estimator", "args"]
+
+
 class Row(NamedTuple):
     table: Table
     place: int
@@ -61,7 +66,10 @@ class StoredCell:
     def choices(self, estimator: str, keys: Iterable[str]) -> dict[str, Any]:
         """The values of those swept keys that matter to an estimator."""
         ignored = None if self.uses_prior(estimator) else "prior"
-        return {key: self.swept[key] for key in keys if key.split(".")[0] != ignored}
+        uses_args = estimator in self.facts.text("given_args").split()
+        return {
+            key: self.swept[key] for key in keys if key.split(".")[0] != ignored and (uses_args or not is_argument(key))
+        }
 
     def lines(self, fact: str) -> list[str]:
         return self.facts.text(fact).splitlines()

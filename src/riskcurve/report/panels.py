@@ -72,7 +72,7 @@ class Panel:
 
     def bias_and_variance(self) -> Iterator[Chart]:
         if lines := self._columns({"variance": "variance", "bias": "bias²"}):
-            caption = "They add up to the risk above the floor. A bias of zero is not drawn."
+            caption = "They add up to the estimate's mean squared error. A bias of zero is not drawn."
             yield self._chart("bias-variance", "Bias and variance", caption, "Squared error", lines)
 
     def parts(self) -> Iterator[Chart]:
@@ -109,7 +109,7 @@ class Panel:
             for style, (column, name) in enumerate(named.items()):
                 y = trace.column(column)
                 if column == "bias":
-                    y = np.where(y**2 > 1e-12 * trace.column("risk"), y**2, np.nan)
+                    y = np.where(y**2 > 1e-12 * trace.column("variance"), y**2, np.nan)
                 looks = self._look(trace)
                 looks["style"] = style if len(named) > 1 else looks["style"]
                 lines += [Line(f"{trace.curve.label} {name}".strip(), trace.x, y, **looks)] * bool(np.isfinite(y).any())

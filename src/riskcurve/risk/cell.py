@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from math import ceil
 
 from riskcurve.caching import cached_property
+from riskcurve.errors import InputError
 from riskcurve.estimators.base import Estimator, Problem, Reads, Training
 from riskcurve.losses.base import Loss
 from riskcurve.priors.base import Prior
@@ -15,6 +16,8 @@ from riskcurve.types import Growth
 
 FEWEST_DRAWS_A_FOLD = 2  # one gives no standard error
 FEWEST_DRAWS_A_TRUTH = 200
+MOST_REPLICATIONS_KEPT = 2_000_000  # rows of replications.csv
+INTERVALS_DRAWN = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,7 @@ class Cell:
     first_draw: int = 0  # folds number their training sets on from each other's
     folds: Sequence["Cell"] = ()
     other_truths: Sequence["Cell"] = ()  # those that a file leaves plausible, beside its own
+    keep_replications: bool = False
 
     @classmethod
     def bound(
@@ -46,6 +50,7 @@ class Cell:
         method: str,
         replications: int,
         seed: int,
+        keep_replications: bool = False,
     ) -> "Cell":
         """Bind the prior, the loss and the estimators to the source, and make a cell of each fold and other truth."""
         model = source.likelihood
@@ -55,10 +60,15 @@ class Cell:
         by_name = {each.name: each for each in running.values()}
         baseline = by_name[running[baseline.name].name] if baseline else None
         cell = cls(source, prior.bind(model), loss, [*by_name.values()], baseline, sizes, method, replications, seed)
+        if keep_replications:
+            cell = cell._keeping_replications()
         if source.folds:
             return cell._with_folds(prior)
         fewer = min(replications, max(replications // 4, FEWEST_DRAWS_A_TRUTH))
-        others = [replace(cell, source=other, replications=fewer) for other in plausible_truths(source)]
+        others = [
+            replace(cell, source=other, replications=fewer, method=method, keep_replications=False)
+            for other in plausible_truths(source)
+        ]
         return replace(cell, other_truths=others) if others else cell
 
     @property
@@ -71,6 +81,18 @@ class Cell:
         """Whether some estimator reads rows. They are then drawn for all, so that all see the same training sets."""
         return any(each.reads is Reads.ROWS for each in self.estimators)
 
+    @property
+    def judges_users_intervals(self) -> bool:
+        """Whether the loss is on intervals, and some of them are a user's own."""
+        return self.loss.nominal_coverage is not None and any(each.runs_users_code for each in self.estimators)
+
+    @property
+    def recorded(self) -> int:
+        """The simulated training sets with a number below this have their estimates kept one by one."""
+        if self.keep_replications:
+            return self.first_draw + self.replications
+        return INTERVALS_DRAWN if self.judges_users_intervals else 0
+
     def growth_for(self, estimator: Estimator) -> Growth:
         """Return how the estimator's loss may vary with the statistics, which an exact method has to allow for."""
         return self.loss.growth if estimator.reads is Reads.POLYNOMIAL else "other"
@@ -80,6 +102,17 @@ class Cell:
         if self.source.data is not None and sets is self.source.whole:
             return self._whole
         return self._new_training(sets)
+
+    def _keeping_replications(self) -> "Cell":
+        if self.method == "exact":
+            raise InputError("keep_replications=true simulates, so it cannot go with method=exact. Leave one out.")
+        rows = self.replications * len(self.sizes) * len(self.estimators)
+        if rows > MOST_REPLICATIONS_KEPT:
+            raise InputError(
+                f"keep_replications=true would write {rows:,} rows, and the limit is {MOST_REPLICATIONS_KEPT:,}. "
+                "Lower replications, or give fewer sample_sizes."
+            )
+        return replace(self, method="monte_carlo", keep_replications=True)
 
     def _with_folds(self, prior: Prior) -> "Cell":
         """The prior is bound anew for each fold, as it may take a scale from the training part."""

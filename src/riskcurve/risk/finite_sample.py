@@ -4,6 +4,7 @@ import numpy as np
 
 from riskcurve.data import Truth
 from riskcurve.risk.cell import Cell
+from riskcurve.risk.scoring import WITH_ERRORS
 from riskcurve.risk.summary import FOLDS, Summary
 from riskcurve.tables import spaced
 from riskcurve.types import Array, Row
@@ -38,6 +39,16 @@ def finite_sample_errors(summary: Summary, cell: Cell) -> Row:
         "pool_se": float(pool_se),
         "delta_pool_se": float(delta_se * np.sqrt(pool_ratio)),
         "test_folds": spaced(sketch),
+    }
+
+
+def input_errors(summary: Summary, cell: Cell) -> dict[str, float]:
+    """Return what the inputs drawn from a simulated truth add to the `_se` of the other columns."""
+    by_case = {name: summary.moments.get(f"case_{name}") for name in WITH_ERRORS}
+    return {
+        f"{name}_se": float(np.linalg.norm(_influences(moments.mean[0], cell.source.truth)))
+        for name, moments in by_case.items()
+        if moments
     }
 
 

@@ -28,6 +28,7 @@ def over_folds(folds: Sequence[Summary], shares: Array) -> Summary:
         np.concatenate([fold.losses[: KEPT_LOSSES // len(folds)] for fold in folds]),
         folds[0].approximation,
         next((fold.failure for fold in folds if fold.failure), ""),
+        tuple(block for fold in folds for block in fold.errors),
     )
 
 

@@ -16,7 +16,7 @@ from riskcurve.risk.cell import Cell
 from riskcurve.risk.moments import Segments
 from riskcurve.risk.quadrature import normal_nodes
 from riskcurve.risk.scoring import Scored, score, score_distinct
-from riskcurve.risk.summary import Summary, summarize
+from riskcurve.risk.summary import Summary, one_by_one, summarize
 from riskcurve.sets import Sets
 from riskcurve.statistics import Continuum, Listing, Statistics, joined, taken
 from riskcurve.types import Array, Growth
@@ -67,9 +67,18 @@ class Part(ABC):
         """Each paired with the baseline, which is scored on these sets even if its own row is not."""
         baseline = cell.baseline if cell.baseline and self._serves(cell, cell.baseline, sets) else None
         scored_by = list({each.name: each for each in [*self.estimators, *filter(None, [baseline])]}.values())
-        scored = (score if first_draw is None else score_distinct)(cell, scored_by, sets)
+        if first_draw is None:
+            scored = score(cell, scored_by, sets)
+        else:
+            scored = score_distinct(cell, scored_by, sets, record=first_draw < cell.recorded)
         paired = scored[baseline.name] if baseline else None
-        return {each.name: summarize(scored[each.name], paired, segments, first_draw) for each in self.estimators}
+        summaries = {each.name: summarize(scored[each.name], paired, segments, first_draw) for each in self.estimators}
+        if first_draw is None or first_draw >= cell.recorded:
+            return summaries
+        return {
+            name: replace(summary, replications=(one_by_one(scored[name], first_draw, cell.recorded),))
+            for name, summary in summaries.items()
+        }
 
     def _serves(self, cell: Cell, estimator: Estimator, sets: Sets) -> bool:
         if estimator.reads is Reads.ROWS:
@@ -126,7 +135,12 @@ class Quadrature(Part):
         def scored(problems: Array, scores: Array) -> Scored:
             return score(cell, [estimator], Sets.of_statistics(continuum.at(sizes[problems], scores)))[estimator.name]
 
-        problems, scores, weights = normal_nodes(lambda *at: np.array([*scored(*at).columns.values()]), len(sizes))
+        def integrands(problems: Array, scores: Array) -> Array:
+            found = scored(problems, scores)
+            squared_error = [] if found.error is None else [(found.error**2).sum(axis=1)]
+            return np.array([*found.columns.values(), *squared_error])
+
+        problems, scores, weights = normal_nodes(integrands, len(sizes))
         return summarize(scored(problems, scores), None, Segments(weights, np.bincount(problems)))
 
 

@@ -7,7 +7,8 @@ from math import hypot, isfinite, isnan, nan
 import numpy as np
 
 from riskcurve.risk.cell import Cell
-from riskcurve.risk.finite_sample import finite_sample_errors
+from riskcurve.risk.column_errors import exact_errors, settle_model_se, simulation_errors
+from riskcurve.risk.finite_sample import finite_sample_errors, input_errors
 from riskcurve.risk.floor import floor_of
 from riskcurve.risk.folds import over_folds
 from riskcurve.risk.methods import Part, Summaries, merged
@@ -49,6 +50,7 @@ def results(cell: Cell, scorings: Sequence[Scoring]) -> Table:
         _compare(row, rows[cell.baseline.name, n] if cell.baseline else None)
     for row in rows.values():
         row |= _whole_errors(row, cell.source.truth.observed)
+        settle_model_se(row)
     table = from_rows([rows[estimator.name, n] for estimator in cell.estimators for n in cell.sizes])
     return table | {name: values.tolist() for name, values in cell.loss.derived(np.array(table["risk"])).items()}
 
@@ -66,10 +68,13 @@ def _rows(cell: Cell, part: Part, summary: Summary, floor: float) -> list[Row]:
     """Where each training set has its own truth, the summary's mean floor takes the place of `floor`."""
     drawn = part.method == "monte_carlo"
     fixed = dict.fromkeys(LEADING) | {"method": part.method, "approximation": summary.approximation, "floor": floor}
-    columns = {"n": part.sizes} | {name: values.tolist() for name, values in _columns(summary, drawn).items()}
+    found = _columns(summary, drawn)
+    found |= simulation_errors(summary) if drawn else exact_errors(found)
     more = _spread(summary) if drawn else {}
     if cell.source.truth.test_rows is not None:
         more |= finite_sample_errors(summary, cell)
+        found |= {name: np.hypot(found[name], error) for name, error in input_errors(summary, cell).items()}
+    columns = {"n": part.sizes} | {name: values.tolist() for name, values in found.items()}
     return [fixed | dict(zip(columns, values, strict=True)) | more for values in zip(*columns.values(), strict=True)]
 
 

@@ -14,6 +14,8 @@ from riskcurve.sets import Sets
 from riskcurve.statistics import distinct
 from riskcurve.types import Array
 
+WITH_ERRORS = ("coverage", "width", "power", "model_variance", "reject_rate", "error_rate")  # each gets a `_se`
+
 
 class Scored(NamedTuple):
     """One estimator's scores, with training sets on the first axis."""
@@ -21,28 +23,35 @@ class Scored(NamedTuple):
     defined: Array
     columns: dict[str, Array]  # "loss" and others, averaged over the cases
     error: Array | None  # scaled so that the sum of its squares is the squared error
-    by_case: Array | None  # the loss on each case of a finite test set
+    by_case: dict[str, Array]  # some columns on each case of a finite test set
+    estimates: dict[str, Array]  # as in `Loss.estimates`, where they were asked for
     approximation: str
     failure: str
 
     def at(self, rows: Array) -> "Scored":
-        error, by_case = (None if part is None else part[rows] for part in (self.error, self.by_case))
-        columns = {name: values[rows] for name, values in self.columns.items()}
-        return self._replace(defined=self.defined[rows], columns=columns, error=error, by_case=by_case)
+        """Return the scores of these training sets."""
+        columns, by_case, estimates = (
+            {name: values[rows] for name, values in part.items()}
+            for part in (self.columns, self.by_case, self.estimates)
+        )
+        error = None if self.error is None else self.error[rows]
+        return Scored(self.defined[rows], columns, error, by_case, estimates, self.approximation, self.failure)
 
 
-def score(cell: Cell, estimators: Sequence[Estimator], sets: Sets) -> dict[str, Scored]:
+def score(cell: Cell, estimators: Sequence[Estimator], sets: Sets, record: bool = False) -> dict[str, Scored]:
+    """Return each estimator's scores, and with `record` its estimates too."""
     training, truth = cell.training(sets), sets.truth or cell.source.truth
-    return {estimator.name: _score(cell, estimator, training, truth, sets) for estimator in estimators}
+    return {each.name: _score(cell, each, training, truth, sets, record) for each in estimators}
 
 
-def score_distinct(cell: Cell, estimators: Sequence[Estimator], sets: Sets) -> dict[str, Scored]:
+def score_distinct(cell: Cell, estimators: Sequence[Estimator], sets: Sets, record: bool = False) -> dict[str, Scored]:
     """As `score`, with each statistic that repeats scored once."""
     alike = sets.truth is None and not sets.batches
     statistics, back = distinct(sets.statistics) if alike else (None, None)
     if back is None:
-        return score(cell, estimators, sets)
-    return {name: scored.at(back) for name, scored in score(cell, estimators, Sets.of_statistics(statistics)).items()}
+        return score(cell, estimators, sets, record)
+    once = score(cell, estimators, Sets.of_statistics(statistics), record)
+    return {name: scored.at(back) for name, scored in once.items()}
 
 
 def over_cases(values: Array, weights: Array, count: int) -> Array:
@@ -54,7 +63,7 @@ def over_cases(values: Array, weights: Array, count: int) -> Array:
     return np.broadcast_to(weighted(weights, values), (count, weights.shape[-1])).sum(axis=1)
 
 
-def _score(cell: Cell, estimator: Estimator, training: Training, truth: Truth, sets: Sets) -> Scored:
+def _score(cell: Cell, estimator: Estimator, training: Training, truth: Truth, sets: Sets, record: bool) -> Scored:
     belief, count = training.belief(estimator), sets.count
     scores = cell.loss.score(belief, truth) | belief.diagnostics(sets, truth)
     scores |= {name: scores[name] + correction for name, correction in case_corrections(cell).items()}
@@ -67,5 +76,14 @@ def _score(cell: Cell, estimator: Estimator, training: Training, truth: Truth, s
     if error is not None:
         error = np.broadcast_to(error, (*shape, *error.shape[2:]))
         error = (error.reshape(*shape, -1) * np.sqrt(truth.weights)[:, None]).reshape(count, -1)
-    by_case = None if truth.test_rows is None else np.broadcast_to(scores["loss"], shape)
-    return Scored(defined, columns, error, by_case, belief.approximation, belief.failure)
+    by_case = {name: np.broadcast_to(scores[name], shape) for name in _kept_by_case(truth) if name in scores}
+    stated = cell.loss.estimates(belief, truth) if record else {}
+    estimates = {name: np.broadcast_to(values, (count, 1))[:, 0] for name, values in stated.items()}
+    return Scored(defined, columns, error, by_case, estimates, belief.approximation, belief.failure)
+
+
+def _kept_by_case(truth: Truth) -> tuple[str, ...]:
+    """Cases that were drawn from a simulated truth add to the error of every simulated column."""
+    if truth.test_rows is None:
+        return ()
+    return ("loss",) if truth.observed else ("loss", *WITH_ERRORS)

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from riskcurve.risk.moments import Moments, Segments
-from riskcurve.risk.scoring import Scored
+from riskcurve.risk.scoring import WITH_ERRORS, Scored
 from riskcurve.types import Array
 
 FOLDS = 32  # batch means, from which the paired error of any two rows follows
 KEPT_LOSSES = 20_000
-BY_CASE = ("case_loss", "case_delta")
+KEPT_ERROR_NUMBERS, FEWEST_ERRORS_KEPT = 2**17, 32
+BY_CASE = tuple(f"case_{name}" for name in ("loss", "delta", *WITH_ERRORS))
+STATED = ("estimate", "se", "lower", "upper")
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +24,8 @@ class Summary:
     losses: Array = field(default_factory=lambda: np.empty(0))  # the first ones drawn
     approximation: str = ""
     failure: str = ""
+    errors: tuple[Array, ...] = ()  # of the first estimates drawn, block by block
+    replications: tuple[dict[str, Array], ...] = ()  # the training sets that are recorded, block by block
 
     def __add__(self, other: "Summary") -> "Summary":
         return Summary(
@@ -30,6 +34,8 @@ class Summary:
             np.concatenate([self.losses, other.losses[: KEPT_LOSSES - len(self.losses)]]),
             self.approximation,
             self.failure or other.failure,
+            self.errors + other.errors,
+            self.replications + other.replications,
         )
 
 
@@ -47,19 +53,36 @@ def summarize(scored: Scored, baseline: Scored | None, sets: Segments, first_dra
     moments = {"loss": sets.moments(loss, finite, drawn)}
     for name, values in scored.columns.items():
         if name != "loss":
-            moments[name] = sets.moments(values, scored.defined & ~np.isnan(values), spread=False)
+            moments[name] = sets.moments(values, scored.defined & ~np.isnan(values), drawn and name in WITH_ERRORS)
     if scored.error is not None:
         error = scored.error
         moments["error"] = sets.moments(error[:, 0] if error.shape[1] == 1 else error, scored.defined)
-    if scored.by_case is not None:
-        moments["case_loss"] = sets.moments(scored.by_case, finite, spread=False)
+    for name, values in scored.by_case.items():
+        moments[f"case_{name}"] = sets.moments(values, finite, spread=False)
     if baseline is not None:
         both = finite & baseline.defined & np.isfinite(baseline.columns["loss"])
         moments["delta"] = sets.moments(loss - baseline.columns["loss"], both, drawn)
-        if scored.by_case is not None and baseline.by_case is not None:
-            moments["case_delta"] = sets.moments(scored.by_case - baseline.by_case, both, spread=False)
+        if scored.by_case:
+            moments["case_delta"] = sets.moments(scored.by_case["loss"] - baseline.by_case["loss"], both, spread=False)
     if first_draw is None:
         return Summary(sums, moments, approximation=scored.approximation)
     folds = (first_draw + np.flatnonzero(finite)) % FOLDS
     sums["fold_loss"], sums["fold_size"] = (np.bincount(folds, loss[finite], FOLDS), np.bincount(folds, None, FOLDS))
-    return Summary(sums, moments, loss[finite][:KEPT_LOSSES], scored.approximation, scored.failure)
+    errors = _first_errors(scored, first_draw)
+    return Summary(sums, moments, loss[finite][:KEPT_LOSSES], scored.approximation, scored.failure, errors)
+
+
+def one_by_one(scored: Scored, first_draw: int, end: int) -> dict[str, Array]:
+    """Return a row for each training set with a number below `end`. One without an estimate has empty cells."""
+    count = min(len(scored.defined), end - first_draw)
+    given = scored.estimates | {"loss": scored.columns["loss"]}
+    return {"replication": first_draw + 1 + np.arange(count)} | {
+        name: np.where(scored.defined, given.get(name, np.nan), np.nan)[:count] for name in (*STATED, "loss", "truth")
+    }
+
+
+def _first_errors(scored: Scored, first_draw: int) -> tuple[Array, ...]:
+    if scored.error is None:
+        return ()
+    wanted = max(KEPT_ERROR_NUMBERS // scored.error.shape[1], FEWEST_ERRORS_KEPT) - first_draw
+    return (scored.error[:wanted][scored.defined[:wanted]],) if wanted > 0 else ()

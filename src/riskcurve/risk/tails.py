@@ -15,7 +15,7 @@ from riskcurve.statistics import Totals
 from riskcurve.types import Array
 
 INFINITE = 0.985  # an index of 1, measured with some slack
-UNBOUNDED_COLUMNS = ("loss", "floor", "bias", "width", "test_error")
+UNBOUNDED_COLUMNS = ("loss", "floor", "bias", "variance", "width", "model_variance", "test_error")
 FEWEST_IN_TAIL = 10  # simulated losses from which an index is estimated
 ENOUGH_DRAWS = 25  # a variance that rests on this many draws, in effect, is taken as known
 
@@ -51,12 +51,14 @@ def apply_tail(row: dict[str, Any], tail: Tail, losses: Array) -> None:
     if tail.reaches_infinity:
         row |= {"risk": np.inf, "p_infinite": row["p_infinite"] or tail.chance}
     if index >= INFINITE:
-        row |= {key: np.inf for key in ("risk", "finite_risk", "variance") if key in row}
+        row |= {"risk": np.inf, "finite_risk": np.inf}
     if row["method"] == "monte_carlo" and (2 * index >= INFINITE or hides_its_variance(losses)):
         row["risk_se"] = np.nan  # the loss has no variance, or none that this many draws can show
     for key in tail.indices.keys() - {"loss"}:
         if tail.indices[key] >= INFINITE:
             row[key] = np.inf
+        if row["method"] == "monte_carlo" and 2 * tail.indices[key] >= INFINITE and f"{key}_se" in row:
+            row[f"{key}_se"] = np.nan
 
 
 def hides_its_variance(losses: Array) -> bool:
@@ -89,6 +91,7 @@ def _tail(cell: Cell, estimator: Estimator, n: int, probes: Probes, scored: Scor
     columns = dict(scored.columns)
     if scored.error is not None:
         columns["bias"] = np.abs(scored.error).max(axis=1)
+        columns["variance"] = columns["bias"] ** 2
     columns = {key: np.where(scored.defined, values, np.nan) for key, values in columns.items()}
     possible = np.isinf(probes.rarity).repeat(2)[: len(scored.defined)]
     infinite = possible & np.isposinf(columns["loss"])

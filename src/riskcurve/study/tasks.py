@@ -14,6 +14,7 @@ from riskcurve.risk.evaluation import score_parts
 from riskcurve.risk.methods import OnlySet, Part, Simulation
 from riskcurve.risk.other_truths import other_truths
 from riskcurve.risk.plan import plan
+from riskcurve.risk.replications import replications
 from riskcurve.risk.rows import Scoring, results
 from riskcurve.study.seeding import SeededCell, Stream, seeded
 from riskcurve.types import Table, Tables
@@ -42,6 +43,7 @@ class Progress:
         scorings, own = [self.scorings[place] for place in range(len(cell.scored))], len(cell.folds) or 1
         with np.errstate(all="ignore"):
             found = {"results": results(cell, scorings[:own]), **self.tables, **other_truths(cell, scorings[own:])}
+        found |= replications(cell, scorings[:own])
         if cell.folds and "predictions" in found:
             found["predictions"] = _in_file_order(found["predictions"], cell)
         return found

@@ -75,7 +75,9 @@ def _differences(name: str, stored: Table, fresh: Table) -> Iterator[str]:
         for row, (old, new) in enumerate(zip(values, fresh[column], strict=True)):
             if old != new and not _same_number(old, new):
                 which = ", ".join(
-                    f"{key} {stored[key][row]}" for key in ("estimator", "n", "parameter") if key in stored
+                    f"{key} {stored[key][row]}"
+                    for key in ("estimator", "n", "parameter", "replication")
+                    if key in stored
                 )
                 yield f"{name}, row {row + 2} ({which}): {column} is {old}, and a new run gives {new}."
 
