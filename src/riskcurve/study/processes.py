@@ -2,7 +2,7 @@
 
 import signal
 import sys
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import ExitStack, suppress
 from io import BytesIO, TextIOWrapper
 from tempfile import TemporaryDirectory
@@ -31,6 +31,7 @@ class Processes(ExitStack):
         self._number, self._at_once = number, at_once and number > 1
         self._pools: dict[int, Executor] = {}  # by their number of workers
         self._started: Future[None] | None = None
+        self._under_way: set[Future[list[Progress]]] = set()
         self._seconds = self._share = 0.0  # of the work done on the spot
         self._killers: set[int] = set()  # the jobs whose code has ended a worker
 
@@ -74,11 +75,16 @@ class Processes(ExitStack):
         return None
 
     def _send(self, packed: bytes, number: int) -> Future[list[Progress]]:
+        # Tasks that wait beyond loky's own queue would make it print a traceback when Ctrl-C ends the workers.
+        if len(self._under_way) >= 2 * number:
+            self._under_way = wait(self._under_way, return_when=FIRST_COMPLETED).not_done
         try:
-            return self._pool(number).submit(_run, packed)
+            future = self._pool(number).submit(_run, packed)
         except BrokenExecutor:
             del self._pools[number]
-            return self._pool(number).submit(_run, packed)
+            future = self._pool(number).submit(_run, packed)
+        self._under_way.add(future)
+        return future
 
     def _pool(self, number: int) -> Executor:
         from joblib.externals.loky import ProcessPoolExecutor  # kept off the start-up path
