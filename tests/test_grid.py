@@ -11,6 +11,7 @@ PAIRS = [
     (likelihood, prior)
     for likelihood in OPTIONS.composer.options("likelihood")
     for prior in OPTIONS.those("prior", OPTIONS.kind("likelihood", likelihood).accepts)
+    if likelihood != "recalibration"  # it needs a file, and test_scores.py tries it on one
     if prior not in ("beta_1_1", "beta_2_2", "beta_8_4")
 ]
 

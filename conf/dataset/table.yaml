@@ -5,6 +5,7 @@ column: null  # the outcome; a list for a vector
 inputs: null  # the columns to predict from
 categories: null  # those inputs that are codes, though written as numbers
 text: null  # a column of documents to predict from
+probability: null  # a column with your own model's chance of success, to judge and to recalibrate
 success: null  # the level that counts as 1
 trials: null  # a column with the trials behind each count of successes
 exposure: null  # a column with the time or size behind each count of events

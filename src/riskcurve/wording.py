@@ -5,7 +5,14 @@ from math import floor, isfinite, isinf, isnan, log10
 from typing import TypeVar
 
 Item = TypeVar("Item")
-NAMES = {"mle": "MLE", "map": "MAP", "bayes": "Bayes", "laplace": "Laplace", "no_inputs": "Ignoring the inputs"}
+NAMES = {
+    "mle": "MLE",
+    "map": "MAP",
+    "bayes": "Bayes",
+    "laplace": "Laplace",
+    "no_inputs": "Ignoring the inputs",
+    "given": "Your model",
+}
 NONE = "–"
 
 

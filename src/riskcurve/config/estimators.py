@@ -11,7 +11,7 @@ from riskcurve.errors import InputError, suggestion
 from riskcurve.estimators.base import Estimator
 from riskcurve.estimators.custom import Custom, Takes
 
-BUILT_IN_ESTIMATORS = ("mle", "map", "bayes", "laplace", "no_inputs")
+BUILT_IN_ESTIMATORS = ("mle", "map", "bayes", "laplace", "no_inputs", "given")
 
 
 @dataclass(frozen=True)

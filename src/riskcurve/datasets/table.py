@@ -9,6 +9,8 @@ from riskcurve.datasets.table_keys import TableKeys
 from riskcurve.datasets.table_rows import observations, provenance, read_test_rows, read_training_rows
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
+from riskcurve.likelihoods.logistic import LogisticLikelihood
+from riskcurve.likelihoods.recalibration import NEEDS_CHANCES, RecalibrationLikelihood
 from riskcurve.priors.base import Prior
 from riskcurve.reading.outcomes import UNKNOWN
 from riskcurve.reading.rows import Rows
@@ -36,10 +38,22 @@ class TableDataset(TableKeys, Dataset):
 
     def choose_likelihood(self) -> str:
         """Return the likelihood that the outcome's values suggest."""
+        if self.probability is not None:
+            return "recalibration"
         return observations(self, self._complete(self.rows)).suggested_likelihood(bool(self.input_names), self.success)
+
+    def usual_estimators(self, likelihood: type[Likelihood], chose_all: bool) -> tuple[str, ...]:
+        """Return the usual ones of a file, and the user's own scores where it has them."""
+        usual = super().usual_estimators(likelihood, chose_all)
+        return usual if self.probability is None else (*usual, "given")
+
+    def usual_baseline(self) -> str | None:
+        """Return the user's own scores, where the file has them."""
+        return None if self.probability is None else "given"
 
     def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
         """Return the rows that this likelihood can use, as a source of training sets."""
+        likelihood = self._for_chances(likelihood)
         if likelihood.takes_inputs and not self.input_names:
             raise InputError(
                 "This likelihood predicts from inputs. Name their columns in dataset.inputs or dataset.text."
@@ -53,6 +67,16 @@ class TableDataset(TableKeys, Dataset):
         if likelihood.takes_inputs:
             return source_with_inputs(self, likelihood, self.rows, self.test_rows, seed)
         return self._without_inputs(likelihood)
+
+    def _for_chances(self, likelihood: Likelihood) -> Likelihood:
+        """Return the likelihood to fit. Logistic regression on a model's chances is their recalibration."""
+        if self.probability is None:
+            if isinstance(likelihood, RecalibrationLikelihood):
+                raise InputError(NEEDS_CHANCES)
+            return likelihood
+        if not isinstance(likelihood, LogisticLikelihood):
+            raise InputError("dataset.probability goes with likelihood=recalibration or logistic. Use one of those.")
+        return likelihood if isinstance(likelihood, RecalibrationLikelihood) else RecalibrationLikelihood()
 
     def _without_inputs(self, likelihood: Likelihood) -> Source:
         rows = self._complete(self.rows)

@@ -12,6 +12,7 @@ from riskcurve.datasets.table_keys import TableKeys, names
 from riskcurve.datasets.table_rows import observations, provenance
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
+from riskcurve.reading.chances import ChanceEncoder
 from riskcurve.reading.inputs import Encoder
 from riskcurve.reading.levels import respelled
 from riskcurve.reading.numbers import mostly_numbers
@@ -26,7 +27,7 @@ IN_SAMPLE = "With dataset.test_share=0 the models are scored on the rows that th
 
 def source_with_inputs(keys: TableKeys, likelihood: Likelihood, rows: Rows, asked: Rows | None, seed: int) -> Source:
     """Return the source for the `rows` of a file. Those of the test file, `asked`, all get a prediction."""
-    kind, train = likelihood.outcome, _usable(keys, likelihood, rows)
+    kind, train = _outcome_kind(keys, likelihood), _usable(keys, likelihood, rows)
     labels = observations(keys, train).labels(kind, keys.success, False)
     labelled = None if asked is None else _labelled(keys, asked, labels)
     if labelled is not None and kind is Outcome.LABEL and keys.success is None:
@@ -34,7 +35,10 @@ def source_with_inputs(keys: TableKeys, likelihood: Likelihood, rows: Rows, aske
     table = EncodedTable(keys, likelihood, train, labels)
     test = None if labelled is None else _usable(keys, likelihood, labelled)
     facts = provenance(keys, kind, labels, train, asked if test is None else test)
-    facts["notes"] += table_notes.on_inputs(table.encoder, table.data.inputs)
+    if keys.probability is None:
+        facts["notes"] += table_notes.on_inputs(table.encoder, table.data.inputs)
+    else:
+        facts["notes"] += table_notes.on_chances(table.data, labels)
     if test is not None:
         source = table.scored_on(test)
         facts["notes"] += table_notes.on_shared_clusters(names(keys.cluster), train, test)
@@ -47,6 +51,11 @@ def source_with_inputs(keys: TableKeys, likelihood: Likelihood, rows: Rows, aske
         facts["notes"] += table_notes.on_new_rows(likelihood, table.encoder, asked)
     facts["notes"] += source.notes
     return replace(source, **facts)
+
+
+def _outcome_kind(keys: TableKeys, likelihood: Likelihood) -> Outcome:
+    """Return how the outcome is read. A chance is that of a success, so it has to be known which label that is."""
+    return likelihood.outcome if keys.probability is None else Outcome.BINARY
 
 
 def _usable(keys: TableKeys, likelihood: Likelihood, rows: Rows) -> Rows:
@@ -88,6 +97,8 @@ class EncodedTable:
     def encoder(self) -> Encoder:
         """The encoder that knows the levels and words of all these rows."""
         keys, named = self.keys, names(self.keys.inputs)
+        if keys.probability is not None:
+            return ChanceEncoder(self.rows, names(keys.probability), [])
         if empty := [name for name in named if self.rows.gaps[name].all()]:
             raise InputError(f"The input {empty[0]} is missing in every row of {self.rows.name}. Leave it out.")
         numbers = [
@@ -154,7 +165,8 @@ class EncodedTable:
         return shown if data.counts is None else shown | {"rows": data.counts.astype(int).tolist()}
 
     def _outcomes(self, rows: Rows) -> Data:
-        return observations(self.keys, rows).data(self.likelihood.outcome, self.labels, self.keys.success)
+        kind = _outcome_kind(self.keys, self.likelihood)
+        return observations(self.keys, rows).data(kind, self.labels, self.keys.success)
 
     def _clusters(self, rows: Rows) -> Array | None:
         return None if self.keys.cluster is None else as_labels(rows.columns[str(self.keys.cluster)]).codes

@@ -36,9 +36,16 @@ class TableKeys:
     cluster: Name | None = None
     reference: Name | list[Name] | None = None
     complete: Name | list[Name] | None = None
+    probability: Name | None = None
 
     def check(self) -> None:
         """Refuse keys that contradict each other."""
+        if self.probability is not None:
+            others = {"inputs": self.inputs, "text": self.text, "trials": self.trials, "exposure": self.exposure}
+            if clashing := [key for key, value in others.items() if names(value)]:
+                raise InputError(f"dataset.probability does not go with dataset.{clashing[0]}. Drop one of them.")
+            if self.column is None or str(self.probability) in self.outcome_names:
+                raise InputError("dataset.probability needs the outcome in another column. Name it in dataset.column.")
         if self.input_names and (self.column is None or set(self.outcome_names) & set(self.input_names)):
             raise InputError("dataset.column must name the outcome, and it cannot be among the inputs too.")
         if strays := [name for name in names(self.categories) if name not in names(self.inputs)]:
@@ -61,7 +68,7 @@ class TableKeys:
     @property
     def input_names(self) -> list[str]:
         """The columns to predict from."""
-        return names(self.inputs) + names(self.text)
+        return names(self.inputs) + names(self.text) + names(self.probability)
 
     @property
     def required_names(self) -> list[str]:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from riskcurve.data import Features
+from riskcurve.data import Data, Features
 from riskcurve.errors import listed
 from riskcurve.likelihoods.base import Likelihood
+from riskcurve.likelihoods.recalibration import CLIP
 from riskcurve.reading.inputs import Encoder
 from riskcurve.reading.levels import matches
 from riskcurve.reading.rows import Rows
@@ -24,6 +25,18 @@ def on_inputs(encoder: Encoder, inputs: Features) -> list[str]:
         notes.append(
             f"Kept {encoder.pool.lacking(gappy).sum():,} of the {len(inputs):,} rows despite a missing value in "
             f"{listed(gappy)}: this model leaves out an input that a row lacks. dataset.complete drops such rows."
+        )
+    return notes
+
+
+def on_chances(data: Data, labels: Sequence[str]) -> list[str]:
+    """Say what the user's scores were taken for, and what becomes of those that are certain."""
+    name, chances = data.inputs.number_names[0], data.inputs.numbers[:, 0]
+    notes = [f"{name} is taken as the chance of {labels[1]}, from a model that was not trained on these rows."]
+    if certain := data.weights @ np.isin(chances, (0, 1)):
+        notes.append(
+            f"Scores of exactly 0 or 1: {certain:,.0f}, with {data.weights @ (chances == 1 - data.outcomes):,.0f} "
+            f"wrong. They are scored as they are, and moved in by {CLIP:f} to be recalibrated."
         )
     return notes
 

@@ -55,7 +55,7 @@ def _read(keys: TableKeys, origin: Origin, key: str, wanted: list[str], optional
     gaps = {name: missing.gaps(column, [] if name in documents else markers) for name, column in sheet.columns.items()}
     signed = (name for name, column in sheet.columns.items() if any(text.endswith("%") for text in column.texts[:100]))
     notes = list(sheet.notes)
-    if any(mostly_numbers(sheet.columns[name][~gaps[name]]) for name in signed):
+    if any(mostly_numbers(sheet.columns[name][~gaps[name]]) for name in signed if name not in names(keys.probability)):
         notes.append(PERCENTAGES)
     notation = Notation(MARKS.get(keys.decimal or "", keys.decimal), keys.strip, sheet.likely_decimal)
     return Rows(sheet.name, sheet.columns, notation, gaps, notes, sheet.digest)

@@ -1,13 +1,13 @@
 """Tables beside the risks: the fit to the whole pool, and what the figures show."""
 
-from riskcurve.exhibits import estimates, facts, predictions
+from riskcurve.exhibits import cutoffs, estimates, facts, predictions
 from riskcurve.risk.cell import Cell
 from riskcurve.types import Tables
 
 
 def tables(cell: Cell, illustrated: bool) -> Tables:
     """Each maker gives its tables by name, or none where it does not apply."""
-    makers = [facts.facts, estimates.estimates, predictions.predictions]
+    makers = [facts.facts, estimates.estimates, predictions.predictions, cutoffs.cutoffs]
     if illustrated:
         from riskcurve.exhibits import curves, information  # kept off the start-up path
 

@@ -1,0 +1,19 @@
+"""The default prior for recalibrating a model's chances."""
+
+from dataclasses import dataclass
+
+from riskcurve.priors.base import Prior, shown
+from riskcurve.types import Positive
+
+
+@dataclass(frozen=True)
+class RecalibrationPrior(Prior):
+    """The intercept is N(0, intercept_sd²) and the slope N(1, slope_sd²), so its mode leaves the chances alone."""
+
+    intercept_sd: Positive = 1.0
+    slope_sd: Positive = 0.5
+    default_likelihood = "recalibration"
+
+    def describe(self) -> str:
+        """Say what it is in a phrase for the report."""
+        return f"N(0, {shown(self.intercept_sd)}²) on the intercept and N(1, {shown(self.slope_sd)}²) on the slope"
