@@ -6,7 +6,6 @@ from math import floor, isfinite, log10
 
 from riskcurve.ranking.comparison import Comparison, Curve, comparisons
 from riskcurve.ranking.stored import Row, Stored
-from riskcurve.report import choices
 from riskcurve.report.blocks import Block, Grid, Lead, Line, LineChart, Points, colour_of
 from riskcurve.wording import at_sizes, evenly, with_error
 
@@ -52,30 +51,40 @@ def _own(curve: Curve, table: str) -> list[Row]:
     return [row for row in curve.cell.rows(table) if row.text("estimator") == curve.estimator]
 
 
+def _cost(comparison: Comparison, curve: Curve) -> str:
+    """Return the risk at the largest size. Where a sweep picked the setting, it is that on folds that did not."""
+    n = comparison.sizes[-1]
+    for row in (row for cell in comparison.cells for row in cell.rows("choices")):
+        if row.text("estimator") == curve.estimator and row.number("n") == n:
+            return with_error(row.number("risk"), row.number("whole_se"))
+    return with_error(curve.at(n), curve.error(n))
+
+
 def _answer(comparison: Comparison) -> Iterator[Block]:
-    contenders, n = _contenders(comparison), comparison.sizes[-1]
-    first, about = contenders[0], comparison.cells[0].rows("scores")[0]
+    first, n, about = _contenders(comparison)[0], comparison.sizes[-1], comparison.cells[0].rows("scores")[0]
     column, where = about.text("column"), f"{comparison.name}: " if comparison.name else ""
     if about.number("reversed"):
         yield Lead(
             f"{where}Higher values of {column} go with fewer cases of {about.text('success')}, so it seems to be the "
             f"chance of {about.text('failure')}. If so, change dataset.success and run again."
         )
-    risk = with_error(first.at(n), first.error(n))
+    risk = _cost(comparison, first)
     if ranges := _own(first, "cutoffs"):
         passed = f", with {first.at(n, 'reject_rate'):.1%} passed on" if first.at(n, "reject_rate") > 0 else ""
         yield Lead(f"{where}Cut-offs in {column}: {_rule(ranges)}. Expect a cost of {risk} a case{passed}.")
     else:
         how = "as it is" if first.estimator == "given" else f"recalibrated by {first.label}"
-        yield Lead(f"{where}The risk of {column} {how} is {risk}. {NO_COSTS}")
-    if remarks := [*_whether_it_pays(comparison), *choices.quotes(comparison)]:
+        yield Lead(f"{where}Taking {column} {how} has a risk of {risk}. {NO_COSTS}")
+    if remarks := list(_whether_it_pays(comparison)):
         yield Points(remarks)
     if ranges:
-        yield _grid(contenders, n, column)
+        yield _grid(comparison, column)
 
 
 def _whether_it_pays(comparison: Comparison) -> Iterator[str]:
     sizes, rivals = comparison.sizes, _curves(comparison, *RECALIBRATORS)
+    if comparison.no_verdict:
+        yield f"No verdict. {comparison.no_verdict}"
     if comparison.no_verdict or not rivals:
         return
     paying = list(takewhile(lambda n: _pays(comparison, n), reversed(sizes)))
@@ -113,13 +122,14 @@ def _score(score: float) -> str:
     return f"{score:.{3 - floor(log10(min(score, 1 - score)))}f}".rstrip("0")
 
 
-def _grid(contenders: list[Curve], n: int, column: str) -> Grid:
+def _grid(comparison: Comparison, column: str) -> Grid:
+    contenders, n = _contenders(comparison), comparison.sizes[-1]
     rows = [
         [
             "as it is" if curve.estimator == "given" else f"recalibrated by {curve.label}",
             _rule(ranges),
             f"{share:.1%}" if isfinite(share := curve.at(n, "reject_rate")) else "0%",
-            with_error(curve.at(n), curve.error(n)),
+            _cost(comparison, curve),
         ]
         for curve in contenders
         if (ranges := _own(curve, "cutoffs"))
