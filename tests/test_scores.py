@@ -76,7 +76,7 @@ def test_the_cut_offs_give_the_actions_of_new_rows():
 def test_the_answer_comes_first_and_says_whether_recalibrating_pays():
     scores()
     text = said(f"{QUICK} {COSTS}")
-    assert text.startswith("Cut-offs in p: say good up to 0.1, pass on between 0.1 and 0.75, say bad from 0.75.")
+    assert text.startswith("Cut-offs in p: say good up to 0.1, pass on in between, say bad from 0.75.")
     assert "not shown to pay" in text
     scores(5)
     assert "pays from 50 labels," in said(f"{FILE} {COSTS} sample_sizes=[0,50,all] replications=40 estimator=map")

@@ -111,7 +111,7 @@ def _rule(ranges: list[Row]) -> str:
     cuts, last = [_score(row.number("lower")) for row in ranges[1:]], ranges[-1]
     places = [
         f"{'below' if ranges[1].number('includes_lower') else 'up to'} {cuts[0]}",
-        *(f"between {low} and {high}" for low, high in pairwise(cuts)),
+        *(f"between {low} and {high}" if cuts[2:] else "in between" for low, high in pairwise(cuts)),
         f"{'from' if last.number('includes_lower') else 'above'} {cuts[-1]}",
     ]
     return ", ".join(f"{action} {place}" for action, place in zip(actions, places, strict=True))
