@@ -12,7 +12,7 @@ PAIRS = [
     for likelihood in OPTIONS.composer.options("likelihood")
     for prior in OPTIONS.those("prior", OPTIONS.kind("likelihood", likelihood).accepts)
     if likelihood != "recalibration"  # it needs a file, and test_scores.py tries it on one
-    if prior not in ("beta_1_1", "beta_2_2", "beta_8_4")
+    if prior not in ("beta_1_1", "beta_2_2", "beta_8_4", "none")  # without a model there is nothing to fit
 ]
 
 
