@@ -22,13 +22,17 @@ class NamedGenerator(CustomDataset):
 
 
 def needs_no_likelihood(dataset: CustomDataset, config: Config) -> bool:
-    """Whether the user's own functions are all that runs, and are judged against a stated value."""
-    estimators = config["estimator"]
-    only_functions = (
-        bool(estimators.get("function")) and estimators == _own_keys(estimators) and not estimators.get("model")
+    """Whether functions of one sample are all that runs, and are judged against a stated value other than weights."""
+    estimators, truth = config["estimator"], dataset.truth
+    if truth is None or _judges_outcome(config["loss"]) or estimators != _own_keys(estimators):
+        return False
+    if dataset.sampler.form is Form.PAIR and (isinstance(truth, list) or (isinstance(truth, dict) and "w" in truth)):
+        return False
+    return (
+        bool(estimators.get("function"))
+        and not estimators.get("model")
+        and estimators.get("takes", "sample") == "sample"
     )
-    has_weights = dataset.sampler.form is Form.PAIR and isinstance(dataset.truth, dict) and "w" in dataset.truth
-    return only_functions and dataset.truth is not None and not has_weights and not _judges_outcome(config["loss"])
 
 
 def with_truth_for_loss(config: Config) -> Config:

@@ -1,7 +1,6 @@
 """Training sets from a user's own generator."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from copy import deepcopy
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any
@@ -50,13 +49,6 @@ def _dimensions(value: object, kinds: str = "biufU") -> int | None:
     return array.ndim if array.dtype.kind in kinds and np.asarray(value).dtype.names is None else None
 
 
-class WholeSamples(Data):
-    """A table in which each row is a whole sample, of whatever kind the generator returns."""
-
-    def __getitem__(self, rows: Array) -> Data:
-        return Data(deepcopy(self.outcomes[rows]))  # one estimator must not change what the next one sees
-
-
 @dataclass(frozen=True, eq=False)
 class Sampler:
     """It calls a generator, checks what that returns, and makes rows of it."""
@@ -85,7 +77,8 @@ class Sampler:
         """Draw `count` samples, with one call for each."""
         samples = (self.call(n, rng) for _ in range(count))
         if self.form is Form.OBJECT:
-            return Batch(WholeSamples(np.fromiter(samples, object, count)), np.arange(count))
+            # Each row of this table is a whole sample, so one index picks a training set.
+            return Batch(Data(np.fromiter(samples, object, count)), np.arange(count))
         if self.form is Form.ARRAY:
             return Batch.end_to_end(Data(self._outcomes([self._rows(each, n) for each in samples])), count)
         inputs, outcomes = zip(*((self._rows(x, n), self._rows(y, n)) for x, y in samples), strict=True)
