@@ -12,6 +12,7 @@ from riskcurve.config.settings import Settings
 from riskcurve.datasets.base import Dataset
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood
+from riskcurve.likelihoods.consistency import check_consistency
 from riskcurve.losses.base import Loss
 from riskcurve.priors.base import Prior
 from riskcurve.risk.cell import Cell
@@ -49,6 +50,9 @@ class Builder:
         settings = replace(_kept(self._others, _key(plain), lambda: construct(Settings, plain)), **groups)
         prior = _kept(self._others, _key("prior", settings.prior), lambda: instantiate("prior", settings.prior, Prior))
         source = self._source(settings, prior)
+        if not type(source.likelihood).__module__.startswith("riskcurve."):
+            key = _key(settings.likelihood, settings.prior.get("_target_"))
+            _kept(self._others, key, lambda: check_consistency(source.likelihood, prior))
         loss = _kept(self._others, _key(settings.loss), lambda: instantiate("loss", settings.loss, Loss))
         estimators, baseline = _kept(
             self._others, _key(settings.estimator, settings.baseline), lambda: chosen_estimators(settings)
@@ -61,7 +65,7 @@ class Builder:
             baseline,
             _sizes(settings.sample_sizes, source),
             settings.method,
-            settings.replications or source.replications,
+            settings.replications or min(each.default_replications(source.replications) for each in estimators),
             settings.seed,
             keep_replications=settings.keep_replications,
         )

@@ -55,6 +55,7 @@ def construct(kind: type, values: Config, where: str = "") -> Any:
     keys = keys_of(kind)
     for name in values:
         if name not in keys:
+            _check_decorated(kind, str(name), where)
             raise UnknownKey(where, str(name), list(keys))
     checked = {}
     for name, (hint, required) in keys.items():
@@ -67,6 +68,18 @@ def construct(kind: type, values: Config, where: str = "") -> Any:
         elif required:
             raise InputError(f"{where}{name} needs a value: {_wording(hint)}.")
     return kind(**checked)
+
+
+def _check_decorated(kind: type, name: str, where: str) -> None:
+    """Say so if `name` is no key only because the user's class that declares it is not a dataclass."""
+    for owner in kind.__mro__:
+        annotated, decorated = name in inspect.get_annotations(owner), "__dataclass_fields__" in vars(owner)
+        declared = (annotated and not decorated) or (name in vars(owner) and not annotated)
+        if declared and not owner.__module__.startswith("riskcurve."):
+            raise InputError(
+                f"{where}{name} is no key, as it is not a dataclass field. Put @dataclass(frozen=True, eq=False) "
+                f"above the class {owner.__name__}, and give the key a type, as in `{name}: float`."
+            )
 
 
 def _coerced(value: Any, hint: Any, key: str) -> Any:

@@ -1,7 +1,8 @@
 """From the config of the group `estimator` to the estimators and their baseline."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from importlib.util import find_spec
 from typing import Any
 
 from riskcurve.config import plugins
@@ -10,6 +11,7 @@ from riskcurve.config.settings import Settings
 from riskcurve.errors import InputError, suggestion
 from riskcurve.estimators.base import Estimator
 from riskcurve.estimators.custom import Custom, Takes
+from riskcurve.estimators.scikit_learn import ScikitLearn, takes_keyword
 
 BUILT_IN_ESTIMATORS = ("mle", "map", "bayes", "laplace", "no_inputs", "given")
 
@@ -19,21 +21,43 @@ class OwnMethods:
     """The keys of the group that name a user's own methods. Every other key is an estimator's name."""
 
     function: str | list[str] | None = None
+    model: str | list[str] | None = None
     takes: Takes = "sample"
     args: dict[str, Any] | None = None
 
+    def args_of(self, method: Callable[..., object], methods: Sequence[Callable[..., object]]) -> dict[str, Any]:
+        """Return the keywords for one of the methods. It is spared those that only the others take."""
+        return {
+            key: value
+            for key, value in (self.args or {}).items()
+            if takes_keyword(method, key) or not any(takes_keyword(other, key) for other in methods)
+        }
+
 
 def chosen_estimators(settings: Settings) -> tuple[list[Estimator], Estimator | None]:
-    """Return the estimators, each named by its key or its function, and the baseline among them."""
+    """Return the estimators, each named by its key, its function or its model, and the baseline among them."""
     chosen = settings.estimator if isinstance(settings.estimator, dict) else {}
     own_keys = {key: value for key, value in chosen.items() if key in keys_of(OwnMethods)}
     own = construct(OwnMethods, own_keys, "estimator.")
     estimators = {name: _named(name, config) for name, config in chosen.items() if name not in own_keys}
-    if not own.function and ("function" in own_keys or not estimators):
+    if not own.model and "model" in own_keys:
+        raise InputError(
+            "estimator=sklearn needs a class or a factory, or a list of them, "
+            "as in estimator.model=sklearn.ensemble.RandomForestClassifier."
+        )
+    if own.model and not find_spec("sklearn"):
+        raise InputError("estimator=sklearn needs scikit-learn. Run: pip install 'riskcurve[sklearn]'.")
+    if not own.function and ("function" in own_keys or not (estimators or own.model)):
         raise InputError("estimator=custom needs estimator.function=MODULE.NAME, or a list of such names.")
-    for dotted in _listed(own.function):
+    functions = {dotted: plugins.find("estimator.function", dotted) for dotted in _listed(own.function)}
+    models = {dotted: plugins.find("estimator.model", dotted) for dotted in _listed(own.model)}
+    methods = [*functions.values(), *models.values()]
+    for dotted, function in functions.items():
         name = _short_name(dotted, estimators)
-        estimators[name] = Custom(name, plugins.find("estimator.function", dotted), own.takes, own.args or {})
+        estimators[name] = Custom(name, function, own.takes, own.args_of(function, methods))
+    for dotted, factory in models.items():
+        name = _short_name(dotted, estimators)
+        estimators[name] = ScikitLearn(name, factory, own.args_of(factory, methods))
     if settings.baseline is not None and settings.baseline not in estimators:
         raise InputError(
             f"baseline={settings.baseline} is no estimator. {suggestion(settings.baseline, [*estimators, 'null'])}"

@@ -83,6 +83,10 @@ class Estimator(ABC):
         """Check that it suits the problem, and return the estimator that is to run."""
         return self
 
+    def default_replications(self, proposed: int) -> int:
+        """Return the training sets to draw where the user gives no number, and the dataset proposes these."""
+        return proposed
+
     def pseudo_counts(self, alpha: Real) -> Real | None:
         """Return what it adds to each count under a Dirichlet(alpha) prior, if that is all it does."""
         return None
