@@ -16,7 +16,7 @@ from riskcurve.types import Array, Parameters
 SAMPLES, ROWS = 6, 60
 WIDEST = 1000  # numbers in a statistic; a wider family is slow to try, and so few rows would show nothing
 TOLERANCE = 1e-4  # nats
-STEP = 0.01  # the share of the way from one sample's MLE to another's
+COPIES = 100  # of a sample, to which one of another is added
 
 NOT_SUFFICIENT = (
     "its statistic disagrees with its density: the likelihood that `distribution` gives does not follow from the sum "
@@ -62,7 +62,7 @@ def _faults(family: Family, prior: Prior) -> Iterator[str]:
             yield from _faults_of_sum(family, data, points, exact)
         if _differ(exact, [_natural_form(family, point, data) for point in points]):
             yield NOT_NATURAL
-        near = [tuple(a + STEP * (b - a) for a, b in zip(best, point, strict=True)) for point in points]
+        near = [_mle(family, _nudged(data, other)) for other, _ in fits]
         highest = _log_likelihood(family, best, data)
         if any(_log_likelihood(family, point, data) > highest + TOLERANCE for point in near):
             yield NOT_THE_MAXIMUM
@@ -84,6 +84,11 @@ def _faults_of_sum(family: ScalarFamily, data: Data, points: Sequence[Parameters
 
 def _mle(family: Family, data: Data) -> Parameters:
     return tuple(np.asarray(value)[0, 0] for value in family.maximize(family.statistics_of(data)))
+
+
+def _nudged(data: Data, other: Data) -> Data:
+    """Return data whose MLE is a short step from that of `data`, and still within the family."""
+    return Data(np.concatenate([data.outcomes, other.outcomes]), counts=np.repeat([COPIES, 1], ROWS))
 
 
 def _finite(parameters: Parameters) -> bool:
