@@ -160,9 +160,13 @@ class Level(Posterior):
         return self
 
 
+class NoOpinion(Prior):
+    pass
+
+
 class Flat(Likelihood):
-    outcome, takes_inputs, priors = Outcome.REAL, True, (Prior,)
-    default_prior, default_dataset = "jeffreys", "sine"
+    outcome, takes_inputs, priors = Outcome.REAL, True, (NoOpinion,)
+    default_prior, weak_prior, default_dataset = "own", "own", "sine"
 
     def statistics(self, data, rows, weights=None):
         return (np.average(data.outcomes[rows], axis=1, weights=weights, keepdims=True),)
@@ -175,6 +179,7 @@ class Flat(Likelihood):
 
 
 def test_the_smallest_model_with_inputs():
+    option("prior", NoOpinion)
     write("train.csv", "x,y\n1,1.5\n2,2.5\n3,5\n")
     write("test.csv", "x,y\n1,1\n2,4\n")
     files = "dataset=table dataset.path=train.csv dataset.test=test.csv dataset.column=y dataset.inputs=[x]"
