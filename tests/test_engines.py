@@ -101,6 +101,14 @@ def test_random_code_repeats_wherever_it_runs(monkeypatch):
     assert shared.risk.tolist() == alone.risk.tolist() and len(list(Path().glob("pid-*"))) > 1
 
 
+def test_a_generator_that_uses_the_global_state_can_be_verified(cli):
+    write("old_style.py", "import numpy as np\ndef draw(n, rng): return np.random.normal(size=n)")
+    before = np.random.get_state()[1].tolist()  # noqa: NPY002
+    run("dataset=custom dataset.function=old_style.draw sample_sizes=[5] replications=20", out="kept")
+    assert before == np.random.get_state()[1].tolist()  # noqa: NPY002
+    assert cli("verify", "kept")[0] == 2 and cli("verify", "kept", "--trust")[0] == 0
+
+
 def test_a_quick_study_starts_no_process(monkeypatch):
     monkeypatch.delattr(processes.Processes, "_pool")
     run("dataset=normal estimator=custom estimator.function=numpy.mean sample_sizes=[4] replications=8")

@@ -13,7 +13,7 @@ import cloudpickle
 from riskcurve.errors import InputError
 
 USER_MODULES: dict[str, bytes] = {}  # the source of those found so far, which workers may not have
-CODE_KEYS = ("_target_", "function", "model")
+CODE_KEYS = ("_target_", "function", "model", "truth_from")
 
 
 def allow_imports_from(folder: Path) -> None:

@@ -14,15 +14,18 @@ from riskcurve.study.combined_tables import collect
 from riskcurve.study.engines import Engine
 from riskcurve.study.request import Request
 from riskcurve.study.scheduler import no_progress_bar, run_cells
+from riskcurve.study.seeding import Stream, seeded
 from riskcurve.study.study import Study
 
 MOST_ILLUSTRATED = 12  # cells that get figures of their own
 
 
 def conduct(request: Request, always_write: bool) -> Result:
-    settings, launched = request.settings, request.launcher != "basic"
-    engine: Engine = instantiate("engine", settings.engine, Engine)
-    study = request.study()
+    """Run the study that was asked for, and write it if it has an `out` or `always_write` is set."""
+    with seeded(Stream.SETUP):  # choosing a likelihood may already try a user's generator
+        settings, launched = request.settings, request.launcher != "basic"
+        engine: Engine = instantiate("engine", settings.engine, Engine)
+        study = request.study()
     jobs = [Job(place, settings.report and place < MOST_ILLUSTRATED) for place in range(len(study.cells))]
     with ExitStack() as stack:
         workers = stack.enter_context(engine.start(settings.workers))

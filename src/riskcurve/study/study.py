@@ -17,6 +17,7 @@ from riskcurve.config import plugins, yaml_files
 from riskcurve.config.building import Builder
 from riskcurve.config.settings import RUN_KEYS
 from riskcurve.config.sweep import CellConfig
+from riskcurve.datasets.custom import CustomDataset
 from riskcurve.errors import InputError, described
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.plan import plan
@@ -95,7 +96,10 @@ def build_cell(builder: Builder, config: Config) -> Cell:
     """Return the cell of a config. Opening a dataset may already call a user's generator, which must repeat."""
     if all(name.startswith("riskcurve.") for name in plugins.named_in(config)):
         return builder.cell(config)
-    seed = config.get("seed")
+    seed, chosen = config.get("seed"), config.get("dataset")
+    with seeded(Stream.SETUP):
+        if isinstance(chosen, dict) and isinstance(dataset := builder.dataset(chosen), CustomDataset):
+            _ = dataset.sampler  # its trial is drawn only once, and must not shift the numbers that find the truth
     with seeded(Stream.SETUP, seed if isinstance(seed, int) else 0):  # the builder refuses any other seed
         return builder.cell(config)
 
