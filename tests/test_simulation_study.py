@@ -1,11 +1,15 @@
 """The columns of a simulation study with their errors, its replications, and its report."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
 import riskcurve
 from riskcurve.errors import InputError
+from riskcurve.ranking.stored import Stored
+from riskcurve.report.blocks import Grid
+from riskcurve.report.document import compose
 
 NORMAL = ("dataset=normal", "dataset.mean=1", "dataset.sd=2", "likelihood=gaussian_mean", "estimator=mle")
 TEST_OF_ZERO = (*NORMAL, "loss=interval", "loss.null_value=0", "sample_sizes=[20]")
@@ -54,8 +58,6 @@ def test_the_error_of_a_norm_covers_a_bias_of_zero():
 
 
 def test_under_folds_a_rate_has_the_error_of_the_same_risk():
-    import pandas as pd
-
     rng = np.random.default_rng(0)
     x = rng.normal(size=60)
     frame = pd.DataFrame({"x": x, "y": np.where(x + rng.normal(size=60) > 0, "yes", "no")})
@@ -91,3 +93,63 @@ def test_a_vector_keeps_only_its_loss():
 def test_replications_that_cannot_be_kept_are_refused(word, reason):
     with pytest.raises(InputError, match=reason):
         riskcurve.run(*TEST_OF_ZERO, "keep_replications=true", word)
+
+
+OWN = """
+def draw(n, rng, mean):
+    return {"x": rng.normal(mean, 1, n)}
+
+def honest(sample):
+    return {"estimate": sample["x"].mean(), "se": len(sample["x"]) ** -0.5}
+
+def bold(sample):
+    return {"estimate": sample["x"].mean(), "se": 0.5 * len(sample["x"]) ** -0.5}
+
+def shrunk(sample, by):
+    return by * sample.mean()
+"""
+
+
+@pytest.fixture
+def own(tmp_path):
+    (tmp_path / "study_methods.py").write_text(OWN)
+
+
+def test_swept_arguments_compete_and_other_estimators_appear_once(own):
+    words = ("estimator=custom", "estimator.function=study_methods.shrunk", "estimator.args.by=0.2,0.5,0.9")
+    result = riskcurve.run("-m", *NORMAL[:-1], *words, "sample_sizes=[4]", "replications=2000", "workers=1")
+    best = result.standings.query("standing == 'best'")
+    assert list(best["estimator.args.by"]) == [0.5]  # by² + (1 - by)² is least there
+    assert "shrunk (by 0.5) has the lowest risk" in result.summary.lower() and "MLE (" not in result.summary
+
+
+def test_the_report_of_a_study_without_a_model(own):
+    generator = ("dataset=custom", "dataset.function=study_methods.draw", "dataset.args.mean=0,1")
+    analyses = ("estimator=custom", "estimator.function=[study_methods.honest,study_methods.bold]", "loss=interval")
+    rest = ("dataset.truth=${dataset.args.mean}", "loss.null_value=0", "sample_sizes=[4,16]", "replications=600")
+    result = riskcurve.run("-m", *generator, *analyses, *rest, "workers=1")
+    document = compose(Stored(result.tables, result.manifest))
+    blocks = [block for section in document.sections for block in section.blocks]
+    tables = [block for block in blocks if isinstance(block, Grid) and "empirical SE" in block.header]
+    assert len(tables) == 2
+    first = dict(zip(tables[1].header, tables[1].rows[0], strict=True))
+    for column, expected in {"bias": 0, "empirical SE": 0.5, "coverage": 0.95, "power": 0.516}.items():
+        value, error = map(float, first[column].split(" ± "))
+        assert abs(value - expected) < 4 * error < 0.1
+    assert float(first["model SE"]) == 0.5
+    assert "falls short of 95% for bold (" in result.summary and "honest (down" not in result.summary
+    claims = [line for line in result.summary.splitlines() if "lowest" in line]
+    assert claims and all("with coverage" in line for line in claims)
+    assert not any(word in document.sections[-1].blocks[0] for word in ("model", "prior"))
+
+    drawn = result.table("intervals").query("estimator == 'bold' and `dataset.args.mean` == 0")
+    chart = [chart for chart in document.charts if chart.name.startswith("intervals")][1]
+    (misses,) = [line for line in chart.lines if line.label == "misses"]
+    assert len(drawn) == 100 and len(misses.x) == ((drawn.lower > 0) | (drawn.upper < 0)).sum()
+
+
+def test_a_coverage_figure_draws_the_nominal_level():
+    result = riskcurve.run(*NORMAL, "loss=interval", "loss.level=0.8", "sample_sizes=[5,10]")
+    charts = {chart.name: chart for chart in compose(Stored(result.tables, result.manifest)).charts}
+    assert list(charts["coverage"].lines[-1].y) == [0.8, 0.8]
+    assert "with coverage 80.0% for a nominal 80%" in result.summary and "width" in result.summary

@@ -1,14 +1,18 @@
 """A cell in words: what was run, and what a reader should know before trusting it."""
 
+from math import prod
+
 import numpy as np
 
 from riskcurve.estimators.laplace import Laplace
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.family import Family
+from riskcurve.likelihoods.none import NoLikelihood
 from riskcurve.losses.base import Oracle
 from riskcurve.priors.base import Law
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.other_truths import true_value
+from riskcurve.sampling.generated import Generated
 from riskcurve.sampling.source import Source
 from riskcurve.tables import from_rows
 from riskcurve.types import Tables
@@ -31,10 +35,14 @@ def facts(cell: Cell) -> Tables:
     notes = [*source.notes, *source.likelihood.notes, *cell.loss.notes, FROM_POOL * borrowed, _stand_in(cell)]
     row = {
         "training_sets": source.text,
-        "model": source.likelihood.describe(),
+        "model": "" if isinstance(source.likelihood, NoLikelihood) else source.likelihood.describe(),
         "prior_text": prior.describe(),
         "loss_text": cell.loss.describe(),
         "axis": cell.loss.axis,
+        "nominal_coverage": cell.loss.nominal_coverage or np.nan,
+        "components": _components(cell),
+        "cases": len(source.truth.weights),
+        "own_generator": int(isinstance(source, Generated)),
         "data": _kind_of_data(source),
         "rows_read": source.rows_read,
         "measure": _measure(cell),
@@ -57,6 +65,15 @@ def _kind_of_data(source: Source) -> str:
     if source.folds:
         return "folds"
     return "population" if source.with_replacement else "pool"
+
+
+def _components(cell: Cell) -> int:
+    """Return how many numbers are judged in each case."""
+    truth = cell.source.truth
+    if cell.loss.judged not in truth.parameters:
+        return 1 if truth.observed else prod(np.shape(truth.outcome.mean)[len(truth.outcome.batch) :])
+    value = truth.parameters[cell.loss.judged]
+    return prod(value.mean.shape[len(value.batch) :])
 
 
 def _measure(cell: Cell) -> str:

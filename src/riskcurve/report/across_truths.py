@@ -13,6 +13,7 @@ from riskcurve.ranking.gaps import NEGLIGIBLE, Gaps
 from riskcurve.ranking.standings import contests
 from riskcurve.ranking.stored import grouped
 from riskcurve.report.blocks import Grid
+from riskcurve.report.coverage import with_coverage
 from riskcurve.wording import NONE, focus_sizes, joined, number
 
 MOST_ROWS, MOST_LOSSES = 12, 6
@@ -65,7 +66,7 @@ class Ranking:
             for label in others[:3]
             if not _gap(self.contenders[n][label], leading, n, measure).are_shown(level).item()
         ]
-        text = f"{number(scores[best], 3)}, from {best}"
+        text = f"{number(scores[best], 3)}, from {best}{with_coverage((curve, n) for curve in leading)}"
         return f"{text} (no clear lead over {joined(close)})" if close else text
 
     def grid(self) -> Grid:

@@ -109,7 +109,7 @@ def _coinciding(comparison: Comparison) -> Iterator[str]:
             twins.setdefault(second, first)
     for first, others in grouped(twins, twins.__getitem__).items():
         names = joined(curve.label for curve in [first, *others])
-        yield f"The curves of {names} coincide: with this prior and loss, their actions cost the same."
+        yield f"The curves of {names} coincide: under this loss, their actions cost the same."
 
 
 def first_errors(comparison: Comparison) -> Iterator[str]:

@@ -10,7 +10,7 @@ ONE_TRUTH = "A ranking holds for one truth: a prior wins where it is near the tr
 
 
 def _facts(stored: Stored, fact: str, most: int = 4) -> str:
-    values = list(dict.fromkeys(cell.facts.text(fact) for cell in stored.cells))
+    values = list(dict.fromkeys(filter(None, (cell.facts.text(fact) for cell in stored.cells))))
     return ", or ".join(values[:most]) + f", or one of {len(values) - most:,} more" * (len(values) > most)
 
 
@@ -39,11 +39,13 @@ def paragraph(stored: Stored) -> str:
         if used == {"monte_carlo"}
         else "computed exactly" + f" where that was affordable, and otherwise {simulated}" * (len(used) > 1)
     )
+    model = f" The model was {_facts(stored, 'model')}." if _facts(stored, "model") else ""
+    verb = "compared" if len(set(results["estimator"])) > 1 or stored.swept else "studied"
     sweep = f" The study has {len(stored.cells):,} cells, over {joined(stored.swept)}." * bool(stored.swept)
     return (
-        f"We compared {estimators(stored)} at the training size{'s' * (len(sizes) > 1)} n = {listed}. "
+        f"We {verb} {estimators(stored)} at the training size{'s' * (len(sizes) > 1)} n = {listed}. "
         "Training sets were drawn "
-        f"{_facts(stored, 'training_sets', 3)}. The model was {_facts(stored, 'model')}.{prior} The loss was the "
+        f"{_facts(stored, 'training_sets', 3)}.{model}{prior} The loss was the "
         f"{_facts(stored, 'loss_text')}. Its expectation, the risk, was {method}.{sweep} We used riskcurve "
         f"{stored.manifest['versions'].get('riskcurve')}."
     )

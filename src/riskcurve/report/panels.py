@@ -10,6 +10,7 @@ from riskcurve.ranking.comparison import Curve
 from riskcurve.ranking.gaps import NEGLIGIBLE
 from riskcurve.ranking.stored import grouped
 from riskcurve.report.blocks import Chart, Line, LineChart, colour_of
+from riskcurve.report.coverage import aim
 from riskcurve.types import Array
 
 MOST_LINES = 9
@@ -84,7 +85,10 @@ class Panel:
                 "How often the interval holds the truth, "
                 f"under the {self.traces[0].curve.cell.facts.text('loss_text')}."
             )
-            yield self._chart("coverage", "Coverage", caption, "Chance of covering", lines, "x")
+            yield self._chart("coverage", "Coverage", caption, "Chance of covering", [*lines, *self._nominal()], "x")
+        if lines := self._columns({"power": ""}):
+            caption = "How often the interval leaves out the null value. It is a fair test only where it also covers."
+            yield self._chart("power", "Power", caption, "Chance of leaving it out", lines, "x")
         if lines := self._columns({"test_error": "test", "training_error": "training"}):
             caption = "On the training set itself, and on new outcomes. An infinite error is not drawn."
             yield self._chart("training-test", "Training and test error", caption, "Mean squared error", lines)
@@ -98,6 +102,14 @@ class Panel:
             ]
             caption = "Wild draws do not move these. Bands hold the central 80% of training sets."
             yield self._chart("median", "Median loss and its spread", caption, "Loss of a training set", lines)
+
+    def _nominal(self) -> Iterator[Line]:
+        first = self.traces[0]
+        levels = [curve.cell.facts.number("nominal_coverage") for curve, _ in first.points]
+        if np.isfinite(levels).all():
+            yield Line(
+                f"nominal {aim(levels[0])}" if len(set(levels)) == 1 else "nominal", first.x, levels, kind="guide"
+            )
 
     def _columns(self, named: dict[str, str]) -> list[Line]:
         """With two columns the dashes tell those apart, so each estimator shows its best choice only."""

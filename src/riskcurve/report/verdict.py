@@ -10,6 +10,7 @@ from scipy.special import ndtri
 from riskcurve.ranking.comparison import Comparison, Curve, gaps
 from riskcurve.ranking.standings import contests
 from riskcurve.ranking.stored import grouped
+from riskcurve.report.coverage import with_coverage
 from riskcurve.wording import at_sizes, joined, number, percent, upper_first, with_error
 
 MOST_CLAUSES = 6
@@ -21,11 +22,20 @@ def headline(comparison: Comparison) -> str:
         return f"No verdict. {comparison.no_verdict}"
     if len(comparison.curves) == 1:
         (curve,), ends = comparison.curves, dict.fromkeys([comparison.sizes[0], comparison.sizes[-1]])
-        return f"The risk of {curve.label} is {joined(_risk_at(curve, n) for n in ends)}."
+        risks = joined(_risk_at(curve, n) for n in ends)
+        return f"The risk of {curve.label} is {risks}{with_coverage((curve, n) for n in ends)}."
     results = grouped(comparison.sizes, lambda n: _result(comparison, n))
-    clauses = [f"{result} {at_sizes(sizes, comparison.sizes)}" for result, sizes in results.items()]
+    clauses = [
+        f"{result} {at_sizes(sizes, comparison.sizes)}{_coverage_of_leaders(comparison, sizes)}"
+        for result, sizes in results.items()
+    ]
     text = upper_first("; ".join(clauses[:MOST_CLAUSES])) + ("; and so on." if clauses[MOST_CLAUSES:] else ".")
     return " ".join([text, *_inputs_do_not_help(comparison)])
+
+
+def _coverage_of_leaders(comparison: Comparison, sizes: list[int]) -> str:
+    standings = ((n, comparison.standings[n]) for n in sizes)
+    return with_coverage((curve, n) for n, (best, close, _) in standings for curve in best or close)
 
 
 def _risk_at(curve: Curve, n: int) -> str:

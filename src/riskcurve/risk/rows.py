@@ -70,6 +70,8 @@ def _rows(cell: Cell, part: Part, summary: Summary, floor: float) -> list[Row]:
     fixed = dict.fromkeys(LEADING) | {"method": part.method, "approximation": summary.approximation, "floor": floor}
     found = _columns(summary, drawn)
     found |= simulation_errors(summary) if drawn else exact_errors(found)
+    if "bias_se" in found and (doubt := cell.source.truth.errors.get(cell.loss.judged)):
+        found["bias_se"] = np.hypot(found["bias_se"], doubt)  # the truth itself was found by simulation
     more = _spread(summary) if drawn else {}
     if cell.source.truth.test_rows is not None:
         more |= finite_sample_errors(summary, cell)
