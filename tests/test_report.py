@@ -79,7 +79,7 @@ def test_digits_follow_the_standard_error(value, error, text):
         ("", {"risk", "relative", "bias-variance", "posterior", "sampling"}),
         ("loss=reject", {"risk", "relative", "rates", "posterior", "sampling"}),
         ("-m loss=squared,absolute dataset=die sample_sizes=5", {"risk", "risk-2"}),
-        ("loss=interval dataset=die sample_sizes=5", {"risk", "coverage"}),
+        ("loss=interval dataset=die sample_sizes=5", {"risk", "coverage", "bias-variance"}),
     ],
 )
 def test_figures_appear_where_they_apply(command, expected):
