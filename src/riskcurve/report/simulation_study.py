@@ -97,6 +97,8 @@ def _caption(design: Comparison, rows: list[list[str]]) -> str:
         parts.append(f"Intervals aim at {aim(facts.number('nominal_coverage'))}.")
     if any("±" in text for text in texts):
         parts.append(f"± is the Monte Carlo error of {facts.number('draws'):,.0f} replications.")
+    if facts.text("data") in ("folds", "pool"):
+        parts.append("Other test rows would give other values, which no ± here allows for.")
     if any("?" in text for text in texts):
         parts.append("? marks a value whose error is unknown.")
     if facts.text("data") == "simulated" and facts.number("components") * facts.number("cases") > 1:
