@@ -66,6 +66,11 @@ def test_a_truth_left_out_is_found_as_closely_as_the_report_says():
     assert error == pytest.approx(np.sqrt(4 / 45 / 2e7), rel=0.5) and abs(value - 1 / 3) < 4 * error
 
 
+def test_weights_left_out_are_found():
+    mle = rows(f"{CUSTOM}line estimator=mle replications=500").loc["mle", 20]
+    assert near(mle, 1 / 20 + 1 / (np.linspace(-1, 1, 20) ** 2).sum())
+
+
 def test_the_next_outcome_is_scored_on_new_rows_whose_error_counts():
     mle = rows(f"{CUSTOM}line loss.of=outcome estimator=mle").loc["mle", 20]
     assert near(mle, 1 + 1 / 20 + 1 / 3 / (np.linspace(-1, 1, 20) ** 2).sum()) and mle.whole_se > 2 * mle.risk_se

@@ -111,9 +111,11 @@ class CustomDataset(Dataset):
         if self.test_rows:
             raise InputError("A loss on the next outcome needs a likelihood. Use loss=squared, absolute or interval.")
         names = tuple(self.truth) if isinstance(self.truth, dict) and self.truth else ("estimate",)
-        paired = self.sampler.form is Form.PAIR
-        inputs = self.sampler.sample(TRIAL_SIZE, default_rng(0)).inputs
-        return NoLikelihood(parameters=names, takes_inputs=paired, schema=Schema(UNKNOWN, inputs=inputs)), self.sampler
+        model = NoLikelihood(parameters=names, paired=self.sampler.form is Form.PAIR, schema=Schema(UNKNOWN))
+        if not model.paired:
+            return model, self.sampler
+        self.sampler.sample(TRIAL_SIZE, default_rng(0))  # which checks the pair; it is then passed on as it is
+        return model, replace(self.sampler, form=Form.OBJECT)
 
     def _bound(self, likelihood: Likelihood, rng: Generator) -> tuple[Likelihood, Sampler]:
         sampler, needed = (
@@ -139,18 +141,19 @@ class CustomDataset(Dataset):
         self, model: Likelihood, sampler: Sampler, n: int, rng: Generator, known: Mapping[str, Point]
     ) -> dict[str, Array]:
         """Return the estimates, from one new sample, of the parameters that are not `known`."""
-        data, names = sampler.sample(n, rng), parameter_names(model)
+        names = parameter_names(model)
         if self.truth_from:
-            return {names[0]: self._analysed(self.truth_from, data, names[0])}
+            return {names[0]: self._analysed(self.truth_from, self.sampler.sample(n, rng), names[0])}
         if isinstance(model, NoLikelihood):
             raise InputError("With no likelihood, give the value to estimate in dataset.truth.")
-        fitted = zip(names, model.mle(model.statistics_of(data)).marginals(), strict=False)
-        return {name: estimate.mean[0, 0] for name, (_, estimate) in fitted if name not in known}
+        fitted = zip(names, model.mle(model.statistics_of(sampler.sample(n, rng))).marginals(), strict=False)
+        return {name: np.squeeze(estimate.mean) for name, (_, estimate) in fitted if name not in known}
 
     def _analysed(self, function: str, data: Data, name: str) -> Array:
         analyse = self.find("dataset.truth_from", function)
+        sample = (data.outcomes,) if data.inputs is None else (data.inputs.numbers, data.outcomes)
         try:
-            answer = analyse(data.outcomes) if data.inputs is None else analyse(data.inputs.numbers, data.outcomes)
+            answer = analyse(*sample)
             return np.asarray(
                 answer.get(name, answer.get("estimate")) if isinstance(answer, Mapping) else answer, float
             )

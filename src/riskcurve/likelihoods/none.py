@@ -19,7 +19,7 @@ class NoLikelihood(Likelihood):
     """It only names what is estimated, and says whether a sample is a pair (X, y)."""
 
     parameters: tuple[str, ...] = field(default=("estimate",), kw_only=True)  # type: ignore[misc]
-    takes_inputs: bool = field(default=False, kw_only=True)  # type: ignore[misc]
+    paired: bool = field(default=False, kw_only=True)
 
     outcome = Outcome.REAL
     priors = (NoPrior,)
