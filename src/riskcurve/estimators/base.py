@@ -1,6 +1,7 @@
 """What every estimator provides, and what it is given."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
 
@@ -32,6 +33,7 @@ class Problem:
     truth: Truth
     observed: bool  # the data are a file's
     seed: int
+    examples: Callable[[], Sets]  # draws a few training sets with their rows, on which to try a user's code
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,61 +1,150 @@
 """A user's own function as an estimator."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Literal
 
 import numpy as np
 
 from riskcurve.beliefs import Belief
+from riskcurve.data import Features
 from riskcurve.errors import InputError
-from riskcurve.estimators.base import Estimator, Problem, Training
-from riskcurve.likelihoods.family import Family, PointBelief
-from riskcurve.types import Array
+from riskcurve.estimators import arguments
+from riskcurve.estimators.answers import Answers
+from riskcurve.estimators.base import Estimator, Problem, Reads, Training
+from riskcurve.estimators.stated import Stated, StatedParameters, StatedWeights
+from riskcurve.likelihoods.categorical import CategoricalLikelihood
+from riskcurve.likelihoods.family import Family
+from riskcurve.likelihoods.none import NoLikelihood
+from riskcurve.likelihoods.scalar import ScalarFamily
+from riskcurve.likelihoods.terms import Terms
+from riskcurve.losses.estimation import Interval
+from riskcurve.priors.jeffreys import JeffreysPrior
+from riskcurve.types import Shape
 
 Takes = Literal["sample", "batch", "statistics"]
+
+MOST_TERMS = 20_000  # X is dense
 
 
 @dataclass(frozen=True)
 class Custom(Estimator):
-    """A function of one raw sample. It returns the judged parameter, or a dict of parameters by name.
+    """A function of one training set, of many at once, or of their statistic. `bind` sets the fields after `args`.
 
-    Parameters that it does not give take their maximum-likelihood values.
+    It returns the judged parameter, or a dict of parameters by name or of `estimate`, `se`, `lower` and `upper`.
     """
 
     name: str
-    function: Callable[[Array], Any]
+    function: Callable[..., object]
     takes: Takes
-    args: Mapping[str, Any]
-    judged: str = ""
+    args: Mapping[str, object]
+    shapes: Mapping[str, Shape] = field(default_factory=dict)  # of the parameters that it may return
+    judged: str = ""  # the one that a bare value stands for
+    predicts: bool = False  # the loss judges the next outcome
+    needs_interval: bool = False
 
     uses_args = True
 
+    @property
+    def reads(self) -> Reads:  # type: ignore[override]
+        """A function of the statistic may have steps and kinks anywhere."""
+        return Reads.STATISTICS if self.takes == "statistics" else Reads.ROWS
+
     def bind(self, problem: Problem) -> Estimator:
-        if problem.truth.inputs is not None:
-            raise InputError("estimator=custom takes one plain sample: no inputs or exposure. Use mle, map or bayes.")
-        return replace(self, judged=problem.loss.judged)
+        """Refuse data that cannot be passed as `takes` asks, and a bare point where an interval is judged."""
+        self._check_takes(problem)
+        shapes, of = _shapes(problem), problem.loss.judged
+        bound = replace(
+            self,
+            shapes=shapes,
+            judged=of if of in shapes else next(iter(shapes)),
+            predicts=of == "outcome",
+            needs_interval=isinstance(problem.loss, Interval) and of != "outcome",
+        )
+        if bound.needs_interval:
+            bound._check_interval(problem)
+        return bound
 
     def believe(self, training: Training) -> Belief:
-        family = training.likelihood
-        assert isinstance(family, Family)
-        fitted = zip(family.parameters, family.maximize(training.statistics), strict=False)
-        values = {name: np.array(value, float) for name, value in fitted}
-        judged = self.judged if self.judged in values else family.parameters[0]
-        exists, failure = np.ones((len(values[judged]), 1), bool), ""
-        for row, sample in enumerate(data.outcomes for data in training.sets):
-            try:
-                answer = self.function(sample, **self.args)
-                for name, value in (answer if isinstance(answer, Mapping) else {judged: answer}).items():
-                    values[name][row] = _checked(value, values[name].shape[2:])
-            except (Exception, SystemExit) as error:
-                exists[row], failure = False, failure or f"{type(error).__name__}: {error}"
-        return PointBelief(family, tuple(values.values()), training.statistics, exists, failure[:300])
+        """Call the function on every training set. One on which it fails is left out, and counted."""
+        model = training.likelihood
+        terms = Terms(model) if model.takes_inputs else None
+        answers = self._answers(training, terms)
+        if self.needs_interval:
+            answers.fail(~answers.states_interval, "it returned no interval")
+        else:
+            answers.fail(answers.states_doubt & ~answers.given[self.judged], "it returned no estimate")
+        if terms and not isinstance(model, NoLikelihood):
+            return StatedWeights(answers, terms, training.sets)
+        if isinstance(model, Family):
+            return StatedParameters(answers, model, training.sets, self.predicts)
+        return Stated(answers)
+
+    def _answers(self, training: Training, terms: Terms | None) -> Answers:
+        function = partial(self.function, **self.args) if self.args else self.function
+        answers = Answers(training.sets.count, self.shapes, self.judged)
+        if self.takes == "statistics":
+            calls, back = arguments.distinct_statistics(training)
+            answers.call_on_each(function, calls)
+            answers.rearrange(back)
+        elif self.takes == "batch":
+            answers.call_on_stacks(function, arguments.stacks(training.sets, terms))
+        else:
+            answers.call_on_each(function, arguments.samples(training, terms))
+        answers.check()
+        return answers
+
+    def _check_takes(self, problem: Problem) -> None:
+        model = problem.likelihood
+        if self.takes == "statistics":
+            if not isinstance(model, ScalarFamily | CategoricalLikelihood):
+                raise InputError(
+                    "estimator.takes=statistics needs a likelihood whose statistic is one sum or the counts of labels, "
+                    "such as bernoulli, poisson, exponential, gaussian_mean or categorical. Use estimator.takes=sample."
+                )
+        elif model.takes_inputs:
+            if not isinstance(model.schema.inputs, Features) or len(Terms(model).names) > MOST_TERMS:
+                raise InputError(
+                    f"estimator=custom needs inputs that make a table of at most {MOST_TERMS:,} columns. "
+                    "Use fewer inputs, or estimator=mle, map or bayes."
+                )
+        elif not isinstance(model, Family):
+            if self.takes == "batch":
+                raise InputError("Samples without a likelihood cannot be stacked. Use estimator.takes=sample.")
+        elif problem.truth.inputs is not None or (problem.observed and _sizes_differ(problem)):
+            raise InputError(
+                "These rows have trials or exposures of their own, which a plain sample would leave out. Use "
+                "estimator.takes=statistics: f(total, n) then gets all the events, and all the trials or exposure."
+            )
+
+    def _check_interval(self, problem: Problem) -> None:
+        if problem.loss.judged != self.judged:
+            raise InputError(
+                f"{self.name} returns weights, which give no interval for the {problem.loss.judged}. "
+                "Use loss.of=outcome, or another loss."
+            )
+        model = problem.likelihood
+        training = Training(model, JeffreysPrior(), problem.examples())  # a function never sees the prior
+        with np.errstate(all="ignore"):
+            answers = self._answers(training, Terms(model) if model.takes_inputs else None)
+        if not (answers.failed.any() or answers.states_interval.any()):
+            raise InputError(
+                f"loss=interval has no interval to judge: {self.name} states none for {self.judged}. Have it return "
+                "a dict with estimate and se, or with lower and upper; or use loss=squared."
+            )
 
 
-def _checked(value: Any, shape: tuple[int, ...]) -> Array:
-    array = np.asarray(value, float)
-    if array.size != np.prod(shape):
-        raise ValueError(f"it returned {array.size} numbers for a parameter of {int(np.prod(shape))}")
-    if np.isnan(array).any():
-        raise ValueError("it returned NaN")
-    return array.reshape(shape)
+def _shapes(problem: Problem) -> dict[str, Shape]:
+    """Return the shape of each parameter that a function may return, with the default first."""
+    model = problem.likelihood
+    if model.takes_inputs and not isinstance(model, NoLikelihood):
+        return {"w": (len(Terms(model).weights),)}
+    if isinstance(model, Family):
+        return {name: (len(model.labels),) * rank for name, rank in zip(model.parameters, model.ranks, strict=False)}
+    return {name: value.mean.shape for name, value in problem.truth.parameters.items()}
+
+
+def _sizes_differ(problem: Problem) -> bool:
+    sizes = problem.examples().batches[0].table.sizes
+    return sizes is not None and len(np.unique(sizes)) > 1

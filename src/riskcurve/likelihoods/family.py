@@ -186,11 +186,6 @@ class PointEstimate:
         return np.minimum(self.limit(u), self.mean) if u < 0.5 else np.maximum(self.limit(u), self.mean)
 
 
-def no_limit(index: int, u: float) -> Array:
-    """A bare point has no interval."""
-    return np.full((), np.nan)
-
-
 @dataclass(frozen=True, eq=False)
 class PointBelief(FamilyBelief):
     """One value of each parameter. `parameter` has Wald's interval, and `estimate` the one that `limit` gives."""
@@ -198,8 +193,7 @@ class PointBelief(FamilyBelief):
     values: Parameters
     statistics: Statistics
     exists: Array | None = None  # by default, where any parameter is finite
-    error: str = ""
-    limit: Callable[[int, float], Array] = field(default=no_limit, kw_only=True)
+    limit: Callable[[int, float], Array] = field(kw_only=True)
 
     @cached_property
     def defined(self) -> Array:
@@ -218,10 +212,6 @@ class PointBelief(FamilyBelief):
     def estimate(self, index: int) -> Estimate:
         value = self.values[index]
         return PointEstimate(np.where(np.isfinite(value), value, np.nan), partial(self.limit, index))
-
-    @property
-    def failure(self) -> str:
-        return self.error
 
     def predict(self, inputs: Any = None) -> Distribution:
         return self.family.distribution(self.values, inputs)

@@ -1,6 +1,6 @@
 """What least squares, ridge and Bayesian linear regression believe of a curve."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 import numpy as np
@@ -56,17 +56,21 @@ class Curve(Belief):
         return Normal(self.weights @ self.model.basis(inputs), np.sqrt(variance))
 
     def parameter(self, name: str, inputs: Any = None) -> Distribution:
+        """Return the `curve` at the inputs, or the terms' weights `w`, shaped (training sets, 1, terms)."""
+        if name == "w":
+            terms = self._terms()
+            return replace(terms, **{key: value[:, None] for key, value in vars(terms).items()})
         basis = self.model.basis(inputs)
         centre = self.weights @ basis
         return Symmetric(centre, lambda: self.spread(centre, self._curve_variance(basis, inputs)))
 
     def marginals(self) -> Marginals:
-        directions = self.model.to_terms.T
-        names = [f"w[{i}]" for i in range(directions.shape[1])]
-        yield names, self.coefficients(self.weights @ directions, self.leverage(directions))
+        yield [f"w[{i}]" for i in range(len(self.model.to_terms))], self._terms()
 
     def diagnostics(self, sets: Sets, truth: Truth) -> dict[str, Array]:
         """Return the mean squared errors on the training set and on new points."""
+        if truth.inputs is None:
+            return {}
         n, upper = sets.statistics.n, sets.statistics.upper
         residuals = np.einsum("rij,rj->ri", upper[..., :-1], self.weights) - upper[..., -1]
         curve = self.parameter("curve", truth.inputs).mean
@@ -75,11 +79,11 @@ class Curve(Belief):
             "test_error": (curve - truth.outcome.mean) ** 2 + truth.outcome.variance,
         }
 
-    def spread(self, centre: Array, variance: Array) -> Distribution:
+    def spread(self, centre: Array, variance: Array) -> Normal | StudentT:
         """Return the distribution of a linear function of the weights."""
         return Normal(centre, np.sqrt(variance))
 
-    def coefficients(self, centre: Array, leverage: Array) -> Distribution:
+    def coefficients(self, centre: Array, leverage: Array) -> Normal | StudentT:
         """Return the distribution that the table of estimates shows for the terms."""
         return self.spread(centre, self.variance * leverage)
 
@@ -87,6 +91,10 @@ class Curve(Belief):
         """Return the variance of the weights along each column of `directions`, for noise of variance 1."""
         inverse = matrices.solve_upper(self.upper[:, None, :-1, :-1], np.eye(self.model.size))
         return ((inverse @ directions) ** 2).sum(axis=1)
+
+    def _terms(self) -> Normal | StudentT:
+        directions = self.model.to_terms.T
+        return self.coefficients(self.weights @ directions, self.leverage(directions))
 
     def _curve_variance(self, basis: Array, inputs: Features) -> Array:
         return self.variance * self.leverage(basis) + self.model.new_level_variance(self.weights, inputs)
@@ -104,7 +112,7 @@ class LeastSquares(Curve):
         """The noise variance, allowing for the weights that were fitted."""
         return self.variance if self.dof is None else self.variance * self.n / self.dof
 
-    def coefficients(self, centre: Array, leverage: Array) -> Distribution:
+    def coefficients(self, centre: Array, leverage: Array) -> Normal | StudentT:
         centre = np.where(self.model.aliased, np.nan, centre)
         error = np.sqrt(self.unbiased_variance * leverage)
         return Normal(centre, error) if self.dof is None else StudentT(self.dof, centre, error)
@@ -127,7 +135,7 @@ class CurvePosterior(Curve, Posterior):
         shrink = 1 if self.dof is None else self.dof / (self.dof + 2 + self.model.size)
         return Curve(self.model, np.where(self.defined[..., None], self.upper, np.nan), self.variance * shrink)
 
-    def spread(self, centre: Array, variance: Array) -> Distribution:
+    def spread(self, centre: Array, variance: Array) -> Normal | StudentT:
         return super().spread(centre, variance) if self.dof is None else StudentT(self.dof, centre, np.sqrt(variance))
 
     def predict(self, inputs: Any = None) -> Distribution:

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from math import ceil
+
+from numpy.random import default_rng
 
 from riskcurve.caching import cached_property
 from riskcurve.errors import InputError
@@ -18,6 +21,7 @@ FEWEST_DRAWS_A_FOLD = 2  # one gives no standard error
 FEWEST_DRAWS_A_TRUTH = 200
 MOST_REPLICATIONS_KEPT = 2_000_000  # rows of replications.csv
 INTERVALS_DRAWN = 100
+LARGEST_EXAMPLE = 200  # rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +59,7 @@ class Cell:
         """Bind the prior, the loss and the estimators to the source, and make a cell of each fold and other truth."""
         model = source.likelihood
         loss = loss.bind(model, source.truth)
-        problem = Problem(model, loss, source.truth, source.data is not None, seed)
+        problem = Problem(model, loss, source.truth, source.data is not None, seed, partial(_examples, source, sizes))
         running = {each.name: each.bind(problem) for each in estimators}
         by_name = {each.name: each for each in running.values()}
         baseline = by_name[running[baseline.name].name] if baseline else None
@@ -129,3 +133,9 @@ class Cell:
     @cached_property
     def _whole(self) -> Training:
         return self._new_training(self.source.whole)
+
+
+def _examples(source: Source, sizes: Sequence[int]) -> Sets:
+    """Draw two training sets with their rows, at one of the study's sizes where any is small."""
+    n = max((size for size in sizes if 0 < size <= LARGEST_EXAMPLE), default=min(max(sizes), LARGEST_EXAMPLE))
+    return (source.folds[0] if source.folds else source).draw(n, default_rng(0), 2, keep_rows=True)

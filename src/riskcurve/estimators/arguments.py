@@ -1,0 +1,79 @@
+"""Training sets as the arguments of a user's function. Each is a copy, which the function may change."""
+
+from collections.abc import Iterable, Iterator
+from copy import deepcopy
+
+import numpy as np
+
+from riskcurve.estimators.base import Training
+from riskcurve.likelihoods.base import Outcome
+from riskcurve.likelihoods.family import Family
+from riskcurve.likelihoods.terms import Terms
+from riskcurve.sets import RAW_CHUNK, Sets, chunks
+from riskcurve.statistics import Tallies
+from riskcurve.types import Array
+
+Arguments = tuple[object, ...]
+Stack = tuple[Array, ...]  # (samples,) or (X, y), with training sets on the first axis of each
+
+WHOLE_OUTCOMES = (Outcome.BINARY, Outcome.SUCCESSES, Outcome.COUNT)
+
+
+def samples(training: Training, terms: Terms | None) -> Iterator[Arguments]:
+    """Yield `(sample,)`, or with inputs `(X, y)`, for each training set."""
+    if terms or isinstance(training.likelihood, Family):
+        for stack in stacks(training.sets, terms):
+            yield from zip(*stack, strict=True)
+    else:
+        yield from ((deepcopy(data.outcomes),) for data in training.sets)
+
+
+def stacks(sets: Sets, terms: Terms | None) -> Iterator[Stack]:
+    """Yield the training sets in order, as many at a time as have one size and fit in memory."""
+    waiting: list[Stack] = []
+    held = 0
+    for stack in _pieces(sets, terms):
+        if waiting and (held + stack[0].size > RAW_CHUNK or stack[0].shape[1:] != waiting[0][0].shape[1:]):
+            yield _joined(waiting)
+            waiting, held = [], 0
+        waiting.append(stack)
+        held += stack[0].size
+    if waiting:
+        yield _joined(waiting)
+
+
+def distinct_statistics(training: Training) -> tuple[Iterable[Arguments], Array]:
+    """Return each distinct `(total, n)` or `(counts,)`, and the place of each training set's among them."""
+    statistics = training.statistics
+    if isinstance(statistics, Tallies):
+        counts = statistics.counts[:, 0].round().astype(int)
+        places: dict[bytes, int] = {}
+        back = np.array([places.setdefault(row.tobytes(), len(places)) for row in counts])
+        return zip(counts[np.unique(back, return_index=True)[1]], strict=True), back
+    pairs = np.hstack(np.broadcast_arrays(statistics.total, statistics.n)).astype(float)
+    pairs, back = np.unique(pairs, axis=0, return_inverse=True)
+    totals, sizes = pairs.T.tolist()
+    if training.likelihood.outcome in WHOLE_OUTCOMES:
+        totals = map(_whole, totals)
+    return zip(totals, map(_whole, sizes), strict=True), back.ravel()
+
+
+def _whole(number: float) -> float:
+    return int(number) if number.is_integer() else number
+
+
+def _pieces(sets: Sets, terms: Terms | None) -> Iterator[Stack]:
+    for batch in sets.batches:
+        for rows in batch.observations():
+            if terms is None:
+                yield (batch.table.outcomes[rows],)
+                continue
+            first = 0
+            for count in chunks(len(rows), rows.shape[1] * len(terms.names)):
+                some = rows[first : (first := first + count)]
+                columns = terms.columns(batch.table.inputs[some.ravel()])
+                yield columns.reshape(*some.shape, columns.shape[1]), batch.table.outcomes[some]
+
+
+def _joined(parts: list[Stack]) -> Stack:
+    return parts[0] if len(parts) == 1 else tuple(map(np.concatenate, zip(*parts, strict=True)))
