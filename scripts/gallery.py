@@ -30,4 +30,5 @@ def build(folder: Path) -> bool:
 
 
 if __name__ == "__main__":
+    sys.path.append(str(Path(__file__).resolve().parents[1]))  # for examples/
     sys.exit(not build(Path("outputs", "gallery")))

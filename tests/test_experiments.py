@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import catalogue
+from helpers import ROOT, catalogue
 
 import riskcurve
 
@@ -23,7 +23,22 @@ def risks(result, **where):
     ]
 
 
+def at(result, n, **where):
+    return risks(result, n=n, **where).set_index("estimator")
+
+
 ANSWERS = {
+    "binomial_intervals": (  # Wald covers with 1 to 5 successes, Wilson with 0 to 4, Clopper-Pearson with 0 to 5
+        lambda r: at(r, 10, dataset__p=0.2).coverage[["mle", "wilson", "clopper_pearson"]],
+        [0.88626, 0.96721, 0.99363],
+    ),
+    "minimax_coin": (lambda r: risks(r, estimator="minimax", n=16).risk, [1 / 100] * 6),
+    "good_turing": (lambda r: [at(r, 300).risk.idxmin()], ["good_turing"]),
+    "firth": (lambda r: [at(r, 20).p_undefined["firth"], at(r, 40).risk.idxmin()], [0, "firth"]),
+    "contamination": (
+        lambda r: [at(r, 100, dataset__args__share=share).risk.idxmin() for share in (0, 0.05)],
+        ["mle", "huber"],
+    ),
     "three_tails": (lambda r: estimated(r, "mle") + estimated(r, "map"), [0, 0, 1 / 6, 7 / 13]),
     "sequential_update": (lambda r: estimated(r, "map") + estimated(r, "bayes"), [2 / 3, 3 / 5]),
     "elicited_prior": (lambda r: r.tables["cells"]["prior_text"], ["Beta(2.975, 1.275)"]),
@@ -58,7 +73,8 @@ ANSWERS = {
 
 
 @pytest.mark.parametrize("name", catalogue().composer.options("experiment"))
-def test_the_known_answer(name):
+def test_the_known_answer(name, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT)  # for examples/
     found, expected = ANSWERS[name]
     result = experiment(name)
     assert list(found(result)) == pytest.approx(expected, abs=1e-4)

@@ -103,7 +103,7 @@ class Answers:
 
 def in_any(flags: Array) -> Array:
     """Return whether any flag is set, for each training set on the first axis."""
-    return flags.any(axis=tuple(range(1, flags.ndim)))
+    return np.asarray(flags.any(axis=tuple(range(1, flags.ndim))))
 
 
 def _shaped(value: object, shape: Shape) -> Array:

@@ -17,7 +17,7 @@ from riskcurve.likelihoods.ranges import outside_range
 from riskcurve.likelihoods.regression import Regression
 from riskcurve.likelihoods.terms import Terms
 from riskcurve.sets import Sets
-from riskcurve.types import Array, Parameters, Real
+from riskcurve.types import Array, Real
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +122,7 @@ class StatedParameters(Stated):
             yield self.family.components(index), self.parameter(name)
 
     @cached_property
-    def _points(self) -> Parameters:
+    def _points(self) -> tuple[Array, ...]:
         return tuple(map(self.point, self.family.parameters))
 
     @cached_property
