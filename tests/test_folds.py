@@ -166,3 +166,12 @@ def test_a_tiny_share_leaves_one_row_out(frame):
 def test_what_cannot_be_cross_validated_is_refused(frame, size, words, hint):
     with pytest.raises(InputError, match=hint):
         run(f"{LINEAR} dataset.inputs=[x,kind] {words}", data=frame.iloc[np.arange(size) % 42])
+
+
+def test_copies_of_a_row_do_not_narrow_an_interval():
+    rng = np.random.default_rng(0)
+    once = pd.DataFrame({"x": rng.normal(size=40), "y": rng.normal(size=40), "who": range(40)})
+    words = "dataset.column=y dataset.inputs=x likelihood=linear estimator=mle sample_sizes=all"
+    single = run(words, data=once).estimates
+    copied = run(f"{words} dataset.cluster=who", data=pd.concat([once] * 9)).estimates
+    assert (copied.upper - copied.lower).to_numpy() == pytest.approx(single.upper - single.lower, rel=0.25)

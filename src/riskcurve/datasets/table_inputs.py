@@ -50,7 +50,7 @@ def source_with_inputs(keys: TableKeys, likelihood: Likelihood, rows: Rows, aske
         source = replace(source, queries=table.queries(asked, labelled))
         facts["notes"] += table_notes.on_new_rows(likelihood, table.encoder, asked)
     facts["notes"] += source.notes
-    return replace(source, **facts)
+    return replace(source, clusters=table.clusters_of(train), **facts)
 
 
 def _outcome_kind(keys: TableKeys, likelihood: Likelihood) -> Outcome:
@@ -116,11 +116,11 @@ class EncodedTable:
     def scored_on(self, test: Rows) -> Source:
         """Return all these rows as one pool, with those test rows."""
         cases = replace(self._outcomes(test), inputs=self.encoder.encode(test))
-        return self._pool(self.data, cases, self._clusters(test))
+        return self._pool(self.data, cases, self.clusters_of(test))
 
     def cross_validated(self, seed: int, with_queries: bool) -> Source:
         """Return all these rows with their folds, which predict their own test rows if they are `with_queries`."""
-        data, clusters = self.data, self._clusters(self.rows)
+        data, clusters = self.data, self.clusters_of(self.rows)
         observed.check_pool_size(data)
         units, noun = (data.size, "rows") if clusters is None else (int(clusters.max()) + 1, "clusters")
         count = folds.fold_count(self.keys.test_share, units, noun, len(data))
@@ -168,5 +168,6 @@ class EncodedTable:
         kind = _outcome_kind(self.keys, self.likelihood)
         return observations(self.keys, rows).data(kind, self.labels, self.keys.success)
 
-    def _clusters(self, rows: Rows) -> Array | None:
+    def clusters_of(self, rows: Rows) -> Array | None:
+        """Return the number of each row's cluster, where the rows have clusters."""
         return None if self.keys.cluster is None else as_labels(rows.columns[str(self.keys.cluster)]).codes

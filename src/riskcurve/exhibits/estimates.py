@@ -6,6 +6,7 @@ import numpy as np
 
 from riskcurve.beliefs import Belief, Estimate
 from riskcurve.estimators.base import Estimator
+from riskcurve.exhibits.clusters import widened_for_clusters
 from riskcurve.risk.cell import Cell
 from riskcurve.tables import labelled, stacked
 from riskcurve.types import Array, Table, Tables
@@ -34,7 +35,7 @@ def estimates(cell: Cell) -> Tables:
             table |= _columns("estimate", marginal, belief.has_estimates, len(names))
             parts.append(labelled(table, estimator=estimator.name) | {"log_evidence": [evidence] * len(names)})
     empty: Table = {name: [] for name in ("estimator", "parameter", "term", "estimate", *LEVELS, "log_evidence")}
-    return {"estimates": stacked([empty, *parts])}
+    return {"estimates": widened_for_clusters(stacked([empty, *parts]), cell)}
 
 
 def with_interval(name: str, spread: Estimate, belief: Belief, count: int) -> Table:

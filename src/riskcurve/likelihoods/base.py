@@ -72,6 +72,10 @@ class Likelihood(ABC):
         """What each listed weight multiplies, by the weight's name: `intercept`, an input, or `sex=male`."""
         return {}
 
+    def range_of(self, parameter: str) -> tuple[float, float]:
+        """Return the least and the greatest value of a parameter, as the table of estimates names it."""
+        return -np.inf, np.inf
+
     @property
     def true_posterior_in_reach(self) -> bool:
         """Whether `posterior` is the true one. Where it is not, `laplace` stands in for Bayes."""

@@ -33,6 +33,9 @@ class ClassPrior(Protocol):
         """The shape of the symmetric Dirichlet on the class shares."""
 
 
+RANGES = {"share": (0.0, 1.0), "probs": (0.0, 1.0), "variance": (0.0, np.inf)}
+
+
 def family_over(family: type[Family], labels: Sequence[Name]) -> Family:
     """Return a family whose categories or components have these labels."""
     return family(schema=Schema(Categorical(np.ones(1)), labels))
@@ -78,6 +81,10 @@ class Generative(Classifier):
     @property
     def row_width(self) -> int:
         return self.classes * (1 + len(self.varying))
+
+    def range_of(self, parameter: str) -> tuple[float, float]:
+        name = parameter.partition("[")[0].partition(" | ")[0].rpartition(".")[2]
+        return RANGES.get(name, (-np.inf, np.inf))
 
     def statistics(self, data: Data, rows: Array, weights: Array | None = None) -> Statistics:
         members = (data.outcomes[rows][:, None] == np.arange(self.classes)[:, None]).astype(float)

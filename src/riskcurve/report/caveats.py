@@ -88,7 +88,8 @@ def _wild(comparison: Comparison) -> Iterator[str]:
     for names, where, curve, n in _alike(comparison, Curve.is_wild):
         yield (
             f"The mean of {names} {where} is not to be trusted: a few wild draws dominate it, so it is not ranked. "
-            f"At n = {n:,} it is {number(curve.at(n), 2)}, while the median is {number(curve.at(n, 'median'), 2)} and "
+            f"At n = {n:,}, that of {curve.label} is {number(curve.at(n), 2)}, "
+            f"while the median is {number(curve.at(n, 'median'), 2)} and "
             f"80% of draws lie from {number(curve.at(n, 'q10'), 2)} to {number(curve.at(n, 'q90'), 2)}."
         )
 

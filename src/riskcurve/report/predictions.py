@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from riskcurve.errors import described
+from riskcurve.ranking.recommended import recommended
 from riskcurve.ranking.stored import Stored, StoredCell, grouped
 from riskcurve.report.blocks import Block, Grid, Line, LineChart, colour_of
 from riskcurve.types import Array
@@ -28,8 +29,9 @@ class Answers(NamedTuple):
 
 def blocks(stored: Stored) -> Iterator[Block]:
     """Yield the charts of error against coverage and of calibration, and a confusion table."""
-    cell = next((cell for cell in stored.cells if cell.places("predictions")), None)
-    if cell is None or not (answers := list(_answers(cell))):
+    best = recommended(stored)
+    cell = best.cell
+    if not cell.places("predictions") or not (answers := list(_answers(cell))):
         return
     where = f" for {described(cell.swept)}" if cell.swept else ""
     if any(fold >= 1 for fold in cell.column("predictions", "fold")):
@@ -58,7 +60,7 @@ def blocks(stored: Stored) -> Iterator[Block]:
     yield LineChart(
         "calibration", "Calibration", caption, "Probability of the answer", "Share that is right", lines, ""
     )
-    yield _confusion(max(reversed(answers), key=lambda each: np.average(each.right, weights=each.counts)))
+    yield _confusion(next((each for each in answers if each.estimator == best.estimator), answers[0]))
 
 
 def _answers(cell: StoredCell) -> Iterator[Answers]:

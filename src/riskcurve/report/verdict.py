@@ -58,6 +58,8 @@ def _result(comparison: Comparison, n: int) -> str:
         undercut = any(curve.standing(n) == "unranked" and curve.at(n) < best[0].at(n) for curve in comparison.curves)
         claim = f"{names} {'tie for' if best[1:] else 'has'} the lowest risk"
         return f"{claim} of those that can be ranked" if undercut else claim
+    if behind and min(curve.at(n) for curve in behind) < close[-1].at(n):  # a noisy rival is not a leader
+        return f"{close[0].label} is ahead of {joined((curve.label for curve in behind), 3)}, but not clearly of all"
     if behind:
         return f"{names} lead, but are too close to call"
     if len(close) == 1:
@@ -133,9 +135,10 @@ def _data_needed(comparison: Comparison) -> Iterator[str]:
         high, low = reference.at(before), reference.at(after)
         if floor < low <= target < high and isfinite(high):
             share = log((high - floor) / (target - floor)) / log((high - floor) / (low - floor))
-            needed = ceil(before * exp(share * log(after / before)) - 1e-6)
-            amount = f"about n = {needed:,}, {percent(needed / n - 1)} more data,"
-            yield f"{reference.label} needs {amount} to match {aim}."
+            needed = before * exp(share * log(after / before))
+            amount = f"about n = {ceil(needed - 1e-6):,}, {percent(needed / n - 1)} more data,"
+            if needed >= n + 0.5:
+                yield f"{reference.label} needs {amount} to match {aim}."
             return
     if reference.at(comparison.sizes[-1]) > target:
         yield f"Even with n = {comparison.sizes[-1]:,}, {reference.label} does not match {aim}."
@@ -150,12 +153,13 @@ def _unsettled(comparison: Comparison) -> Iterator[str]:
         if len(close) < 2:
             continue
         found = gaps(close, [close[0]] * len(close), n)
-        for place in np.flatnonzero((found.value > 0) & ~found.are_shown(level))[:1]:
-            room = (found.value[place] / ndtri(level)) ** 2 - found.data_error[place] ** 2
-            if room <= 0:
-                limited.append(n)
-            elif found.simulation_error[place] > 0:
-                factors[n] = max(found.simulation_error[place] ** 2 / room, 1)
+        undecided = (found.value > 0) & ~found.are_shown(level)
+        value, simulation, data = (part[undecided] for part in (found.value, found.simulation_error, found.data_error))
+        room = (value / ndtri(level)) ** 2 - data**2
+        if undecided.any() and np.all(value + 2 * simulation < -ndtri(level) * data):
+            limited.append(n)
+        elif np.any(simulation > 0) and np.all(room > 0):
+            factors[n] = max(float(np.max(simulation**2 / room)), 1)
     if factors:
         # The quarter more is for the t quantile, which is above the normal one.
         needed = number(float(f"{1.25 * max(factors.values()) * comparison.facts.number('draws'):.2g}"), 2)

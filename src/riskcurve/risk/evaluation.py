@@ -31,7 +31,7 @@ def evaluate(
 ) -> Table:
     """Return the rows of the results, with the first estimator as the baseline."""
     source = dataset.open(likelihood, prior, seed)
-    draws = replications or source.replications
+    draws = replications or min(each.default_replications(source.replications) for each in estimators)
     return risks(Cell.bound(source, prior, loss, estimators, estimators[0], sizes, "auto", draws, seed))
 
 

@@ -50,6 +50,7 @@ class Source(ABC):
     notes: Sequence[str] = ()
     hashes: Mapping[str, str] = field(default_factory=dict)
     folds: Sequence["Source"] = ()  # where the risk is cross-validated: each training part, with its own test rows
+    clusters: Array | None = None  # rows of `data` with the same number are not independent
     all_means: int | None = None  # the size that `all` stands for, where training parts differ a little in theirs
     rows_read: str = ""  # a digest of the file's rows that were used
     finer_truth: Truth | None = None  # so many cases that the floor is exact; too many to score each training set on
