@@ -113,3 +113,13 @@ def test_a_fault_is_refused_with_its_cause(words, message):
 def test_the_recipe_shows_its_file_whole():
     source = (ROOT / "examples" / "trial.py").read_text("utf-8")
     assert source in (ROOT / "docs" / "recipes.md").read_text("utf-8") and source.count("\n") < 25
+
+
+def test_a_pair_without_a_model_is_passed_as_two_arguments():
+    write(
+        "own_pair.py",
+        "def make(n, rng):\n    x = rng.normal(size=(n, 1))\n    return x, 2 * x[:, 0]\n\n"
+        "def slope(X, y):\n    return y[0] / X[0, 0] + 1\n",
+    )
+    words = "dataset=custom dataset.function=own_pair.make dataset.truth=2 estimator=custom sample_sizes=5"
+    assert rows(f"{words} estimator.function=own_pair.slope replications=9").bias.item() == pytest.approx(1)

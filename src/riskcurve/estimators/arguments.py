@@ -8,6 +8,7 @@ import numpy as np
 from riskcurve.estimators.base import Training
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.family import Family
+from riskcurve.likelihoods.none import NoLikelihood
 from riskcurve.likelihoods.terms import Terms
 from riskcurve.sets import RAW_CHUNK, Sets, chunks
 from riskcurve.statistics import Tallies
@@ -21,9 +22,12 @@ WHOLE_OUTCOMES = (Outcome.BINARY, Outcome.SUCCESSES, Outcome.COUNT)
 
 def samples(training: Training, terms: Terms | None) -> Iterator[Arguments]:
     """Yield `(sample,)`, or with inputs `(X, y)`, for each training set."""
-    if terms or isinstance(training.likelihood, Family):
+    model = training.likelihood
+    if terms or isinstance(model, Family):
         for stack in stacks(training.sets, terms):
             yield from zip(*stack, strict=True)
+    elif isinstance(model, NoLikelihood) and model.paired:
+        yield from (tuple(deepcopy(data.outcomes)) for data in training.sets)
     else:
         yield from ((deepcopy(data.outcomes),) for data in training.sets)
 
