@@ -79,7 +79,8 @@ class Data:
     outcomes: Array  # numbers, or indices into the labels
     inputs: Any = None  # what an outcome is predicted from: Features, or a typed word's candidates
     counts: Array | None = None  # how often each row occurs, where that is not once
-    sizes: Array | None = None  # each row's trials or exposure
+    sizes: Array | None = None  # each row's trials or exposure; for a measurement, 1 / its standard error squared
+    groups: Array | None = None  # indices into the schema's groups
 
     def __len__(self) -> int:
         return len(self.outcomes)
@@ -105,6 +106,7 @@ class Schema:
     labels: Sequence[Name] = ()  # of the categories, or of a vector's components
     inputs: Any = None  # the pool's
     trials: int = 1
+    groups: Sequence[str] = ()  # their names, where each has a parameter of its own
     counts: Array | None = None  # how often each row of `inputs` occurs, where that is not once
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from riskcurve.config.checking import construct, instantiate
 from riskcurve.config.estimators import chosen_estimators
 from riskcurve.config.options import GROUPS, PATH_KEYS
-from riskcurve.config.settings import Settings
+from riskcurve.config.settings import RUN_KEYS, Settings
 from riskcurve.datasets.base import Dataset
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood
@@ -44,11 +44,15 @@ class Builder:
 
         return _kept(self._datasets, _key(config), make, most=4)
 
+    def likelihood(self, config: Config) -> Likelihood:
+        """Return a cell's likelihood, bound to its data."""
+        settings = self._settings({key: value for key, value in config.items() if key not in RUN_KEYS})
+        return self._source(settings, self._prior(settings)).likelihood
+
     def cell(self, config: Config) -> Cell:
-        groups = {group: config[group] for group in GROUPS if group in config}
-        plain = config | dict.fromkeys(groups)  # the cells of a sweep mostly share these keys
-        settings = replace(_kept(self._others, _key(plain), lambda: construct(Settings, plain)), **groups)
-        prior = _kept(self._others, _key("prior", settings.prior), lambda: instantiate("prior", settings.prior, Prior))
+        """Return the cell that a complete config describes."""
+        settings = self._settings(config)
+        prior = self._prior(settings)
         source = self._source(settings, prior)
         if not type(source.likelihood).__module__.startswith("riskcurve."):
             key = _key(settings.likelihood, settings.prior.get("_target_"))
@@ -69,6 +73,14 @@ class Builder:
             settings.seed,
             keep_replications=settings.keep_replications,
         )
+
+    def _settings(self, config: Config) -> Settings:
+        groups = {group: config[group] for group in GROUPS if group in config}
+        plain = config | dict.fromkeys(groups)  # the cells of a sweep mostly share these keys
+        return replace(_kept(self._others, _key(plain), lambda: construct(Settings, plain)), **groups)
+
+    def _prior(self, settings: Settings) -> Prior:
+        return _kept(self._others, _key("prior", settings.prior), lambda: instantiate("prior", settings.prior, Prior))
 
     def _source(self, settings: Settings, prior: Prior) -> Source:
         key = _key(settings.dataset, settings.likelihood, settings.seed)

@@ -132,12 +132,19 @@ class Sweep:
         catalogue.check(config, names)
         config = resolved(config)
         config |= {"dataset": _anchored(with_truth_for_loss(config)), "prior": self._with_components(config["prior"])}
+        if observed and "prior" not in named and not prior_keys and self._learns_its_prior(config):
+            config["prior"] = self.composer.option("prior", "hierarchical")
         baseline_named = config.get("baseline") != Settings.baseline or any(w.key == "baseline" for w, _ in changes)
         if likelihood is NoLikelihood:
             config = without_likelihood(config, baseline_named)
         else:
             config |= self._estimators(config, likelihood, composed.choices.get("estimator") == "all", baseline_named)
         return {key: config[key] for key in dict.fromkeys([*BASES, *config])}, notes
+
+    def _learns_its_prior(self, config: Config) -> bool:
+        with suppress(InputError):  # bad data are refused when the cell is built, with that cell's name
+            return self.builder.likelihood(config).learns_its_prior
+        return False
 
     def _estimators(
         self, config: Config, likelihood: type[Likelihood], chose_all: bool, baseline_named: bool

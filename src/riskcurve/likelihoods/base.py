@@ -10,6 +10,7 @@ import numpy as np
 
 from riskcurve.beliefs import Belief, Posterior
 from riskcurve.data import Data, Schema
+from riskcurve.errors import InputError
 from riskcurve.priors.base import Prior
 from riskcurve.statistics import Statistics
 from riskcurve.types import Array, Name, Table
@@ -71,6 +72,17 @@ class Likelihood(ABC):
     def terms(self) -> Mapping[str, str]:
         """What each listed weight multiplies, by the weight's name: `intercept`, an input, or `sex=male`."""
         return {}
+
+    @property
+    def learns_its_prior(self) -> bool:
+        """Whether `prior=hierarchical` is its default on the file that it is bound to."""
+        return False
+
+    def hierarchical_prior(self) -> Prior:
+        """Return the prior that learns its strength from each training set."""
+        raise InputError(
+            "prior=hierarchical learns from groups or from inputs. Add dataset.group, or use another prior."
+        )
 
     def range_of(self, parameter: str) -> tuple[float, float]:
         """Return the least and the greatest value of a parameter, as the table of estimates names it."""
