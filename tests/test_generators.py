@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from helpers import ROOT, rows, run
+from helpers import ROOT, rows, run, write
 
 from riskcurve import InputError
 

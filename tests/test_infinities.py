@@ -141,3 +141,9 @@ def test_the_nodes_give_the_mean(name, args):
     with np.errstate(all="ignore"):
         law = find_named("dataset", name, args)
         assert law.expect(lambda x: x) == pytest.approx(getattr(stats, name)(*args).mean(), rel=1e-6)
+
+
+@pytest.mark.parametrize("replications", [200, 2000])
+def test_the_misses_of_an_interval_are_no_heavy_tail(replications):
+    words = f"dataset=normal loss=interval sample_sizes=[100,300] replications={replications} method=monte_carlo"
+    assert rows(words).risk_se.notna().all()

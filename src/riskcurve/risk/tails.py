@@ -16,6 +16,7 @@ from riskcurve.types import Array
 
 INFINITE = 0.985  # an index of 1, measured with some slack
 UNBOUNDED_COLUMNS = ("loss", "floor", "bias", "variance", "width", "model_variance", "test_error")
+LIGHT_SHAPE = 0.25  # of a generalised Pareto; an exponential tail has 0
 FEWEST_IN_TAIL = 10  # simulated losses from which an index is estimated
 ENOUGH_DRAWS = 25  # a variance that rests on this many draws, in effect, is taken as known
 
@@ -73,7 +74,13 @@ def hides_its_variance(losses: Array) -> bool:
         return False
     squares = ((ordered - ordered.mean()) / np.ptp(ordered)) ** 2
     effective_draws = squares.sum() ** 2 / (squares**2).sum()
-    return bool(effective_draws < ENOUGH_DRAWS and _pareto_shape(excesses) > 0.5 + 1.5 / np.sqrt(len(excesses)))
+    if effective_draws >= ENOUGH_DRAWS or _pareto_shape(excesses) <= 0.5 + 1.5 / np.sqrt(len(excesses)):
+        return False
+    # A rare second kind of loss, as of an interval that misses, looks heavy beside the first. Its own tail is light.
+    furthest = excesses[-len(excesses) // 3 :] - excesses[-len(excesses) // 3 - 1]
+    if len(furthest) < 3 * FEWEST_IN_TAIL:  # too few for a shape, so the largest must matter to the mean
+        return bool(excesses[-1] > 0.1 * np.abs(losses).sum())
+    return not _pareto_shape(furthest) < LIGHT_SHAPE
 
 
 def _pareto_shape(excesses: Array) -> float:
