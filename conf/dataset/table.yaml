@@ -2,7 +2,7 @@
 _target_: riskcurve.datasets.table.TableDataset
 path: null  # the file
 column: null  # the outcome; a list for a vector
-inputs: null  # the columns to predict from
+inputs: null  # the columns to predict from; all takes every other column
 categories: null  # those inputs that are codes, though written as numbers
 text: null  # a column of documents to predict from
 probability: null  # a column with your own model's chance of success, to judge and to recalibrate

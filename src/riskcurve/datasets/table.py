@@ -32,9 +32,14 @@ class TableDataset(TableKeys, Dataset):
         return read_training_rows(self)
 
     @cached_property
+    def spelled_out(self) -> TableKeys:
+        """These keys, with every input named."""
+        return self.with_columns(self.rows.columns)
+
+    @cached_property
     def test_rows(self) -> Rows | None:
         """Every row of `dataset.test`."""
-        return read_test_rows(self)
+        return read_test_rows(self.spelled_out)
 
     def choose_likelihood(self) -> str:
         """Return the likelihood that the outcome's values suggest."""
@@ -65,7 +70,7 @@ class TableDataset(TableKeys, Dataset):
         if self.success is not None and likelihood.outcome not in (Outcome.BINARY, Outcome.LABEL):
             raise InputError("dataset.success goes with likelihood=bernoulli or a classifier. Drop it, or use one.")
         if likelihood.takes_inputs:
-            return source_with_inputs(self, likelihood, self.rows, self.test_rows, seed)
+            return source_with_inputs(self.spelled_out, likelihood, self.rows, self.test_rows, seed)
         return self._without_inputs(likelihood)
 
     def _for_chances(self, likelihood: Likelihood) -> Likelihood:
@@ -95,4 +100,4 @@ class TableDataset(TableKeys, Dataset):
 
     def _complete(self, rows: Rows) -> Rows:
         """Return the rows that have a value in every column that is not an input."""
-        return rows.complete([name for name in rows.columns if name not in self.input_names])
+        return rows.complete([name for name in rows.columns if name not in self.spelled_out.input_names])

@@ -1,6 +1,7 @@
 """The config keys of `dataset=table`, and the columns that they name."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 from riskcurve.errors import InputError, listed
@@ -46,9 +47,10 @@ class TableKeys:
                 raise InputError(f"dataset.probability does not go with dataset.{clashing[0]}. Drop one of them.")
             if self.column is None or str(self.probability) in self.outcome_names:
                 raise InputError("dataset.probability needs the outcome in another column. Name it in dataset.column.")
-        if self.input_names and (self.column is None or set(self.outcome_names) & set(self.input_names)):
+        if self.input_names and (self.column is None or set(self.outcome_names) & set(self.named_inputs)):
             raise InputError("dataset.column must name the outcome, and it cannot be among the inputs too.")
-        if strays := [name for name in names(self.categories) if name not in names(self.inputs)]:
+        strays = [name for name in names(self.categories) if name not in names(self.inputs)]
+        if strays and not self.takes_every_column:
             raise InputError(f"dataset.categories must be among dataset.inputs, and {listed(strays)} is not.")
         for key, value in (("cluster", self.cluster), ("reference", self.reference)):
             if names(value) and not self.input_names:
@@ -69,6 +71,26 @@ class TableKeys:
     def input_names(self) -> list[str]:
         """The columns to predict from."""
         return names(self.inputs) + names(self.text) + names(self.probability)
+
+    @property
+    def takes_every_column(self) -> bool:
+        """Whether `inputs` is the word `all`. In a list, that is the name of a column."""
+        return self.inputs == "all"
+
+    @property
+    def named_inputs(self) -> list[str]:
+        """The columns to predict from, as far as they are known before the file is read."""
+        return names(self.categories) + names(self.text) if self.takes_every_column else self.input_names
+
+    def with_columns(self, columns: Iterable[str]) -> "TableKeys":
+        """Return these keys with `inputs=all` spelled out, for a file that has those columns."""
+        if not self.takes_every_column:
+            return self
+        taken = {*self.outcome_names, *names(self.text), *names(self.cluster)}
+        keys = replace(self, inputs=[name for name in columns if name not in taken])
+        if not keys.input_names:
+            raise InputError("dataset.inputs=all finds no column beside the outcome. Drop it, or use another file.")
+        return keys
 
     @property
     def required_names(self) -> list[str]:

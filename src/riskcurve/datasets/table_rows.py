@@ -33,7 +33,7 @@ def read_training_rows(keys: TableKeys) -> Rows:
     if keys.path is None:
         raise InputError("dataset=table needs a file: add dataset.path=FILE.")
     keys.check()
-    wanted = [*keys.outcome_names, *keys.input_names, *keys.required_names]
+    wanted = [*keys.outcome_names, *keys.named_inputs, *keys.required_names]
     return _read(keys, keys.path, "dataset.path", wanted, [], [int(row) for row in names(keys.skip_rows)])
 
 
@@ -49,7 +49,8 @@ def _read(keys: TableKeys, origin: Origin, key: str, wanted: list[str], optional
         wanted, optional = [], []
     delimiter = MARKS.get(keys.delimiter or "", keys.delimiter)
     layout = Layout(keys.header, delimiter, keys.encoding, keys.sheet, skip, keys.footer)
-    sheet = read_table(origin, key, list(dict.fromkeys(wanted)), layout, optional + names(keys.fixed_trials))
+    wanted, optional = list(dict.fromkeys(wanted)), optional + names(keys.fixed_trials)
+    sheet = read_table(origin, key, wanted, layout, optional, keys.takes_every_column)
     markers = None if keys.missing is None else names(keys.missing)
     documents = set(names(keys.text)) - set(names(keys.complete))  # in which NA is a word
     gaps = {name: missing.gaps(column, [] if name in documents else markers) for name, column in sheet.columns.items()}

@@ -41,8 +41,10 @@ class Sheet:
     notes: list[str] = field(default_factory=list)
 
 
-def read_table(origin: Any, key: str, wanted: Sequence[str], layout: Layout, optional: Sequence[str] = ()) -> Sheet:
-    """`origin` is a path or a DataFrame. With nothing `wanted`, the table must have one column."""
+def read_table(
+    origin: Any, key: str, wanted: Sequence[str], layout: Layout, optional: Sequence[str] = (), every: bool = False
+) -> Sheet:
+    """Read a path or a DataFrame. With nothing `wanted`, it must have one column; `every` adds all named columns."""
     name, rows, delimiter, digest = _rows(origin, key, wanted, layout)
     head = list(islice(rows, HEAD_ROWS))
     header = Header.find(head, wanted, layout.header)
@@ -50,6 +52,10 @@ def read_table(origin: Any, key: str, wanted: Sequence[str], layout: Layout, opt
         raise InputError(f"Name the outcome with dataset.column. {name} has: {listed(filter(None, header.names))}.")
     present = [column for column in optional if Header.find([header.names], [column], True).complete]
     places = {column: header.place(column, name) for column in [*wanted, *present] or filter(None, header.names)}
+    if every:
+        asked = {place: column for column, place in places.items()}
+        named = (asked.get(place, column) for place, column in enumerate(header.names) if column)
+        places = {column: header.place(column, name) for column in named} | places
     body = _Body(name, header, places, layout)
     columns = body.read(chain(head[header.skipped :], rows))
     if not len(next(iter(columns.values()))):
