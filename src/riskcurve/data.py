@@ -108,6 +108,7 @@ class Schema:
     trials: int = 1
     groups: Sequence[str] = ()  # their names, where each has a parameter of its own
     counts: Array | None = None  # how often each row of `inputs` occurs, where that is not once
+    lower_is_better: bool = False  # the best group is the one with the lowest mean
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ from riskcurve.estimators.base import Estimator
 from riskcurve.estimators.custom import Custom, Takes
 from riskcurve.estimators.scikit_learn import ScikitLearn, takes_keyword
 
-BUILT_IN_ESTIMATORS = ("mle", "map", "bayes", "laplace", "no_inputs", "given")
+BUILT_IN_ESTIMATORS = ("mle", "map", "bayes", "laplace", "no_inputs", "given", "pooled")
 
 
 @dataclass(frozen=True)

@@ -78,6 +78,10 @@ class Likelihood(ABC):
         """Whether `prior=hierarchical` is its default on the file that it is bound to."""
         return False
 
+    def bind_prior(self, prior: Prior) -> Prior:
+        """Return the prior, checked against this model and with what was left open filled in."""
+        return prior.bind(self)
+
     def hierarchical_prior(self) -> Prior:
         """Return the prior that learns its strength from each training set."""
         raise InputError(

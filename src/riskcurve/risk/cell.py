@@ -63,7 +63,8 @@ class Cell:
         running = {each.name: each.bind(problem) for each in estimators}
         by_name = {each.name: each for each in running.values()}
         baseline = by_name[running[baseline.name].name] if baseline else None
-        cell = cls(source, prior.bind(model), loss, [*by_name.values()], baseline, sizes, method, replications, seed)
+        law = model.bind_prior(prior)
+        cell = cls(source, law, loss, [*by_name.values()], baseline, sizes, method, replications, seed)
         if keep_replications:
             cell = cell._keeping_replications()
         if source.folds:
@@ -122,7 +123,9 @@ class Cell:
         """The prior is bound anew for each fold, as it may take a scale from the training part."""
         each = max(ceil(self.replications / len(self.source.folds)), FEWEST_DRAWS_A_FOLD)
         folds = [
-            replace(self, source=fold, prior=prior.bind(fold.likelihood), replications=each, first_draw=place * each)
+            replace(
+                self, source=fold, prior=fold.likelihood.bind_prior(prior), replications=each, first_draw=place * each
+            )
             for place, fold in enumerate(self.source.folds)
         ]
         return replace(self, replications=each * len(folds), folds=folds)
