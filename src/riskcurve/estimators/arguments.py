@@ -21,9 +21,11 @@ WHOLE_OUTCOMES = (Outcome.BINARY, Outcome.SUCCESSES, Outcome.COUNT)
 
 
 def samples(training: Training, terms: Terms | None) -> Iterator[Arguments]:
-    """Yield `(sample,)`, or with inputs `(X, y)`, for each training set."""
+    """Yield `(sample,)`, with inputs `(X, y)`, or with groups `(samples,)`, for each training set."""
     model = training.likelihood
-    if terms or isinstance(model, Family):
+    if model.schema.groups:
+        yield from ((list(groups),) for (stack,) in group_stacks(training) for groups in stack)
+    elif terms or isinstance(model, Family):
         for stack in stacks(training.sets, terms):
             yield from zip(*stack, strict=True)
     elif isinstance(model, NoLikelihood) and model.paired:
@@ -46,6 +48,25 @@ def stacks(sets: Sets, terms: Terms | None) -> Iterator[Stack]:
         yield _joined(waiting)
 
 
+def group_stacks(training: Training) -> Iterator[Stack]:
+    """Yield the samples of some training sets at a time, shaped (training sets, groups, n).
+
+    Where the groups differ in size, the array is shaped (training sets, groups) and each entry is a sample.
+    """
+    count = len(training.likelihood.schema.groups)
+    for batch in training.sets.batches:
+        assert batch.table.groups is not None
+        for rows in batch.observations():
+            groups = batch.table.groups[rows]
+            outcomes = np.take_along_axis(batch.table.outcomes[rows], groups.argsort(axis=1, kind="stable"), axis=1)
+            places = np.arange(len(rows))[:, None] * count + groups
+            sizes = np.bincount(places.ravel(), minlength=len(rows) * count)
+            if np.ptp(sizes) == 0:
+                yield (outcomes.reshape(len(rows), count, sizes[0]),)
+            else:
+                yield (np.fromiter(np.split(outcomes.ravel(), sizes.cumsum()[:-1]), object).reshape(-1, count),)
+
+
 def distinct_statistics(training: Training) -> tuple[Iterable[Arguments], Array]:
     """Return each distinct `(total, n)` or `(counts,)`, and the place of each training set's among them."""
     statistics = training.statistics
@@ -54,6 +75,8 @@ def distinct_statistics(training: Training) -> tuple[Iterable[Arguments], Array]
         places: dict[bytes, int] = {}
         back = np.array([places.setdefault(row.tobytes(), len(places)) for row in counts])
         return zip(counts[np.unique(back, return_index=True)[1]], strict=True), back
+    if training.likelihood.schema.groups:  # each has an entry for every group, and they seldom repeat
+        return zip(statistics.total.copy(), statistics.n.copy(), strict=True), np.arange(len(statistics.n))
     pairs = np.hstack(np.broadcast_arrays(statistics.total, statistics.n)).astype(float)
     pairs, back = np.unique(pairs, axis=0, return_inverse=True)
     totals, sizes = pairs.T.tolist()

@@ -69,12 +69,15 @@ class Estimator(ABC):
     uses_prior: bool = False
     uses_args: bool = False  # it is given `estimator.args`
     reads: Reads = Reads.ROWS
+    fits_groups_apart: bool = False  # its belief about a group rests on that group alone, unless the prior is learnt
     runs_users_code: bool = True  # which may be slow, and unsafe in threads
 
     def __init_subclass__(cls) -> None:
         """A shortcut holds for one `believe`, so a class that has its own inherits none."""
         if "believe" in vars(cls):
-            for shortcut in {"reads", "runs_users_code", "pseudo_counts", "bind"} - vars(cls).keys():
+            for shortcut in {"reads", "runs_users_code", "fits_groups_apart", "pseudo_counts", "bind"} - vars(
+                cls
+            ).keys():
                 setattr(cls, shortcut, vars(Estimator)[shortcut])
 
     @abstractmethod

@@ -11,6 +11,7 @@ class Bayes(Estimator):
 
     name = "bayes"
     reads, runs_users_code = Reads.POLYNOMIAL, False
+    fits_groups_apart = True
     uses_prior = True
 
     def bind(self, problem: Problem) -> Estimator:

@@ -13,9 +13,10 @@ from riskcurve.errors import InputError
 from riskcurve.estimators import arguments
 from riskcurve.estimators.answers import Answers
 from riskcurve.estimators.base import Estimator, Problem, Reads, Training
-from riskcurve.estimators.stated import Stated, StatedParameters, StatedWeights
+from riskcurve.estimators.stated import Stated, StatedGroups, StatedParameters, StatedWeights
 from riskcurve.likelihoods.categorical import CategoricalLikelihood
 from riskcurve.likelihoods.family import Family
+from riskcurve.likelihoods.grouped import GroupCases, Grouped
 from riskcurve.likelihoods.none import NoLikelihood
 from riskcurve.likelihoods.scalar import ScalarFamily
 from riskcurve.likelihoods.terms import Terms
@@ -77,6 +78,8 @@ class Custom(Estimator):
             answers.fail(answers.states_doubt & ~answers.given[self.judged], "it returned no estimate")
         if terms and not isinstance(model, NoLikelihood):
             return StatedWeights(answers, terms, training.sets)
+        if isinstance(model, Grouped):
+            return StatedGroups(answers, model.family, training.sets, self.predicts, model)
         if isinstance(model, Family):
             return StatedParameters(answers, model, training.sets, self.predicts)
         return Stated(answers)
@@ -89,14 +92,16 @@ class Custom(Estimator):
             answers.call_on_each(function, calls)
             answers.rearrange(back)
         elif self.takes == "batch":
-            answers.call_on_stacks(function, arguments.stacks(training.sets, terms))
+            grouped = isinstance(training.likelihood, Grouped)
+            stacks = arguments.group_stacks(training) if grouped else arguments.stacks(training.sets, terms)
+            answers.call_on_stacks(function, stacks)
         else:
             answers.call_on_each(function, arguments.samples(training, terms))
         answers.check()
         return answers
 
     def _check_takes(self, problem: Problem) -> None:
-        model = problem.likelihood
+        model = problem.likelihood.family if isinstance(problem.likelihood, Grouped) else problem.likelihood
         if self.takes == "statistics":
             if not isinstance(model, ScalarFamily | CategoricalLikelihood):
                 raise InputError(
@@ -112,7 +117,7 @@ class Custom(Estimator):
         elif not isinstance(model, Family):
             if self.takes == "batch":
                 raise InputError("Samples without a likelihood cannot be stacked. Use estimator.takes=sample.")
-        elif problem.truth.inputs is not None or (problem.observed and _sizes_differ(problem)):
+        elif _has_own_sizes(problem):
             raise InputError(
                 "These rows have trials or exposures of their own, which a plain sample would leave out. Use "
                 "estimator.takes=statistics: f(total, n) then gets all the events, and all the trials or exposure."
@@ -140,11 +145,17 @@ def _shapes(problem: Problem) -> dict[str, Shape]:
     model = problem.likelihood
     if model.takes_inputs and not isinstance(model, NoLikelihood):
         return {"w": (len(Terms(model).weights),)}
+    if isinstance(model, Grouped):
+        return dict.fromkeys(model.parameters, (model.width,))
     if isinstance(model, Family):
         return {name: (len(model.labels),) * rank for name, rank in zip(model.parameters, model.ranks, strict=False)}
     return {name: value.mean.shape for name, value in problem.truth.parameters.items()}
 
 
-def _sizes_differ(problem: Problem) -> bool:
-    sizes = problem.examples().batches[0].table.sizes
+def _has_own_sizes(problem: Problem) -> bool:
+    """Return whether the rows differ in their trials, exposures or standard errors."""
+    cases = problem.truth.inputs
+    if (cases.sizes if isinstance(cases, GroupCases) else cases) is not None:
+        return True
+    sizes = problem.examples().batches[0].table.sizes if problem.observed else None
     return sizes is not None and len(np.unique(sizes)) > 1

@@ -12,6 +12,7 @@ class MaximumPosterior(Estimator):
 
     name = "map"
     reads, runs_users_code = Reads.POLYNOMIAL, False
+    fits_groups_apart = True
     uses_prior = True
 
     def believe(self, training: Training) -> Belief:

@@ -10,6 +10,7 @@ class MaximumLikelihood(Estimator):
 
     name = "mle"
     reads, runs_users_code = Reads.POLYNOMIAL, False
+    fits_groups_apart = True
 
     def believe(self, training: Training) -> Belief:
         return training.likelihood.mle(training.statistics)

@@ -13,6 +13,7 @@ from riskcurve.estimators.answers import DOUBT, Answers
 from riskcurve.estimators.arguments import stacks
 from riskcurve.likelihoods.classifier import ClassChances
 from riskcurve.likelihoods.family import Family
+from riskcurve.likelihoods.grouped import GroupCases, Grouped, predicted_at
 from riskcurve.likelihoods.ranges import outside_range
 from riskcurve.likelihoods.regression import Regression
 from riskcurve.likelihoods.terms import Terms
@@ -72,11 +73,14 @@ class Stated(Belief):
 
     def parameter(self, name: str, inputs: Any = None) -> Distribution:
         """Return the stated value. Only the judged parameter can have an interval."""
-        doubt = [self.answers.values[key][:, None] for key in DOUBT] if name == self.answers.judged else []
+        doubt = [self._column(key) for key in DOUBT] if name == self.answers.judged else []
         return StatedValue(self.point(name), *doubt)
 
     def point(self, name: str) -> Array:
-        """Return one parameter's estimates, shaped (training sets, 1, components)."""
+        """Return one parameter's estimates, shaped (training sets, cases, components)."""
+        return self._column(name)
+
+    def _column(self, name: str) -> Array:
         return self.answers.values[name][:, None]
 
 
@@ -114,8 +118,7 @@ class StatedParameters(Stated):
         return np.where(_aligned(spoken_of, stated), stated, fitted)
 
     def predict(self, inputs: Any = None) -> Distribution:
-        usable = tuple(np.where(_aligned(self._outside, value), np.nan, value) for value in self._points)
-        return self.family.distribution(usable, inputs)
+        return self.family.distribution(self._usable, inputs)
 
     def marginals(self) -> Marginals:
         for index, name in enumerate(self.family.parameters):
@@ -127,7 +130,28 @@ class StatedParameters(Stated):
 
     @cached_property
     def _outside(self) -> Array:
-        return outside_range(self.family, self._points)
+        return np.asarray(outside_range(self.family, self._points).any(axis=1, keepdims=True))
+
+    @property
+    def _usable(self) -> tuple[Array, ...]:
+        return tuple(np.where(_aligned(self._outside, value), np.nan, value) for value in self._points)
+
+
+@dataclass(frozen=True, eq=False)
+class StatedGroups(StatedParameters):
+    """The parameters of a family in each group."""
+
+    model: Grouped
+
+    def predict(self, inputs: GroupCases | None = None) -> Distribution:
+        return predicted_at(self.family, self._usable, inputs)
+
+    def marginals(self) -> Marginals:
+        for index, name in enumerate(self.family.parameters):
+            yield self.model.components(index), self.parameter(name)
+
+    def _column(self, name: str) -> Array:
+        return self.answers.values[name]
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ import numpy as np
 from riskcurve.estimators.laplace import Laplace
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.family import Family
+from riskcurve.likelihoods.grouped import Grouped
 from riskcurve.likelihoods.none import NoLikelihood
 from riskcurve.losses.base import Oracle
 from riskcurve.priors.base import Law
@@ -97,8 +98,11 @@ def _always_rejects(cell: Cell) -> bool:
 
 def _conflict(cell: Cell) -> str:
     """Whether the prior's central 99% misses the truth, or all that the data leave plausible."""
-    source, prior, family = cell.source, cell.prior, cell.source.likelihood
-    if not (isinstance(prior, Law) and isinstance(family, Family)) or family.width > MOST_CHECKED or not prior.proper:
+    source, prior, model = cell.source, cell.prior, cell.source.likelihood
+    family = model.family if isinstance(model, Grouped) else model
+    if cell.prior_is_learnt or model.width > MOST_CHECKED:
+        return ""
+    if not (isinstance(prior, Law) and isinstance(family, Family) and prior.proper):
         return ""
     name = family.parameters[0]
     if source.data is None:

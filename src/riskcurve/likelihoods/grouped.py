@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -136,7 +135,7 @@ class Grouped(Likelihood):
         """Return the statistics, with the pooled ones for the groups that are flagged."""
         if not groups.any():
             return statistics
-        return mapped(partial(np.where, groups), self.pooled(statistics), statistics)
+        return mapped(lambda every, own: np.asarray(np.where(groups, every, own)), self.pooled(statistics), statistics)
 
 
 def _at(values: Array | None, rows: Array) -> Array | None:

@@ -17,6 +17,7 @@ Scores = dict[str, Array]
 
 class Loss(ABC):
     growth: ClassVar[Growth] = "other"
+    compares_groups: ClassVar[bool] = False  # it is not a mean of the losses in single groups
 
     def bind(self, likelihood: Likelihood, truth: Truth) -> Self:
         """Check that it has a meaning for this model and truth, and fill in what was left open."""

@@ -12,6 +12,7 @@ from riskcurve.errors import InputError
 from riskcurve.estimators.base import Estimator, Problem, Reads, Training
 from riskcurve.losses.base import Loss
 from riskcurve.priors.base import Prior
+from riskcurve.priors.hierarchical import HierarchicalPrior
 from riskcurve.sampling.plausible import plausible_truths
 from riskcurve.sampling.source import Source
 from riskcurve.sets import Sets
@@ -41,6 +42,7 @@ class Cell:
     folds: Sequence["Cell"] = ()
     other_truths: Sequence["Cell"] = ()  # those that a file leaves plausible, beside its own
     keep_replications: bool = False
+    prior_is_learnt: bool = False  # from each training set, which ties its groups together
 
     @classmethod
     def bound(
@@ -65,6 +67,7 @@ class Cell:
         baseline = by_name[running[baseline.name].name] if baseline else None
         law = model.bind_prior(prior)
         cell = cls(source, law, loss, [*by_name.values()], baseline, sizes, method, replications, seed)
+        cell = replace(cell, prior_is_learnt=isinstance(prior, HierarchicalPrior))
         if keep_replications:
             cell = cell._keeping_replications()
         if source.folds:

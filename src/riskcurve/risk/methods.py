@@ -99,7 +99,7 @@ class ShortLists(Part):
     def run(self, cell: Cell) -> Summaries:
         key, memo = ("lists", tuple(self.sizes), self.growth), cell.source.memo
         if key not in memo:
-            statistics, weights = zip(*(_listed(cell, n, self.growth) for n in self.sizes), strict=True)
+            statistics, weights = zip(*(listed_statistics(cell, n, self.growth) for n in self.sizes), strict=True)
             segments = Segments(np.concatenate(weights), np.array([len(part) for part in weights]))
             memo[key] = Sets.of_statistics(joined(list(statistics))), segments
         return self.summaries(cell, *memo[key])
@@ -110,7 +110,7 @@ class ShortLists(Part):
 
 class LongList(Part):
     def run(self, cell: Cell) -> Summaries:
-        statistics, weights = _listed(cell, self.sizes[0], self.growth)
+        statistics, weights = listed_statistics(cell, self.sizes[0], self.growth)
         step = int(np.clip(BLOCK_NUMBERS // (numbers_per_set(cell) * cell.prior.cost), 1, LARGEST_BLOCK))
         blocks = (slice(first, first + step) for first in range(0, len(weights), step))
         parts = (
@@ -189,7 +189,8 @@ class Simulation(Part):
             yield replace(self, first=cell.first_draw + first, count=end - first, each=each)
 
 
-def _listed(cell: Cell, n: int, growth: Growth) -> tuple[Statistics, Array]:
+def listed_statistics(cell: Cell, n: int, growth: Growth) -> tuple[Statistics, Array]:
+    """Return every statistic of size n that can matter, with its chance."""
     listing = cell.source.exact(n, growth)
     assert isinstance(listing, Listing)
     return listing.build()

@@ -4,7 +4,9 @@ from collections import defaultdict
 
 from riskcurve.errors import InputError
 from riskcurve.estimators.base import Estimator, Reads
+from riskcurve.losses.selection import Selection
 from riskcurve.risk.by_category import added_counts
+from riskcurve.risk.by_group import ByGroup, TwoGroups, single_groups
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.methods import (
     ByCategory,
@@ -55,6 +57,8 @@ def _method(cell: Cell, estimator: Estimator, n: int) -> tuple[type[Part], Growt
     if cell.method != "monte_carlo":
         if estimator.reads is not Reads.ROWS and (method := _over_statistics(cell, n, growth)):
             return method, growth
+        if method := _over_groups(cell, estimator, n, growth):
+            return method, growth
         if added_counts(cell, estimator, n) is not None:
             return ByCategory, "other"
     if cell.method == "exact":
@@ -75,6 +79,16 @@ def _over_statistics(cell: Cell, n: int, growth: Growth) -> type[Part] | None:
     return LongList if rows * numbers_per_set(cell) * cell.prior.cost <= AFFORDABLE[cell.method] else None
 
 
+def _over_groups(cell: Cell, estimator: Estimator, n: int, growth: Growth) -> type[Part] | None:
+    """Return the exact method that takes one group at a time, if every group has one."""
+    methods = {_over_statistics(group, n, growth) for group, _ in single_groups(cell, estimator)}
+    if not methods or None in methods:
+        return None
+    if not cell.loss.compares_groups:
+        return ByGroup
+    return TwoGroups if isinstance(cell.loss, Selection) and Quadrature not in methods else None
+
+
 def _rows(cell: Cell, n: int, growth: Growth) -> float | None:
     """Return the length of the list of statistics; 0 for a continuum."""
     key, memo = ("rows", n, growth), cell.source.memo
@@ -87,7 +101,7 @@ def _rows(cell: Cell, n: int, growth: Growth) -> float | None:
 def _check_size(cell: Cell, part: Simulation) -> None:
     n = part.sizes[0]
     one_by_one = any(each.runs_users_code and each.reads is Reads.ROWS for each in part.estimators)
-    rows = n if one_by_one else cell.source.rows_drawn(n, cell.keeps_rows)
+    rows = max(n if one_by_one else 0, cell.source.rows_drawn(n, cell.keeps_rows))
     if rows > MOST_ROWS_DRAWN or rows * cell.replications > MOST_RAW_WORK:
         raise InputError(
             f"At n = {n:,} this run must draw raw samples, and the limits are {MOST_ROWS_DRAWN:,} rows each "

@@ -121,7 +121,7 @@ def _chance(cell: Cell, estimator: Estimator, n: int, probes: Probes, infinite: 
     source, statistics = cell.source, probes.sets.statistics
     if added_counts(cell, estimator, n) is not None:
         return float(np.nan_to_num(summarize_by_category(cell, estimator, n).sums["infinite"][0]))
-    one_truth = source.with_replacement and probes.sets.truth is None
+    one_truth = source.with_replacement and probes.sets.truth is None and not source.likelihood.schema.groups
     if not (one_truth and isinstance(statistics, Totals) and (source.data is None or source.data.sizes is None)):
         return 0.0
     # Each of these probes repeats one value.
