@@ -1,4 +1,4 @@
-# Normal weights on standardised inputs, the default for observed tables.
+# Normal weights on standardised inputs, of a fixed strength.
 _target_: riskcurve.priors.gaussian_weights.GaussianWeightsPrior
 precision: null  # null is 0.005 for regression and 1 otherwise
 shape: 0  # of the inverse gamma prior on an estimated noise variance

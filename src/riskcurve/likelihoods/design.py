@@ -44,6 +44,12 @@ class Design:
         return 1 + len(self.centre) + sum(self.pool.level_counts) + len(self.pool.vocabulary)
 
     @cached_property
+    def input_count(self) -> int:
+        """The number of inputs that vary, and at least 1. A category is one input, and so is a text."""
+        numbers = np.count_nonzero(np.ptp(self.pool.numbers, axis=0))
+        return max(int(numbers) + sum(count > 1 for count in self.pool.level_counts) + bool(self.pool.vocabulary), 1)
+
+    @cached_property
     def level_columns(self) -> list[slice]:
         """The columns that hold the indicators of each categorical input."""
         ends = 1 + len(self.centre) + np.cumsum(self.pool.level_counts, dtype=int)

@@ -60,6 +60,10 @@ class LinearLikelihood(Regression):
         return self.design.to_terms
 
     @cached_property
+    def slope_scales(self) -> Array:
+        return np.full(self.size - 1, np.sqrt(self.design.input_count))
+
+    @cached_property
     def redundant(self) -> Array:
         if len(self.schema.inputs) < len(self.to_terms):
             return np.empty((0, self.size))

@@ -10,6 +10,7 @@ from numpy.polynomial import Chebyshev, Polynomial
 from riskcurve.caching import cached_property
 from riskcurve.data import Features, Schema
 from riskcurve.errors import InputError
+from riskcurve.likelihoods.design import Design
 from riskcurve.likelihoods.regression import Regression
 from riskcurve.numerics import matrices
 from riskcurve.types import Array, Positive, between
@@ -44,6 +45,13 @@ class PolynomialLikelihood(Regression):
     def to_raw(self) -> Array:
         terms = (Chebyshev.basis(k, self.span).convert(kind=Polynomial).coef for k in range(self.degree + 1))
         return np.column_stack([np.pad(term, (0, self.degree + 1 - len(term))) for term in terms])
+
+    @cached_property
+    def slope_scales(self) -> Array:
+        """Each Chebyshev polynomial is an input, as the powers themselves would depend on the origin."""
+        columns = Features.of_numbers(self.basis(self.schema.inputs)[1:].T, self.term_names[1:])
+        design = Design(columns, self.schema.counts)
+        return design.scale * np.sqrt(design.input_count)
 
     def fill_basis(self, inputs: Features, columns: Array) -> None:
         low, high = self.span

@@ -12,8 +12,11 @@ from riskcurve.caching import cached_property
 from riskcurve.data import Data, Features
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.likelihoods.regression_beliefs import CurvePosterior, LeastSquares
+from riskcurve.likelihoods.regression_hierarchical import SHARE_EXPLAINED, HierarchicalPosterior, LearntSlopesPrior
+from riskcurve.likelihoods.solvers.ridge import RidgePath
 from riskcurve.numerics import matrices
 from riskcurve.priors.gaussian_weights import GaussianWeightsPrior
+from riskcurve.priors.hierarchical import HierarchicalPrior
 from riskcurve.types import Array, Real
 
 TIGHT = 0.01  # a fit is tight where the noise is less than this share of the outcomes' variance
@@ -33,7 +36,7 @@ class Regression(Likelihood):
     outcome = Outcome.REAL
     takes_inputs = True
     parameters = ("curve",)
-    priors = (GaussianWeightsPrior,)
+    priors = (GaussianWeightsPrior, HierarchicalPrior)
     default_prior, weak_prior, default_dataset = "gaussian_weights", "standardized_weights", "sine"
     default_precision = 0.005
     noise_sd: float | None
@@ -51,6 +54,21 @@ class Regression(Likelihood):
     @abstractmethod
     def term_names(self) -> Sequence[str]:
         """The rows of the regression table."""
+
+    @property
+    @abstractmethod
+    def slope_scales(self) -> Array:
+        """What the hierarchical prior divides each column but the constant by, so that its slope is N(0, σ²g)."""
+
+    @property
+    def learns_its_prior(self) -> bool:
+        return True
+
+    def hierarchical_prior(self) -> LearntSlopesPrior:
+        return LearntSlopesPrior()
+
+    def range_of(self, parameter: str) -> tuple[float, float]:
+        return (0, 1) if parameter == SHARE_EXPLAINED else super().range_of(parameter)
 
     @property
     def to_terms(self) -> Array:
@@ -119,21 +137,23 @@ class Regression(Likelihood):
         upper = _with_rows(statistics.upper, np.pad(self.redundant, ((0, 0), (0, 1))))
         n, dof = statistics.n, statistics.n - self.size + len(self.redundant)
         if self.noise_sd:
-            return LeastSquares(self, upper, self.noise_sd**2, n, None)
-        return LeastSquares(self, upper, np.where(dof > 0, upper[:, -1:, -1] ** 2 / n, np.nan), n, dof)
+            return LeastSquares(self, self.noise_sd**2, upper, n, None)
+        return LeastSquares(self, np.where(dof > 0, upper[:, -1:, -1] ** 2 / n, np.nan), upper, n, dof)
 
     def posterior(self, prior: Any, statistics: Factor) -> Posterior:
+        if isinstance(prior, LearntSlopesPrior):
+            return HierarchicalPosterior(self, RidgePath.of_factor(*statistics, self.slope_scales, self.noise_sd))
         rows = self._standardized_rows(prior, statistics) if prior.standardize else self._raw_rows(prior)
         upper = _with_rows(statistics.upper, rows)
         n = statistics.n
         spare = n - (self.size - rows.shape[-2])  # a weight with a flat prior uses up a row
         if self.noise_sd:
-            return CurvePosterior(self, upper, np.where(spare >= 0, self.noise_sd**2, np.nan), prior=prior, n=n)
+            return CurvePosterior(self, np.where(spare >= 0, self.noise_sd**2, np.nan), upper, prior=prior, n=n)
         dof = 2 * prior.shape + spare
         scatter = 2 * prior.scale + upper[:, -1:, -1] ** 2
         scatter[scatter <= (1e-15 * upper[:, :1, -1]) ** 2] = 0  # equal outcomes leave only rounding
         variance = np.where((spare >= 0) & (dof > 0) & ((scatter > 0) | prior.standardize), scatter / dof, np.nan)
-        return CurvePosterior(self, upper, variance, dof, prior=prior, n=n)
+        return CurvePosterior(self, variance, upper, dof, prior=prior, n=n)
 
     def _raw_rows(self, prior: GaussianWeightsPrior) -> Array:
         """Return the prior on the raw weights as made-up rows of [X y]."""
@@ -157,6 +177,8 @@ class Regression(Likelihood):
         return np.sqrt(precision)[..., None] * np.eye(self.size, self.size + 1)[1:]
 
     def log_evidence(self, posterior: Any, data: Data) -> float:
+        if isinstance(posterior, HierarchicalPosterior):
+            return posterior.log_evidence.item()
         prior, n, upper = posterior.prior, posterior.n.item(), posterior.upper[0]
         if prior.standardize:
             return np.nan  # the flat constant makes the prior improper

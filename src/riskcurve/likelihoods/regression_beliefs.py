@@ -1,5 +1,6 @@
 """What least squares, ridge and Bayesian linear regression believe of a curve."""
 
+from abc import abstractmethod
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
@@ -33,23 +34,39 @@ class Basis(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class Curve(Belief):
-    """Point weights. Their errors come from the curvature of whatever was maximised."""
+class Fit(Belief):
+    """Any belief about the weights of a regression."""
 
     model: Basis
-    upper: Array  # R of the QR factorisation of [X y], with any prior's rows
-    variance: Real  # of the noise
 
     @cached_property
+    @abstractmethod
     def weights(self) -> Array:
         """The weights of the model's basis, shaped (training sets, weights)."""
-        return matrices.solve_upper(self.upper[:, :-1, :-1], self.upper[:, :-1, -1])
 
-    @cached_property
-    def defined(self) -> Array:
-        square = self.upper[:, :-1, :-1]
-        lengths = np.sqrt(np.einsum("rij,rij->rj", square, square))
-        return (np.abs(matrices.diagonal(square)) > 1e-13 * lengths).all(axis=1, keepdims=True)
+    @property
+    def weight_names(self) -> list[str]:
+        """The name of each term's weight in the table of estimates."""
+        return [f"w[{i}]" for i in range(len(self.model.to_terms))]
+
+    def diagnostics(self, sets: Sets, truth: Truth) -> dict[str, Array]:
+        """Return the mean squared errors on the training set and on new points."""
+        if truth.inputs is None:
+            return {}
+        n, upper = sets.statistics.n, sets.statistics.upper
+        residuals = np.einsum("rij,rj->ri", upper[..., :-1], self.weights) - upper[..., -1]
+        curve = self.parameter("curve", truth.inputs).mean
+        return {
+            "training_error": (residuals**2).sum(axis=1, keepdims=True) / n,
+            "test_error": (curve - truth.outcome.mean) ** 2 + truth.outcome.variance,
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class Curve(Fit):
+    """Point weights. Their errors come from the curvature of whatever was maximised."""
+
+    variance: Real  # of the noise
 
     def predict(self, inputs: Any = None) -> Distribution:
         variance = self.variance + self.model.new_level_variance(self.weights, inputs)
@@ -65,19 +82,7 @@ class Curve(Belief):
         return Symmetric(centre, lambda: self.spread(centre, self._curve_variance(basis, inputs)))
 
     def marginals(self) -> Marginals:
-        yield [f"w[{i}]" for i in range(len(self.model.to_terms))], self._terms()
-
-    def diagnostics(self, sets: Sets, truth: Truth) -> dict[str, Array]:
-        """Return the mean squared errors on the training set and on new points."""
-        if truth.inputs is None:
-            return {}
-        n, upper = sets.statistics.n, sets.statistics.upper
-        residuals = np.einsum("rij,rj->ri", upper[..., :-1], self.weights) - upper[..., -1]
-        curve = self.parameter("curve", truth.inputs).mean
-        return {
-            "training_error": (residuals**2).sum(axis=1, keepdims=True) / n,
-            "test_error": (curve - truth.outcome.mean) ** 2 + truth.outcome.variance,
-        }
+        yield self.weight_names, self._terms()
 
     def spread(self, centre: Array, variance: Array) -> Normal | StudentT:
         """Return the distribution of a linear function of the weights."""
@@ -87,10 +92,9 @@ class Curve(Belief):
         """Return the distribution that the table of estimates shows for the terms."""
         return self.spread(centre, self.variance * leverage)
 
+    @abstractmethod
     def leverage(self, directions: Array) -> Array:
         """Return the variance of the weights along each column of `directions`, for noise of variance 1."""
-        inverse = matrices.solve_upper(self.upper[:, None, :-1, :-1], np.eye(self.model.size))
-        return ((inverse @ directions) ** 2).sum(axis=1)
 
     def _terms(self) -> Normal | StudentT:
         directions = self.model.to_terms.T
@@ -101,7 +105,28 @@ class Curve(Belief):
 
 
 @dataclass(frozen=True, eq=False)
-class LeastSquares(Curve):
+class FactoredCurve(Curve):
+    """A curve that is solved from a triangular factor."""
+
+    upper: Array  # R of the QR factorisation of [X y], with any prior's rows
+
+    @cached_property
+    def weights(self) -> Array:
+        return matrices.solve_upper(self.upper[:, :-1, :-1], self.upper[:, :-1, -1])
+
+    @cached_property
+    def defined(self) -> Array:
+        square = self.upper[:, :-1, :-1]
+        lengths = np.sqrt(np.einsum("rij,rij->rj", square, square))
+        return (np.abs(matrices.diagonal(square)) > 1e-13 * lengths).all(axis=1, keepdims=True)
+
+    def leverage(self, directions: Array) -> Array:
+        inverse = matrices.solve_upper(self.upper[:, None, :-1, :-1], np.eye(self.model.size))
+        return ((inverse @ directions) ** 2).sum(axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class LeastSquares(FactoredCurve):
     """The MLE. Its terms have the t intervals of a regression table, and an aliased term has no value."""
 
     n: Array
@@ -119,7 +144,7 @@ class LeastSquares(Curve):
 
 
 @dataclass(frozen=True, eq=False)
-class CurvePosterior(Curve, Posterior):
+class CurvePosterior(FactoredCurve, Posterior):
     """Normal weights, or Student's t where the noise is estimated. `variance` is NaN where it is improper."""
 
     dof: Array | None = None  # None where the noise is known
@@ -133,7 +158,7 @@ class CurvePosterior(Curve, Posterior):
     def mode(self) -> Belief:
         """Return the joint mode of the weights and the noise variance."""
         shrink = 1 if self.dof is None else self.dof / (self.dof + 2 + self.model.size)
-        return Curve(self.model, np.where(self.defined[..., None], self.upper, np.nan), self.variance * shrink)
+        return FactoredCurve(self.model, self.variance * shrink, np.where(self.defined[..., None], self.upper, np.nan))
 
     def spread(self, centre: Array, variance: Array) -> Normal | StudentT:
         return super().spread(centre, variance) if self.dof is None else StudentT(self.dof, centre, np.sqrt(variance))
