@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from math import isfinite, isnan
 
 from riskcurve.errors import described
+from riskcurve.likelihoods.regression_hierarchical import SHARE_EXPLAINED
 from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
 from riskcurve.report.blocks import Block, Grid, Lead
+from riskcurve.report.evidences import log_evidence, same_rows
 from riskcurve.wording import NONE, display_name, joined, number, to_precision_of
 
 MOST_CELLS, MOST_PARAMETERS = 12, 20
@@ -36,6 +38,7 @@ def _chosen(cell: StoredCell, most: int) -> tuple[dict[str, dict[str, Row]], int
     """
     table, places = cell.stored.tables["estimates"], cell.places("estimates")
     names, sizes = table["parameter"], table["estimate"]
+    places = [place for place in places if names[place] != SHARE_EXPLAINED]  # the caption has it
     last = [place for place in places if table["estimator"][place] == table["estimator"][places[-1]]]
     terms = {names[place]: term for place in last if (term := Row(table, place).text("term"))}
     chances = len(last) > most and not terms and all(0 <= sizes[place] <= 1 for place in last)
@@ -79,24 +82,52 @@ def _interval(row: Row | None, wording: str = "") -> str:
     return "{} ({wording}{} to {})".format(*to_precision_of((high - low) / 20, value, low, high), wording=wording)
 
 
+def _strength(cells: list[StoredCell]) -> str:
+    """Say what strength the prior learnt, for the cell with the highest evidence among those that learnt one."""
+    learnt = [cell for cell in cells if SHARE_EXPLAINED in cell.column("estimates", "parameter")]
+    if not learnt:
+        return ""
+    cell = max(learnt, key=log_evidence)
+    row = [row for row in cell.rows("estimates") if row.text("parameter") == SHARE_EXPLAINED][-1]
+    value, low, high = (100 * row.number(column) for column in ("estimate", "lower", "upper"))
+    if isnan(value):
+        return ""
+    shares = "{}% of the variance (95% interval {}% to {}%)".format(
+        *to_precision_of(max(high - low, 0.1), value, low, high)
+    )
+    where = f" for {described(_fit_keys(cell))}" if len(cells) > 1 else ""
+    name = display_name(row.text("estimator"))
+    return (
+        f" The prior learnt its strength from the data{where}: under {name}, it expects the inputs to explain {shares}."
+    )
+
+
+def _priors_compete(cells: list[StoredCell]) -> bool:
+    """Whether only the prior differs, and none has flat parts, which leave its evidence on a scale of its own."""
+    differing = {key for cell in cells for key, value in _fit_keys(cell).items() if value != cells[0].swept[key]}
+    flat_parts = any(cell.swept.get("prior") == "hierarchical" for cell in cells)
+    return same_rows(cells) and not flat_parts and all(key.startswith("prior") for key in differing)
+
+
 def grid(cells: list[StoredCell], most: int) -> Grid:
     """Return the table of about `most` estimates, shared among the cells, with a column for each estimator."""
     shown = cells[:MOST_CELLS]
     found = [_chosen(cell, max(most // len(shown), 2)) for cell in shown]
     estimators = list(dict.fromkeys(name for chosen, _ in found for rows in chosen.values() for name in rows))
-    evidence = [next(filter(isfinite, cell.column("estimates", "log_evidence")), float("nan")) for cell in shown]
+    evidence = [log_evidence(cell) for cell in shown]
     several, rows = len(shown) > 1, []
-    for cell, (chosen, _), log_evidence in zip(shown, found, evidence, strict=True):
+    for cell, (chosen, _), own_evidence in zip(shown, found, evidence, strict=True):
         for i, (parameter, by_estimator) in enumerate(chosen.items()):
             row = [parameter, *(_interval(by_estimator.get(name)) for name in estimators)]
-            before, after = ("", "") if i else (described(_fit_keys(cell)), number(log_evidence, 6))
+            before, after = ("", "") if i else (described(_fit_keys(cell)), number(own_evidence, 6))
             rows.append([before, *row, after] if several else row)
     header = ["parameter", *(display_name(name) for name in estimators)]
     caption = "Estimates from all the training data, with 95% intervals."
-    if several:
+    if several and _priors_compete(shown):
         caption += " The data favour the prior with the highest log evidence."
-    elif isfinite(evidence[0]):
+    elif not several and isfinite(evidence[0]):
         caption += f" The log evidence under the prior is {number(evidence[0], 6)}."
+    caption += _strength(shown)
     if len(shown) < len(cells) or any(len(chosen) < count for chosen, count in found):
         caption += " estimates.csv has the rest."
     return Grid(caption, ["", *header, "log evidence"] if several else header, rows, text_columns=1 + several)
