@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from helpers import estimates, rows, run
 
@@ -139,3 +140,18 @@ def test_tagging_accuracy(real, train, test, words, low, high):
 def test_spelling_beats_norvigs_corrector_by_five_points(real, number, needed):
     files = {"data": real / "spelling/word_counts.csv", "test": real / f"spelling/spell-testset{number}.csv"}
     assert (1 - rows("dataset=misspellings loss=zero_one sample_sizes=all", **files).risk >= needed).all()
+
+
+def test_shrinking_halves_the_error_of_early_batting_averages(real):
+    season = pd.read_csv(real / "tables/efron_morris.csv")
+    rest = {"Hits": season["SeasonHits"] - season["Hits"], "At-Bats": season["RemainingAt-Bats"]}
+    season.assign(**rest).to_csv("rest.csv", index=False)
+    result = run(
+        f"dataset=table dataset.path={real}/tables/efron_morris.csv dataset.test=rest.csv dataset.column=Hits "
+        "dataset.trials=At-Bats dataset.group=LastName sample_sizes=all"
+    )
+    later = result.predictions
+    errors = ((later["p[success]"] - later.actual / later.trials) ** 2).groupby(later.estimator).mean()
+    assert errors["bayes"] < errors["mle"] / 2
+    risk = result.results.set_index("estimator").risk
+    assert risk["mle"] - risk["bayes"] == pytest.approx(errors["mle"] - errors["bayes"])

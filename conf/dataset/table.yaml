@@ -10,8 +10,11 @@ success: null  # the level that counts as 1
 trials: null  # a column with the trials behind each count of successes
 exposure: null  # a column with the time or size behind each count of events
 count: null  # a column that says how often each row occurs
+group: null  # a column whose values each get a parameter of their own; row makes each row a group
+se: null  # with groups, a column with each row's known standard error
+better: higher  # with groups, whether a higher or a lower value is the better
 cluster: null  # with inputs, a column whose equal values mark rows that belong together, such as one patient's
-reference: null  # the level that an input's others are compared with, or a list; null takes the first
+reference: null  # the group, or the level of an input, that the others are compared with; a list for several inputs; null takes the first
 complete: null  # columns in which a row needs a value, so that the cells of a sweep use the same rows
 test: null  # a file to score on; with inputs, its rows need no outcome to get a prediction
 test_share: 0.25  # with inputs and no labelled test file, the share that each fold holds out; 0 scores on the training rows

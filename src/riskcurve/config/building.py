@@ -53,7 +53,8 @@ class Builder:
         """Return the cell that a complete config describes."""
         settings = self._settings(config)
         prior = self._prior(settings)
-        source = self._source(settings, prior)
+        typed = _listed(settings.sample_sizes)
+        source = self._source(settings, prior).keeping_apart({int(size) for size in typed or () if size != "all"})
         if not type(source.likelihood).__module__.startswith("riskcurve."):
             key = _key(settings.likelihood, settings.prior.get("_target_"))
             _kept(self._others, key, lambda: check_consistency(source.likelihood, prior))
@@ -67,7 +68,7 @@ class Builder:
             loss,
             estimators,
             baseline,
-            _sizes(settings.sample_sizes, source),
+            _sizes(typed, source),
             settings.method,
             settings.replications or min(each.default_replications(source.replications) for each in estimators),
             settings.seed,
@@ -112,8 +113,12 @@ def _size(source: Source) -> int:
     return LEAST_SIZE + len(source.likelihood.labels) + 10 * len(source.data or ())
 
 
-def _sizes(typed: Any, source: Source) -> list[int]:
-    given = source.sizes if typed is None else typed if isinstance(typed, list) else [typed]
+def _listed(typed: Any) -> list[Any] | None:
+    return typed if typed is None or isinstance(typed, list) else [typed]
+
+
+def _sizes(typed: list[Any] | None, source: Source) -> list[int]:
+    given = source.sizes if typed is None else typed
     if not 0 < len(given) <= MOST_SIZES:
         raise InputError(f"sample_sizes needs 1 to {MOST_SIZES:,} sizes, as in 'sample_sizes=[10,100]'.")
     pool = source.pool_size

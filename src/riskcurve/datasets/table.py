@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from riskcurve.caching import cached_property
 from riskcurve.datasets.base import Dataset
+from riskcurve.datasets.table_groups import source_with_groups
 from riskcurve.datasets.table_inputs import source_with_inputs
 from riskcurve.datasets.table_keys import TableKeys
 from riskcurve.datasets.table_rows import observations, provenance, read_test_rows, read_training_rows
@@ -58,6 +59,7 @@ class TableDataset(TableKeys, Dataset):
 
     def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
         """Return the rows that this likelihood can use, as a source of training sets."""
+        self.check()
         likelihood = self._for_chances(likelihood)
         if likelihood.takes_inputs and not self.input_names:
             raise InputError(
@@ -69,6 +71,8 @@ class TableDataset(TableKeys, Dataset):
             )
         if self.success is not None and likelihood.outcome not in (Outcome.BINARY, Outcome.LABEL):
             raise InputError("dataset.success goes with likelihood=bernoulli or a classifier. Drop it, or use one.")
+        if self.group is not None:
+            return source_with_groups(self, likelihood, self.rows, self.test_rows)
         if likelihood.takes_inputs:
             return source_with_inputs(self.spelled_out, likelihood, self.rows, self.test_rows, seed)
         return self._without_inputs(likelihood)

@@ -9,12 +9,11 @@ from riskcurve.caching import cached_property
 from riskcurve.data import Data, Features
 from riskcurve.datasets import table_notes
 from riskcurve.datasets.table_keys import TableKeys, names
-from riskcurve.datasets.table_rows import observations, provenance
+from riskcurve.datasets.table_rows import for_each_row, labelled_rows, observations, provenance, without_zero_counts
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.reading.chances import ChanceEncoder
 from riskcurve.reading.inputs import Encoder
-from riskcurve.reading.levels import respelled
 from riskcurve.reading.numbers import mostly_numbers
 from riskcurve.reading.outcomes import as_labels, in_natural_order
 from riskcurve.reading.rows import Rows
@@ -29,7 +28,7 @@ def source_with_inputs(keys: TableKeys, likelihood: Likelihood, rows: Rows, aske
     """Return the source for the `rows` of a file. Those of the test file, `asked`, all get a prediction."""
     kind, train = _outcome_kind(keys, likelihood), _usable(keys, likelihood, rows)
     labels = observations(keys, train).labels(kind, keys.success, False)
-    labelled = None if asked is None else _labelled(keys, asked, labels)
+    labelled = None if asked is None else labelled_rows(keys, asked, labels)
     if labelled is not None and kind is Outcome.LABEL and keys.success is None:
         labels = in_natural_order(list({*labels, *observations(keys, labelled).column.texts}))
     table = EncodedTable(keys, likelihood, train, labels)
@@ -60,28 +59,8 @@ def _outcome_kind(keys: TableKeys, likelihood: Likelihood) -> Outcome:
 
 def _usable(keys: TableKeys, likelihood: Likelihood, rows: Rows) -> Rows:
     """Return the rows that this likelihood can be fitted to, or scored on."""
-    rows = rows.complete(keys.required_names + ([] if likelihood.skips_missing_inputs else keys.input_names))
-    counts = observations(keys, rows).counts
-    if counts is None or counts.all():
-        return rows
-    if not counts.any():
-        raise InputError(f"The counts of {rows.name} add up to 0. Check dataset.count.")
-    note = f"Left out {(counts == 0).sum():,} of the {len(rows):,} rows of {rows.name} for a count of 0."
-    return replace(rows[counts > 0], notes=[*rows.notes, note])
-
-
-def _labelled(keys: TableKeys, asked: Rows, labels: Sequence[str]) -> Rows | None:
-    """Return the test rows that have an outcome, spelled as in the training rows. None if there are none."""
-    outcome, lacking = names(keys.column)[0], asked.lacking(keys.outcome_names)
-    if outcome not in asked.columns or lacking.all():
-        return None
-    if keys.cluster is not None and str(keys.cluster) not in asked.columns:
-        raise InputError(f"dataset.cluster: {asked.name} has labels, so it needs the column {keys.cluster} too.")
-    rows = asked[~lacking]
-    if lacking.any():
-        note = f"Not scored, for want of an outcome: {lacking.sum():,} of the {len(asked):,} rows of {asked.name}."
-        rows = replace(rows, notes=[*rows.notes, note])
-    return replace(rows, columns={**rows.columns, outcome: respelled(rows.columns[outcome], labels)})
+    needed = keys.required_names + ([] if likelihood.skips_missing_inputs else keys.input_names)
+    return without_zero_counts(keys, rows.complete(needed))
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,9 +116,7 @@ class EncodedTable:
     def queries(self, asked: Rows, labelled: Rows | None) -> Queries:
         """Return the rows to predict. Those of them that are `labelled` show their outcome."""
         known: Table = {"actual": []} if labelled is None else self._shown(self._outcomes(labelled))
-        numbers = [] if labelled is None else labelled.numbers.tolist()
-        by_row = {name: dict(zip(numbers, values, strict=True)) for name, values in known.items()}
-        shown = {name: list(map(values.get, asked.numbers.tolist())) for name, values in by_row.items()}
+        shown = for_each_row(known, labelled, asked)
         return self._queries(asked, self.encoder.encode(asked), shown)
 
     def _fold(self, number: int, held: Array, clusters: Array | None, with_queries: bool) -> Source:

@@ -38,9 +38,13 @@ class TableKeys:
     reference: Name | list[Name] | None = None
     complete: Name | list[Name] | None = None
     probability: Name | None = None
+    group: Name | None = None
+    se: Name | None = None
+    better: Literal["higher", "lower"] = "higher"
 
     def check(self) -> None:
         """Refuse keys that contradict each other."""
+        self._check_groups()
         if self.probability is not None:
             others = {"inputs": self.inputs, "text": self.text, "trials": self.trials, "exposure": self.exposure}
             if clashing := [key for key, value in others.items() if names(value)]:
@@ -52,9 +56,33 @@ class TableKeys:
         strays = [name for name in names(self.categories) if name not in names(self.inputs)]
         if strays and not self.takes_every_column:
             raise InputError(f"dataset.categories must be among dataset.inputs, and {listed(strays)} is not.")
-        for key, value in (("cluster", self.cluster), ("reference", self.reference)):
-            if names(value) and not self.input_names:
-                raise InputError(f"dataset.{key} goes with dataset.inputs or dataset.text. Drop it, or name inputs.")
+        if self.cluster is not None and not self.input_names:
+            raise InputError("dataset.cluster goes with dataset.inputs or dataset.text. Drop it, or name inputs.")
+        if names(self.reference) and not self.input_names and self.group is None:
+            raise InputError("dataset.reference goes with dataset.inputs or dataset.group. Drop it, or name those.")
+
+    def _check_groups(self) -> None:
+        if self.group is None:
+            if self.se is not None or self.better != "higher":
+                key = "better" if self.se is None else "se"
+                raise InputError(f"dataset.{key} goes with dataset.group. Name the groups' column, or use group=row.")
+            return
+        if self.input_names:
+            raise InputError(
+                "dataset.group gives each group one parameter, and takes no inputs. Drop the inputs, "
+                "or put the groups' column among them and drop dataset.group."
+            )
+        if self.column is None or self.group_column in self.outcome_names:
+            raise InputError("dataset.group needs the outcome in another column. Name it in dataset.column.")
+        if len(names(self.reference)) > 1:
+            raise InputError("With dataset.group, dataset.reference names one group.")
+        if self.se is not None and (self.trials is not None or self.exposure is not None):
+            raise InputError("dataset.se does not go with dataset.trials or dataset.exposure. Drop one of them.")
+
+    @property
+    def group_column(self) -> str | None:
+        """The column that names each row's group; None where each row is a group, or there are no groups."""
+        return None if self.group in (None, "row") else str(self.group)
 
     @property
     def fixed_trials(self) -> int | None:
@@ -65,7 +93,7 @@ class TableKeys:
     def outcome_names(self) -> list[str]:
         """The columns of the outcome, and those that give its size."""
         trials = None if self.fixed_trials else self.trials
-        return names(self.column) + names(trials) + names(self.exposure) + names(self.count)
+        return names(self.column) + names(trials) + names(self.exposure) + names(self.se) + names(self.count)
 
     @property
     def input_names(self) -> list[str]:
@@ -93,9 +121,14 @@ class TableKeys:
         return keys
 
     @property
+    def group_case_names(self) -> list[str]:
+        """With groups, the columns that a test row needs to get its prediction."""
+        return names(self.group_column) + names(self.exposure) + names(self.se)
+
+    @property
     def required_names(self) -> list[str]:
         """The columns in which a row needs a value to be fitted or scored, whatever the likelihood."""
-        return self.outcome_names + names(self.cluster) + names(self.complete)
+        return self.outcome_names + names(self.group_column) + names(self.cluster) + names(self.complete)
 
 
 def names(given: Name | list[Name] | list[int] | None) -> list[str]:

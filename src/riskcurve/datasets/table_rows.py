@@ -1,6 +1,7 @@
 """The rows of a user's files, read as the keys of `dataset=table` say, and what the report tells of them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from hashlib import sha256
 from typing import TypedDict
 
@@ -10,11 +11,12 @@ from riskcurve.datasets.table_keys import TableKeys, names
 from riskcurve.errors import InputError, listed
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.reading import missing
+from riskcurve.reading.levels import respelled
 from riskcurve.reading.numbers import Notation, mostly_numbers
 from riskcurve.reading.outcomes import Observations
 from riskcurve.reading.rows import Rows
 from riskcurve.reading.table import Layout, read_table
-from riskcurve.types import Origin
+from riskcurve.types import Origin, Table
 
 MARKS = {"comma": ",", "point": ".", "semicolon": ";", "tab": "\t", "pipe": "|"}
 PERCENTAGES = "A percentage is read as the number before its sign: 47% is 47."
@@ -38,10 +40,11 @@ def read_training_rows(keys: TableKeys) -> Rows:
 
 
 def read_test_rows(keys: TableKeys) -> Rows | None:
-    """Read every row of `dataset.test`. With inputs, a row needs nothing else to get its prediction."""
+    """Read every row of `dataset.test`. With inputs or groups, a row needs no outcome to get its prediction."""
     if keys.test is None:
         return None
-    return _read(keys, keys.test, "dataset.test", keys.input_names or keys.outcome_names, keys.required_names, [])
+    wanted = keys.input_names or (keys.group_column and keys.group_case_names) or keys.outcome_names
+    return _read(keys, keys.test, "dataset.test", wanted, keys.required_names, [])
 
 
 def _read(keys: TableKeys, origin: Origin, key: str, wanted: list[str], optional: list[str], skip: list[int]) -> Rows:
@@ -64,10 +67,49 @@ def _read(keys: TableKeys, origin: Origin, key: str, wanted: list[str], optional
 
 def observations(keys: TableKeys, rows: Rows) -> Observations:
     """Return the columns of these rows that make up their outcomes."""
-    trials, exposure, count = (rows.columns.get(str(name)) for name in (keys.trials, keys.exposure, keys.count))
+    named = (keys.trials, keys.exposure, keys.count, keys.se)
+    trials, exposure, count, se = (rows.columns.get(str(name)) for name in named)
     unnamed = [name for name in rows.columns if name not in names(keys.count)] or list(rows.columns)
-    outcomes = [rows.columns[name] for name in names(keys.column) or unnamed]
-    return Observations(outcomes, rows.notation, keys.fixed_trials if trials is None else trials, exposure, count)
+    outcomes = [rows.columns[name] for name in names(keys.column) or unnamed if name in rows.columns]
+    return Observations(outcomes, rows.notation, keys.fixed_trials if trials is None else trials, exposure, count, se)
+
+
+def without_zero_counts(keys: TableKeys, rows: Rows) -> Rows:
+    """Return the rows that hold an observation: those whose count and trials are not 0."""
+    held = observations(keys, rows).occurring
+    if held.all():
+        return rows
+    what = "count" if keys.trials is None else "trials"
+    if not held.any():
+        raise InputError(f"The {what.removesuffix('s')}s of {rows.name} add up to 0. Check dataset.{what}.")
+    why = "a count of 0" if keys.trials is None else "holding no trial"
+    note = f"Left out {(~held).sum():,} of the {len(rows):,} rows of {rows.name} for {why}."
+    return replace(rows[held], notes=[*rows.notes, note])
+
+
+def labelled_rows(keys: TableKeys, asked: Rows, labels: Sequence[str]) -> Rows | None:
+    """Return the test rows that have an outcome, spelled as in the training rows. None if there are none."""
+    outcome, lacking = names(keys.column)[0], asked.lacking(keys.outcome_names)
+    if outcome not in asked.columns or lacking.all():
+        return None
+    fixed = keys.fixed_trials is not None
+    for key, name in (("cluster", keys.cluster), ("trials", None if fixed else keys.trials)):
+        if name is not None and str(name) not in asked.columns:
+            raise InputError(f"dataset.{key}: {asked.name} has labels, so it needs the column {name} too.")
+    rows = asked[~lacking]
+    if lacking.any():
+        note = f"Not scored, for want of an outcome: {lacking.sum():,} of the {len(asked):,} rows of {asked.name}."
+        rows = replace(rows, notes=[*rows.notes, note])
+    if not labels or keys.trials is not None:
+        return rows
+    return replace(rows, columns={**rows.columns, outcome: respelled(rows.columns[outcome], labels)})
+
+
+def for_each_row(known: Table, labelled: Rows | None, asked: Rows) -> Table:
+    """Return columns that are `known` for the labelled rows as columns for all the asked ones, empty elsewhere."""
+    numbers = [] if labelled is None else labelled.numbers.tolist()
+    by_row = {name: dict(zip(numbers, values, strict=True)) for name, values in known.items()}
+    return {name: list(map(values.get, asked.numbers.tolist())) for name, values in by_row.items()}
 
 
 def provenance(keys: TableKeys, kind: Outcome, labels: Sequence[str], train: Rows, test: Rows | None) -> Provenance:

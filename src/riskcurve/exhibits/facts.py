@@ -45,6 +45,7 @@ def facts(cell: Cell) -> Tables:
         "cases": len(source.truth.weights),
         "own_generator": int(isinstance(source, Generated)),
         "data": _kind_of_data(source),
+        "as_in_file": source.as_in_file if source.as_in_file in cell.sizes else np.nan,
         "rows_read": source.rows_read,
         "measure": _measure(cell),
         "true_value": true_value(cell)[1],

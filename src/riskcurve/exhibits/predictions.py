@@ -4,6 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from riskcurve.estimators.base import Estimator, Training
+from riskcurve.likelihoods.grouped import GroupCases, Grouped
+from riskcurve.sets import Sets
 from riskcurve.beliefs import Belief
 from riskcurve.data import Features
 from riskcurve.distributions import Distribution
@@ -18,6 +21,9 @@ from riskcurve.types import Array, Table, Tables
 
 MOST_CLASSES = 20  # with more, their chances get no columns
 NO_ESTIMATE = "No prediction: this estimate does not exist for the training rows."
+FROM_PRIOR = "The group is new, so this is the prior's prediction."
+FROM_ALL_GROUPS = "The group is new, so this is the prediction for all the groups together."
+NO_ROWS = "No prediction: the group is new."
 
 
 def predictions(cell: Cell) -> Tables:
@@ -30,14 +36,33 @@ def predictions(cell: Cell) -> Tables:
     if isinstance(inputs, Features) and inputs.incomplete is not None and not likelihood.skips_missing_inputs:
         # The model gets stand-ins for the missing numbers, and what it makes of those rows is thrown away.
         unusable, inputs = inputs.incomplete, replace(inputs, numbers=np.nan_to_num(inputs.numbers))
+    new: Array = inputs.groups < 0 if isinstance(inputs, GroupCases) else np.zeros(rows, bool)
     shown = dict(queries.columns)
     notes, parts = shown.pop("note", [""] * rows), []
     for estimator, belief in fitted_beliefs(cell):
         answers, undefined = _answers(cell, belief.predict(inputs), belief, queries)
-        reasons = np.where(undefined & ~unusable, NO_ESTIMATE, np.array(notes, object)).tolist()
-        table = shown | _blanked(answers, unusable | undefined) | {"note": reasons}
+        reasons = np.where(undefined & ~unusable, NO_ESTIMATE, np.array(notes, object))
+        if new.any():
+            unseen, lacking = _for_new_group(cell, estimator, queries) or (answers, np.ones(rows, bool))
+            answers = {name: np.where(new, unseen[name], values).tolist() for name, values in answers.items()}
+            undefined = np.where(new, lacking, undefined)
+            own = FROM_PRIOR if estimator.uses_prior else FROM_ALL_GROUPS
+            reasons = np.where(new, np.where(lacking, NO_ROWS, own), reasons)
+        table = shown | _blanked(answers, unusable | undefined) | {"note": reasons.tolist()}
         parts.append(labelled(table, estimator=estimator.name))
     return {"predictions": stacked(parts)}
+
+
+def _for_new_group(cell: Cell, estimator: Estimator, queries: Queries) -> tuple[Table, Array] | None:
+    """Return the answers as if every row were in one more group, which has no rows. A user's function gives none."""
+    model, data = cell.source.likelihood, cell.source.data
+    assert isinstance(model, Grouped) and data is not None
+    if estimator.runs_users_code:
+        return None
+    wider = Grouped.of(model.family, [*model.schema.groups, ""], data)
+    belief = Training(wider, cell.prior, Sets.of_statistics(wider.statistics_of(data))).belief(estimator)
+    cases = replace(queries.inputs, groups=np.full(len(queries.inputs), model.width))
+    return _answers(cell, belief.predict(cases), belief, queries)
 
 
 def _answers(cell: Cell, predicted: Distribution, belief: Belief, queries: Queries) -> tuple[Table, Array]:

@@ -26,6 +26,7 @@ class Observations:
     trials: Column | int | None = None
     exposure: Column | None = None
     count: Column | None = None
+    se: Column | None = None
 
     @property
     def column(self) -> Column:
@@ -36,8 +37,19 @@ class Observations:
         """How often each row occurs, where a column says so."""
         return None if self.count is None else self._numbers(self.count, Outcome.COUNT)
 
+    @property
+    def occurring(self) -> Array:
+        """Whether each row holds an observation, which one with a count of 0 or with no trials does not."""
+        held = np.ones(len(self.outcomes[0]), bool) if self.counts is None else self.counts > 0
+        if not isinstance(self.trials, Column):
+            return held
+        return held & (self._numbers(self.trials, Outcome.COUNT) + self._numbers(self.outcomes[0], Outcome.COUNT) > 0)
+
     def suggested_likelihood(self, has_inputs: bool, success: Name | None) -> str:
+        """Return the option of `likelihood` that these columns suggest, or ask where they leave it open."""
         column = self.column
+        if self.se is not None:
+            return "gaussian_mean"
         if len(self.outcomes) > 1 and not self._whole_numbers():
             return "multivariate_gaussian"
         if self.trials is not None or self.exposure is not None:
@@ -73,19 +85,28 @@ class Observations:
         return list(texts) if in_order else in_natural_order(texts)
 
     def data(self, kind: Outcome, labels: Sequence[str], success: Name | None) -> Data:
+        """Return the rows as outcomes of this kind. For single trials, a row of totals becomes two, with counts."""
         self._check_columns(kind)
         counts = self.counts
         if kind in (Outcome.VECTOR, Outcome.TALLIES):
             each = Outcome.REAL if kind is Outcome.VECTOR else Outcome.COUNT
             return Data(np.column_stack([self._numbers(column, each) for column in self.outcomes]), None, counts)
         if self.trials is not None:
-            return self._successes(counts, pooled=kind is Outcome.BINARY)
+            return self._successes(counts, singly=kind is Outcome.BINARY)
         if kind is Outcome.BINARY or (kind is Outcome.LABEL and success is not None):
             return Data(_successes_of(self.column, labels, success).astype(int), None, counts)
         if kind is Outcome.LABEL:
             return Data(self.column.indices(labels) % len(labels), None, counts)  # the last label is <unk>
-        exposure = None if self.exposure is None else self._numbers(self.exposure, Outcome.POSITIVE)
-        return Data(self._numbers(self.outcomes[0], kind), counts=counts, sizes=exposure)
+        return Data(self._numbers(self.outcomes[0], kind), counts=counts, sizes=self.sizes)
+
+    @property
+    def sizes(self) -> Array | None:
+        """Each row's exposure, or its precision where it has a standard error."""
+        if self.se is None:
+            return None if self.exposure is None else self._numbers(self.exposure, Outcome.POSITIVE)
+        errors = self.notation.numbers(self.se)
+        self.se.refuse(errors <= 0, "is a standard error, and must be above 0. Correct it, or leave the row out.")
+        return errors**-2.0
 
     def _check_columns(self, kind: Outcome) -> None:
         if len(self.outcomes) > 1 and kind not in (Outcome.VECTOR, Outcome.TALLIES):
@@ -100,10 +121,12 @@ class Observations:
             raise InputError("binomial needs dataset.trials, a column or a number. For single trials use bernoulli.")
         if self.trials is not None and kind not in (Outcome.BINARY, Outcome.SUCCESSES):
             raise InputError("dataset.trials goes with likelihood=binomial or bernoulli. Drop it, or use one of those.")
+        if self.se is not None and kind is not Outcome.REAL:
+            raise InputError("dataset.se goes with likelihood=gaussian_mean. Drop it, or use that.")
         if self.exposure is not None and kind is not Outcome.COUNT:
             raise InputError("dataset.exposure goes with likelihood=poisson. Drop it, or use that.")
 
-    def _successes(self, counts: Array | None, pooled: bool) -> Data:
+    def _successes(self, counts: Array | None, singly: bool) -> Data:
         successes = self._numbers(self.outcomes[0], Outcome.COUNT)
         given = self._numbers(self.trials, Outcome.COUNT) if isinstance(self.trials, Column) else self.trials
         trials = np.zeros(len(successes)) + np.asarray(given)
@@ -111,8 +134,9 @@ class Observations:
         self.outcomes[0].refuse(successes > trials, "is more successes than that row has trials.")
         if not rows.weights @ trials:
             raise InputError("The trials add up to 0, so there is nothing to learn from. Check dataset.trials.")
-        if pooled:
-            return Data(np.arange(2), None, np.array([rows.weights @ (trials - successes), rows.weights @ successes]))
+        if singly:
+            each = rows.weights[:, None] * np.column_stack([trials - successes, successes])
+            return Data(np.tile([0, 1], len(rows)), counts=each.ravel())
         return rows
 
     def _numbers(self, column: Column, kind: Outcome) -> Array:

@@ -13,6 +13,7 @@ from scipy.special import fdtri
 from riskcurve.data import Data
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.numerics.special import softmax
+from riskcurve.sampling.file_groups import PosteriorGroups
 from riskcurve.sampling.observed import population
 from riskcurve.sampling.source import Source
 from riskcurve.types import Array
@@ -23,6 +24,8 @@ LARGEST_TILT = 15.0  # of one row's log weight, so that no outcome of the file b
 
 def plausible_truths(source: Source) -> Sequence[Source]:
     """Return sources at the edge of the 95% region. There are none unless a file stands for the truth."""
+    if isinstance(source, PosteriorGroups):
+        return source.at_spread_limits
     if source.data is None or not source.with_replacement or source.no_verdict or source.folds:
         return ()
     if "plausible" not in source.memo:

@@ -1,7 +1,7 @@
 """What every source of training sets provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple
 
@@ -52,6 +52,7 @@ class Source(ABC):
     folds: Sequence["Source"] = ()  # where the risk is cross-validated: each training part, with its own test rows
     clusters: Array | None = None  # rows of `data` with the same number are not independent
     all_means: int | None = None  # the size that `all` stands for, where training parts differ a little in theirs
+    as_in_file: int | None = None  # the n at which each group has the size that it has in the file
     rows_read: str = ""  # a digest of the file's rows that were used
     finer_truth: Truth | None = None  # so many cases that the floor is exact; too many to score each training set on
     no_verdict: str = ""  # why the risks cannot rank the estimators
@@ -94,10 +95,14 @@ class Source(ABC):
         """Return extreme training sets of size n, which show an infinite risk that no simulation would."""
         return None
 
+    def keeping_apart(self, sizes: Collection[int]) -> "Source":
+        """Return this source such that `all` is taken for none of these sizes, unless it means the same."""
+        return self
+
     @property
     def pool_size(self) -> int | None:
         """What `all` means among the sample sizes."""
-        return None if self.data is None else self.all_means or self.data.size
+        return None if self.data is None else self.as_in_file or self.all_means or self.data.size
 
     @property
     def test_size(self) -> float:

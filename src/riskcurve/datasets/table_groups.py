@@ -1,0 +1,220 @@
+"""A table whose groups each have a parameter of their own, as a source."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from riskcurve.caching import cached_property
+from riskcurve.data import Data, Truth
+from riskcurve.datasets.table_keys import TableKeys, names
+from riskcurve.datasets.table_rows import for_each_row, labelled_rows, observations, provenance, without_zero_counts
+from riskcurve.distributions import Point
+from riskcurve.errors import InputError, listed
+from riskcurve.likelihoods.base import Likelihood, Outcome
+from riskcurve.likelihoods.gaussian import GaussianLikelihood
+from riskcurve.likelihoods.gaussian_mean import GaussianMeanLikelihood
+from riskcurve.likelihoods.grouped import GroupCases, Grouped
+from riskcurve.reading.groups import group_column, group_names
+from riskcurve.reading.levels import respelled
+from riskcurve.reading.rows import Rows
+from riskcurve.sampling import observed
+from riskcurve.sampling.file_groups import GroupPool, PosteriorGroups, default_posterior, group_sizes, within_variance
+from riskcurve.sampling.source import Queries, Source, sizes_up_to
+from riskcurve.types import Array, Table
+
+MOST_DISTINCT = 0.9  # groups for each single trial
+MOST_ARMS = 10  # with more groups the question is what shrinking gains, and not how large a test must be
+WORK = {False: 200_000, True: 10_000}  # groups × replications, by whether the prior is learnt from each training set
+
+
+def source_with_groups(keys: TableKeys, likelihood: Likelihood, rows: Rows, asked: Rows | None) -> Source:
+    """Return the source for the groups of a file. Rows of the test file, `asked`, score them and get predictions."""
+    table = GroupedTable(keys, likelihood, without_zero_counts(keys, rows.complete(keys.required_names)))
+    test = None
+    if asked is not None:
+        asked = asked.complete(keys.group_case_names)
+        labelled = labelled_rows(keys, asked, table.labels)
+        test = None if labelled is None else without_zero_counts(keys, labelled)
+    source = table.with_posterior_truths() if test is None else table.scored_on(test)
+    facts = provenance(keys, table.kind, table.labels, table.rows, asked if test is None else test)
+    facts["notes"] += [table.meaning_of_n, *source.notes]
+    return replace(source, queries=None if asked is None else table.queries(asked, test), **facts)
+
+
+@dataclass(frozen=True, eq=False)
+class GroupedTable:
+    """The complete rows of a file, each in its group."""
+
+    keys: TableKeys
+    likelihood: Likelihood
+    rows: Rows
+
+    @property
+    def kind(self) -> Outcome:
+        """How the outcome is read. Totals of successes are read as their single trials, which n counts."""
+        binomial = self.likelihood.outcome is Outcome.SUCCESSES and self.keys.trials is not None
+        return Outcome.BINARY if binomial else self.likelihood.outcome
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """Failure and success, for an outcome that is one of those."""
+        return observations(self.keys, self.rows).labels(self.kind, self.keys.success, False)
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The groups, with the reference first."""
+        return group_names(group_column(self.rows, self.keys.group_column), names(self.keys.reference))
+
+    @cached_property
+    def data(self) -> Data:
+        """These rows, as the likelihood sees them."""
+        return self._outcomes(self.rows)
+
+    @cached_property
+    def model(self) -> Grouped:
+        """The likelihood, for each of the groups."""
+        family = self._family().bind(observed.schema_of(self.likelihood, self.data, self.labels))
+        if self.kind is Outcome.BINARY and len(self.names) > max(MOST_DISTINCT * self.data.size, 2):
+            raise InputError(
+                f"dataset.group={self.keys.group} makes {len(self.names):,} groups of {self.data.size:,} single trials, "
+                "and one trial cannot show how a group differs. Name a column that rows share, or add dataset.trials."
+            )
+        if len(self.names) < 2:
+            raise InputError(f"dataset.group finds only the group {self.names[0]}. Drop it, or name another column.")
+        return Grouped.of(family, self.names, self.data, self.keys.better == "lower")
+
+    @property
+    def meaning_of_n(self) -> str:
+        """A sentence that says what n counts."""
+        sizes, unit = group_sizes(self.model, self.data), "trials" if self.kind is Outcome.BINARY else "observations"
+        if self.keys.exposure is not None:
+            unit = f"units of {self.keys.exposure}"
+        if self.keys.se is not None:
+            unit = "estimates, as precise as the file's,"
+        span = " to ".join(dict.fromkeys(f"{size:,.10g}" for size in (sizes.min(), sizes.max())))
+        return f"n counts {unit} in each of the {len(self.names):,} groups; the file has {span}."
+
+    def with_posterior_truths(self) -> Source:
+        """Return the source whose truths are drawn from what the file says of each group."""
+        model, data, usual = self.model, self.data, self._usual_size
+        statistics = model.statistics_of(data)
+        law = default_posterior(model, statistics)
+        row_sizes = None if data.sizes is None else statistics.n[0] / np.bincount(self._groups(self.rows), data.counts)
+        typical = tuple(np.broadcast_to(value, (1, model.width))[0] for value in law.typical())
+        largest = 10 ** int(np.ceil(np.log10(usual * (20 if model.width <= MOST_ARMS else 2))))
+        sizes = sizes_up_to(largest, max(usual // 20, self._least_size), most=7 if model.learns_its_prior else 12)
+        prior = "hierarchical" if model.learns_its_prior else "weak"
+        return PosteriorGroups(
+            likelihood=model,
+            data=data,
+            law=law,
+            truth=model.truth(typical, row_sizes),
+            text=f"each from its own truth, drawn from the posterior of {self.rows.name} under the {prior} prior",
+            as_in_file=usual,
+            sizes=[*(n for n in sizes if not 0.8 * usual < n < 1.25 * usual), usual],
+            replications=self._replications,
+        )
+
+    def scored_on(self, test: Rows) -> Source:
+        """Return these rows as a pool, which the test rows of the same groups score. Each group weighs the same."""
+        model, usual, later = self.model, self._usual_size, self._outcomes(test)
+        observed.check_pool_size(self.data)
+        assert later.groups is not None
+        cases = _merged(later[later.groups >= 0])
+        if not len(cases):
+            raise InputError(f"{test.name} has none of the groups of {self.rows.name}, such as {self.names[0]}.")
+        assert cases.groups is not None
+        in_group = np.bincount(cases.groups, cases.weights)
+        truth = Truth(
+            Point(cases.outcomes),
+            inputs=GroupCases(cases.groups, cases.sizes),
+            weights=cases.weights / in_group[cases.groups] / np.count_nonzero(in_group),
+            observed=True,
+            has_density=False,
+            test_rows=cases.weights,
+        )
+        column = group_column(test, self.keys.group_column)
+        new = column[self._groups(test) < 0].texts
+        return GroupPool(
+            likelihood=model,
+            data=self.data,
+            truth=truth,
+            text=f"without replacement from each group of {self.rows.name}, and scored on {cases.size:,} later "
+            f"observations of {np.count_nonzero(in_group):,} of the groups",
+            as_in_file=usual,
+            sizes=sizes_up_to(usual, max(usual // 20, self._least_size), most=7),
+            replications=min(self._replications, observed.rounded_replications(2e6 / (len(cases) + len(self.data)))),
+            notes=[f"New in {test.name}, and so predicted but not scored: {listed(new, 8)}."] if new else [],
+        )
+
+    def queries(self, asked: Rows, labelled: Rows | None) -> Queries:
+        """Return the rows to predict, each with its group. Those that are `labelled` show their outcome."""
+        known: Table = {"actual": []} if labelled is None else self._shown(labelled)
+        shown = for_each_row(known, labelled, asked)
+        named = {"row": asked.numbers.tolist(), "group": group_column(asked, self.keys.group_column).cells()}
+        return Queries(GroupCases(self._groups(asked), observations(self.keys, asked).sizes), named | shown)
+
+    def _shown(self, rows: Rows) -> Table:
+        data = observations(self.keys, rows).data(self._row_kind, self.labels, self.keys.success)
+        outcomes = data.outcomes.tolist()
+        shown: Table = {"actual": [self.labels[i] for i in outcomes] if self._row_kind is Outcome.BINARY else outcomes}
+        if self.keys.trials is not None and data.sizes is not None:
+            shown["trials"] = data.sizes.astype(int).tolist()
+        return shown if data.counts is None else shown | {"rows": data.counts.astype(int).tolist()}
+
+    @property
+    def _row_kind(self) -> Outcome:
+        return self.kind if self.keys.trials is None else Outcome.SUCCESSES
+
+    def _groups(self, rows: Rows) -> Array:
+        """Return each row's group; -1 for one that these training rows lack."""
+        column = group_column(rows, self.keys.group_column)
+        return (column if rows is self.rows else respelled(column, self.names)).indices(self.names)
+
+    def _outcomes(self, rows: Rows) -> Data:
+        data = observations(self.keys, rows).data(self.kind, self.labels, self.keys.success)
+        data = replace(data, groups=self._groups(rows).repeat(len(data) // len(rows)))
+        return _merged(data) if self.kind is Outcome.BINARY else data
+
+    def _family(self) -> Likelihood:
+        """Return the likelihood with its sd filled in: 1 for standard errors, or else that within the groups."""
+        family = self.likelihood
+        known_sd = isinstance(family, GaussianMeanLikelihood) and family.sd is not None
+        if self.keys.se is not None:
+            if known_sd or not isinstance(family, GaussianMeanLikelihood):
+                raise InputError("dataset.se goes with likelihood=gaussian_mean, and no likelihood.sd. Drop those keys.")
+            return replace(family, sd=1.0)
+        if self.kind is not Outcome.REAL or known_sd:
+            return family
+        gaussian = GaussianLikelihood().bind(observed.schema_of(family, self.data, ()))
+        variance = within_variance(Grouped.of(gaussian, self.names).statistics_of(self.data))
+        if not variance:
+            raise InputError(
+                "No group has two different values, so noise cannot be told from real differences. "
+                "Give each row's standard error in dataset.se, or name a dataset.group that rows share."
+            )
+        return replace(family, sd=variance**0.5) if isinstance(family, GaussianMeanLikelihood) else family
+
+    @property
+    def _usual_size(self) -> int:
+        return max(round(float(np.median(group_sizes(self.model, self.data)))), 1)
+
+    @property
+    def _least_size(self) -> int:
+        """The smallest default size: one at which every estimator has a finite squared error."""
+        return 5 if self.kind is Outcome.DURATION or len(self.model.parameters) > 1 else 1
+
+    @property
+    def _replications(self) -> int:
+        affordable = WORK[self.model.learns_its_prior] / self.model.width
+        return 10_000 if affordable >= 50_000 else observed.rounded_replications(affordable)
+
+
+def _merged(data: Data) -> Data:
+    """Return equal rows of a group as one, with their count. Rows that never occur are left out."""
+    assert data.groups is not None
+    parts = [data.outcomes, data.groups] if data.sizes is None else [data.sizes, data.outcomes, data.groups]
+    order = np.lexsort(parts)
+    starts = np.flatnonzero(np.any([np.diff(part[order], prepend=np.nan) != 0 for part in parts], axis=0))
+    counts = np.add.reduceat(data.weights[order], starts)
+    return replace(data[order[starts]], counts=counts)[counts > 0]

@@ -1,0 +1,168 @@
+"""The groups of a file as sources: with truths from their posterior, or as a pool that later rows score."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count as counting
+
+import numpy as np
+from numpy.random import Generator, default_rng
+
+from riskcurve.caching import cached_property
+from riskcurve.data import Data
+from riskcurve.likelihoods.base import Outcome
+from riskcurve.likelihoods.grouped import Grouped
+from riskcurve.priors.base import Law
+from riskcurve.priors.beta import BetaPrior
+from riskcurve.sampling.groups import draw_rows, draw_statistics
+from riskcurve.sampling.observed import TWO_WAY
+from riskcurve.sampling.source import Source
+from riskcurve.sets import Batch, Sets, chunks
+from riskcurve.statistics import Spread, Statistics
+from riskcurve.types import Array
+
+SPREAD_LIMITS = (0.025, 0.975)
+FEWEST_FOR_A_VARIANCE = 4  # observations; with fewer, its posterior has no mean
+
+
+def group_sizes(model: Grouped, data: Data) -> Array:
+    """Return each group's n: its observations, or its exposure where the rows have one."""
+    assert data.groups is not None
+    each = data.sizes if model.outcome is Outcome.COUNT and data.sizes is not None else 1
+    return np.bincount(data.groups, data.weights * each, model.width)
+
+
+def default_posterior(model: Grouped, statistics: Statistics) -> Law:
+    """Return the posterior under the default prior. A group that the weak one leaves in doubt borrows from the rest."""
+    family = model.family
+    if model.learns_its_prior:
+        prior = model.hierarchical_prior()
+    else:
+        prior = (BetaPrior(1.0, 1.0) if family.outcome in TWO_WAY else family.jeffreys()) or BetaPrior(1.0, 1.0)
+        statistics = _borrowing(model, statistics)
+    assert isinstance(prior, Law)
+    return prior.update(family, statistics)
+
+
+def _borrowing(model: Grouped, statistics: Statistics) -> Statistics:
+    if model.outcome is Outcome.DURATION:
+        return model.pooled_where(statistics.total == 0, statistics)
+    if not isinstance(statistics, Spread):
+        return statistics
+    lacking = (statistics.n < FEWEST_FOR_A_VARIANCE) | (statistics.scatter == 0)
+    n = np.where(lacking, np.maximum(statistics.n, FEWEST_FOR_A_VARIANCE), statistics.n)
+    return Spread(n, statistics.mean, np.where(lacking, (n - 1) * within_variance(statistics), statistics.scatter))
+
+
+def within_variance(statistics: Spread) -> float:
+    """Return the variance within the groups, pooled over them; 0 where none has two different values."""
+    return float(statistics.scatter.sum() / max((statistics.n - 1).sum(), 1))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FileGroups(Source):
+    """A training set has n observations in each group, or at `as_in_file` as many as the group has in the file."""
+
+    likelihood: Grouped
+    data: Data
+
+    @cached_property
+    def file_sizes(self) -> Array:
+        """Each group's n in the file."""
+        return group_sizes(self.likelihood, self.data)
+
+    def keeping_apart(self, sizes: Collection[int]) -> Source:
+        if self.as_in_file is None or self.as_in_file not in sizes or np.all(self.file_sizes == self.as_in_file):
+            return self
+        return replace(self, as_in_file=next(n for n in counting(self.as_in_file) if n not in sizes))
+
+    def sample(self, n: int, rng: Generator) -> Data:
+        return next(iter(self.draw(n, rng, 1, keep_rows=True)))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PosteriorGroups(FileGroups):
+    """Each training set has its own truth, drawn from `law`. `truth` is a typical one, for where there is no set."""
+
+    law: Law
+
+    @cached_property
+    def at_spread_limits(self) -> Sequence[Source]:
+        """This source with the groups' spread at each end of its 95% range, where the prior learns that."""
+        if not self.likelihood.learns_its_prior:
+            return ()
+        return [replace(self, law=self.law.given_spread(u)) for u in SPREAD_LIMITS]
+
+    def draw(self, n: int, rng: Generator, count: int, keep_rows: bool = False) -> Sets:
+        model, cases = self.likelihood, self.truth.inputs
+        values = self.law.sample(rng, (count, model.width))
+        truth = model.truth(values, None if cases is None else cases.sizes)
+        if keep_rows:
+            groups, sizes = self._layout(n)
+            return Sets.of_rows([draw_rows(model, values, groups, rng, count, sizes)], model.statistics, truth)
+        totals = self.whole.statistics.n[0]
+        sizes = totals if n == self.as_in_file else n * (totals / self.file_sizes)
+        return Sets.of_statistics(draw_statistics(model, values, sizes, rng, count), truth)
+
+    def rows_drawn(self, n: int, keep_rows: bool = False) -> int:
+        if not keep_rows:
+            return 0
+        return self.data.size if n == self.as_in_file else n * self.likelihood.width
+
+    def _layout(self, n: int) -> tuple[Array, Array | None]:
+        """Return the group of each row of a training set, and its exposure or precision if rows have one."""
+        if n == self.as_in_file:
+            rows = one_by_one(self.data)
+            assert rows.groups is not None
+            return rows.groups, rows.sizes
+        groups = np.arange(self.likelihood.width).repeat(n)
+        return groups, None if self.data.sizes is None else (self.whole.statistics.n[0] / self.file_sizes)[groups]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class GroupPool(FileGroups):
+    """A training set takes n of each group's observations without replacement, or all where the group has fewer."""
+
+    with_replacement = False
+
+    def only_set(self, n: int) -> Sets | None:
+        return self.whole if n == self.as_in_file else None if n else self.draw(0, default_rng(0), 1, keep_rows=True)
+
+    def batches(self, n: int, rng: Generator, count: int) -> Iterator[Batch]:
+        taken = self.file_sizes if n == self.as_in_file else np.minimum(self.file_sizes, n)
+        take = self._trials if self.likelihood.outcome in TWO_WAY else self._exposures if self._exposed else self._rows
+        return (take(taken, rng, size) for size in chunks(count, self.rows_drawn(n)))
+
+    def rows_drawn(self, n: int, keep_rows: bool = False) -> int:
+        return 2 * self.likelihood.width if self.likelihood.outcome in TWO_WAY or self._exposed else self.data.size
+
+    @property
+    def _exposed(self) -> bool:
+        return self.likelihood.outcome is Outcome.COUNT and self.data.sizes is not None
+
+    def _trials(self, taken: Array, rng: Generator, count: int) -> Batch:
+        width, (trials, successes) = self.likelihood.width, (part[0].astype(int) for part in self.whole.statistics)
+        drawn = rng.hypergeometric(successes, trials - successes, taken.astype(int), (count, width))
+        table = Data(np.arange(2).repeat(width), groups=np.tile(np.arange(width), 2))
+        return Batch(table, np.tile(np.arange(2 * width), (count, 1)), np.hstack([taken - drawn, drawn]))
+
+    def _exposures(self, taken: Array, rng: Generator, count: int) -> Batch:
+        """Part of an exposure holds each of its events with a chance that is its share."""
+        width, events = self.likelihood.width, self.whole.statistics.total[0].astype(int)
+        drawn = rng.binomial(events, taken / self.file_sizes, (count, width))
+        table = Data(drawn.ravel(), sizes=np.tile(taken, count), groups=np.tile(np.arange(width), count))
+        return Batch.end_to_end(table, count)
+
+    def _rows(self, taken: Array, rng: Generator, count: int) -> Batch:
+        table = one_by_one(self.data)
+        assert table.groups is not None
+        shuffled = np.argsort(table.groups + rng.random((count, len(table))) / 2, axis=1)
+        in_order = np.sort(table.groups)
+        rank = np.arange(len(table)) - np.searchsorted(in_order, in_order)
+        return Batch(table, shuffled[:, rank < taken[in_order]])
+
+
+def one_by_one(data: Data) -> Data:
+    """Return the data with a row for each observation."""
+    if data.counts is None:
+        return data
+    return replace(data, counts=None)[np.arange(len(data)).repeat(data.counts.astype(int))]
