@@ -36,7 +36,9 @@ def test_totals_rows_and_counts_are_the_same_data():
         write("a.csv", text)
         result = run(f"{command} dataset.reference='\"1.0\"' sample_sizes=all replications=20 estimator=bayes")
         fit = result.estimates[result.estimates.estimator == "bayes"]
-        assert dict(zip(fit.parameter, fit.estimate, strict=True)) == pytest.approx({"p[1.0]": 31 / 42, "p[007]": 1 / 3})
+        assert dict(zip(fit.parameter, fit.estimate, strict=True)) == pytest.approx(
+            {"p[1.0]": 31 / 42, "p[007]": 1 / 3}
+        )
         assert fit.parameter.iloc[0] == "p[1.0]"
         risks.append(result.results.risk.tolist())
     assert risks[0] == risks[1] == risks[2]

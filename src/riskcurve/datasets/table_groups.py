@@ -76,8 +76,9 @@ class GroupedTable:
         family = self._family().bind(observed.schema_of(self.likelihood, self.data, self.labels))
         if self.kind is Outcome.BINARY and len(self.names) > max(MOST_DISTINCT * self.data.size, 2):
             raise InputError(
-                f"dataset.group={self.keys.group} makes {len(self.names):,} groups of {self.data.size:,} single trials, "
-                "and one trial cannot show how a group differs. Name a column that rows share, or add dataset.trials."
+                f"dataset.group={self.keys.group} makes {len(self.names):,} groups of {self.data.size:,} single "
+                "trials, and one trial cannot show how a group differs. Name a column that rows share, or add "
+                "dataset.trials."
             )
         if len(self.names) < 2:
             raise InputError(f"dataset.group finds only the group {self.names[0]}. Drop it, or name another column.")
@@ -182,7 +183,9 @@ class GroupedTable:
         known_sd = isinstance(family, GaussianMeanLikelihood) and family.sd is not None
         if self.keys.se is not None:
             if known_sd or not isinstance(family, GaussianMeanLikelihood):
-                raise InputError("dataset.se goes with likelihood=gaussian_mean, and no likelihood.sd. Drop those keys.")
+                raise InputError(
+                    "dataset.se goes with likelihood=gaussian_mean, and no likelihood.sd. Drop those keys."
+                )
             return replace(family, sd=1.0)
         if self.kind is not Outcome.REAL or known_sd:
             return family

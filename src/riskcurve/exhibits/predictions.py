@@ -4,18 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from riskcurve.estimators.base import Estimator, Training
-from riskcurve.likelihoods.grouped import GroupCases, Grouped
-from riskcurve.sets import Sets
 from riskcurve.beliefs import Belief
 from riskcurve.data import Features
 from riskcurve.distributions import Distribution
+from riskcurve.estimators.base import Estimator, Training
 from riskcurve.exhibits.estimates import fitted_beliefs, with_interval
 from riskcurve.likelihoods.base import Outcome
+from riskcurve.likelihoods.grouped import GroupCases, Grouped
 from riskcurve.losses.decision import Choice, ZeroOne
 from riskcurve.numerics.search import pick
 from riskcurve.risk.cell import Cell
 from riskcurve.sampling.source import Queries
+from riskcurve.sets import Sets
 from riskcurve.tables import height, is_text, labelled, stacked
 from riskcurve.types import Array, Table, Tables
 

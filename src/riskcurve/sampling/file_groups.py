@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count as counting
+from math import ceil
 
 import numpy as np
 from numpy.random import Generator, default_rng
@@ -13,9 +14,9 @@ from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.grouped import Grouped
 from riskcurve.priors.base import Law
 from riskcurve.priors.beta import BetaPrior
-from riskcurve.sampling.groups import draw_rows, draw_statistics
+from riskcurve.sampling.groups import KnownGroups, draw_rows, draw_statistics
 from riskcurve.sampling.observed import TWO_WAY
-from riskcurve.sampling.source import Source
+from riskcurve.sampling.source import Probes, Source
 from riskcurve.sets import Batch, Sets, chunks
 from riskcurve.statistics import Spread, Statistics
 from riskcurve.types import Array
@@ -90,7 +91,7 @@ class PosteriorGroups(FileGroups):
         """This source with the groups' spread at each end of its 95% range, where the prior learns that."""
         if not self.likelihood.learns_its_prior:
             return ()
-        return [replace(self, law=self.law.given_spread(u)) for u in SPREAD_LIMITS]
+        return [replace(self, law=self.law.given_spread(u)) for u in SPREAD_LIMITS]  # type: ignore[attr-defined]
 
     def draw(self, n: int, rng: Generator, count: int, keep_rows: bool = False) -> Sets:
         model, cases = self.likelihood, self.truth.inputs
@@ -107,6 +108,11 @@ class PosteriorGroups(FileGroups):
         if not keep_rows:
             return 0
         return self.data.size if n == self.as_in_file else n * self.likelihood.width
+
+    def probes(self, n: int) -> Probes | None:
+        """Return extreme samples from the typical truth. Of the file's sizes, the smallest has the heaviest tail."""
+        typical = KnownGroups(likelihood=self.likelihood, process=self.likelihood, truth=self.truth, text=self.text)
+        return typical.probes(ceil(self.file_sizes.min()) if n == self.as_in_file else n)
 
     def _layout(self, n: int) -> tuple[Array, Array | None]:
         """Return the group of each row of a training set, and its exposure or precision if rows have one."""
