@@ -50,7 +50,8 @@ class Study:
                 if each.swept:
                     error.args = (f"{error} (In the cell {described(each.swept)}.)",)
                 raise
-            config |= {"sample_sizes": cell.sizes, "replications": cell.replications}
+            sizes = ["all" if n == cell.source.as_in_file else n for n in cell.sizes]
+            config |= {"sample_sizes": sizes, "replications": cell.replications}
             complete.append(CellConfig(each.swept, config, each.notes))
             hashes |= {_data_name(config, key): digest for key, digest in cell.source.hashes.items()}
         return cls(complete, builder, hashes, shlex.join(["riskcurve", *words]))
