@@ -10,6 +10,8 @@ from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.scalar import ScalarFamily
 from riskcurve.numerics.special import stacked
 from riskcurve.priors.beta import BetaPrior, ElicitedBeta
+from riskcurve.priors.groups.prior import BetaGroupPrior
+from riskcurve.priors.hierarchical import HierarchicalPrior
 from riskcurve.statistics import Totals
 from riskcurve.types import Array, Parameters, Real
 
@@ -18,7 +20,7 @@ class BernoulliLikelihood(ScalarFamily):
     outcome = Outcome.BINARY
     parameters = ("p",)
     bounds = (0.0, 1.0)
-    priors = (ElicitedBeta, BetaPrior)
+    priors = (ElicitedBeta, BetaPrior, HierarchicalPrior)
     default_prior, weak_prior, default_dataset = "beta_2_3", "beta", "coin"
 
     def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
@@ -39,6 +41,9 @@ class BernoulliLikelihood(ScalarFamily):
     def log_kernel(self, parameter: Real, statistics: Totals) -> Array:
         successes, failures = self.exponents(statistics)
         return xlogy(successes, parameter) + xlog1py(failures, -parameter)
+
+    def group_prior(self) -> BetaGroupPrior:
+        return BetaGroupPrior()
 
     def jeffreys(self) -> BetaPrior:
         return BetaPrior(0.5, 0.5)

@@ -9,6 +9,8 @@ from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.scalar import ScalarFamily
 from riskcurve.numerics.special import stacked
 from riskcurve.priors.gamma import GammaPrior
+from riskcurve.priors.groups.prior import GammaGroupPrior
+from riskcurve.priors.hierarchical import HierarchicalPrior
 from riskcurve.statistics import Totals
 from riskcurve.types import Array, Parameters, Real
 
@@ -17,7 +19,7 @@ class ExponentialLikelihood(ScalarFamily):
     outcome = Outcome.DURATION
     parameters = ("rate",)
     bounds = (0.0, np.inf)
-    priors = (GammaPrior,)
+    priors = (GammaPrior, HierarchicalPrior)
     default_prior, default_dataset = "gamma", "lifetimes"
 
     def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
@@ -34,6 +36,9 @@ class ExponentialLikelihood(ScalarFamily):
 
     def exponents(self, statistics: Totals) -> tuple[Array, Array]:
         return statistics.n, statistics.total
+
+    def group_prior(self) -> GammaGroupPrior:
+        return GammaGroupPrior()
 
     def jeffreys(self) -> GammaPrior:
         return GammaPrior(0.0, 0.0)

@@ -14,6 +14,7 @@ from riskcurve.caching import cached_property
 from riskcurve.data import Data
 from riskcurve.distributions import Distribution, Normal, Point
 from riskcurve.distributions.normal import Symmetric
+from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood
 from riskcurve.priors.base import Law, Prior
 from riskcurve.statistics import Continuum, Listing, Statistics, taken
@@ -67,6 +68,10 @@ class Family(Likelihood):
 
     def jeffreys(self) -> Prior | None:
         return None
+
+    def group_prior(self) -> Law:
+        """Return the hierarchical prior over groups of this family, whose statistics are (training sets, groups)."""
+        raise InputError(f"prior=hierarchical is not defined for groups of {self.describe()}. Use another prior.")
 
     def confidence_limit(self, statistics: Statistics, index: int, u: float) -> Array:
         """Return one end of the MLE's interval for a parameter, or NaN where the data give none.

@@ -13,6 +13,8 @@ from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.family import Family
 from riskcurve.numerics.quadrature import chi_square_rule, normal_rule, product_rule
 from riskcurve.numerics.special import stacked
+from riskcurve.priors.groups.prior import SharedVarianceGroupPrior
+from riskcurve.priors.hierarchical import HierarchicalPrior
 from riskcurve.priors.jeffreys import JeffreysPrior
 from riskcurve.priors.normal_inverse_gamma import NormalInverseGammaPrior
 from riskcurve.statistics import Listing, Spread, Statistics
@@ -22,7 +24,7 @@ from riskcurve.types import Array, Parameters, Shape
 class GaussianLikelihood(Family):
     outcome = Outcome.REAL
     parameters = ("mean", "variance")
-    priors = (NormalInverseGammaPrior, JeffreysPrior)
+    priors = (NormalInverseGammaPrior, JeffreysPrior, HierarchicalPrior)
     default_prior, default_dataset = "normal_inverse_gamma", "normal"
 
     def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
@@ -52,6 +54,9 @@ class GaussianLikelihood(Family):
     def standard_error(self, index: int, parameters: Parameters, statistics: Spread) -> Array:
         variance = parameters[1]
         return np.sqrt((2 * variance**2 if index else variance) / statistics.n)
+
+    def group_prior(self) -> SharedVarianceGroupPrior:
+        return SharedVarianceGroupPrior()
 
     def jeffreys(self) -> NormalInverseGammaPrior:
         return NormalInverseGammaPrior(0.0, 0.0, -0.5, 0.0)

@@ -11,6 +11,8 @@ from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.scalar import ScalarFamily
 from riskcurve.numerics.special import stacked
+from riskcurve.priors.groups.prior import NormalGroupPrior
+from riskcurve.priors.hierarchical import HierarchicalPrior
 from riskcurve.priors.normal import NormalPrior
 from riskcurve.statistics import Totals
 from riskcurve.types import Array, Parameters, Positive, Real
@@ -23,7 +25,7 @@ class GaussianMeanLikelihood(ScalarFamily):
     outcome = Outcome.REAL
     parameters = ("mean",)
     bounds = (-np.inf, np.inf)
-    priors = (NormalPrior,)
+    priors = (NormalPrior, HierarchicalPrior)
     default_prior, default_dataset = "normal", "normal"
 
     def bind(self, schema: Schema) -> Self:
@@ -40,12 +42,16 @@ class GaussianMeanLikelihood(ScalarFamily):
         assert self.sd, "bind the likelihood, or give its sd"
         return self.sd
 
-    def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
-        return Normal(parameters[0], self.noise)
+    def distribution(self, parameters: Parameters, sizes: Any = None) -> Normal:
+        return Normal(parameters[0], self.noise if sizes is None else self.noise / np.sqrt(sizes))
+
+    def summarize(self, sample: Array, weights: Array | None = None, sizes: Array | None = None) -> Totals:
+        """Return the totals, in which a row of size k counts as the mean of k observations."""
+        return super().summarize(sample if sizes is None else sample * sizes, weights, sizes)
 
     def compound(self, law: Distribution, sizes: Any) -> Distribution:
         if isinstance(law, Normal):
-            return Normal(law.centre, np.hypot(law.sd, self.noise))
+            return Normal(law.centre, np.hypot(law.sd, self.distribution((0.0,), sizes).sd))
         return super().compound(law, sizes)
 
     def from_mean(self, mean: Array) -> Array:
@@ -56,8 +62,11 @@ class GaussianMeanLikelihood(ScalarFamily):
 
     def log_kernel(self, parameter: Real, statistics: Totals) -> Array:
         # Centred on the sample's mean, as the natural form cancels badly far from 0.
-        gap = parameter - statistics.total / np.maximum(statistics.n, 1)
+        gap = parameter - statistics.total / np.where(statistics.n > 0, statistics.n, 1)
         return -statistics.n * gap**2 / (2 * self.noise**2)
+
+    def group_prior(self) -> NormalGroupPrior:
+        return NormalGroupPrior()
 
     def jeffreys(self) -> NormalPrior:
         return NormalPrior(0.0, np.inf)

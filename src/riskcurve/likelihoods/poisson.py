@@ -10,6 +10,8 @@ from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.scalar import ScalarFamily
 from riskcurve.numerics.special import stacked
 from riskcurve.priors.gamma import GammaPrior
+from riskcurve.priors.groups.prior import GammaGroupPrior
+from riskcurve.priors.hierarchical import HierarchicalPrior
 from riskcurve.statistics import Totals
 from riskcurve.types import Array, Parameters, Real
 
@@ -18,7 +20,7 @@ class PoissonLikelihood(ScalarFamily):
     outcome = Outcome.COUNT
     parameters = ("rate",)
     bounds = (0.0, np.inf)
-    priors = (GammaPrior,)
+    priors = (GammaPrior, HierarchicalPrior)
     default_prior, default_dataset = "gamma", "arrivals"
 
     def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
@@ -40,6 +42,9 @@ class PoissonLikelihood(ScalarFamily):
 
     def log_kernel(self, parameter: Real, statistics: Totals) -> Array:
         return xlogy(statistics.total, parameter) - statistics.n * parameter
+
+    def group_prior(self) -> GammaGroupPrior:
+        return GammaGroupPrior()
 
     def jeffreys(self) -> GammaPrior:
         return GammaPrior(0.5, 0.0)

@@ -10,6 +10,7 @@ from scipy.special import ndtr
 from riskcurve.distributions import Distribution, Finite, Mixture
 from riskcurve.distributions.base import LEAST_CHANCE
 from riskcurve.distributions.counts import Counts
+from riskcurve.distributions.mixture import GridMixture
 from riskcurve.likelihoods.family import Family
 from riskcurve.priors.base import Law, Prior
 from riskcurve.priors.density import DensityPrior
@@ -51,6 +52,8 @@ class ScalarFamily(Family):
 
     def compound(self, law: Distribution, sizes: Any) -> Distribution:
         """The next outcome when the parameter has the distribution `law`."""
+        if isinstance(law, GridMixture):
+            return Mixture(law.weights, self.compound(law.parts, None if sizes is None else sizes[..., None]))
         if isinstance(law, Mixture) and not isinstance(law.parts, Distribution):
             return Mixture(law.weights, [self.compound(part, sizes) for part in law.parts])
         points, weights = (np.moveaxis(part, 0, -1) for part in law.nodes())

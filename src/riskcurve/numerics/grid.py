@@ -72,3 +72,11 @@ class GridPosterior:
         place = (running[..., :-1] < u).sum(axis=-1)
         beyond = (pick(running, place) - u) / pick(self.weights, place)
         return pick(self.points, place) + self.step * (0.5 - beyond)
+
+    def smooth_quantiles(self, row: int, levels: Array) -> Array:
+        """Return many quantiles of one posterior, whose density is interpolated between the points by sincs."""
+        size = self.points.shape[-1]
+        edges = np.linspace(-0.5, size - 0.5, 16 * size + 1)
+        density = np.sinc((edges[1:, None] + edges[:-1, None]) / 2 - np.arange(size)) @ self.weights[row]
+        running = np.maximum.accumulate(np.append(0, density.cumsum()))
+        return self.points[row, 0] + self.step[row] * np.interp(levels * running[-1], running, edges)
