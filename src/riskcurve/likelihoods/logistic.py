@@ -9,12 +9,17 @@ import numpy as np
 from riskcurve.beliefs import Belief, Posterior
 from riskcurve.caching import cached_property
 from riskcurve.data import Data
+from riskcurve.errors import InputError
 from riskcurve.likelihoods.classifier import Classifier
 from riskcurve.likelihoods.design import Design
 from riskcurve.likelihoods.logistic_beliefs import LaplacePosterior, Layout, PointWeights, TruePosterior
+from riskcurve.likelihoods.logistic_hierarchy import SHARE, CentredDesign, LearntPosterior, Strengths
 from riskcurve.likelihoods.solvers.logistic import DenseFit, DiagonalPrior, Fit, SparseFit
+from riskcurve.likelihoods.solvers.strength import RoughFit
+from riskcurve.priors.base import Prior
 from riskcurve.priors.gaussian_weights import GaussianWeightsPrior
-from riskcurve.priors.logistic_weights import LogisticWeightsPrior
+from riskcurve.priors.hierarchical import HierarchicalPrior
+from riskcurve.priors.logistic_weights import LearntWeightsPrior, LogisticWeightsPrior
 from riskcurve.types import Array
 
 MOST_DENSE_WEIGHTS = 300  # above this, Newton-CG on sparse inputs and a diagonal Laplace approximation
@@ -36,7 +41,7 @@ class LogisticLikelihood(Classifier):
 
     contexts: list[str] | None = None
 
-    priors = (GaussianWeightsPrior, LogisticWeightsPrior)
+    priors = (GaussianWeightsPrior, LogisticWeightsPrior, HierarchicalPrior)
     default_prior, weak_prior, default_dataset = "logistic_weights", "logistic_weights", "blobs"
     keyed_priors = ("gaussian_weights", "standardized_weights")
     default_precision = 1.0
@@ -65,6 +70,24 @@ class LogisticLikelihood(Classifier):
     def true_posterior_in_reach(self) -> bool:
         """Whether there are few enough weights for expectation propagation."""
         return self.dense if self.classes <= FEW_CLASSES else self.weight_count <= MOST_WEIGHTS_OF_MANY_CLASSES
+
+    @property
+    def learns_its_prior(self) -> bool:
+        """It does wherever Laplace's approximation need not stand in."""
+        return self.true_posterior_in_reach
+
+    def hierarchical_prior(self) -> Prior:
+        """Return the prior that learns its strength, which takes each fit's whole curvature."""
+        if not self.dense:
+            raise InputError(
+                f"prior=hierarchical takes up to {MOST_DENSE_WEIGHTS} logistic weights, and this model has "
+                f"{self.weight_count:,}. Use fewer inputs, or sweep prior.precision with prior=logistic_weights."
+            )
+        return LearntWeightsPrior()
+
+    def range_of(self, parameter: str) -> tuple[float, float]:
+        """Only the share explained is bounded."""
+        return (0, 1) if parameter == SHARE else super().range_of(parameter)
 
     @property
     def terms(self) -> Mapping[str, str]:
@@ -101,8 +124,12 @@ class LogisticLikelihood(Classifier):
         flat = np.zeros((1, self.design.size))
         return PointWeights(self.layout, self._fit(statistics, DiagonalPrior(flat, flat)))
 
-    def posterior(self, prior: GaussianWeightsPrior | LogisticWeightsPrior, statistics: Rows) -> Posterior:
+    def posterior(
+        self, prior: GaussianWeightsPrior | LogisticWeightsPrior | LearntWeightsPrior, statistics: Rows
+    ) -> Posterior:
         """The posterior under a prior of the config."""
+        if isinstance(prior, LearntWeightsPrior):
+            return self._learn(prior, statistics)
         scales = np.ones(self.design.size) if prior.standardize else self.design.raw_scales
         precision = (prior.precision or self.default_precision) * scales[None] ** 2
         precision[:, 0] = prior.constant_precision
@@ -114,6 +141,26 @@ class LogisticLikelihood(Classifier):
         if isinstance(fit, DenseFit) and self.true_posterior_in_reach:
             return TruePosterior(self.layout, fit)
         return LaplacePosterior(self.layout, fit)
+
+    def log_evidence(self, posterior: LaplacePosterior | TruePosterior | LearntPosterior, data: Data) -> float:
+        """The log marginal likelihood of the labels, given the inputs."""
+        return posterior.log_evidence().item()
+
+    @cached_property
+    def _centred(self) -> CentredDesign:
+        return CentredDesign(self.schema.inputs, self.schema.counts)
+
+    def _learn(self, prior: LearntWeightsPrior, rows: Rows) -> LearntPosterior:
+        design = self._centred
+        inputs = len(design.centre) + len(design.level_columns) + bool(len(design.pool.vocabulary))
+
+        def prior_at(log_g: Array) -> DiagonalPrior:
+            precision = prior.precisions(log_g, inputs, design.size)
+            return DiagonalPrior(precision, np.zeros_like(precision))
+
+        fit = RoughFit(rows.design - design.shift, rows.labels, rows.weights, self.classes, prior_at(np.zeros(1)))
+        layout = Layout(design, self.labels, dense=True)
+        return LearntPosterior(layout, Strengths(fit, prior_at), self.true_posterior_in_reach)
 
     def _fit(self, rows: Rows, prior: DiagonalPrior) -> Fit:
         if self.dense:

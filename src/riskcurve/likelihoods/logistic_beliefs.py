@@ -96,6 +96,10 @@ class LaplacePosterior(PointWeights, Posterior):
         """It is its own approximation."""
         return self
 
+    def log_evidence(self) -> Array:
+        """The log marginal likelihood of each training set, in nats; NaN for flat constants or a large model."""
+        return self.fit.laplace_log_evidence if isinstance(self.fit, DenseFit) else np.full(1, np.nan)
+
     def predict(self, inputs: Any = None) -> Distribution:
         """Each pair of classes by MacKay's probit approximation: its gap shrinks as its variance grows."""
         design = self.layout.rows(inputs)
@@ -113,6 +117,7 @@ class TruePosterior(PointWeights, Posterior):
     """The posterior by expectation propagation, with importance weights where it is skewed."""
 
     fit: DenseFit
+    draws: int = DRAWS
 
     def mode(self) -> Belief:
         """The MAP estimate."""
@@ -151,7 +156,7 @@ class TruePosterior(PointWeights, Posterior):
         return pose(self.fit)
 
     def _draws(self, index: int) -> Draws | None:
-        return correct_skew(self._problem, self._solution[0], index)
+        return correct_skew(self._problem, self._solution[0], index, self.draws)
 
     def _contrasts(self, fit: DenseFit, offsets: Array) -> Distribution:
         (mean, covariance), matrix = self._solution[0], self.layout.to_terms(class_basis(fit.classes))
@@ -160,9 +165,10 @@ class TruePosterior(PointWeights, Posterior):
         skewed = {i: draws for i in range(len(mean)) if (draws := self._draws(i))}
         if not skewed:
             return Normal(centre, sd)
-        centres, shares = centre[..., None].repeat(DRAWS, axis=-1), np.full((len(mean), 1, 1, DRAWS), 1 / DRAWS)
+        centres = centre[..., None].repeat(self.draws, axis=-1)
+        shares = np.full((len(mean), 1, 1, self.draws), 1 / self.draws)
         for i, draws in skewed.items():
-            centres[i] = matrix @ draws.weights.reshape(DRAWS, -1).T + offsets[i, ..., None]
+            centres[i] = matrix @ draws.weights.reshape(self.draws, -1).T + offsets[i, ..., None]
             shares[i], sd[i] = draws.shares, KERNEL * sd[i]
         return Mixture(shares, Normal(centres, sd[..., None]))
 

@@ -14,6 +14,8 @@ from riskcurve.likelihoods.design import Design
 from riskcurve.likelihoods.logistic import LogisticLikelihood, Rows
 from riskcurve.likelihoods.logistic_beliefs import LaplacePosterior, TruePosterior
 from riskcurve.likelihoods.solvers.logistic import DiagonalPrior
+from riskcurve.priors.gaussian_weights import GaussianWeightsPrior
+from riskcurve.priors.logistic_weights import LogisticWeightsPrior
 from riskcurve.priors.recalibration import RecalibrationPrior
 from riskcurve.types import Array
 
@@ -49,7 +51,7 @@ class LogitDesign(Design):
 class RecalibrationLikelihood(LogisticLikelihood):
     """Logistic regression on the logit of a given chance, with every prior centred on leaving that as it is."""
 
-    priors = (RecalibrationPrior, *LogisticLikelihood.priors)  # type: ignore[assignment]
+    priors = (RecalibrationPrior, GaussianWeightsPrior, LogisticWeightsPrior)  # type: ignore[assignment]
     default_prior, weak_prior, default_dataset = "recalibration", "recalibration", "table"
 
     def bind(self, schema: Schema) -> Self:
@@ -63,6 +65,11 @@ class RecalibrationLikelihood(LogisticLikelihood):
     def describe(self) -> str:
         """Say what it is in a phrase for the report."""
         return f"logistic recalibration of {self.schema.inputs.number_names[0]}, centred on leaving it as it is"
+
+    @property
+    def learns_its_prior(self) -> bool:
+        """One slope is too few to learn a strength from."""
+        return False
 
     @cached_property
     def design(self) -> Design:

@@ -1,9 +1,14 @@
-"""The default prior of logistic regression, which is proper on the constants too."""
+"""The default priors of logistic regression, which are proper on the constants too."""
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from riskcurve.priors.base import Prior, shown
-from riskcurve.types import Positive
+from riskcurve.types import Array, Positive
+
+CONSTANT_SD = 2.5
+NOISE_VARIANCE = np.pi**2 / 3
 
 
 @dataclass(frozen=True)
@@ -14,7 +19,7 @@ class LogisticWeightsPrior(Prior):
     """
 
     precision: Positive = 1.0
-    constant_sd: Positive = 2.5
+    constant_sd: Positive = CONSTANT_SD
     standardize: bool = True
     default_likelihood = "logistic"
 
@@ -32,3 +37,27 @@ class LogisticWeightsPrior(Prior):
     def from_pool(self) -> bool:
         """The inputs' centre is always that of the pool."""
         return True
+
+
+@dataclass(frozen=True)
+class LearntWeightsPrior(Prior):
+    """What `prior=hierarchical` is for logistic regression.
+
+    With d inputs, weights are N(0, g π² / 3d), where π²/3 is the variance of the logistic noise. The share explained,
+    g / (1 + g), is uniform, and the score at the inputs' centre is N(0, 2.5²).
+    """
+
+    def describe(self) -> str:
+        """Say what it is in a phrase for the report."""
+        return "normal weights of standardised inputs with a strength learnt from each training set"
+
+    @property
+    def from_pool(self) -> bool:
+        """The inputs' centre and scale are those of the pool."""
+        return True
+
+    def precisions(self, log_g: Array, inputs: int, columns: int) -> Array:
+        """Return the precision of the constant and of each weight, shaped (strengths, columns)."""
+        precision = np.outer(max(inputs, 1) * np.exp(-log_g) / NOISE_VARIANCE, np.ones(columns))
+        precision[:, 0] = CONSTANT_SD**-2
+        return precision

@@ -56,17 +56,17 @@ class Draws(NamedTuple):
         return weights
 
 
-def correct_skew(problem: Problem, normal: NormalWeights, index: int) -> Draws | None:
-    """Draws from the posterior of the training set at `index`, or None where its normal is the better guide."""
+def correct_skew(problem: Problem, normal: NormalWeights, index: int, count: int) -> Draws | None:
+    """Return `count` draws for the training set at `index`, or None where its normal is the better guide."""
     problem, size = taken(problem, index), normal.covariance.shape[-1]
     if size > MOST_WEIGHTS or np.count_nonzero(problem.counts) > MOST_ROWS:
         return None
     spread = taken(normal, [index]).scores(problem.design[problem.counts > 0]).covariance
     if matrices.diagonal(spread).max(initial=0) < max(WIDE, size):
         return None
-    points, shares = lattice_rule(size, DRAWS // 2)
+    points, shares = lattice_rule(size, count // 2)
     flat = normal.mean[index].ravel() + points @ matrices.cholesky(normal.covariance[index]).T
-    draws = Draws(flat.reshape(DRAWS, *normal.mean.shape[1:]), shares)
+    draws = Draws(flat.reshape(count, *normal.mean.shape[1:]), shares)
     log_prior = ((problem.prior.shift - flat @ problem.prior.precision / 2) * flat).sum(axis=1)
     shares = softmax(np.log(shares) + log_prior + draws.log_likelihood(problem) + (points**2).sum(axis=1) / 2)
     if not 1 / (shares @ shares) >= EFFECTIVE_DRAWS * size:

@@ -32,6 +32,7 @@ class Fit(newton.Objective):
     counts: Array
     classes: int
     prior: DiagonalPrior
+    start: Array | None = None  # where the search begins, if not at the prior's mean
     last: dict[str, Array] = field(default_factory=dict)  # the latest probabilities, which `step` reuses
 
     @property
@@ -69,7 +70,7 @@ class Fit(newton.Objective):
         weights, exists = self.prior_mean, (self.counts.sum(axis=1) > 0) | self.prior.precision.all(axis=1)
         if not exists.any() or (not self.prior.precision.any() and self.plainly_separable()):
             return weights, np.zeros_like(exists)
-        weights, step = newton.minimize(self, weights, self.tolerance)
+        weights, step = newton.minimize(self, weights if self.start is None else self.start, self.tolerance)
         if self.prior.precision.any():
             return weights, exists
         # On separable data the likelihood stops rising, but the scores never stop moving.
@@ -126,6 +127,13 @@ class DenseFit(Fit):
         """Among the weights whose free columns sum to 0 over the classes, as the fitted ones do."""
         self.value(self.solution[0])
         return np.linalg.inv(newton.damped(self._hessian() + self._shift)) - self._shift
+
+    @property
+    def laplace_log_evidence(self) -> Array:
+        """Laplace's approximation of the log marginal likelihood; NaN under an improper prior."""
+        precision = np.where(self.prior.precision > 0, self.prior.precision, np.nan)
+        height = self.solution[0].shape[-1] * np.log(precision).sum(axis=1) / 2 - self.value(self.solution[0])
+        return height - np.linalg.slogdet(self._hessian())[1] / 2
 
     def contrasts(self, matrix: Array) -> tuple[Array, Array]:
         """The estimate and standard error of each row of `matrix` times the weights; NaN where the data leave it open.
