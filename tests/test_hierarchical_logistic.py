@@ -43,7 +43,7 @@ def standardised(data, pool):
 class Sampled:
     """Quasi-random draws from the prior as it is defined, weighed by the likelihood. `x` is centred already."""
 
-    def __init__(self, x, labels, inputs, power=15):
+    def __init__(self, x, labels, inputs, power=16):
         classes = labels.max() + 1
         rows = 1 if classes == 2 else classes
         points = stats.qmc.Sobol(1 + rows * (1 + x.shape[1]), seed=0).random(2**power)
@@ -67,7 +67,7 @@ class Sampled:
 
 
 @pytest.mark.parametrize(
-    ("classes", "n", "dimensions", "separation"), [(2, 10, 3, 1), (2, 12, 1, 5), (2, 30, 2, 0), (3, 9, 1, 3)]
+    ("classes", "n", "dimensions", "separation"), [(2, 10, 3, 1), (2, 12, 1, 5), (2, 30, 2, 0), (3, 6, 1, 2)]
 )
 def test_bayes_averages_the_true_posterior_over_the_strength(classes, n, dimensions, separation):
     train, test = (clouds(size, classes, dimensions, separation, seed) for seed, size in enumerate([n, 24]))
@@ -77,7 +77,7 @@ def test_bayes_averages_the_true_posterior_over_the_strength(classes, n, dimensi
     own = np.arange(len(test)), test.outcomes
     assert np.log(found[own]).mean() == pytest.approx(np.log(truth[own]).mean(), rel=0.02)
     assert np.abs(found - truth).max() < 0.012
-    assert posterior.log_evidence()[0] == pytest.approx(exact.log_evidence, abs=0.1)
+    assert posterior.log_evidence()[0] == pytest.approx(exact.log_evidence, abs=0.05)
     _, (names, share) = posterior.marginals()
     assert names == ["share_explained"] and share.mean.item() == pytest.approx(exact.mass @ exact.share, abs=0.01)
     for level in (0.025, 0.975):
@@ -109,6 +109,7 @@ def test_a_file_gets_it_by_default_with_centred_indicators_that_count_as_one_inp
     scores = exact.weights[:, 1, :1] + exact.weights[:, 1, 1:] @ (np.eye(3) - indicators.mean(axis=0)).T
     contrasts = scores - scores[:, :1] * [0, 1, 1]
     listed = run(f"{ALL} dataset.inputs=[arm] estimator=bayes", data=table, test=table).estimates
+    listed = listed[listed.estimator == "bayes"]
     assert listed.parameter.tolist() == ["w[0]", "w[1]", "w[2]", "share_explained"]
     np.testing.assert_allclose(listed.estimate[:3], exact.mass @ contrasts, rtol=0.04)
     np.testing.assert_allclose(listed.lower[1:3], [exact.quantile(each, 0.025) for each in contrasts.T[1:]], rtol=0.1)

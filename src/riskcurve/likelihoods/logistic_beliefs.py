@@ -117,7 +117,6 @@ class TruePosterior(PointWeights, Posterior):
     """The posterior by expectation propagation, with importance weights where it is skewed."""
 
     fit: DenseFit
-    draws: int = DRAWS
 
     def mode(self) -> Belief:
         """The MAP estimate."""
@@ -129,7 +128,11 @@ class TruePosterior(PointWeights, Posterior):
 
     def log_evidence(self) -> Array:
         """The log marginal likelihood of each training set, in nats; NaN where the constants are flat."""
-        return self._solution[1]
+        evidence = self._solution[1].copy()
+        for i in np.flatnonzero(np.isfinite(evidence)).tolist():
+            if draws := self._draws(i):
+                evidence[i] = draws.log_evidence
+        return evidence
 
     def predict(self, inputs: Any = None) -> Distribution:
         """The chance of each class, averaged over the posterior."""
@@ -156,7 +159,7 @@ class TruePosterior(PointWeights, Posterior):
         return pose(self.fit)
 
     def _draws(self, index: int) -> Draws | None:
-        return correct_skew(self._problem, self._solution[0], index, self.draws)
+        return correct_skew(self._problem, self._solution[0], index)
 
     def _contrasts(self, fit: DenseFit, offsets: Array) -> Distribution:
         (mean, covariance), matrix = self._solution[0], self.layout.to_terms(class_basis(fit.classes))
@@ -165,10 +168,10 @@ class TruePosterior(PointWeights, Posterior):
         skewed = {i: draws for i in range(len(mean)) if (draws := self._draws(i))}
         if not skewed:
             return Normal(centre, sd)
-        centres = centre[..., None].repeat(self.draws, axis=-1)
-        shares = np.full((len(mean), 1, 1, self.draws), 1 / self.draws)
+        centres = centre[..., None].repeat(DRAWS, axis=-1)
+        shares = np.full((len(mean), 1, 1, DRAWS), 1 / DRAWS)
         for i, draws in skewed.items():
-            centres[i] = matrix @ draws.weights.reshape(self.draws, -1).T + offsets[i, ..., None]
+            centres[i] = matrix @ draws.weights.reshape(DRAWS, -1).T + offsets[i, ..., None]
             shares[i], sd[i] = draws.shares, KERNEL * sd[i]
         return Mixture(shares, Normal(centres, sd[..., None]))
 

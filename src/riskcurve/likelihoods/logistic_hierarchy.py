@@ -20,8 +20,7 @@ from riskcurve.types import Array
 
 SHARE = "share_explained"
 GRID_POINTS = 96
-SCORES, WEIGHTS = np.polynomial.hermite_e.hermegauss(5)
-DRAWS_OF_A_PART = 1024
+SCORES, WEIGHTS = np.polynomial.hermite_e.hermegauss(4)
 
 
 class CentredDesign(Design):
@@ -168,7 +167,7 @@ class LearntPosterior(Posterior):
     @cached_property
     def _parts(self) -> list[TruePosterior | LaplacePosterior]:
         if self.true_parts:
-            return [TruePosterior(self.layout, fit, DRAWS_OF_A_PART) for fit in self.strengths.fits]
+            return [TruePosterior(self.layout, fit) for fit in self.strengths.fits]
         return [LaplacePosterior(self.layout, fit) for fit in self.strengths.fits]
 
     @cached_property

@@ -9,9 +9,9 @@ import numpy as np
 
 from riskcurve.likelihoods.solvers.propagation import NormalWeights, Problem
 from riskcurve.likelihoods.solvers.rules import WIDE, blocks, lattice_rule
-from riskcurve.likelihoods.solvers.sites import class_basis
+from riskcurve.likelihoods.solvers.sites import Sites, class_basis
 from riskcurve.numerics import matrices
-from riskcurve.numerics.special import softmax
+from riskcurve.numerics.special import log_sum_exp, softmax
 from riskcurve.statistics import taken
 from riskcurve.types import Array
 
@@ -25,6 +25,7 @@ class Draws(NamedTuple):
 
     weights: Array  # (draws, columns, scores)
     shares: Array
+    log_evidence: float = np.nan  # it means nothing where the prior is improper
 
     def mean_chances(self, design: Array, offsets: Array) -> Array:
         """The expected chance of each class, in single precision, which is ample beside the draws' own error."""
@@ -56,19 +57,29 @@ class Draws(NamedTuple):
         return weights
 
 
-def correct_skew(problem: Problem, normal: NormalWeights, index: int, count: int) -> Draws | None:
-    """Return `count` draws for the training set at `index`, or None where its normal is the better guide."""
+def correct_skew(problem: Problem, normal: NormalWeights, index: int) -> Draws | None:
+    """Draws from the posterior of the training set at `index`, or None where its normal is the better guide."""
     problem, size = taken(problem, index), normal.covariance.shape[-1]
     if size > MOST_WEIGHTS or np.count_nonzero(problem.counts) > MOST_ROWS:
         return None
     spread = taken(normal, [index]).scores(problem.design[problem.counts > 0]).covariance
     if matrices.diagonal(spread).max(initial=0) < max(WIDE, size):
         return None
-    points, shares = lattice_rule(size, count // 2)
-    flat = normal.mean[index].ravel() + points @ matrices.cholesky(normal.covariance[index]).T
-    draws = Draws(flat.reshape(count, *normal.mean.shape[1:]), shares)
-    log_prior = ((problem.prior.shift - flat @ problem.prior.precision / 2) * flat).sum(axis=1)
-    shares = softmax(np.log(shares) + log_prior + draws.log_likelihood(problem) + (points**2).sum(axis=1) / 2)
+    points, shares = lattice_rule(size, DRAWS // 2)
+    root = matrices.cholesky(normal.covariance[index])
+    flat = normal.mean[index].ravel() + points @ root.T
+    draws = Draws(flat.reshape(DRAWS, *normal.mean.shape[1:]), shares)
+    log_proposal = -(points**2).sum(axis=1) / 2 - np.log(matrices.diagonal(root)).sum()
+    logs = np.log(shares) + _log_prior(problem.prior, flat) + draws.log_likelihood(problem) - log_proposal
+    shares = softmax(logs)
     if not 1 / (shares @ shares) >= EFFECTIVE_DRAWS * size:
         return None
-    return Draws(draws.weights, shares)
+    return Draws(draws.weights, shares, float(log_sum_exp(logs)))
+
+
+def _log_prior(prior: Sites, weights: Array) -> Array:
+    """The log density at each row of weights, without the powers of 2π, which the proposal's cancel."""
+    precision = matrices.diagonal(prior.precision)
+    proper = precision > 0
+    constant = (np.log(precision[proper]) - prior.shift[proper] ** 2 / precision[proper]).sum() / 2
+    return ((prior.shift - weights @ prior.precision / 2) * weights).sum(axis=1) + constant
