@@ -107,6 +107,10 @@ class Likelihood(ABC):
         """The work of one fit for each number in its statistics, where a closed form is 1."""
         return 1
 
+    def work_of_a_set(self, pool: Data, cases: int) -> float:
+        """Return the work of fitting and scoring a typical training set of a pool, where scoring one number is 1."""
+        return cases * max(len(self.labels), 1) + self.cost * len(pool) if self.takes_inputs else cases
+
     @property
     def width(self) -> int:
         """The numbers in one training set's statistics."""

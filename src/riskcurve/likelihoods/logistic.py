@@ -103,6 +103,13 @@ class LogisticLikelihood(Classifier):
     def cost(self) -> int:
         return 30
 
+    def work_of_a_set(self, pool: Data, cases: int) -> float:
+        """Learning the prior takes some twenty fits. The numbers are from timings of 2 to 4 classes."""
+        if not self.learns_its_prior:
+            return super().work_of_a_set(pool, cases)
+        rows = min(len(pool), pool.size / 8)  # the mean of the default sizes that are drawn many times
+        return (self.classes - 1) * (16_000 + rows * (120 + 3 * self.weight_count) + 50 * cases)
+
     @property
     def width(self) -> int:
         return self.weight_count**2 if self.dense else 10**9  # sparse sets are fitted one at a time

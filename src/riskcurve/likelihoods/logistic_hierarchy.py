@@ -34,9 +34,9 @@ class CentredDesign(Design):
         return shift
 
     @property
-    def to_raw(self) -> Array:
-        """The matrix from these weights to those of the raw inputs."""
-        matrix = super().to_raw
+    def to_terms(self) -> Array:
+        """The matrix from these weights to the coefficients of `terms`, whose intercept takes in the shift."""
+        matrix = super().to_terms
         matrix[0] -= self.shift
         return matrix
 

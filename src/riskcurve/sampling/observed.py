@@ -121,10 +121,7 @@ def pool(model: Likelihood, data: Data, truth: Truth, name: str, **more: Any) ->
     check_pool_size(data)
     assert truth.test_rows is not None
     data = data if model.takes_inputs else merged(data)
-    work = (
-        len(truth.weights) * max(len(model.labels) * model.takes_inputs, 1)
-        + model.cost * len(data) * model.takes_inputs
-    )
+    work = model.work_of_a_set(data, len(truth.weights))
     more.setdefault(
         "sizes", sizes_up_to(data.size, smallest=min(5, data.size // 4) if data.size < 5000 else 50, most=9)
     )
