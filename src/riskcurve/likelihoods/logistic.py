@@ -13,7 +13,8 @@ from riskcurve.errors import InputError
 from riskcurve.likelihoods.classifier import Classifier
 from riskcurve.likelihoods.design import Design
 from riskcurve.likelihoods.logistic_beliefs import LaplacePosterior, Layout, PointWeights, TruePosterior
-from riskcurve.likelihoods.logistic_hierarchy import SHARE, CentredDesign, LearntPosterior, Strengths
+from riskcurve.likelihoods.logistic_hierarchy import CentredDesign, LearntPosterior, Strengths
+from riskcurve.likelihoods.regression_hierarchical import SHARE_EXPLAINED
 from riskcurve.likelihoods.solvers.logistic import DenseFit, DiagonalPrior, Fit, SparseFit
 from riskcurve.likelihoods.solvers.strength import RoughFit
 from riskcurve.priors.base import Prior
@@ -87,7 +88,7 @@ class LogisticLikelihood(Classifier):
 
     def range_of(self, parameter: str) -> tuple[float, float]:
         """Only the share explained is bounded."""
-        return (0, 1) if parameter == SHARE else super().range_of(parameter)
+        return (0, 1) if parameter == SHARE_EXPLAINED else super().range_of(parameter)
 
     @property
     def terms(self) -> Mapping[str, str]:

@@ -12,13 +12,13 @@ from riskcurve.data import Features
 from riskcurve.distributions import Categorical, Distribution, Mixture
 from riskcurve.likelihoods.design import Design
 from riskcurve.likelihoods.logistic_beliefs import LaplacePosterior, Layout, PointWeights, TruePosterior
+from riskcurve.likelihoods.regression_hierarchical import SHARE_EXPLAINED, ShareExplained
 from riskcurve.likelihoods.solvers.logistic import DenseFit, DiagonalPrior
 from riskcurve.likelihoods.solvers.strength import RUNGS, Ladder, RoughFit, interpolate
 from riskcurve.numerics.grid import GridPosterior
 from riskcurve.numerics.special import log_sum_exp, softmax, stacked
 from riskcurve.types import Array
 
-SHARE = "share_explained"
 GRID_POINTS = 96
 SCORES, WEIGHTS = np.polynomial.hermite_e.hermegauss(4)
 
@@ -84,31 +84,6 @@ class Strengths:
 
 
 @dataclass(frozen=True, eq=False)
-class Share:
-    """The posterior of the share explained, g / (1 + g)."""
-
-    log_g: GridPosterior
-
-    @property
-    def mean(self) -> Array:
-        """Its posterior mean."""
-        return (self.log_g.weights * expit(self.log_g.points)).sum(axis=-1, keepdims=True)
-
-    def quantile(self, u: float) -> Array:
-        """Return its posterior quantile."""
-        return expit(self.log_g.quantile(u))[:, None]
-
-
-class ModalShare(Share):
-    """The share explained at the mode of log g, with the posterior's intervals."""
-
-    @property
-    def mean(self) -> Array:
-        """The share at that mode."""
-        return expit(self.log_g.mode)[:, None]
-
-
-@dataclass(frozen=True, eq=False)
 class LearntMode(PointWeights):
     """The weights' mode at the most probable log g."""
 
@@ -117,7 +92,7 @@ class LearntMode(PointWeights):
     def marginals(self) -> Marginals:
         """The weights, and then the strength."""
         yield from super().marginals()
-        yield [SHARE], ModalShare(self.log_g)
+        yield [SHARE_EXPLAINED], ShareExplained(expit(self.log_g.mode)[:, None], self.log_g)
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,8 +127,8 @@ class LearntPosterior(Posterior):
 
     def predict(self, inputs: Features | None = None) -> Distribution:
         """The chance of each class, averaged over the weights and the strength."""
-        shares = self._shares.T[..., None, None]
-        return Categorical(sum(shares[i] * part.predict(inputs).mean for i, part in enumerate(self._parts)))
+        chances = [part.predict(inputs).mean for part in self._parts]
+        return Categorical(np.einsum("rp,prnk->rnk", self._shares, chances))
 
     def parameter(self, name: str, inputs: Features | None = None) -> Distribution:
         """`w` is the listed contrasts, shaped (training sets, 1, contrasts)."""
@@ -162,7 +137,8 @@ class LearntPosterior(Posterior):
     def marginals(self) -> Marginals:
         """The weights, and then the strength."""
         yield list(self.layout.terms), self.parameter("w")
-        yield [SHARE], Share(self._log_g)
+        share = np.vecdot(self._log_g.weights, expit(self._log_g.points))
+        yield [SHARE_EXPLAINED], ShareExplained(share[:, None], self._log_g)
 
     @cached_property
     def _parts(self) -> list[TruePosterior | LaplacePosterior]:

@@ -31,7 +31,8 @@ class Ladder:
     @classmethod
     def climb(cls, fit: RoughFit, prior_at: Callable[[Array], DiagonalPrior]) -> "Ladder":
         """Fit from the strongest prior to the weakest, each time starting from the mode before."""
-        modes, evidences = [], []
+        modes: list[Array] = []
+        evidences = []
         for rung in RUNGS:
             fit = replace(fit, prior=prior_at(rung[None]), start=modes[-1] if modes else None)
             modes.append(fit.solution[0])
