@@ -33,6 +33,11 @@ ANSWERS = {
         [0.88626, 0.96721, 0.99363],
     ),
     "minimax_coin": (lambda r: risks(r, estimator="minimax", n=16).risk, [1 / 100] * 6),
+    "stein": (  # James and Stein's risk is 1 - 6.4 E[1 / X], where X is a noncentral χ²(10, 10)
+        lambda r: [*at(r, 1).risk[["mle", "james_stein", "pooled"]].round(1), at(r, 1).risk["bayes"] < 0.8],
+        [1, 0.6, 1.1, True],
+    ),
+    "ab_test": (lambda r: at(r, 500).error_rate, [0.15608] * 3 + [0.5]),
     "good_turing": (lambda r: [at(r, 300).risk.idxmin()], ["good_turing"]),
     "firth": (lambda r: [at(r, 20).p_undefined["firth"], at(r, 40).risk.idxmin()], [0, "firth"]),
     "contamination": (

@@ -129,6 +129,9 @@ class Grouped(Likelihood):
         return GroupPoints(self, points, ~empty)
 
     def posterior(self, prior: Law, statistics: Statistics) -> "GroupPosterior":
+        """An improper prior predicts nothing for a group without rows, which then borrows all the others'."""
+        if not prior.proper:
+            statistics = self.pooled_where(statistics.n == 0, statistics)
         return GroupPosterior(self, FamilyPosterior(self.family, prior, statistics))
 
     def pooled_where(self, groups: Array, statistics: Statistics) -> Statistics:
