@@ -7,6 +7,7 @@ from helpers import PLUG_IN, catalogue, run
 from riskcurve import InputError
 
 OPTIONS = catalogue()
+GROUPS = OPTIONS.kind("dataset", "groups")
 PAIRS = [
     (likelihood, prior)
     for likelihood in OPTIONS.composer.options("likelihood")
@@ -36,3 +37,16 @@ def test_sound_numbers_or_a_reason(likelihood, prior):
         assert np.isfinite(bayes.finite_risk) or likelihood == "noisy_channel", loss  # a word beyond reach
     needed = {"squared"} if likelihood == "multivariate_gaussian" else {"squared", "zero_one", "reject"}
     assert not refused & (needed if likelihood != "geometric" else needed | {"log", "kl", "interval"})
+
+
+@pytest.mark.parametrize("likelihood", OPTIONS.those("likelihood", GROUPS.fits))
+def test_every_loss_on_groups(likelihood):
+    has_labels = likelihood in ("bernoulli", "binomial")
+    losses = [loss for loss in OPTIONS.composer.options("loss") if has_labels or loss != "code_length"]
+    table = run(
+        f"-m dataset=groups dataset.values=[0.3,0.5,0.6] likelihood={likelihood} loss={','.join(losses)} "
+        "sample_sizes=[0,12] method=monte_carlo replications=10"
+    ).results
+    assert len(table) == 8 * len(losses) and table.risk.isna().tolist() == (table.p_undefined == 1).tolist()
+    assert not (table.risk < table.floor - 1e-7).any()
+    assert np.isfinite(table.query("estimator == 'bayes' and n == 12").risk).all()

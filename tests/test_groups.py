@@ -80,7 +80,7 @@ def test_the_pick_of_two_is_that_of_listing_every_pair(values, better):
     )
     pairs = np.outer(*(stats.binom.pmf(range(10), 9, p) for p in sorted(values)))
     wrong = np.tril(pairs, -1).sum() + np.trace(pairs) / 2
-    exact = table.drop("pooled")
+    exact = table.drop("pooled", level=0)
     assert (exact.method == "exact").all() and exact.error_rate.tolist() == pytest.approx([wrong] * 3, rel=1e-9)
     assert exact.risk.tolist() == pytest.approx([wrong * np.ptp(values)] * 3, rel=1e-9)
     assert table.error_rate["pooled", 9] == 0.5
@@ -139,7 +139,7 @@ def test_one_group_makes_the_risk_infinite(method):
 )
 def test_a_function_that_recomputes_the_mle_scores_as_it_does(words):
     table = rows(f"dataset=groups dataset.values=[0.2,0.5,0.4] {OWN}.{words} sample_sizes=[6] replications=30")
-    own = table.drop("mle").iloc[0]
+    own = table.drop("mle", level=0).iloc[0]
     assert own.p_undefined == 0 and own.risk > 0 and own.delta == pytest.approx(0, abs=1e-12)
 
 
