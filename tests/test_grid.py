@@ -24,6 +24,8 @@ def test_sound_numbers_or_a_reason(likelihood, prior):
         words = (
             f"likelihood={likelihood} prior={prior} loss={loss} sample_sizes=[0,12] method=monte_carlo replications=10"
         )
+        if prior == "hierarchical" and GROUPS.fits(OPTIONS.kind("likelihood", likelihood)):
+            words += " dataset=groups dataset.values=[0.3,0.5,0.6,0.4,0.7] estimator=[mle,map,bayes]"
         try:
             table = run(f"--config-dir '{PLUG_IN}' {words}").results
         except InputError as error:

@@ -10,9 +10,11 @@ from scipy import stats
 from riskcurve import InputError
 from riskcurve.data import Data, Schema
 from riskcurve.distributions import Normal
+from riskcurve.likelihoods.bernoulli import BernoulliLikelihood
 from riskcurve.likelihoods.gaussian import GaussianLikelihood
 from riskcurve.likelihoods.grouped import GroupCases, Grouped
 from riskcurve.likelihoods.poisson import PoissonLikelihood
+from riskcurve.priors.beta import BetaPrior
 from riskcurve.priors.gamma import GammaPrior
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")  # as a run does, for 0/0
@@ -64,6 +66,24 @@ def test_a_group_without_rows_gets_the_prior_or_else_the_pooled_prediction(prior
     assert estimate.mean[0] == pytest.approx([1, 4, np.nan], nan_ok=True)
     expected = [new_rate, 2 * (prior.shape + 8) / (prior.rate + 2)]
     assert posterior.defined.all() and posterior.predict(cases).mean[0, :2] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("family", [PoissonLikelihood(), GaussianLikelihood()])
+def test_a_learnt_prior_is_not_learnt_again_from_the_test_cases(family):
+    model = grouped(family, "ABCDE")
+    data = Data(np.array([0, 2, 5, 3, 9, 14, 1, 1]), groups=np.arange(4).repeat(2))
+    posterior = model.posterior(model.hierarchical_prior(), model.statistics_of(data))
+    asked = np.array([2, 2, 2, 4, 0])
+    for belief in (posterior, posterior.mode()):
+        expected = belief.predict().log_density(3)[:, asked]
+        assert belief.predict(GroupCases(asked)).log_density(3) == pytest.approx(expected)
+
+
+def test_map_under_a_flat_prior_predicts_for_a_new_group():
+    model = grouped(BernoulliLikelihood())
+    statistics = model.statistics_of(Data(np.array([1, 0, 0, 0]), groups=np.array([0, 0, 1, 1])))
+    mode = model.posterior(BetaPrior(1.0, 1.0), statistics).mode()
+    assert mode.defined.all() and mode.predict().mean[0] == pytest.approx([0.5, 0, 0.25])
 
 
 def test_the_prior_is_learnt_from_five_groups_with_an_event():

@@ -1,7 +1,7 @@
 """Groups that each have their own parameters of one family. They lie on the cases axis."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from riskcurve.beliefs import Belief, Estimate, Marginals, Posterior
 from riskcurve.caching import cached_property
 from riskcurve.data import Data, Truth
 from riskcurve.distributions import Distribution, Point
+from riskcurve.distributions.mixture import GridMixture
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.likelihoods.bernoulli import BernoulliLikelihood
@@ -18,7 +19,9 @@ from riskcurve.likelihoods.family import Family, FamilyBelief, FamilyPosterior, 
 from riskcurve.likelihoods.gaussian import GaussianLikelihood
 from riskcurve.likelihoods.gaussian_mean import GaussianMeanLikelihood
 from riskcurve.likelihoods.poisson import PoissonLikelihood
+from riskcurve.likelihoods.scalar import ScalarFamily
 from riskcurve.priors.base import Law, Prior
+from riskcurve.priors.groups.prior import GroupPrior
 from riskcurve.priors.hierarchical import HierarchicalPrior
 from riskcurve.statistics import Spread, Statistics, Totals, mapped, taken
 from riskcurve.types import Array, Parameters
@@ -93,7 +96,7 @@ class Grouped(Likelihood):
                 f"prior=hierarchical cannot learn how Gaussian groups differ from fewer than {FEWEST_GAUSSIAN} of "
                 "them. Use prior=jeffreys."
             )
-        return self.family.group_prior()  # type: ignore[attr-defined,unused-ignore]
+        return self.family.group_prior()
 
     def range_of(self, parameter: str) -> tuple[float, float]:
         return self.family.range_of(parameter.partition("[")[0])
@@ -130,9 +133,11 @@ class Grouped(Likelihood):
 
     def posterior(self, prior: Law, statistics: Statistics) -> "GroupPosterior":
         """An improper prior predicts nothing for a group without rows, which then borrows all the others'."""
-        if not prior.proper:
-            statistics = self.pooled_where(statistics.n == 0, statistics)
-        return GroupPosterior(self, FamilyPosterior(self.family, prior, statistics))
+        if isinstance(prior, GroupPrior):
+            return LearntPosterior(self, FamilyPosterior(self.family, prior, statistics))
+        lacking = (statistics.n == 0) & ~prior.proper
+        each = FamilyPosterior(self.family, prior, self.pooled_where(lacking, statistics))
+        return GroupPosterior(self, each, ~lacking)
 
     def pooled_where(self, groups: Array, statistics: Statistics) -> Statistics:
         """Return the statistics, with the pooled ones for the groups that are flagged."""
@@ -180,11 +185,12 @@ class GroupBelief(Belief):
 
     model: Grouped
     each: FamilyBelief
+    own: Array | bool = True  # false for a group that borrows the pooled statistics
 
     @property
     def exists(self) -> Array:
         """Whether each group has an estimate of its own, shaped (training sets, groups)."""
-        return np.atleast_2d(self.each.defined)
+        return np.atleast_2d(self.each.defined) & self.own
 
     @property
     def defined(self) -> Array:
@@ -215,11 +221,6 @@ class GroupPoints(GroupBelief):
     """One value of the parameters for each group."""
 
     each: PointBelief
-    own: Array | bool = True  # whether each group's value is an estimate of its own
-
-    @property
-    def exists(self) -> Array:
-        return super().exists & self.own
 
     def predict(self, inputs: GroupCases | None = None) -> Distribution:
         return predicted_at(self.model.family, self.each.values, inputs)
@@ -237,10 +238,36 @@ class GroupPosterior(GroupBelief, Posterior):
         return self.each.law
 
     def mode(self) -> GroupPoints:
-        return GroupPoints(self.model, self.each.mode())
+        """A flat prior has no mode for a group without rows, which then borrows all the others'."""
+        points = self.each.mode()
+        lacking = (self.each.statistics.n == 0) & ~points.defined
+        if lacking.any():
+            points = replace(self.each, statistics=self.model.pooled_where(lacking, self.each.statistics)).mode()
+        return GroupPoints(self.model, points, ~lacking & self.own)
 
     def predict(self, inputs: GroupCases | None = None) -> Distribution:
-        if inputs is None:
-            return self.each.predict()
-        statistics = taken(self.each.statistics, (slice(None), inputs.groups))
-        return replace(self.each, statistics=statistics).predict(inputs.sizes)
+        return self.each.predict() if inputs is None else self._predict_at(inputs)
+
+    def _predict_at(self, cases: GroupCases) -> Distribution:
+        statistics = taken(self.each.statistics, (slice(None), cases.groups))
+        return replace(self.each, statistics=statistics).predict(cases.sizes)
+
+
+class LearntPosterior(GroupPosterior):
+    """The posterior under the hierarchical prior, in which what is believed of one group rests on them all."""
+
+    def mode(self) -> GroupPoints:
+        return GroupPoints(self.model, self.each.mode())
+
+    def _predict_at(self, cases: GroupCases) -> Distribution:
+        family = self.model.family
+        if isinstance(family, ScalarFamily):
+            return family.compound(_of_groups(self.law.marginal(), cases.groups), cases.sizes)
+        return _of_groups(self.each.predict(), cases.groups)
+
+
+def _of_groups(mixture: Distribution, groups: Array) -> Distribution:
+    """Return a mixture over a grid for these groups, which may repeat."""
+    assert isinstance(mixture, GridMixture) and is_dataclass(mixture.parts)
+    columns = np.broadcast_arrays(*(vars(mixture.parts)[each.name] for each in fields(mixture.parts)))
+    return replace(mixture, parts=type(mixture.parts)(*(column[:, groups] for column in columns)))
