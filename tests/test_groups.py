@@ -12,7 +12,8 @@ from riskcurve.data import Data, Schema
 from riskcurve.distributions import Normal
 from riskcurve.likelihoods.bernoulli import BernoulliLikelihood
 from riskcurve.likelihoods.gaussian import GaussianLikelihood
-from riskcurve.likelihoods.grouped import GroupCases, Grouped
+from riskcurve.likelihoods.group_beliefs import GroupCases
+from riskcurve.likelihoods.grouped import Grouped
 from riskcurve.likelihoods.poisson import PoissonLikelihood
 from riskcurve.priors.beta import BetaPrior
 from riskcurve.priors.gamma import GammaPrior
@@ -107,7 +108,9 @@ def test_the_pick_of_two_is_that_of_listing_every_pair(values, better):
 
 
 def test_the_pick_is_exact_in_a_huge_test():
-    words = "dataset=groups dataset.values=[0.1,0.1001] loss=selection estimator=bayes method=exact sample_sizes=[20000000]"
+    words = (
+        "dataset=groups dataset.values=[0.1,0.1001] loss=selection estimator=bayes method=exact sample_sizes=[20000000]"
+    )
     normal = stats.norm.cdf(-1e-4 / np.sqrt((0.09 + 0.1001 * 0.8999) / 2e7))
     assert rows(words).error_rate.tolist() == pytest.approx([normal] * 2, rel=1e-4)
 

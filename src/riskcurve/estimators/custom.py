@@ -16,7 +16,8 @@ from riskcurve.estimators.base import Estimator, Problem, Reads, Training
 from riskcurve.estimators.stated import Stated, StatedGroups, StatedParameters, StatedWeights
 from riskcurve.likelihoods.categorical import CategoricalLikelihood
 from riskcurve.likelihoods.family import Family
-from riskcurve.likelihoods.grouped import GroupCases, Grouped
+from riskcurve.likelihoods.group_beliefs import GroupCases
+from riskcurve.likelihoods.grouped import Grouped
 from riskcurve.likelihoods.none import NoLikelihood
 from riskcurve.likelihoods.scalar import ScalarFamily
 from riskcurve.likelihoods.terms import Terms

@@ -13,7 +13,8 @@ from riskcurve.estimators.answers import DOUBT, Answers
 from riskcurve.estimators.arguments import stacks
 from riskcurve.likelihoods.classifier import ClassChances
 from riskcurve.likelihoods.family import Family
-from riskcurve.likelihoods.grouped import GroupCases, Grouped, predicted_at
+from riskcurve.likelihoods.group_beliefs import GroupCases, predicted_at
+from riskcurve.likelihoods.grouped import Grouped
 from riskcurve.likelihoods.ranges import outside_range
 from riskcurve.likelihoods.regression import Regression
 from riskcurve.likelihoods.terms import Terms
