@@ -192,3 +192,10 @@ def test_holding_the_spread_lower_pools_more():
     assert np.ptp(low.marginal().mean) < np.ptp(law.marginal().mean) < np.ptp(high.marginal().mean)
     assert high.sample(rng, (5000, 4))[0].mean(axis=0) == pytest.approx(high.marginal().mean[0], abs=0.01)
     assert low.spread.mean == pytest.approx(law.spread.quantile(0.05), rel=0.1)
+
+
+def test_the_mean_wait_after_one_event_is_finite():
+    waits = np.array(EXAMPLES[8][2])
+    predicted = posterior(*EXAMPLES[8]).predict().mean[0]
+    assert np.isfinite(predicted).all()
+    assert (predicted.argsort() == waits.argsort()).all()
