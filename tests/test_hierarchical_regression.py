@@ -74,6 +74,11 @@ def test_tight_data_give_least_squares(noise):
     assert (abs(found.estimate["map"].to_numpy() - found.estimate["mle"].to_numpy()) < 0.02 * width.T + 1e-12).all()
 
 
+def test_equal_outcomes_have_no_share_explained():
+    found = run(f"{LINEAR} sample_sizes=all dataset.test_share=0", data=plants(0, 9).assign(y=3.3)).estimates
+    np.testing.assert_allclose(found.upper[found.estimator == "bayes"], [3.3, 0, 0, 0, 0, np.nan], atol=1e-12)
+
+
 def test_a_count_is_so_many_rows():
     frame = plants(0, 8).assign(times=[1, 5, 2, 1, 1, 3, 1, 9])
     words = "dataset.column=y dataset.inputs=[a] likelihood=polynomial likelihood.degree=3"

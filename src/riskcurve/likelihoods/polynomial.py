@@ -49,8 +49,8 @@ class PolynomialLikelihood(Regression):
     @cached_property
     def slope_scales(self) -> Array:
         """Each Chebyshev polynomial is an input, as the powers themselves would depend on the origin."""
-        columns = Features.of_numbers(self.basis(self.schema.inputs)[1:].T, self.term_names[1:])
-        design = Design(columns, self.schema.counts)
+        columns = self.basis(self.schema.inputs)[1:].T.round(9)  # on two values of x, some vary only by rounding
+        design = Design(Features.of_numbers(columns, self.term_names[1:]), self.schema.counts)
         return design.scale * np.sqrt(design.input_count)
 
     def fill_basis(self, inputs: Features, columns: Array) -> None:

@@ -35,14 +35,20 @@ class LearntSlopesPrior(Prior):
 
 @dataclass(frozen=True, eq=False)
 class ShareExplained:
-    """An estimate of g / (1 + g), with the posterior's intervals."""
+    """An estimate of g / (1 + g), with the posterior's intervals. Equal outcomes have no variance to explain."""
 
-    mean: Array
+    value: Array
     strength: GridPosterior
+    exists: Array
+
+    @property
+    def mean(self) -> Array:
+        """The estimate."""
+        return np.where(self.exists, self.value, np.nan)
 
     def quantile(self, u: float) -> Array:
         """Return the posterior's quantile."""
-        return expit(self.strength.quantile(u))[:, None]
+        return np.where(self.exists, expit(self.strength.quantile(u))[:, None], np.nan)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +93,8 @@ class HierarchicalPosterior(Fit, Posterior):
         yield self.weight_names, self._along(self.model.to_terms.T)
         if self.model.size > 1:
             fine = self.path.strength(FINE_GRID_POINTS)
-            yield [SHARE_EXPLAINED], ShareExplained(np.vecdot(fine.weights, expit(fine.points))[:, None], fine)
+            mean = np.vecdot(fine.weights, expit(fine.points))[:, None]
+            yield [SHARE_EXPLAINED], ShareExplained(mean, fine, self.path.varies)
 
     @cached_property
     def _few_strengths(self) -> tuple[Array, Array]:
@@ -155,4 +162,5 @@ class Ridge(Curve):
     def marginals(self) -> Marginals:
         yield from super().marginals()
         if self.model.size > 1:
-            yield [SHARE_EXPLAINED], ShareExplained(self.g / (1 + self.g), self.path.strength(FINE_GRID_POINTS))
+            fine = self.path.strength(FINE_GRID_POINTS)
+            yield [SHARE_EXPLAINED], ShareExplained(self.g / (1 + self.g), fine, self.path.varies)

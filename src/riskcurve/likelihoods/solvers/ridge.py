@@ -63,11 +63,15 @@ class RidgePath:
         return self.n >= (1 if self.noise_sd else 2)
 
     @cached_property
+    def varies(self) -> Array:
+        """Whether the outcomes differ at all."""
+        return (self.residual > 0) | self.projected.any(axis=1, keepdims=True)
+
+    @cached_property
     def exact(self) -> Array:
         """Whether the fit is so perfect that the posterior piles up at no noise, which gives least squares."""
         spare = self.n - 1 - (self.singular > 0).sum(axis=1, keepdims=True)
-        level = ~self.projected.any(axis=1, keepdims=True)
-        return (self.residual == 0) & ((spare >= 2) | level) & (self.noise_sd is None)
+        return (self.residual == 0) & ((spare >= 2) | ~self.varies) & (self.noise_sd is None)
 
     def strength(self, size: int) -> GridPosterior:
         """Return the posterior of log g on a grid of so many points."""
