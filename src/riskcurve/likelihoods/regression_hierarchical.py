@@ -39,7 +39,7 @@ class ShareExplained:
 
     value: Array
     strength: GridPosterior
-    exists: Array
+    exists: Array | bool = True
 
     @property
     def mean(self) -> Array:
