@@ -45,6 +45,16 @@ class Result:
         return self.table("estimates") if "estimates" in self.tables else None
 
     @property
+    def groups(self) -> "DataFrame | None":
+        """Each group of a file, with its size, its raw and shrunken estimates and its 95% interval."""
+        return self.table("groups") if "groups" in self.tables else None
+
+    @property
+    def comparisons(self) -> "DataFrame | None":
+        """Each group of a file against the reference, and against all the others."""
+        return self.table("comparisons") if "comparisons" in self.tables else None
+
+    @property
     def predictions(self) -> "DataFrame | None":
         return self.table("predictions") if "predictions" in self.tables else None
 

@@ -1,17 +1,17 @@
 """Tables beside the risks: the fit to the whole pool, and what the figures show."""
 
-from riskcurve.exhibits import cutoffs, estimates, facts, predictions
+from riskcurve.exhibits import cutoffs, estimates, facts, groups, predictions
 from riskcurve.risk.cell import Cell
 from riskcurve.types import Tables
 
 
 def tables(cell: Cell, illustrated: bool) -> Tables:
     """Each maker gives its tables by name, or none where it does not apply."""
-    makers = [facts.facts, estimates.estimates, predictions.predictions, cutoffs.cutoffs]
+    makers = [facts.facts, estimates.estimates, predictions.predictions, cutoffs.cutoffs, groups.groups]
     if illustrated:
         from riskcurve.exhibits import curves, information  # kept off the start-up path
 
-        makers += [curves.sampling, curves.updates, curves.fits]
+        makers += [curves.sampling, curves.updates, curves.fits, groups.illustrations]
         makers += [information.joint, information.divergences, information.family]
     found = cell.loss.exhibits(cell.source.likelihood)
     for make in makers:

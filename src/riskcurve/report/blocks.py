@@ -26,7 +26,7 @@ class Line:
     y: ArrayLike
     colour: str = GREY
     style: int = 0  # picks the dashes, so that lines which coincide stay visible
-    kind: Literal["marked", "smooth", "steps", "dots", "guide"] = "marked"
+    kind: Literal["marked", "smooth", "steps", "dots", "discs", "cloud", "guide"] = "marked"
     layer: int = 0  # picks the marker; later ones are thinner, so that those below still show
     band: tuple[ArrayLike, ArrayLike] | None = None
     hollow: ArrayLike = False  # points that are not what the axis says, as the caption explains
@@ -46,6 +46,13 @@ class LineChart(Chart):
     lines: Sequence[Line]
     may_log: str = "xy"  # the axes that turn logarithmic when their values span a wide range
     y_range: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class RowChart(LineChart):
+    """Lines in named rows, which lie at y = 0, 1, 2 and so on."""
+
+    rows: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

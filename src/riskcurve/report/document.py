@@ -12,6 +12,7 @@ from riskcurve.report import (
     choices,
     estimates,
     examples,
+    groups,
     methods,
     openings,
     predictions,
@@ -27,6 +28,7 @@ from riskcurve.report.caveats import caveats, mixed_measures
 from riskcurve.wording import evenly
 
 MOST_SECTIONS, SECTIONS_OF_MANY = 12, 3
+MOST_GROUPS = 30
 
 
 @np.errstate(all="ignore")
@@ -41,7 +43,7 @@ def compose(stored: Stored) -> Document:
     sections = [
         failed,
         Section("In short", openings.blocks(stored)),
-        Section("Estimates", list(estimates.blocks(stored))),
+        Section("Estimates", list(groups.estimates(stored, MOST_GROUPS)) or list(estimates.blocks(stored))),
         *[closer] * taught,
         *(_one(stored, found[0]) if len(found) == 1 else _several(stored, found)),
         Section("On the test rows", list(predictions.blocks(stored))),

@@ -3,11 +3,16 @@
 from collections.abc import Callable
 
 from riskcurve.ranking.stored import Stored
-from riskcurve.report import cutoffs, evidences, simulation_study
+from riskcurve.report import cutoffs, evidences, groups, simulation_study
 from riskcurve.report.blocks import Block
 
 # Each returns no blocks for a study of another kind. The terminal shows all but the charts.
-OPENINGS: list[Callable[[Stored], list[Block]]] = [cutoffs.opening, simulation_study.opening, evidences.opening]
+OPENINGS: list[Callable[[Stored], list[Block]]] = [
+    cutoffs.opening,
+    groups.opening,
+    simulation_study.opening,
+    evidences.opening,
+]
 
 
 def blocks(stored: Stored) -> list[Block]:

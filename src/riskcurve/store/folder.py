@@ -19,7 +19,17 @@ from riskcurve.tables import is_text
 from riskcurve.types import Tables
 
 MANIFEST, CONFIG, JOURNAL = "manifest.json", "config.yaml", "journal.jsonl"
-TOP_TABLES = ("results", "standings", "choices", "estimates", "predictions", "replications", "code")
+TOP_TABLES = (
+    "results",
+    "standings",
+    "choices",
+    "estimates",
+    "groups",
+    "comparisons",
+    "predictions",
+    "replications",
+    "code",
+)
 OWN_NAME = re.compile(
     r"config\.yaml|journal\.jsonl|summary\.(md|tex)|report\.html|(tables/)?\w+\.csv|figures/[\w-]+\.(png|pdf)"
 )

@@ -14,7 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from riskcurve.report.blocks import Chart, Line, LineChart, MapChart
+from riskcurve.report.blocks import Chart, Line, LineChart, MapChart, RowChart
 from riskcurve.report.figures.scales import set_scale, tick_label
 from riskcurve.types import Array
 
@@ -66,6 +66,7 @@ def _figure(chart: Chart) -> Figure:
     figure = Figure()
     axes = figure.add_axes((0, 0, 1, 1))
     keys = _map(axes, chart) if isinstance(chart, MapChart) else _lines(axes, chart)  # type: ignore[arg-type]
+    plot_height = _name_rows(axes, chart) if isinstance(chart, RowChart) else PLOT_HEIGHT
     labels, title, y_label = (
         [_short(label, 52) for label in keys],
         _wrapped(chart.title, 56),
@@ -75,12 +76,12 @@ def _figure(chart: Chart) -> Figure:
     ticks = axes.yaxis.get_major_formatter().format_ticks(list(axes.get_yticks()))
     left = 0.28 + TEXT_LINE * len(y_label) + LETTER * max(map(len, ticks), default=0)
     below = 0.68 + 0.23 * ceil(len(labels) / columns)
-    height = below + PLOT_HEIGHT + 0.22 + TEXT_LINE * len(title)
+    height = below + plot_height + 0.22 + TEXT_LINE * len(title)
     figure.set_size_inches(WIDTH, height)
-    axes.set_position((left / WIDTH, below / height, 1 - (left + 0.3) / WIDTH, PLOT_HEIGHT / height))
+    axes.set_position((left / WIDTH, below / height, 1 - (left + 0.3) / WIDTH, plot_height / height))
     # Texts in fixed places spare matplotlib from measuring the ticks.
     figure.text(0.015, 1 - 0.07 / height, "\n".join(title), va="top", weight="bold")
-    figure.text(0.015, (below + PLOT_HEIGHT / 2) / height, "\n".join(y_label), rotation=90, va="center", ma="center")
+    figure.text(0.015, (below + plot_height / 2) / height, "\n".join(y_label), rotation=90, va="center", ma="center")
     figure.text((left + WIDTH - 0.3) / 2 / WIDTH, (below - 0.5) / height, _short(chart.x_label, 56), ha="center")
     axes.set_title("", y=1)
     for axis in (axes.xaxis, axes.yaxis):
@@ -108,6 +109,13 @@ def _lines(axes: Axes, chart: LineChart) -> dict[str, Any]:
     return {label: handle for label, handle in keys.items() if label}
 
 
+def _name_rows(axes: Axes, chart: RowChart) -> float:
+    """Put the rows' names on the y axis, and return the height that they need."""
+    axes.set_yticks(range(len(chart.rows)), [_short(name, 22) for name in chart.rows])
+    axes.grid(True, axis="y")
+    return max(PLOT_HEIGHT, TEXT_LINE * len(chart.rows))
+
+
 def _line(axes: Axes, line: Line) -> Any:
     x, y = np.asarray(line.x, float), np.where(np.isfinite(line.y), line.y, np.nan)
     if line.band is not None:
@@ -120,6 +128,8 @@ def _line(axes: Axes, line: Line) -> Any:
         "smooth": dashes,
         "steps": {"drawstyle": "steps-post", "linewidth": 1.5},
         "dots": {"linestyle": "", "marker": "o", "markersize": 4, "fillstyle": "none", "zorder": 3},
+        "discs": {"linestyle": "", "marker": "o", "markersize": 6},
+        "cloud": {"linestyle": "", "marker": ".", "markersize": 7 if len(x) < 300 else 3, "rasterized": True},
         "guide": GUIDE,
     }[line.kind]
     (handle,) = axes.plot(x, y, color=line.colour, **looks)

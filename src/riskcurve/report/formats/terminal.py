@@ -7,7 +7,7 @@ import numpy as np
 
 from riskcurve.ranking.comparison import Comparison, comparisons
 from riskcurve.ranking.stored import Stored
-from riskcurve.report import choices, estimates, methods, openings, risk_tables, truths, verdict
+from riskcurve.report import choices, estimates, groups, methods, openings, risk_tables, truths, verdict
 from riskcurve.report.across_truths import rankings
 from riskcurve.report.blocks import Block, Command, Grid, Lead, Points
 from riskcurve.report.caveats import first_errors, mixed_measures, other_rows
@@ -26,7 +26,9 @@ def _parts(stored: Stored) -> Iterator[str]:
     found = comparisons(stored)
     yield from map(_as_text, openings.blocks(stored))
     yield "\n".join(methods.notes(stored, 8))
-    if fitted := estimates.fitted_cells(stored):
+    if of_groups := list(groups.estimates(stored, 10)):
+        yield from map(_as_text, of_groups)
+    elif fitted := estimates.fitted_cells(stored):
         yield plain(estimates.grid(fitted, 8))
     if len(found) == 1:
         yield plain(risk_tables.risks(found[0]))

@@ -1,0 +1,127 @@
+"""From what is believed of each group to the comparisons: how it differs from the first, and what choosing it costs."""
+
+from collections.abc import Callable
+from math import ceil
+
+import numpy as np
+from scipy.special import log_ndtr, ndtr, ndtri
+
+from riskcurve.distributions import Distribution
+from riskcurve.types import Array, Table
+
+REACH = 6.0  # a table of quantiles runs between these normal scores
+QUANTILES, FEWEST_QUANTILES, MOST_QUANTILES = 400_000, 61, 1201  # of all the groups, and of one
+POINTS, FEWEST_POINTS, MOST_POINTS = 10**7, 1000, 300_000  # likewise, of a lattice or a sample
+BLOCK = 10**6  # numbers worked on at once
+
+
+def compare_independent(groups: Distribution, lower_is_better: bool) -> Table:
+    """Return the comparisons of independent groups, which are the batch of one distribution, by quadrature.
+
+    Only quantiles are used, so a density may be infinite and a tail may have no mean.
+    """
+    mean, sign = np.ravel(groups.mean), -1 if lower_is_better else 1
+    scores = np.linspace(-REACH, REACH, np.clip(QUANTILES // len(mean), FEWEST_QUANTILES, MOST_QUANTILES))
+    levels = ndtr(sign * scores).reshape(-1, *(1,) * len(groups.batch))
+    merits = sign * groups.quantile(levels).reshape(len(scores), -1).T
+    merits = np.maximum.accumulate(merits, axis=1)  # rounding must not make a quantile fall
+    own, other = _fibonacci_lattice(_points(len(mean)))
+    first = np.interp(other, scores, merits[0])
+    leads = (np.interp(own, scores, row) - first for row in merits)
+    p_best, least_loss = _against_all(merits, scores, int(np.argmax(sign * mean)))
+    return _table(mean, sign, np.array([_against_first(lead) for lead in leads]), p_best, least_loss)
+
+
+def compare_joint(groups: Distribution, draw: Callable[[int], Array], lower_is_better: bool) -> Table:
+    """Return the comparisons of groups that depend on each other. `draw(count)` is shaped (count, groups).
+
+    `groups` has the marginals. Their means are exact, and groups with the same marginal share their draws.
+    """
+    mean, sign = np.ravel(groups.mean), -1 if lower_is_better else 1
+    step = ceil(BLOCK / len(mean))
+    leads = np.empty((len(mean), ceil(_points(len(mean)) / step) * step), np.float32)
+    for start in range(0, leads.shape[1], step):
+        merits = sign * draw(step).T
+        leads[:, start : start + step] = merits - merits[0]
+    top = leads.max(axis=0)
+    winners = leads == top
+    shares = 1 / winners.sum(axis=0) / len(top)
+    p_best = np.array([shares[wins].sum() for wins in winners])
+    least_loss = float(np.mean(top - leads[np.argmax(sign * mean)], dtype=float))
+
+    kinds = np.unique(np.c_[mean, np.ravel(groups.variance)], axis=0, return_inverse=True)[1].ravel()
+    p_best = (np.bincount(kinds, p_best) / np.bincount(kinds))[kinds]
+    kinds[0] = kinds.max() + 1  # the first group's twins do differ from it
+    order = np.argsort(kinds, kind="stable")
+    against_first = np.empty((len(mean), 3))
+    for twins in np.split(order, np.flatnonzero(np.diff(kinds[order])) + 1):
+        against_first[twins] = _against_first(leads[twins].ravel())
+    return _table(mean, sign, against_first, p_best, least_loss)
+
+
+def _points(groups: int) -> int:
+    return min(max(POINTS // groups, FEWEST_POINTS), MOST_POINTS)
+
+
+def _fibonacci_lattice(fewest: int) -> tuple[Array, Array]:
+    """Return the two normal scores of at least so many points, which cover the plane far more evenly than draws."""
+    step, count = 1, 2
+    while count < fewest:
+        step, count = count, step + count
+    scores = ndtri((np.arange(count) + 0.5) / count)
+    return scores, scores[np.arange(count) * step % count]
+
+
+def _against_first(leads: Array) -> tuple[float, float, float]:
+    """Return the ends of the central 95% of evenly weighted leads, and the chance of a lead. Ties share."""
+    leads, tail = np.sort(leads), round(0.025 * len(leads))
+    behind = (leads.searchsorted(0, "left") + leads.searchsorted(0, "right")) / 2
+    chance = np.nan if np.isnan(leads[-1]) else 1 - behind / len(leads)
+    return (leads[tail - 1] + leads[tail]) / 2, (leads[-tail] + leads[-tail - 1]) / 2, float(chance)
+
+
+def _against_all(merits: Array, scores: Array, leader: int) -> tuple[Array, float]:
+    """Return each group's chance of being the highest, and how far the leader falls short of that on average.
+
+    The highest has the product of the groups' CDFs for its own. Each step of it on a grid is shared among the groups
+    as their log CDFs rise, so the chances add up to 1.
+    """
+    p_best, least = np.zeros(len(merits)), merits[:, 0].max()
+    if not np.isfinite(merits).all():
+        return p_best + np.nan, np.nan
+    contenders = np.flatnonzero(merits[:, -1] >= least)
+    grid = np.unique(merits[merits >= least])
+    grid = np.unique(np.r_[grid[:: ceil(len(grid) * len(contenders) / (5 * BLOCK))], grid[-1], merits[leader]])
+
+    def log_cdf(group: int) -> Array:
+        return log_ndtr(np.r_[scores[0], np.interp(grid, merits[group], scores, right=np.inf)])
+
+    log_cdfs = np.array([log_cdf(group) for group in contenders.tolist()])
+    highest, rises = log_cdfs.sum(axis=0), np.diff(log_cdfs, axis=1)
+    p_best[contenders] = rises @ (np.diff(np.exp(highest)) / np.maximum(rises.sum(axis=0), 1e-300))
+    beaten = np.maximum(np.exp(log_cdf(leader)) - np.exp(highest), 0)[1:]
+    tails = np.delete(_beyond_table(merits, scores), leader).sum() + _beyond_table(-merits[:, ::-1], scores)[leader]
+    return p_best, float(np.diff(grid) @ (beaten[1:] + beaten[:-1]) / 2 + tails)
+
+
+def _beyond_table(merits: Array, scores: Array) -> Array:
+    """Return each group's mean excess over its last quantile, for a tail that goes on as a power. It may be ∞."""
+    before, last = (merits[:, -2:] - merits[:, [len(scores) // 2]]).T
+    rarer, rarest = ndtr(-scores[-2:])
+    index = np.log(np.divide(last, before, out=np.ones(len(last)), where=before > 0)) / np.log(rarer / rarest)
+    return np.divide(rarest * last * index, 1 - index, out=np.full(len(last), np.inf), where=index < 0.9999)
+
+
+def _table(mean: Array, sign: int, against_first: Array, p_best: Array, least_loss: float) -> Table:
+    """Return the columns. Choosing a group costs what the leader does, plus the gap between their means."""
+    ends, p_better = np.sort(sign * against_first[:, :2], axis=1), against_first[:, 2]
+    ends[0], p_better[0] = 0, np.nan
+    columns = {
+        "difference": mean - mean[0],
+        "lower": ends[:, 0],
+        "upper": ends[:, 1],
+        "p_better": p_better,
+        "p_best": p_best,
+        "expected_loss": least_loss + (np.max(sign * mean) - sign * mean),
+    }
+    return {name: values.tolist() for name, values in columns.items()}

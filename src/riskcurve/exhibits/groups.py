@@ -1,0 +1,127 @@
+"""For groups: the table to publish, their comparisons, and the points of the figures. All are under Bayes."""
+
+from itertools import compress
+from math import ceil
+
+import numpy as np
+from numpy.random import default_rng
+
+from riskcurve.data import Data
+from riskcurve.distributions import Distribution, StudentT
+from riskcurve.exhibits.estimates import LEVELS
+from riskcurve.exhibits.group_comparisons import compare_independent, compare_joint
+from riskcurve.likelihoods.grouped import Grouped, GroupPosterior
+from riskcurve.losses.selection import Selection
+from riskcurve.priors.groups.posterior import GroupPosterior as HierarchicalPosterior
+from riskcurve.risk.cell import Cell
+from riskcurve.sampling.file_groups import group_sizes, within_variance
+from riskcurve.sampling.groups import draw_statistics
+from riskcurve.sampling.source import sizes_up_to
+from riskcurve.statistics import Spread
+from riskcurve.tables import from_rows
+from riskcurve.types import Table, Tables
+from riskcurve.wording import joined
+
+MOST_ARMS = 10  # with more groups, the question is no longer which one to choose
+CURVE_POINTS, TESTS_DRAWN = 120, 10_000
+SIZE_RANGE = 20  # wrong picks are shown for tests up to this many times smaller and larger than the file's
+
+
+def groups(cell: Cell) -> Tables:
+    """Return what holds for all the groups and, for a file, each group's estimates and comparisons."""
+    model = cell.source.likelihood
+    if not isinstance(model, Grouped):
+        return {}
+    about: dict[str, object] = {
+        "parameter": model.parameters[0],
+        "few": int(model.width <= MOST_ARMS),
+        "lower_is_better": int(model.schema.lower_is_better),
+        "selects": int(isinstance(cell.loss, Selection)),
+    }
+    if cell.source.data is None:
+        return {"grouping": from_rows([about])}
+    posterior, names = _posterior(cell), {"group": list(model.schema.groups)}
+    each = _marginals(posterior)
+    about["without_posterior"] = joined(compress(model.schema.groups, ~np.resize(posterior.exists, model.width)))
+    return {
+        "grouping": from_rows([about | _learnt(posterior)]),
+        "groups": names | _estimates(model, cell.source.data, each),
+        "comparisons": names | _comparisons(model, posterior, each, cell.seed),
+    }
+
+
+def illustrations(cell: Cell) -> Tables:
+    """Return, for a file with few groups, their posterior densities and the chance of a wrong pick in a new test."""
+    model = cell.source.likelihood
+    if not isinstance(model, Grouped) or cell.source.data is None or model.width > MOST_ARMS:
+        return {}
+    posterior = _posterior(cell)
+    found = {"group_posteriors": _densities(model, _marginals(posterior))}
+    if posterior.defined.all():
+        found["wrong_picks"] = _wrong_picks(model, posterior, cell.source.data, cell.seed)
+    return found
+
+
+def _posterior(cell: Cell) -> GroupPosterior:
+    posterior = cell.training(cell.source.whole).posterior
+    assert isinstance(posterior, GroupPosterior)
+    return posterior
+
+
+def _marginals(posterior: GroupPosterior) -> Distribution:
+    """Return what is believed of each group. Measurements that leave one improper lend it their pooled variance."""
+    own, seen, proper = posterior.law.marginal(), posterior.each.statistics, posterior.exists
+    if proper.all() or not (isinstance(own, StudentT) and isinstance(seen, Spread) and within_variance(seen)):
+        return own
+    dof = np.where(proper, own.dof, (seen.n - 1).sum())
+    return StudentT(dof, own.centre, np.where(proper, own.scale, np.sqrt(within_variance(seen) / seen.n)))
+
+
+def _learnt(posterior: GroupPosterior) -> dict[str, float]:
+    """Return the centre and the standard deviation of the groups' true values, if the prior learns them."""
+    law = posterior.law
+    if not isinstance(law, HierarchicalPosterior):
+        return {"shrunk": 0}
+    # Medians, as with few groups the means need not exist.
+    ends = {f"spread_{name}": law.spread.quantile(level).item() for name, level in LEVELS.items()}
+    return {"shrunk": 1, "centre": law.centre.quantile(0.5).item(), "spread": law.spread.quantile(0.5).item(), **ends}
+
+
+def _estimates(model: Grouped, data: Data, each: Distribution) -> Table:
+    _, raw = next(model.mle(model.statistics_of(data)).marginals())
+    sizes, ends = group_sizes(model, data), {name: each.quantile(level) for name, level in LEVELS.items()}
+    mean = np.where(np.isnan(ends["lower"]), np.nan, each.mean)
+    columns = {"n": sizes if np.any(sizes % 1) else sizes.astype(int), "raw": raw.mean, "shrunken": mean, **ends}
+    return {name: np.ravel(values).tolist() for name, values in columns.items()}
+
+
+def _comparisons(model: Grouped, posterior: GroupPosterior, each: Distribution, seed: int) -> Table:
+    law, rng = posterior.law, default_rng(seed)
+    lower_is_better = model.schema.lower_is_better
+    if not isinstance(law, HierarchicalPosterior) or not posterior.defined.all():
+        return compare_independent(each, lower_is_better)
+    return compare_joint(each, lambda count: np.asarray(law.sample(rng, (count, model.width))[0]), lower_is_better)
+
+
+def _densities(model: Grouped, marginal: Distribution) -> Table:
+    """Return each group's density over nearly all its mass, but for tails so heavy that they would hide the rest."""
+    low, first, third, high = (marginal.quantile(level) for level in (0.001, 0.25, 0.75, 0.999))
+    ends = np.maximum(low, first - 4 * (third - first)), np.minimum(high, third + 4 * (third - first))
+    x = np.linspace(*ends, 2 * CURVE_POINTS + 1)[1::2]  # midpoints, as a density may be infinite at an end
+    names = [name for name in model.schema.groups for _ in range(CURVE_POINTS)]
+    return {"group": names, "x": x.T.ravel().tolist(), "y": np.exp(marginal.log_density(x)).T.ravel().tolist()}
+
+
+def _wrong_picks(model: Grouped, posterior: GroupPosterior, data: Data, seed: int) -> Table:
+    """Return how often the best raw value is not the best group's, with truths drawn from the posterior."""
+    rng, sizes = default_rng(seed), group_sizes(model, data)
+    values = posterior.law.sample(rng, (TESTS_DRAWN, model.width))
+    truth = model.truth(values)
+    loss = Selection().bind(model, truth)
+    precision = posterior.each.statistics.n[0] / sizes  # 1, unless rows have a standard error
+    rows = []
+    for n in sizes_up_to(ceil(SIZE_RANGE * sizes.mean()), ceil(sizes.mean() / SIZE_RANGE)):
+        statistics = draw_statistics(model, values, n * precision, rng, TESTS_DRAWN)
+        wrong = loss.score(model.mle(statistics), truth)["error_rate"]
+        rows.append({"n": n, "error_rate": float(wrong.mean()), "error_rate_se": float(wrong.std() / TESTS_DRAWN**0.5)})
+    return from_rows(rows)
