@@ -199,3 +199,11 @@ def test_the_mean_wait_after_one_event_is_finite():
     predicted = posterior(*EXAMPLES[8]).predict().mean[0]
     assert np.isfinite(predicted).all()
     assert (predicted.argsort() == waits.argsort()).all()
+
+
+def test_the_centre_is_found_across_a_long_gentle_slope():
+    waits = np.array([2e8, 1, 4e8, 6e8, 2])
+    m, s = np.exp(np.linspace(-25, 45, 300))[:, None, None], np.geomspace(1e-3, 10, 200)[:, None]
+    heights = np.log(s) + s * np.log(s / m) - (s + 1) * np.log(s / m + waits) + np.log(s / (1 + s) ** 1.5) / 5
+    expected = (normalised(heights) * (s + 1) / (s / m + waits)).sum(axis=(0, 1))
+    assert posterior(WAITS, np.ones(5), waits).law.marginal().mean[0] == pytest.approx(expected, rel=0.015)

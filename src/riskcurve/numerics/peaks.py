@@ -39,7 +39,7 @@ class Peaks:
             move = np.clip(slope / bend, -2, 2)
             change = np.abs(np.log(width[active] ** 2 * bend))
             top[active], width[active], height[active] = at + move, bend**-0.5, middle + slope * move / 2
-            active = active[(move**2 * bend > 0.5) | (change > 1.5)]
+            active = active[(np.abs(move) > np.minimum(0.7 * width[active], 1)) | (change > 1.5)]
             if not len(active):
                 break
         return cls(log_density, top, width, height)
