@@ -115,3 +115,16 @@ def test_what_cannot_be_groups_is_refused_with_the_cause(words, cause):
     write("a.csv", "id,g,y\n" + "".join(f"{i},{'AB'[i % 2]},{int(i % 3 == 0)}\n" for i in range(20)))
     with pytest.raises(InputError, match=cause):
         run(f"{TABLE} {words}")
+
+
+def test_a_gaussian_group_with_one_row_takes_the_variance_of_the_others():
+    write("a.csv", "g,y\nA,1\nA,4\nA,2\nA,7\nA,3\nB,5\n")
+    fit = estimates(f"{GROUPS} likelihood=gaussian sample_sizes=[5]", "bayes").loc["mean[B]"]
+    assert [fit.lower, fit.upper] == pytest.approx(stats.t(4, 5, np.std([1, 4, 2, 7, 3], ddof=1)).interval(0.95))
+
+
+@pytest.mark.parametrize("words", ["dataset.trials=t", "dataset.exposure=t", "dataset.count=t likelihood=poisson"])
+def test_a_rare_training_set_without_events_makes_the_log_loss_infinite(words):
+    write("a.csv", "g,y,t\nA,0,6\nA,50,60\nB,0,6\nB,50,60\n")
+    found = rows(f"{GROUPS} {words} dataset.test=a.csv loss=log sample_sizes=[6,all] replications=5").risk
+    assert found["mle", 6] == np.inf and np.isfinite([found["mle", 66], found["bayes", 6]]).all()

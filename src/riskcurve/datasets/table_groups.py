@@ -12,19 +12,23 @@ from riskcurve.distributions import Point
 from riskcurve.errors import InputError, listed
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.likelihoods.gaussian import GaussianLikelihood
+from riskcurve.likelihoods.gaussian_groups import GaussianOfGroups
 from riskcurve.likelihoods.gaussian_mean import GaussianMeanLikelihood
 from riskcurve.likelihoods.grouped import GroupCases, Grouped
 from riskcurve.reading.groups import group_column, group_names
 from riskcurve.reading.levels import respelled
 from riskcurve.reading.rows import Rows
 from riskcurve.sampling import observed
-from riskcurve.sampling.file_groups import GroupPool, PosteriorGroups, default_posterior, group_sizes, within_variance
+from riskcurve.sampling.file_groups import PosteriorGroups, default_posterior, group_sizes, within_variance
+from riskcurve.sampling.group_pool import ExposurePool, GroupPool, TrialPool
 from riskcurve.sampling.source import Queries, Source, sizes_up_to
 from riskcurve.types import Array, Table
 
 MOST_DISTINCT = 0.9  # groups for each single trial
 MOST_ARMS = 10  # with more groups the question is what shrinking gains, and not how large a test must be
-WORK = {False: 200_000, True: 10_000}  # groups × replications, by whether the prior is learnt from each training set
+MOST_SWEPT = 2000  # with more groups, the file's own sizes are the only default
+REPLICATIONS = (4, 10, 20, 50, 100, 200, 500, 1000, 2000, 10_000)
+WORK = {False: 50_000, True: 8000}  # groups × replications, by whether the prior is learnt from each training set
 
 
 def source_with_groups(keys: TableKeys, likelihood: Likelihood, rows: Rows, asked: Rows | None) -> Source:
@@ -37,7 +41,7 @@ def source_with_groups(keys: TableKeys, likelihood: Likelihood, rows: Rows, aske
         test = None if labelled is None else without_zero_counts(keys, labelled)
     source = table.with_posterior_truths() if test is None else table.scored_on(test)
     facts = provenance(keys, table.kind, table.labels, table.rows, asked if test is None else test)
-    facts["notes"] += [table.meaning_of_n, *source.notes]
+    facts["notes"] += [table.meaning_of_n, *table.on_borrowing, *source.notes]
     return replace(source, queries=None if asked is None else table.queries(asked, test), **facts)
 
 
@@ -95,6 +99,15 @@ class GroupedTable:
         span = " to ".join(dict.fromkeys(f"{size:,.10g}" for size in (sizes.min(), sizes.max())))
         return f"n counts {unit} in each of the {len(self.names):,} groups; the file has {span}."
 
+    @property
+    def on_borrowing(self) -> list[str]:
+        """A sentence on the Gaussian groups that the weak prior would leave without an interval, if there are any."""
+        if self.model.learns_its_prior or not isinstance(self.model.family, GaussianOfGroups):
+            return []
+        flat = [self.names[i] for i in np.flatnonzero(self.model.statistics_of(self.data).scatter == 0)]
+        note = f"With no spread of their own, these groups take that within all the groups: {listed(flat)}."
+        return [note] if flat else []
+
     def with_posterior_truths(self) -> Source:
         """Return the source whose truths are drawn from what the file says of each group."""
         model, data, usual = self.model, self.data, self._usual_size
@@ -103,7 +116,6 @@ class GroupedTable:
         row_sizes = None if data.sizes is None else statistics.n[0] / np.bincount(self._groups(self.rows), data.counts)
         typical = tuple(np.broadcast_to(value, (1, model.width))[0] for value in law.typical())
         largest = 10 ** int(np.ceil(np.log10(usual * (20 if model.width <= MOST_ARMS else 2))))
-        sizes = sizes_up_to(largest, max(usual // 20, self._least_size), most=7 if model.learns_its_prior else 12)
         prior = "hierarchical" if model.learns_its_prior else "weak"
         return PosteriorGroups(
             likelihood=model,
@@ -112,7 +124,7 @@ class GroupedTable:
             truth=model.truth(typical, row_sizes),
             text=f"each from its own truth, drawn from the posterior of {self.rows.name} under the {prior} prior",
             as_in_file=usual,
-            sizes=[*(n for n in sizes if not 0.8 * usual < n < 1.25 * usual), usual],
+            sizes=self._sizes(largest),
             replications=self._replications,
         )
 
@@ -136,14 +148,15 @@ class GroupedTable:
         )
         column = group_column(test, self.keys.group_column)
         new = column[self._groups(test) < 0].texts
-        return GroupPool(
+        pool = TrialPool if self.kind is Outcome.BINARY else GroupPool if self.keys.exposure is None else ExposurePool
+        return pool(
             likelihood=model,
             data=self.data,
             truth=truth,
             text=f"without replacement from each group of {self.rows.name}, and scored on {cases.size:,} later "
             f"observations of {np.count_nonzero(in_group):,} of the groups",
             as_in_file=usual,
-            sizes=sizes_up_to(usual, max(usual // 20, self._least_size), most=7),
+            sizes=self._sizes(usual),
             replications=min(self._replications, observed.rounded_replications(2e6 / (len(cases) + len(self.data)))),
             notes=[f"New in {test.name}, and so predicted but not scored: {listed(new, 8)}."] if new else [],
         )
@@ -196,21 +209,25 @@ class GroupedTable:
                 "No group has two different values, so noise cannot be told from real differences. "
                 "Give each row's standard error in dataset.se, or name a dataset.group that rows share."
             )
-        return replace(family, sd=variance**0.5) if isinstance(family, GaussianMeanLikelihood) else family
+        if isinstance(family, GaussianMeanLikelihood):
+            return replace(family, sd=variance**0.5)
+        return GaussianOfGroups() if type(family) is GaussianLikelihood else family
 
     @property
     def _usual_size(self) -> int:
         return max(round(float(np.median(group_sizes(self.model, self.data)))), 1)
 
-    @property
-    def _least_size(self) -> int:
-        """The smallest default size: one at which every estimator has a finite squared error."""
-        return 5 if self.kind is Outcome.DURATION or len(self.model.parameters) > 1 else 1
+    def _sizes(self, largest: int) -> list[int]:
+        """Return the default sizes: the file's own, and round ones at which every estimator has a finite error."""
+        model, usual = self.model, self._usual_size
+        least = 5 if self.kind is Outcome.DURATION or len(model.parameters) > 1 else 1
+        rounded = sizes_up_to(largest, max(usual // 20, least), most=7 if model.learns_its_prior else 12)
+        return [usual, *(n for n in rounded if model.width <= MOST_SWEPT and not 0.8 * usual < n < 1.25 * usual)]
 
     @property
     def _replications(self) -> int:
         affordable = WORK[self.model.learns_its_prior] / self.model.width
-        return 10_000 if affordable >= 50_000 else observed.rounded_replications(affordable)
+        return max(count for count in REPLICATIONS if count <= max(affordable, REPLICATIONS[0]))
 
 
 def _merged(data: Data) -> Data:

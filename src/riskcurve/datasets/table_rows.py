@@ -116,7 +116,7 @@ def provenance(keys: TableKeys, kind: Outcome, labels: Sequence[str], train: Row
     """Say which rows were used, and how their outcomes were understood."""
     files = {key: rows for key, rows in (("dataset.path", train), ("dataset.test", test)) if rows is not None}
     notes = [note for rows in files.values() for note in rows.summary]
-    if kind is Outcome.BINARY or keys.success is not None:
+    if keys.trials is None and (kind is Outcome.BINARY or keys.success is not None):
         notes.append(f"Success is {labels[1]}, and failure is {labels[0]}.")
     elif kind is Outcome.LABEL:
         notes.append(f"The {len(labels):,} levels, in order: {listed(labels, 12)}.")

@@ -1,23 +1,25 @@
-"""The groups of a file as sources: with truths from their posterior, or as a pool that later rows score."""
+"""The groups of a file as a source, and the truths that their posterior leaves plausible."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import count as counting
 from math import ceil
 
 import numpy as np
-from numpy.random import Generator, default_rng
+from numpy.random import Generator
 
 from riskcurve.caching import cached_property
 from riskcurve.data import Data
 from riskcurve.likelihoods.base import Outcome
+from riskcurve.likelihoods.gaussian_groups import BorrowingJeffreys
 from riskcurve.likelihoods.grouped import Grouped
 from riskcurve.priors.base import Law
 from riskcurve.priors.beta import BetaPrior
+from riskcurve.priors.groups.posterior import GroupPosterior
 from riskcurve.sampling.groups import KnownGroups, draw_rows, draw_statistics
 from riskcurve.sampling.observed import TWO_WAY
 from riskcurve.sampling.source import Probes, Source
-from riskcurve.sets import Batch, Sets, chunks
+from riskcurve.sets import Sets
 from riskcurve.statistics import Spread, Statistics
 from riskcurve.types import Array
 
@@ -32,31 +34,23 @@ def group_sizes(model: Grouped, data: Data) -> Array:
     return np.bincount(data.groups, data.weights * each, model.width)
 
 
+def within_variance(statistics: Spread) -> float:
+    """Return the variance within the groups, pooled over them; 0 where none has two different values."""
+    return float(statistics.scatter.sum() / max((statistics.n - 1).sum(), 1))
+
+
 def default_posterior(model: Grouped, statistics: Statistics) -> Law:
     """Return the posterior under the default prior. A group that the weak one leaves in doubt borrows from the rest."""
     family = model.family
     if model.learns_its_prior:
-        prior = model.hierarchical_prior()
-    else:
-        prior = (BetaPrior(1.0, 1.0) if family.outcome in TWO_WAY else family.jeffreys()) or BetaPrior(1.0, 1.0)
-        statistics = _borrowing(model, statistics)
+        return family.group_prior().update(family, statistics)
+    prior = BetaPrior(1.0, 1.0) if family.outcome in TWO_WAY else family.jeffreys()
+    if isinstance(prior, BorrowingJeffreys):
+        prior = replace(prior, fewest=FEWEST_FOR_A_VARIANCE)
+    if family.outcome is Outcome.DURATION:
+        statistics = model.pooled_where(statistics.total == 0, statistics)
     assert isinstance(prior, Law)
     return prior.update(family, statistics)
-
-
-def _borrowing(model: Grouped, statistics: Statistics) -> Statistics:
-    if model.outcome is Outcome.DURATION:
-        return model.pooled_where(statistics.total == 0, statistics)
-    if not isinstance(statistics, Spread):
-        return statistics
-    lacking = (statistics.n < FEWEST_FOR_A_VARIANCE) | (statistics.scatter == 0)
-    n = np.where(lacking, np.maximum(statistics.n, FEWEST_FOR_A_VARIANCE), statistics.n)
-    return Spread(n, statistics.mean, np.where(lacking, (n - 1) * within_variance(statistics), statistics.scatter))
-
-
-def within_variance(statistics: Spread) -> float:
-    """Return the variance within the groups, pooled over them; 0 where none has two different values."""
-    return float(statistics.scatter.sum() / max((statistics.n - 1).sum(), 1))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -89,9 +83,9 @@ class PosteriorGroups(FileGroups):
     @cached_property
     def at_spread_limits(self) -> Sequence[Source]:
         """This source with the groups' spread at each end of its 95% range, where the prior learns that."""
-        if not self.likelihood.learns_its_prior:
+        if not isinstance(self.law, GroupPosterior):
             return ()
-        return [replace(self, law=self.law.given_spread(u)) for u in SPREAD_LIMITS]  # type: ignore[attr-defined]
+        return [replace(self, law=self.law.given_spread(u)) for u in SPREAD_LIMITS]
 
     def draw(self, n: int, rng: Generator, count: int, keep_rows: bool = False) -> Sets:
         model, cases = self.likelihood, self.truth.inputs
@@ -122,49 +116,6 @@ class PosteriorGroups(FileGroups):
             return rows.groups, rows.sizes
         groups = np.arange(self.likelihood.width).repeat(n)
         return groups, None if self.data.sizes is None else (self.whole.statistics.n[0] / self.file_sizes)[groups]
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class GroupPool(FileGroups):
-    """A training set takes n of each group's observations without replacement, or all where the group has fewer."""
-
-    with_replacement = False
-
-    def only_set(self, n: int) -> Sets | None:
-        return self.whole if n == self.as_in_file else None if n else self.draw(0, default_rng(0), 1, keep_rows=True)
-
-    def batches(self, n: int, rng: Generator, count: int) -> Iterator[Batch]:
-        taken = self.file_sizes if n == self.as_in_file else np.minimum(self.file_sizes, n)
-        take = self._trials if self.likelihood.outcome in TWO_WAY else self._exposures if self._exposed else self._rows
-        return (take(taken, rng, size) for size in chunks(count, self.rows_drawn(n)))
-
-    def rows_drawn(self, n: int, keep_rows: bool = False) -> int:
-        return 2 * self.likelihood.width if self.likelihood.outcome in TWO_WAY or self._exposed else self.data.size
-
-    @property
-    def _exposed(self) -> bool:
-        return self.likelihood.outcome is Outcome.COUNT and self.data.sizes is not None
-
-    def _trials(self, taken: Array, rng: Generator, count: int) -> Batch:
-        width, (trials, successes) = self.likelihood.width, (part[0].astype(int) for part in self.whole.statistics)
-        drawn = rng.hypergeometric(successes, trials - successes, taken.astype(int), (count, width))
-        table = Data(np.arange(2).repeat(width), groups=np.tile(np.arange(width), 2))
-        return Batch(table, np.tile(np.arange(2 * width), (count, 1)), np.hstack([taken - drawn, drawn]))
-
-    def _exposures(self, taken: Array, rng: Generator, count: int) -> Batch:
-        """Part of an exposure holds each of its events with a chance that is its share."""
-        width, events = self.likelihood.width, self.whole.statistics.total[0].astype(int)
-        drawn = rng.binomial(events, taken / self.file_sizes, (count, width))
-        table = Data(drawn.ravel(), sizes=np.tile(taken, count), groups=np.tile(np.arange(width), count))
-        return Batch.end_to_end(table, count)
-
-    def _rows(self, taken: Array, rng: Generator, count: int) -> Batch:
-        table = one_by_one(self.data)
-        assert table.groups is not None
-        shuffled = np.argsort(table.groups + rng.random((count, len(table))) / 2, axis=1)
-        in_order = np.sort(table.groups)
-        rank = np.arange(len(table)) - np.searchsorted(in_order, in_order)
-        return Batch(table, shuffled[:, rank < taken[in_order]])
 
 
 def one_by_one(data: Data) -> Data:
