@@ -15,6 +15,7 @@ NEEDS = {
     "table": [
         SIGNUPS,
         PAYMENTS,
+        f"dataset.path='{ROOT}/examples/payments.csv' dataset.column=amount dataset.group=channel",
         f"{PAYMENTS} likelihood=logistic",
         f"{SIGNUPS} dataset.test='{ROOT}/examples/signups.csv'",
     ],

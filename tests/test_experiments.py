@@ -27,6 +27,11 @@ def at(result, n, **where):
     return risks(result, n=n, **where).set_index("estimator")
 
 
+def near(row, risk):
+    return bool(abs(row.risk - risk) < 3 * row.risk_se + 1e-9)
+
+
+STEIN = {"mle": 1, "james_stein": 0.62091, "pooled": 1.1}
 ANSWERS = {
     "binomial_intervals": (  # Wald covers with 1 to 5 successes, Wilson with 0 to 4, Clopper-Pearson with 0 to 5
         lambda r: at(r, 10, dataset__p=0.2).coverage[["mle", "wilson", "clopper_pearson"]],
@@ -34,8 +39,8 @@ ANSWERS = {
     ),
     "minimax_coin": (lambda r: risks(r, estimator="minimax", n=16).risk, [1 / 100] * 6),
     "stein": (  # James and Stein's risk is 1 - 6.4 E[1 / X], where X is a noncentral χ²(10, 10)
-        lambda r: [*at(r, 1).risk[["mle", "james_stein", "pooled"]].round(1), at(r, 1).risk["bayes"] < 0.8],
-        [1, 0.6, 1.1, True],
+        lambda r: [near(at(r, 1).loc[name], risk) for name, risk in STEIN.items()] + [at(r, 1).risk["bayes"] < 0.8],
+        [True] * 4,
     ),
     "ab_test": (lambda r: at(r, 500).error_rate, [0.15608] * 3 + [0.5]),
     "good_turing": (lambda r: [at(r, 300).risk.idxmin()], ["good_turing"]),

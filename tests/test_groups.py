@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from helpers import rows, run
+from helpers import rows, run, write
 from scipy import stats
 
 from riskcurve import InputError
@@ -32,6 +32,10 @@ def means(samples):
 
 def stacked_means(samples):
     return samples.mean(axis=2)
+
+
+def ragged_means(samples):
+    return [means(groups) for groups in samples]
 
 
 def ratios(totals, n):
@@ -164,6 +168,14 @@ def test_a_function_that_recomputes_the_mle_scores_as_it_does(words):
     table = rows(f"dataset=groups dataset.values=[0.2,0.5,0.4] {OWN}.{words} sample_sizes=[6] replications=30")
     own = table.drop("mle", level=0).iloc[0]
     assert own.p_undefined == 0 and own.risk > 0 and own.delta == pytest.approx(0, abs=1e-12)
+
+
+def test_a_file_with_groups_of_different_sizes_gets_pooled_and_a_function_of_batches():
+    path = write("arms.csv", "arm,won\n" + "A,1\nA,0\nA,0\nB,1\nB,0\n" * 3)
+    words = f"dataset=table dataset.path={path} dataset.column=won dataset.group=arm sample_sizes=all replications=8"
+    assert "pooled" in run(words).results.estimator.tolist()
+    found = run(f"{words} {OWN}.ragged_means estimator.takes=batch").estimates.query("estimator == 'ragged_means'")
+    assert dict(zip(found.parameter, found.estimate, strict=True)) == pytest.approx({"p[A]": 1 / 3, "p[B]": 1 / 2})
 
 
 @pytest.mark.parametrize(

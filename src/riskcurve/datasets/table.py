@@ -49,8 +49,10 @@ class TableDataset(TableKeys, Dataset):
         return observations(self, self._complete(self.rows)).suggested_likelihood(bool(self.input_names), self.success)
 
     def usual_estimators(self, likelihood: type[Likelihood], chose_all: bool) -> tuple[str, ...]:
-        """Return the usual ones of a file, and the user's own scores where it has them."""
+        """Return the usual ones of a file, with `pooled` for its groups and the user's own scores where it has them."""
         usual = super().usual_estimators(likelihood, chose_all)
+        if chose_all and self.group is not None:
+            return (*usual, "pooled")
         return usual if self.probability is None else (*usual, "given")
 
     def usual_baseline(self) -> str | None:
