@@ -111,7 +111,7 @@ def test_many_groups_open_with_their_spread_and_the_gain():
     assert list(table.n) == list(n) and list(table.raw) == pytest.approx(list(frame.k / n))
     assert ((table.shrunken - truths) ** 2).sum() < 0.7 * ((table.raw - truths) ** 2).sum()
     assert result.comparisons.p_best.sum() == pytest.approx(1)
-    assert "cuts" not in report(frame, "report=false estimator=mle prior=jeffreys").summary
+    assert "cuts" not in report(frame[:11], "report=false estimator=mle prior=jeffreys").summary
 
 
 def test_simulated_groups_open_with_the_chance_of_a_wrong_pick():

@@ -14,7 +14,7 @@ from riskcurve.likelihoods.grouped import Grouped, GroupPosterior
 from riskcurve.losses.selection import Selection
 from riskcurve.priors.groups.posterior import GroupPosterior as HierarchicalPosterior
 from riskcurve.risk.cell import Cell
-from riskcurve.sampling.file_groups import group_sizes, within_variance
+from riskcurve.sampling.file_groups import default_posterior, group_sizes, within_variance
 from riskcurve.sampling.groups import draw_statistics
 from riskcurve.sampling.source import sizes_up_to
 from riskcurve.statistics import Spread
@@ -55,11 +55,10 @@ def illustrations(cell: Cell) -> Tables:
     model = cell.source.likelihood
     if not isinstance(model, Grouped) or cell.source.data is None or model.width > MOST_ARMS:
         return {}
-    posterior = _posterior(cell)
-    found = {"group_posteriors": _densities(model, _marginals(posterior))}
-    if posterior.defined.all():
-        found["wrong_picks"] = _wrong_picks(model, posterior, cell.source.data, cell.seed)
-    return found
+    return {
+        "group_posteriors": _densities(model, _marginals(_posterior(cell))),
+        "wrong_picks": _wrong_picks(model, cell.source.data, cell.seed),
+    }
 
 
 def _posterior(cell: Cell) -> GroupPosterior:
@@ -112,13 +111,14 @@ def _densities(model: Grouped, marginal: Distribution) -> Table:
     return {"group": names, "x": x.T.ravel().tolist(), "y": np.exp(marginal.log_density(x)).T.ravel().tolist()}
 
 
-def _wrong_picks(model: Grouped, posterior: GroupPosterior, data: Data, seed: int) -> Table:
-    """Return how often the best raw value is not the best group's, with truths drawn from the posterior."""
+def _wrong_picks(model: Grouped, data: Data, seed: int) -> Table:
+    """Return how often the best raw value is not the best group's, with truths drawn as they are for the risks."""
     rng, sizes = default_rng(seed), group_sizes(model, data)
-    values = posterior.law.sample(rng, (TESTS_DRAWN, model.width))
+    seen = model.statistics_of(data)
+    values = default_posterior(model, seen).sample(rng, (TESTS_DRAWN, model.width))
     truth = model.truth(values)
     loss = Selection().bind(model, truth)
-    precision = posterior.each.statistics.n[0] / sizes  # 1, unless rows have a standard error
+    precision = seen.n[0] / sizes  # 1, unless rows have a standard error
     rows = []
     for n in sizes_up_to(ceil(SIZE_RANGE * sizes.mean()), ceil(sizes.mean() / SIZE_RANGE)):
         statistics = draw_statistics(model, values, n * precision, rng, TESTS_DRAWN)

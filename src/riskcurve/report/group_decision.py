@@ -36,6 +36,8 @@ def _pair(fit: GroupFit, leader: int, other: int) -> str:
     ends = sorted(sign * row.number(end) for end in ("lower", "upper"))
     values = fit.column("shrunken")[[leader, other]]
     width = min(ends[1] - ends[0], 3 * np.abs(values).max()) or ends[1] - ends[0]
+    if abs(row.number("difference")) < width / 10:  # one digit more, so that the two can be told apart
+        width /= 10
     own, others = fit.values(width, *values)
     difference, lower, upper = fit.shown(width, sign * row.number("difference"), *ends)
     better = "better (lower)" if fit.about.number("lower_is_better") else "better"

@@ -15,6 +15,8 @@ def spread(fit: GroupFit) -> str:
     """Return how far the groups' true values lie apart, beside how far their raw ones do."""
     raw, count = fit.column("raw"), f"{len(fit.groups):,}"
     observed = float(np.std(raw[np.isfinite(raw)], ddof=1))
+    if not np.any(raw):
+        return f"Each of the {count} groups has a raw {fit.quantity} of 0, so the data cannot tell how they differ."
     if not fit.shrunk:
         return (
             f"The raw {fit.quantity}s of the {count} groups have a standard deviation of "
@@ -42,7 +44,7 @@ def gain(fit: GroupFit) -> Iterator[str]:
     if not bayes or not raw:
         yield "For what shrinking gains at their sizes, run Bayes and the MLE with all among the sample_sizes."
         return
-    risks = f"{number(bayes.at(n), 3)} against {number(raw.at(n), 3)}"
+    risks = f"{number(bayes.at(n))} against {number(raw.at(n))}"
     loss = fit.cell.facts.text("loss_text")
     if _is_ahead(bayes, raw, n):
         share = -gap(bayes, raw, n).value / raw.at(n)
