@@ -124,4 +124,4 @@ def test_a_group_of_one_row_takes_the_pooled_variance():
     result = run("dataset.column=y dataset.group=g likelihood=gaussian sample_sizes=all replications=5", data=frame)
     interval = stats.t.interval(0.95, 3, 1.5, frame.y[1:].std())
     assert list(result.groups.loc[0, ["lower", "upper"]]) == pytest.approx(interval)
-    assert "b is better than a" in result.summary and "no spread: a." in result.summary
+    assert "b is better than a" in result.summary and "With no spread of their own" in result.summary

@@ -7,17 +7,16 @@ import numpy as np
 from numpy.random import default_rng
 
 from riskcurve.data import Data
-from riskcurve.distributions import Distribution, StudentT
+from riskcurve.distributions import Distribution
 from riskcurve.exhibits.estimates import LEVELS
 from riskcurve.exhibits.group_comparisons import compare_independent, compare_joint
 from riskcurve.likelihoods.grouped import Grouped, GroupPosterior
 from riskcurve.losses.selection import Selection
 from riskcurve.priors.groups.posterior import GroupPosterior as HierarchicalPosterior
 from riskcurve.risk.cell import Cell
-from riskcurve.sampling.file_groups import default_posterior, group_sizes, within_variance
+from riskcurve.sampling.file_groups import default_posterior, group_sizes
 from riskcurve.sampling.groups import draw_statistics
 from riskcurve.sampling.source import sizes_up_to
-from riskcurve.statistics import Spread
 from riskcurve.tables import from_rows
 from riskcurve.types import Table, Tables
 from riskcurve.wording import joined
@@ -41,7 +40,7 @@ def groups(cell: Cell) -> Tables:
     if cell.source.data is None:
         return {"grouping": from_rows([about])}
     posterior, names = _posterior(cell), {"group": list(model.schema.groups)}
-    each = _marginals(posterior)
+    each = posterior.law.marginal()
     about["without_posterior"] = joined(compress(model.schema.groups, ~np.resize(posterior.exists, model.width)))
     return {
         "grouping": from_rows([about | _learnt(posterior)]),
@@ -56,7 +55,7 @@ def illustrations(cell: Cell) -> Tables:
     if not isinstance(model, Grouped) or cell.source.data is None or model.width > MOST_ARMS:
         return {}
     return {
-        "group_posteriors": _densities(model, _marginals(_posterior(cell))),
+        "group_posteriors": _densities(model, _posterior(cell).law.marginal()),
         "wrong_picks": _wrong_picks(model, cell.source.data, cell.seed),
     }
 
@@ -65,15 +64,6 @@ def _posterior(cell: Cell) -> GroupPosterior:
     posterior = cell.training(cell.source.whole).posterior
     assert isinstance(posterior, GroupPosterior)
     return posterior
-
-
-def _marginals(posterior: GroupPosterior) -> Distribution:
-    """Return what is believed of each group. Measurements that leave one improper lend it their pooled variance."""
-    own, seen, proper = posterior.law.marginal(), posterior.each.statistics, posterior.exists
-    if proper.all() or not (isinstance(own, StudentT) and isinstance(seen, Spread) and within_variance(seen)):
-        return own
-    dof = np.where(proper, own.dof, (seen.n - 1).sum())
-    return StudentT(dof, own.centre, np.where(proper, own.scale, np.sqrt(within_variance(seen) / seen.n)))
 
 
 def _learnt(posterior: GroupPosterior) -> dict[str, float]:

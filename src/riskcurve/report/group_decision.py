@@ -81,8 +81,6 @@ def provisos(fit: GroupFit) -> Iterator[str]:
         yield f"The estimates are not shrunk towards each other: each has the prior {prior}."
     else:
         yield "The estimates are shrunk towards each other, by as much as the groups seem alike."
-    if lacking := fit.about.text("without_posterior"):
-        yield f"The variance pooled over the groups stands in where the rows show no spread: {lacking}."
     if not fit.about.number("lower_is_better"):
         yield f"A higher {fit.quantity} counts as better; dataset.better=lower turns that round."
 
