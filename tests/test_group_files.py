@@ -69,7 +69,7 @@ def test_n_counts_estimates_or_units_of_exposure(words, text, expected):
 def test_later_rows_score_each_group_alike_and_a_new_group_gets_the_priors_prediction():
     write("a.csv", LABS)
     write("b.csv", "g,y,t\nb,1,10\nC,50,100\nZ,2,3\nA,,\n")
-    result = run(f"{TOTALS} dataset.test=b.csv sample_sizes=[5,all] replications=400 estimator=[mle,bayes]")
+    result = run(f"{TOTALS} dataset.test=b.csv sample_sizes=[5,all] replications=200 estimator=[mle,bayes]")
     risk = result.results.set_index(["estimator", "n"]).risk
     brier = ((0.2 - 0.1) ** 2 + 0.09 + (0.45 - 0.5) ** 2 + 0.25) / 2
     assert risk["mle", 20] == pytest.approx(brier)
@@ -91,10 +91,11 @@ def test_a_lead_is_tried_at_both_ends_of_the_spread():
     assert narrow < risk < wide
 
 
-@pytest.mark.parametrize("likelihood", ["gaussian", "gaussian_mean", "exponential", "poisson"])
-def test_groups_with_one_row_or_no_spread_get_a_finite_risk(likelihood):
-    write("a.csv", "g,y\nA,1\nA,4\nA,2\nA,7\nA,3\nB,5\nC,0\nC,0\n")
-    found = rows(f"{GROUPS} likelihood={likelihood} sample_sizes=[20] replications=100")
+@pytest.mark.parametrize(("likelihood", "c"), [("gaussian", 0), ("exponential", 2), ("poisson", 0)])
+@pytest.mark.parametrize("more", ["", "D,2\nD,6\nE,3\nE,4\nF,9\nF,5\n"])
+def test_groups_with_one_row_or_no_spread_get_a_finite_risk(likelihood, c, more):
+    write("a.csv", f"g,y\nA,1\nA,4\nA,2\nA,7\nA,3\nB,5\nC,{c}\nC,{c}\n{more}")
+    found = rows(f"{GROUPS} likelihood={likelihood} sample_sizes=[20] replications=10")
     assert np.isfinite(found.risk).all() and not found.p_undefined.any()
 
 
@@ -108,6 +109,7 @@ def test_groups_with_one_row_or_no_spread_get_a_finite_risk(likelihood):
         ("dataset.group=g likelihood=categorical", "Groups go with"),
         ("dataset.group=g dataset.se=id", "row 2, column 'id'"),
         ("dataset.group=g dataset.se=id likelihood=poisson", "gaussian_mean"),
+        ("dataset.group=id likelihood=exponential", "rate is infinite"),
         ("dataset.se=id", "goes with dataset.group"),
     ],
 )

@@ -27,6 +27,7 @@ from riskcurve.types import Array, Table
 MOST_DISTINCT = 0.9  # groups for each single trial
 MOST_ARMS = 10  # with more groups the question is what shrinking gains, and not how large a test must be
 MOST_SWEPT = 2000  # with more groups, the file's own sizes are the only default
+TYPICAL_DRAWS = 15  # their median stands for the truth where no training set is at hand
 REPLICATIONS = (4, 10, 20, 50, 100, 200, 500, 1000, 2000, 10_000)
 WORK = {False: 50_000, True: 8000}  # groups × replications, by whether the prior is learnt from each training set
 
@@ -78,14 +79,7 @@ class GroupedTable:
     def model(self) -> Grouped:
         """The likelihood, for each of the groups."""
         family = self._family().bind(observed.schema_of(self.likelihood, self.data, self.labels))
-        if self.kind is Outcome.BINARY and len(self.names) > max(MOST_DISTINCT * self.data.size, 2):
-            raise InputError(
-                f"dataset.group={self.keys.group} makes {len(self.names):,} groups of {self.data.size:,} single "
-                "trials, and one trial cannot show how a group differs. Name a column that rows share, or add "
-                "dataset.trials."
-            )
-        if len(self.names) < 2:
-            raise InputError(f"dataset.group finds only the group {self.names[0]}. Drop it, or name another column.")
+        self._check_groups()
         return Grouped.of(family, self.names, self.data, self.keys.better == "lower")
 
     @property
@@ -114,7 +108,8 @@ class GroupedTable:
         statistics = model.statistics_of(data)
         law = default_posterior(model, statistics)
         row_sizes = None if data.sizes is None else statistics.n[0] / np.bincount(self._groups(self.rows), data.counts)
-        typical = tuple(np.broadcast_to(value, (1, model.width))[0] for value in law.typical())
+        draws = law.sample(np.random.default_rng(0), (TYPICAL_DRAWS, model.width))
+        typical = tuple(np.median(values, axis=0) for values in draws)
         largest = 10 ** int(np.ceil(np.log10(usual * (20 if model.width <= MOST_ARMS else 2))))
         prior = "hierarchical" if model.learns_its_prior else "weak"
         return PosteriorGroups(
@@ -167,6 +162,22 @@ class GroupedTable:
         shown = for_each_row(known, labelled, asked)
         named = {"row": asked.numbers.tolist(), "group": group_column(asked, self.keys.group_column).cells()}
         return Queries(GroupCases(self._groups(asked), observations(self.keys, asked).sizes), named | shown)
+
+    def _check_groups(self) -> None:
+        """Refuse groups from which nothing can be learnt."""
+        data, count = self.data, len(self.names)
+        if count < 2:
+            raise InputError(f"dataset.group finds only the group {self.names[0]}. Drop it, or name another column.")
+        if self.kind is Outcome.BINARY and count > max(MOST_DISTINCT * data.size, 2):
+            raise InputError(
+                f"dataset.group={self.keys.group} makes {count:,} groups of {data.size:,} single trials, and one "
+                "trial cannot show how a group differs. Name a column that rows share, or add dataset.trials."
+            )
+        if self.kind is Outcome.DURATION and not (totals := np.bincount(self._groups(self.rows), data.outcomes)).all():
+            raise InputError(
+                f"Every time in the group {self.names[totals.argmin()]} is 0, so its rate is infinite. "
+                "Give times that were rounded to 0 a small value, or leave those rows out."
+            )
 
     def _shown(self, rows: Rows) -> Table:
         data = observations(self.keys, rows).data(self._row_kind, self.labels, self.keys.success)

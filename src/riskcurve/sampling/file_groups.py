@@ -47,8 +47,6 @@ def default_posterior(model: Grouped, statistics: Statistics) -> Law:
     prior = BetaPrior(1.0, 1.0) if family.outcome in TWO_WAY else family.jeffreys()
     if isinstance(prior, BorrowingJeffreys):
         prior = replace(prior, fewest=FEWEST_FOR_A_VARIANCE)
-    if family.outcome is Outcome.DURATION:
-        statistics = model.pooled_where(statistics.total == 0, statistics)
     assert isinstance(prior, Law)
     return prior.update(family, statistics)
 
