@@ -29,10 +29,11 @@ def spread(fit: GroupFit) -> str:
     width = 3 * min(high - low, middle)
     (centre,) = fit.values(width, fit.about.number("centre"))
     true, lower, upper, seen = fit.shown(width, middle, low, high, observed)
-    return (
-        f"The true {fit.quantity}s of the {count} groups differ with a standard deviation of {true}{fit.points} "
-        f"({lower} to {upper}) around {centre}. That of the raw ones, noise included, is {seen}{fit.points}."
-    )
+    differ = f"differ with a standard deviation of {true}{fit.points} ({lower} to {upper}) around {centre}"
+    if fit.few:  # the population may well be wider than so few of its members
+        return f"The true {fit.quantity}s of groups like these {differ}."
+    noisy = f"That of the raw ones, noise included, is {seen}{fit.points}"
+    return f"The true {fit.quantity}s of the {count} groups {differ}. {noisy}."
 
 
 def gain(fit: GroupFit) -> Iterator[str]:
