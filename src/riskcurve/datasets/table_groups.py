@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from riskcurve.caching import cached_property
-from riskcurve.data import Data, Truth
+from riskcurve.data import Data
 from riskcurve.datasets.table_keys import TableKeys, names
 from riskcurve.datasets.table_rows import for_each_row, labelled_rows, observations, provenance, without_zero_counts
-from riskcurve.distributions import Point
 from riskcurve.errors import InputError, listed
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.likelihoods.gaussian import GaussianLikelihood
@@ -19,17 +18,21 @@ from riskcurve.reading.groups import group_column, group_names
 from riskcurve.reading.levels import respelled
 from riskcurve.reading.rows import Rows
 from riskcurve.sampling import observed
-from riskcurve.sampling.file_groups import PosteriorGroups, default_posterior, group_sizes, within_variance
-from riskcurve.sampling.group_pool import ExposurePool, GroupPool, TrialPool
-from riskcurve.sampling.source import Queries, Source, sizes_up_to
+from riskcurve.sampling.file_groups import (
+    PosteriorGroups,
+    default_posterior,
+    default_replications,
+    default_sizes,
+    group_sizes,
+    within_variance,
+)
+from riskcurve.sampling.group_pool import ExposurePool, GroupPool, TrialPool, later_truth, merged_in_groups
+from riskcurve.sampling.source import Queries, Source
 from riskcurve.types import Array, Table
 
 MOST_DISTINCT = 0.9  # groups for each single trial
 MOST_ARMS = 10  # with more groups the question is what shrinking gains, and not how large a test must be
-MOST_SWEPT = 2000  # with more groups, the file's own sizes are the only default
 TYPICAL_DRAWS = 15  # their median stands for the truth where no training set is at hand
-REPLICATIONS = (4, 10, 20, 50, 100, 200, 500, 1000, 2000, 10_000)
-WORK = {False: 50_000, True: 8000}  # groups × replications, by whether the prior is learnt from each training set
 
 
 def source_with_groups(keys: TableKeys, likelihood: Likelihood, rows: Rows, asked: Rows | None) -> Source:
@@ -119,8 +122,8 @@ class GroupedTable:
             truth=model.truth(typical, row_sizes),
             text=f"each from its own truth, drawn from the posterior of {self.rows.name} under the {prior} prior",
             as_in_file=usual,
-            sizes=self._sizes(largest),
-            replications=self._replications,
+            sizes=default_sizes(model, usual, largest),
+            replications=default_replications(model),
         )
 
     def scored_on(self, test: Rows) -> Source:
@@ -128,31 +131,24 @@ class GroupedTable:
         model, usual, later = self.model, self._usual_size, self._outcomes(test)
         observed.check_pool_size(self.data)
         assert later.groups is not None
-        cases = _merged(later[later.groups >= 0])
+        cases = merged_in_groups(later[later.groups >= 0])
         if not len(cases):
             raise InputError(f"{test.name} has none of the groups of {self.rows.name}, such as {self.names[0]}.")
         assert cases.groups is not None
-        in_group = np.bincount(cases.groups, cases.weights)
-        truth = Truth(
-            Point(cases.outcomes),
-            inputs=GroupCases(cases.groups, cases.sizes),
-            weights=cases.weights / in_group[cases.groups] / np.count_nonzero(in_group),
-            observed=True,
-            has_density=False,
-            test_rows=cases.weights,
-        )
         column = group_column(test, self.keys.group_column)
         new = column[self._groups(test) < 0].texts
         pool = TrialPool if self.kind is Outcome.BINARY else GroupPool if self.keys.exposure is None else ExposurePool
         return pool(
             likelihood=model,
             data=self.data,
-            truth=truth,
+            truth=later_truth(cases),
             text=f"without replacement from each group of {self.rows.name}, and scored on {cases.size:,} later "
-            f"observations of {np.count_nonzero(in_group):,} of the groups",
+            f"observations of {len(np.unique(cases.groups)):,} of the groups",
             as_in_file=usual,
-            sizes=self._sizes(usual),
-            replications=min(self._replications, observed.rounded_replications(2e6 / (len(cases) + len(self.data)))),
+            sizes=default_sizes(model, usual, usual),
+            replications=min(
+                default_replications(model), observed.rounded_replications(2e6 / (len(cases) + len(self.data)))
+            ),
             notes=[f"New in {test.name}, and so predicted but not scored: {listed(new, 8)}."] if new else [],
         )
 
@@ -199,7 +195,7 @@ class GroupedTable:
     def _outcomes(self, rows: Rows) -> Data:
         data = observations(self.keys, rows).data(self.kind, self.labels, self.keys.success)
         data = replace(data, groups=self._groups(rows).repeat(len(data) // len(rows)))
-        return _merged(data) if self.kind is Outcome.BINARY else data
+        return merged_in_groups(data) if self.kind is Outcome.BINARY else data
 
     def _family(self) -> Likelihood:
         """Return the likelihood with its sd filled in: 1 for standard errors, or else that within the groups."""
@@ -227,25 +223,3 @@ class GroupedTable:
     @property
     def _usual_size(self) -> int:
         return max(round(float(np.median(group_sizes(self.model, self.data)))), 1)
-
-    def _sizes(self, largest: int) -> list[int]:
-        """Return the default sizes: the file's own, and round ones at which every estimator has a finite error."""
-        model, usual = self.model, self._usual_size
-        least = 5 if self.kind is Outcome.DURATION or len(model.parameters) > 1 else 1
-        rounded = sizes_up_to(largest, max(usual // 20, least), most=7 if model.learns_its_prior else 12)
-        return [usual, *(n for n in rounded if model.width <= MOST_SWEPT and not 0.8 * usual < n < 1.25 * usual)]
-
-    @property
-    def _replications(self) -> int:
-        affordable = WORK[self.model.learns_its_prior] / self.model.width
-        return max(count for count in REPLICATIONS if count <= max(affordable, REPLICATIONS[0]))
-
-
-def _merged(data: Data) -> Data:
-    """Return equal rows of a group as one, with their count. Rows that never occur are left out."""
-    assert data.groups is not None
-    parts = [data.outcomes, data.groups] if data.sizes is None else [data.sizes, data.outcomes, data.groups]
-    order = np.lexsort(parts)
-    starts = np.flatnonzero(np.any([np.diff(part[order], prepend=np.nan) != 0 for part in parts], axis=0))
-    counts = np.add.reduceat(data.weights[order], starts)
-    return replace(data[order[starts]], counts=counts)[counts > 0]

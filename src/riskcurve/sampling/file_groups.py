@@ -18,11 +18,14 @@ from riskcurve.priors.beta import BetaPrior
 from riskcurve.priors.groups.posterior import GroupPosterior
 from riskcurve.sampling.groups import KnownGroups, draw_rows, draw_statistics
 from riskcurve.sampling.observed import TWO_WAY
-from riskcurve.sampling.source import Probes, Source
+from riskcurve.sampling.source import Probes, Source, sizes_up_to
 from riskcurve.sets import Sets
 from riskcurve.statistics import Spread, Statistics
 from riskcurve.types import Array
 
+MOST_SWEPT = 2000  # with more groups, the file's own sizes are the only default
+REPLICATIONS = (4, 10, 20, 50, 100, 200, 500, 1000, 2000, 10_000)
+WORK = {False: 50_000, True: 8000}  # groups × replications, by whether the prior is learnt from each training set
 SPREAD_LIMITS = (0.025, 0.975)
 FEWEST_FOR_A_VARIANCE = 4  # observations; with fewer, its posterior has no mean
 
@@ -32,6 +35,19 @@ def group_sizes(model: Grouped, data: Data) -> Array:
     assert data.groups is not None
     each = data.sizes if model.outcome is Outcome.COUNT and data.sizes is not None else 1
     return np.bincount(data.groups, data.weights * each, model.width)
+
+
+def default_sizes(model: Grouped, usual: int, largest: int) -> list[int]:
+    """Return the file's `usual` size, and round ones up to `largest` at which every estimator has a finite error."""
+    least = 5 if model.outcome is Outcome.DURATION or len(model.parameters) > 1 else 1
+    rounded = sizes_up_to(largest, max(usual // 20, least), most=7 if model.learns_its_prior else 12)
+    return [usual, *(n for n in rounded if model.width <= MOST_SWEPT and not 0.8 * usual < n < 1.25 * usual)]
+
+
+def default_replications(model: Grouped) -> int:
+    """Return as many replications as a few seconds allow."""
+    affordable = max(WORK[model.learns_its_prior] / model.width, REPLICATIONS[0])
+    return max(count for count in REPLICATIONS if count <= affordable)
 
 
 def within_variance(statistics: Spread) -> float:

@@ -1,13 +1,15 @@
 """The groups of a file as a pool to draw from without replacement, where later rows score the estimators."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator, default_rng
 
 from riskcurve.caching import cached_property
-from riskcurve.data import Data
+from riskcurve.data import Data, Truth
+from riskcurve.distributions import Point
+from riskcurve.likelihoods.grouped import GroupCases
 from riskcurve.sampling.file_groups import FileGroups, one_by_one
 from riskcurve.sampling.source import Probes
 from riskcurve.sets import Batch, Sets, chunks
@@ -98,3 +100,27 @@ class ExposurePool(GroupPool):
         count, width = events.shape
         table = Data(events.ravel(), sizes=np.tile(taken, count), groups=np.tile(np.arange(width), count))
         return Batch.end_to_end(table, count)
+
+
+def merged_in_groups(data: Data) -> Data:
+    """Return equal rows of a group as one, with their count. Rows that never occur are left out."""
+    assert data.groups is not None
+    parts = [data.outcomes, data.groups] if data.sizes is None else [data.sizes, data.outcomes, data.groups]
+    order = np.lexsort(parts)
+    starts = np.flatnonzero(np.any([np.diff(part[order], prepend=np.nan) != 0 for part in parts], axis=0))
+    counts = np.add.reduceat(data.weights[order], starts)
+    return replace(data[order[starts]], counts=counts)[counts > 0]
+
+
+def later_truth(cases: Data) -> Truth:
+    """Return test rows as cases, weighted so that each group counts the same."""
+    assert cases.groups is not None
+    in_group = np.bincount(cases.groups, cases.weights)
+    return Truth(
+        Point(cases.outcomes),
+        inputs=GroupCases(cases.groups, cases.sizes),
+        weights=cases.weights / in_group[cases.groups] / np.count_nonzero(in_group),
+        observed=True,
+        has_density=False,
+        test_rows=cases.weights,
+    )
