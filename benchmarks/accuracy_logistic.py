@@ -31,6 +31,7 @@ class Tuned:
 
     It has five folds, or as many as the rarest class has rows. With one such row it keeps the default penalty.
     A class that the training set lacks gets the chance 1 / (rows + classes), in place of 0 and an infinite loss.
+    A chance that rounds to 0 is raised to the machine's precision.
     """
 
     def __init__(self, classes):
@@ -51,7 +52,7 @@ class Tuned:
         chances = np.full((len(X), len(seen)), 1 / (self.counts.sum() + len(seen)))
         left = 1 - chances[0, ~seen].sum()
         chances[:, seen] = left * (self.model.predict_proba(X) if self.model else 1)
-        return chances
+        return np.where(chances > 0, chances, np.finfo(float).eps)
 
 
 def log_losses(table):
