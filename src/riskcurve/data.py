@@ -80,6 +80,7 @@ class Data:
     inputs: Any = None  # what an outcome is predicted from: Features, or a typed word's candidates
     counts: Array | None = None  # how often each row occurs, where that is not once
     sizes: Array | None = None  # each row's trials or exposure; for a measurement, 1 / its standard error squared
+    events: Array | None = None  # True where a lifetime ended, and False where it was cut short
     groups: Array | None = None  # indices into the schema's groups
 
     def __len__(self) -> int:

@@ -63,7 +63,16 @@ def taken(statistics: Statistics, index: Any) -> Statistics:
 def joined(statistics: list[Statistics]) -> Statistics:
     if len(statistics) == 1:
         return statistics[0]
-    return mapped(lambda *arrays: np.concatenate(arrays), *statistics)
+    return mapped(_concatenated, *statistics)
+
+
+def _concatenated(*arrays: Array) -> Array:
+    """Statistics that list rows may list fewer in one batch than in another. Rows of no weight fill them up."""
+    width = max(array.shape[-1] for array in arrays)
+    if arrays[0].ndim > 1 and any(array.shape[-1] < width for array in arrays):
+        before = [(0, 0)] * (arrays[0].ndim - 1)
+        arrays = tuple(np.pad(array, [*before, (0, width - array.shape[-1])]) for array in arrays)
+    return np.concatenate(arrays)
 
 
 def length(statistics: Statistics) -> int:

@@ -12,8 +12,8 @@ from riskcurve.datasets.base import Dataset
 from riskcurve.distributions import Normal, Point
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
-from riskcurve.likelihoods.family import Family
 from riskcurve.likelihoods.gamma import GammaLikelihood
+from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.priors.base import Law, Prior
 from riskcurve.sampling.independent import bound_to
 from riskcurve.sampling.probes import Pair, as_probes, extreme_pairs, ordinary_pair, tail_chances, typical_size
@@ -69,7 +69,7 @@ class FromPrior(Dataset):
 class PriorDraws(Source):
     """`truth` is a typical one, which stands in where no training set is at hand."""
 
-    likelihood: Family
+    likelihood: Parametric
     law: Law
 
     def sample(self, n: int, rng: Generator) -> Data:
@@ -130,6 +130,6 @@ class PriorDraws(Source):
         return (*typical[:index], value, *typical[index + 1 :])
 
 
-def _truth(family: Family, parameters: Parameters) -> Truth:
+def _truth(family: Parametric, parameters: Parameters) -> Truth:
     parts = zip(family.parameters, parameters, family.ranks, strict=False)
     return Truth(family.distribution(parameters), {name: Point(value, rank) for name, value, rank in parts})

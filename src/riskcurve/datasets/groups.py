@@ -11,9 +11,9 @@ from riskcurve.datasets.base import Dataset
 from riskcurve.distributions import Mixture, Normal
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
-from riskcurve.likelihoods.family import Family
 from riskcurve.likelihoods.gaussian_mean import GaussianMeanLikelihood
 from riskcurve.likelihoods.grouped import FAMILIES, Grouped
+from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.priors.base import Prior, shown
 from riskcurve.sampling.groups import KnownGroups
 from riskcurve.sampling.independent import bound_to
@@ -68,7 +68,7 @@ class Groups(Dataset):
             replications=int(np.clip(GROUPS_DRAWN // count, 200, 10_000)),
         )
 
-    def _grouped(self, family: Family, schema: Schema) -> Grouped:
+    def _grouped(self, family: Parametric, schema: Schema) -> Grouped:
         count = len(self.values)
         names = list(ascii_uppercase[:count]) if count <= len(ascii_uppercase) else [str(i + 1) for i in range(count)]
         return Grouped.of(replace(family, schema=schema), names, lower_is_better=self.better == "lower")

@@ -7,8 +7,8 @@ import numpy as np
 from riskcurve.distributions import Point
 from riskcurve.errors import InputError, suggestion
 from riskcurve.likelihoods.base import Likelihood
-from riskcurve.likelihoods.family import Family
 from riskcurve.likelihoods.none import NoLikelihood
+from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.types import Array
 
 Value = float | list[float] | list[list[float]]
@@ -63,7 +63,7 @@ def found_values(
 
 
 def _shape(model: Likelihood, name: str, given: Array) -> tuple[int, ...]:
-    if isinstance(model, Family):
+    if isinstance(model, Parametric):
         return (len(model.labels),) * model.ranks[model.parameters.index(name)]
     return (len(model.terms),) if model.terms else given.shape
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from riskcurve.estimators.base import Training
 from riskcurve.likelihoods.base import Outcome
-from riskcurve.likelihoods.family import Family
 from riskcurve.likelihoods.none import NoLikelihood
+from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.likelihoods.terms import Terms
 from riskcurve.sets import RAW_CHUNK, Sets, chunks
 from riskcurve.statistics import Tallies
@@ -25,7 +25,7 @@ def samples(training: Training, terms: Terms | None) -> Iterator[Arguments]:
     model = training.likelihood
     if model.schema.groups:
         yield from ((list(groups),) for (stack,) in group_stacks(training) for groups in stack)
-    elif terms or isinstance(model, Family):
+    elif terms or isinstance(model, Parametric):
         for stack in stacks(training.sets, terms):
             yield from zip(*stack, strict=True)
     elif isinstance(model, NoLikelihood) and model.paired:

@@ -15,10 +15,10 @@ from riskcurve.estimators.answers import Answers
 from riskcurve.estimators.base import Estimator, Problem, Reads, Training
 from riskcurve.estimators.stated import Stated, StatedGroups, StatedParameters, StatedWeights
 from riskcurve.likelihoods.categorical import CategoricalLikelihood
-from riskcurve.likelihoods.family import Family
 from riskcurve.likelihoods.group_beliefs import GroupCases
 from riskcurve.likelihoods.grouped import Grouped
 from riskcurve.likelihoods.none import NoLikelihood
+from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.likelihoods.scalar import ScalarFamily
 from riskcurve.likelihoods.terms import Terms
 from riskcurve.losses.estimation import Interval
@@ -81,7 +81,7 @@ class Custom(Estimator):
             return StatedWeights(answers, terms, training.sets)
         if isinstance(model, Grouped):
             return StatedGroups(answers, model.family, training.sets, self.predicts, model)
-        if isinstance(model, Family):
+        if isinstance(model, Parametric):
             return StatedParameters(answers, model, training.sets, self.predicts)
         return Stated(answers)
 
@@ -115,7 +115,7 @@ class Custom(Estimator):
                     f"estimator=custom needs inputs that make a table of at most {MOST_TERMS:,} columns. "
                     "Use fewer inputs, or estimator=mle, map or bayes."
                 )
-        elif not isinstance(model, Family):
+        elif not isinstance(model, Parametric):
             if self.takes == "batch":
                 raise InputError("Samples without a likelihood cannot be stacked. Use estimator.takes=sample.")
         elif _has_own_sizes(problem):
@@ -148,7 +148,7 @@ def _shapes(problem: Problem) -> dict[str, Shape]:
         return {"w": (len(Terms(model).weights),)}
     if isinstance(model, Grouped):
         return dict.fromkeys(model.parameters, (model.width,))
-    if isinstance(model, Family):
+    if isinstance(model, Parametric):
         return {name: (len(model.labels),) * rank for name, rank in zip(model.parameters, model.ranks, strict=False)}
     return {name: value.mean.shape for name, value in problem.truth.parameters.items()}
 

@@ -12,9 +12,9 @@ from riskcurve.distributions import Distribution, Normal
 from riskcurve.estimators.answers import DOUBT, Answers
 from riskcurve.estimators.arguments import stacks
 from riskcurve.likelihoods.classifier import ClassChances
-from riskcurve.likelihoods.family import Family
 from riskcurve.likelihoods.group_beliefs import GroupCases, predicted_at
 from riskcurve.likelihoods.grouped import Grouped
+from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.likelihoods.ranges import outside_range
 from riskcurve.likelihoods.regression import Regression
 from riskcurve.likelihoods.terms import Terms
@@ -89,7 +89,7 @@ class Stated(Belief):
 class StatedParameters(Stated):
     """The parameters of a family. Those of which the function says nothing take their maximum-likelihood values."""
 
-    family: Family
+    family: Parametric
     sets: Sets
     predicts: bool  # the loss judges its predictions, which a value outside the range does not give
 

@@ -10,7 +10,7 @@ from riskcurve.data import Data, Features
 from riskcurve.estimators.base import Estimator
 from riskcurve.estimators.bayes import Bayes
 from riskcurve.estimators.mle import MaximumLikelihood
-from riskcurve.likelihoods.family import Family
+from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.likelihoods.regression import Regression
 from riskcurve.likelihoods.scalar import ScalarFamily
 from riskcurve.priors.base import Law
@@ -35,7 +35,7 @@ def _curve(name: str, x: Array, y: Array, **labels: object) -> Table:
 
 def _judged_number(cell: Cell) -> str | None:
     family = cell.source.likelihood
-    if not isinstance(family, Family) or family.ranks[0]:
+    if not isinstance(family, Parametric) or family.ranks[0]:
         return None
     return cell.loss.judged if cell.loss.judged in family.parameters else family.parameters[0]
 

@@ -17,9 +17,10 @@ from riskcurve.distributions import Categorical, Distribution
 from riskcurve.likelihoods.categorical import CategoricalLikelihood
 from riskcurve.likelihoods.classifier import ClassChances, Classifier
 from riskcurve.likelihoods.design import MOST_LISTED_WEIGHTS
-from riskcurve.likelihoods.family import Family, FamilyBelief, FamilyPosterior
+from riskcurve.likelihoods.family import Family
 from riskcurve.likelihoods.gaussian import GaussianLikelihood
 from riskcurve.likelihoods.input_blocks import Block
+from riskcurve.likelihoods.parametric import FamilyBelief, FamilyPosterior
 from riskcurve.priors.dirichlet import DirichletPrior
 from riskcurve.statistics import Statistics, Tallies
 from riskcurve.types import Array, Name

@@ -10,7 +10,8 @@ from riskcurve.beliefs import Belief, Estimate, Marginals, Posterior
 from riskcurve.caching import cached_property
 from riskcurve.distributions import Distribution
 from riskcurve.distributions.mixture import GridMixture
-from riskcurve.likelihoods.family import Family, FamilyBelief, FamilyPosterior, PointBelief
+from riskcurve.likelihoods.family import Family
+from riskcurve.likelihoods.parametric import FamilyBelief, FamilyPosterior, Parametric, PointBelief
 from riskcurve.likelihoods.scalar import ScalarFamily
 from riskcurve.priors.base import Law
 from riskcurve.statistics import Statistics, taken
@@ -86,7 +87,7 @@ class GroupBelief(Belief):
             yield self.model.components(index), _masked(self.each.estimate(index), self.exists)
 
 
-def predicted_at(family: Family, values: Parameters, cases: GroupCases | None) -> Distribution:
+def predicted_at(family: Parametric, values: Parameters, cases: GroupCases | None) -> Distribution:
     """Return the next outcome of each case, or without cases of each group, at these values of the parameters."""
     if cases is None:
         return family.distribution(values)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from riskcurve.distributions import Categorical, Gamma, MultivariateNormal
-from riskcurve.likelihoods.family import Family
+from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.likelihoods.scalar import ScalarFamily
 from riskcurve.numerics import matrices
 from riskcurve.types import Array, Parameters
@@ -11,14 +11,14 @@ from riskcurve.types import Array, Parameters
 ROUNDING = 1e-6  # in a sum of chances, which may have been held in single precision
 
 
-def outside_range(family: Family, parameters: Parameters) -> Array:
+def outside_range(family: Parametric, parameters: Parameters) -> Array:
     """Return whether each training set's parameters are impossible, shaped (training sets, 1). NaN is not."""
     arrays = [np.asarray(value) for value in parameters]
     missing = np.any([np.isnan(array).reshape(len(array), -1).any(axis=1) for array in arrays], axis=0)
     return ~(_inside(family, arrays) | missing[:, None])
 
 
-def _inside(family: Family, parameters: list[Array]) -> Array:
+def _inside(family: Parametric, parameters: list[Array]) -> Array:
     if isinstance(family, ScalarFamily):
         return (family.bounds[0] <= parameters[0]) & (parameters[0] <= family.bounds[1])
     match family.distribution(tuple(parameters)):

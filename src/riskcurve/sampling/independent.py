@@ -10,7 +10,7 @@ from numpy.random import Generator, default_rng
 from riskcurve.data import Data, Schema, Truth
 from riskcurve.distributions import Categorical, Distribution
 from riskcurve.likelihoods.base import Likelihood
-from riskcurve.likelihoods.family import Family
+from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.sampling.probes import extreme_samples
 from riskcurve.sampling.source import Probes, Source
 from riskcurve.sets import Batch, Sets, chunks
@@ -22,7 +22,7 @@ from riskcurve.types import Growth, Name
 class Independent(Source):
     """Each observation is drawn by itself from the true distribution."""
 
-    likelihood: Family
+    likelihood: Parametric
 
     def sample(self, n: int, rng: Generator) -> Data:
         return Data(self.likelihood.sample_rows(self.truth.outcome, rng, (n,)))
@@ -52,9 +52,9 @@ class Independent(Source):
         return extreme_samples(self.likelihood, self.truth.outcome, n)
 
 
-def bound_to(likelihood: Likelihood, schema: Schema) -> Family:
+def bound_to(likelihood: Likelihood, schema: Schema) -> Parametric:
     family = likelihood.bind(schema)
-    assert isinstance(family, Family)
+    assert isinstance(family, Parametric)
     return family
 
 
@@ -66,6 +66,6 @@ def simulate(
     return Independent(likelihood=family, truth=truth, text=f"from {text}", **more)
 
 
-def comparable(family: Family, outcome: Distribution) -> bool:
+def comparable(family: Parametric, outcome: Distribution) -> bool:
     """Whether the truth and the model are both discrete, or both continuous."""
     return family.distribution(tuple(map(np.asarray, family.closest(outcome)))).discrete == outcome.discrete

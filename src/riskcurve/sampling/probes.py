@@ -8,7 +8,7 @@ import numpy as np
 from riskcurve.data import Data, Truth
 from riskcurve.distributions import Categorical, Distribution
 from riskcurve.likelihoods.base import Likelihood, Outcome
-from riskcurve.likelihoods.family import Family
+from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.sampling.source import Probes
 from riskcurve.sets import Batch, Sets
 from riskcurve.types import Array
@@ -27,12 +27,12 @@ class Pair(NamedTuple):
     rarity: float
 
 
-def extreme_samples(family: Family, outcome: Distribution, n: int) -> Probes | None:
+def extreme_samples(family: Parametric, outcome: Distribution, n: int) -> Probes | None:
     """Returns the probes of n independent draws from `outcome`."""
     return as_probes(family, extreme_pairs(family, outcome, n))
 
 
-def extreme_pairs(family: Family, outcome: Distribution, n: int) -> list[Pair]:
+def extreme_pairs(family: Parametric, outcome: Distribution, n: int) -> list[Pair]:
     """Returns the samples of size n that lie on a boundary, in a cluster, or far out in a tail."""
     if not n:
         return []
@@ -52,7 +52,7 @@ def ordinary_pair(outcomes: Sequence[Distribution], n: int, rarity: float) -> Pa
     return Pair(samples, [n - sum(others), *others], rarity)
 
 
-def as_probes(family: Family, pairs: Sequence[Pair], truth: Truth | None = None) -> Probes | None:
+def as_probes(family: Parametric, pairs: Sequence[Pair], truth: Truth | None = None) -> Probes | None:
     """Returns the pairs as one batch of training sets, with `truth` where each has its own."""
     if not pairs:
         return None
@@ -90,7 +90,7 @@ def lopsided(likelihood: Likelihood, data: Data, rows: Array, weights: Array | N
     return Probes(Sets.of_rows([batch], likelihood.statistics), np.full(1, np.inf))
 
 
-def _end_rows(family: Family, outcome: Distribution) -> list[Any]:
+def _end_rows(family: Parametric, outcome: Distribution) -> list[Any]:
     """Rows whose repetition puts an estimate on its boundary."""
     if isinstance(outcome, Categorical):
         commonest = outcome.probs.argmax()

@@ -1,0 +1,294 @@
+"""Likelihoods of data without inputs, and what estimators believe of their parameters."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial, reduce
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.random import Generator
+
+from riskcurve.beliefs import Belief, Estimate, Marginals, Posterior
+from riskcurve.caching import cached_property
+from riskcurve.data import Data
+from riskcurve.distributions import Distribution, Mixture, Normal, Point
+from riskcurve.distributions.normal import Symmetric
+from riskcurve.distributions.tabulated import Stretch
+from riskcurve.errors import InputError
+from riskcurve.likelihoods.base import Likelihood
+from riskcurve.likelihoods.solvers.samples import GAUSS_POINTS, Sample, Weighted, distinct_rows, gauss_rows
+from riskcurve.numerics.climbing import Height, climb, curvature_covariance
+from riskcurve.priors.base import Law, Prior
+from riskcurve.priors.numeric import parameters_at, points_at
+from riskcurve.priors.weak import WeakPrior
+from riskcurve.statistics import Continuum, Listing, Statistics, taken
+from riskcurve.types import Array, Parameters, Shape
+
+LARGE_SAMPLE = 1e4  # the size for which a truth's quadrature rule stands
+
+
+class Parametric(Likelihood):
+    """A distribution with a few parameters. Its MLE and its posterior are found numerically, for all sets at once."""
+
+    ranges: ClassVar[tuple[tuple[float, float], ...]] = ()  # of each parameter
+    priors: ClassVar[tuple[type[Prior], ...]] = (WeakPrior,)
+    default_prior = weak_prior = "weak"
+    smooth_in_logs: ClassVar[bool] = (
+        False  # the log density is smooth in log x, so a few Gauss points stand for a sample
+    )
+    ranks: ClassVar[tuple[int, ...]] = (0, 0, 0)  # of each parameter: number 0, vector 1, matrix 2
+
+    @abstractmethod
+    def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
+        """The next outcome. `sizes` are its exposures, in a family that has them."""
+
+    def rough_estimates(self, statistics: Sample) -> Parameters:
+        """Return where the search starts. One that is NaN, or on an end of its range, makes these the MLE itself."""
+        middle = np.zeros((*statistics.exact.weights.shape[:-1], len(self.parameters)))
+        return parameters_at(self.stretches, middle)
+
+    def log_weak_prior(self, parameters: Parameters) -> Array:
+        """Return the log density of `prior=weak`. By default it is flat in a number, a logarithm or a log odds."""
+        bounded = ((each, value) for each, value in zip(self.stretches, parameters, strict=True) if each.low > -np.inf)
+        return -sum((each.log_slope(each.position(value)) for each, value in bounded), np.zeros(()))
+
+    def log_survival(self, parameters: Parameters, x: Array) -> Array:
+        """Return the log of the chance of an outcome above x."""
+        return np.log(self.distribution(parameters).survival(x))
+
+    @property
+    def stretches(self) -> list[Stretch]:
+        """For each parameter, the map from the whole line onto its range."""
+        return [Stretch(*ends) for ends in self.ranges]
+
+    @property
+    def width(self) -> int:
+        return 50
+
+    @property
+    def cost(self) -> int:
+        return 20
+
+    def statistics(self, data: Data, rows: Array, weights: Array | None = None) -> Statistics:
+        sizes = None if data.sizes is None else data.sizes[rows]
+        return taken(self.summarize(data.outcomes[rows], weights, sizes), (slice(None), None))
+
+    def summarize(self, sample: Array, weights: Array | None = None, sizes: Array | None = None) -> Statistics:
+        """Return the statistics of samples whose observations run along their last axis."""
+        nothing = np.empty((*sample.shape[:-1], 0))
+        weights = np.broadcast_to(1.0 if weights is None else weights, sample.shape)
+        exact = Weighted(sample.astype(float), weights, nothing if sizes is None else sizes)
+        return Sample(self._shortened(exact), Weighted(nothing, nothing, nothing))
+
+    def log_likelihood(self, parameters: Parameters, statistics: Sample) -> Array:
+        """Return the log likelihood at parameters that have the statistics' batch shape, and any axes after it."""
+
+        def log_density(at: Parameters, values: Array, sizes: Array | None) -> Array:
+            return self.row_log_density(at, Data(values, sizes=sizes))
+
+        def log_survival(at: Parameters, values: Array, sizes: Array | None) -> Array:
+            return self.log_survival(at, values)
+
+        return statistics.exact.total(log_density, parameters) + statistics.censored.total(log_survival, parameters)
+
+    def maximize(self, statistics: Statistics) -> Parameters:
+        """Return the MLE, which is NaN where it does not exist."""
+        rough = self.rough_estimates(statistics)
+        start = points_at(self.stretches, rough)
+        inside = np.asarray((np.abs(start) < 200).all(axis=-1))
+        peak = climb(self._height(statistics), np.where(inside[..., None], start, np.nan))
+        found = parameters_at(self.stretches, np.where(peak.found[..., None], peak.point, np.nan))
+        seen = statistics.exact.weights.any(axis=-1)
+        return tuple(np.where(seen, np.where(inside, *pair), np.nan) for pair in zip(found, rough, strict=True))
+
+    def closest(self, truth: Distribution) -> Parameters:
+        """Return the parameters that are nearest to `truth` in KL divergence."""
+        points, weights = truth.nodes()
+        return self.maximize(self.summarize(points, LARGE_SAMPLE * weights))
+
+    def standard_error(self, index: int, parameters: Parameters, statistics: Statistics) -> Array:
+        """Return that of one parameter, from the observed information at `parameters`."""
+        point = points_at(self.stretches, parameters)
+        # Near an end of its range a parameter no longer bears on the others.
+        covariance = curvature_covariance(self._height(statistics), np.where(np.abs(point) < 200, point, point / 10))
+        return np.sqrt(covariance[..., index, index]) * np.exp(self.stretches[index].log_slope(point[..., index]))
+
+    def predictive(self, posterior: Any, sizes: Any = None) -> Distribution:
+        """Return the next outcome, averaged over the posterior."""
+        parameters, weights = posterior.nodes()
+        return Mixture(weights, self.distribution(parameters, None if sizes is None else sizes[..., None]))
+
+    def _shortened(self, rows: Weighted) -> Weighted:
+        if rows.values.shape[-1] <= GAUSS_POINTS:
+            return rows
+        return gauss_rows(rows) if self.smooth_in_logs else distinct_rows(rows)
+
+    def _height(self, statistics: Sample) -> Height:
+        return lambda points: self.log_likelihood(parameters_at(self.stretches, points), statistics)
+
+    def jeffreys(self) -> Prior | None:
+        return None
+
+    def group_prior(self) -> Law:
+        """Return the hierarchical prior over groups of this family, whose statistics are (training sets, groups)."""
+        raise InputError(f"prior=hierarchical is not defined for groups of {self.describe()}. Use another prior.")
+
+    def confidence_limit(self, statistics: Statistics, index: int, u: float) -> Array:
+        """Return one end of the MLE's interval for a parameter, or NaN where the data give none.
+
+        It is the quantile `u` of the posterior under Jeffreys' prior. That is the exact interval for a Gaussian
+        or an exponential, and Jeffreys' interval for a chance or a count. A family without that prior gets Wald's.
+        """
+        prior = self.jeffreys()
+        if prior is None:
+            return self.mle(statistics).parameter(self.parameters[index]).quantile(u)
+        law = prior.bind(self)
+        assert isinstance(law, Law)
+        return FamilyPosterior(self, law, statistics).credible_limit(index, u)
+
+    def mode_limit(self, posterior: "FamilyPosterior", index: int, u: float) -> Array:
+        """Return one end of MAP's interval for a parameter, which by default is the posterior's."""
+        return posterior.credible_limit(index, u)
+
+    def draw(self, truth: Distribution, n: int, rng: Generator, shape: Shape) -> Statistics | None:
+        """The statistics of samples of size n, where they can be drawn without the samples."""
+        return None
+
+    def sample_rows(self, truth: Distribution, rng: Generator, shape: Shape) -> Array:
+        """Draw whole rows, where `truth` is the distribution of one outcome."""
+        return truth.sample(rng, shape)
+
+    def enumerate(self, truth: Distribution, n: int, quadratic: bool) -> Listing | Continuum | None:
+        """The exact distribution of the statistics. `quadratic` says that the loss is squared error."""
+        return None
+
+    def row_log_density(self, parameters: Parameters, data: Data) -> Array:
+        return self.distribution(parameters, data.sizes).log_density(data.outcomes)
+
+    def components(self, index: int) -> Sequence[str]:
+        name, labels = self.parameters[index], self.labels
+        if self.ranks[index] == 2:
+            return [f"{name}[{row},{column}]" for row in labels for column in labels]
+        return [f"{name}[{label}]" for label in labels] if self.ranks[index] else [name]
+
+    def true_parameters(self, truth: Distribution) -> dict[str, Point]:
+        parts = zip(self.parameters, self.closest(truth), self.ranks, strict=False)
+        return {name: Point(value, rank) for name, value, rank in parts}
+
+    def mle(self, statistics: Statistics) -> "FamilyBelief":
+        limit = partial(self.confidence_limit, statistics)
+        return PointBelief(self, self.maximize(statistics), statistics, limit=limit)
+
+    def posterior(self, prior: Law, statistics: Statistics) -> Posterior:
+        return FamilyPosterior(self, prior, statistics)
+
+    def log_evidence(self, posterior: "FamilyPosterior", data: Data) -> float:
+        def log_likelihood(parameters: Parameters) -> Array:
+            occurring = data[data.weights > 0]
+            return np.asarray((occurring.weights * self.row_log_density(parameters, occurring)).sum())
+
+        return posterior.prior.log_evidence(posterior.law, log_likelihood).item()
+
+    def row_distribution(self, parameters: Parameters) -> Distribution:
+        """A whole row, where that is more than one outcome."""
+        return self.distribution(parameters)
+
+
+@dataclass(frozen=True, eq=False)
+class FamilyBelief(Belief):
+    """A belief about the parameters of a family."""
+
+    family: Parametric
+
+    @property
+    def complete(self) -> Array:
+        """Whether every parameter exists, for each training set."""
+        return self.defined
+
+    def estimate(self, index: int) -> Estimate:
+        """Return one parameter as the table of estimates lists it."""
+        return self.parameter(self.family.parameters[index])
+
+    def marginals(self) -> Marginals:
+        for index in range(len(self.family.parameters)):
+            yield self.family.components(index), self.estimate(index)
+
+
+@dataclass(frozen=True, eq=False)
+class PointEstimate:
+    """A point whose interval comes from `limit`, widened to hold the point, which may lie on a boundary."""
+
+    mean: Array
+    limit: Callable[[float], Array]
+
+    def quantile(self, u: float) -> Array:
+        return np.minimum(self.limit(u), self.mean) if u < 0.5 else np.maximum(self.limit(u), self.mean)
+
+
+@dataclass(frozen=True, eq=False)
+class PointBelief(FamilyBelief):
+    """One value of each parameter. `parameter` has Wald's interval, and `estimate` the one that `limit` gives."""
+
+    values: Parameters
+    statistics: Statistics
+    exists: Array | None = None  # by default, where any parameter is finite
+    limit: Callable[[int, float], Array] = field(kw_only=True)
+
+    @cached_property
+    def defined(self) -> Array:
+        return reduce(np.logical_or, self._finite) if self.exists is None else self.exists
+
+    @property
+    def complete(self) -> Array:
+        return reduce(np.logical_and, self._finite, self.defined)
+
+    @property
+    def _finite(self) -> list[Array]:
+        """For each parameter. One that does not exist is NaN throughout, so its first component tells."""
+        parts = zip(self.values, self.family.ranks, strict=False)
+        return [np.isfinite(np.asarray(value)[np.s_[...,] + (0,) * rank]) for value, rank in parts]
+
+    def estimate(self, index: int) -> Estimate:
+        value = self.values[index]
+        return PointEstimate(np.where(np.isfinite(value), value, np.nan), partial(self.limit, index))
+
+    def predict(self, inputs: Any = None) -> Distribution:
+        return self.family.distribution(self.values, inputs)
+
+    def parameter(self, name: str, inputs: Any = None) -> Distribution:
+        index = self.family.parameters.index(name)
+        value = self.values[index]
+        return Symmetric(value, lambda: Normal(value, self.family.standard_error(index, self.values, self.statistics)))
+
+
+@dataclass(frozen=True, eq=False)
+class FamilyPosterior(FamilyBelief, Posterior):
+    """The prior updated by each training set. Nothing exists where it is improper."""
+
+    prior: Law
+    statistics: Statistics
+
+    @cached_property
+    def law(self) -> Law:
+        return self.prior.update(self.family, self.statistics)
+
+    @property
+    def defined(self) -> Array:
+        return self.law.proper
+
+    def mode(self) -> PointBelief:
+        limit = partial(self.family.mode_limit, self)
+        point = PointBelief(self.family, self.law.mode(), self.statistics, limit=limit)
+        return replace(point, exists=self.defined & point.complete)
+
+    def credible_limit(self, index: int, u: float) -> Array:
+        """Return the quantile `u` of one parameter, or NaN where the posterior is improper."""
+        proper = np.reshape(self.defined, np.shape(self.defined) + (1,) * self.family.ranks[index])
+        return np.where(proper, self.law.marginal(index).quantile(u), np.nan)
+
+    def predict(self, inputs: Any = None) -> Distribution:
+        return self.family.predictive(self.law, inputs)
+
+    def parameter(self, name: str, inputs: Any = None) -> Distribution:
+        return self.law.marginal(self.family.parameters.index(name))

@@ -1,0 +1,82 @@
+"""Samples as weighted rows, for a model that has no smaller statistic."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from riskcurve.numerics.special import weighted
+from riskcurve.types import Array, Parameters
+
+GAUSS_POINTS = 12
+TERMS_AT_ONCE = 200_000
+Term = Callable[[Parameters, Array, Array | None], Array]  # of the parameters, and of some rows' values and sizes
+
+
+class Weighted(NamedTuple):
+    """Observations along a last axis. `sizes` has no entries on that axis where the rows have none."""
+
+    values: Array
+    weights: Array
+    sizes: Array
+
+    def moments(self, values: Array) -> tuple[Array, Array]:
+        """Return the weighted mean and variance of one number for each row. Equal numbers have exactly no variance."""
+        values, n = np.where(self.weights > 0, values, np.nan), self.weights.sum(axis=-1)
+        highest = np.fmax.reduce(values, axis=-1, initial=-np.inf)
+        offsets = np.where(self.weights > 0, values - highest[..., None], 0)
+        shift = (self.weights * offsets).sum(axis=-1) / n
+        return highest + shift, (self.weights * (offsets - shift[..., None]) ** 2).sum(axis=-1) / n
+
+    def total(self, term: Term, parameters: Parameters) -> Array:
+        """Return the weighted sum of a term over the rows. The parameters have their batch shape, and more axes."""
+        shape, batch = np.broadcast_shapes(*map(np.shape, parameters)), self.values.shape[:-1]
+        columns = [np.broadcast_to(value, shape).reshape(*batch, -1) for value in parameters]
+        total, step = np.zeros(columns[0].shape), max(TERMS_AT_ONCE // columns[0].size, 1)
+        for first in range(0, self.values.shape[-1], step):
+            # With the rows on a first axis, each is one quick pass over all the parameters.
+            values, weights, sizes = (np.moveaxis(part[..., first : first + step], -1, 0)[..., None] for part in self)
+            total += weighted(weights, term(tuple(columns), values, sizes if len(sizes) else None)).sum(axis=0)
+        return total.reshape(shape)
+
+
+class Sample(NamedTuple):
+    """The observations that are exact, and those of which only a lower bound is known."""
+
+    exact: Weighted
+    censored: Weighted
+
+
+def distinct_rows(rows: Weighted) -> Weighted:
+    """Return equal rows as one. A sample with fewer of them than the others is filled up with rows of no weight."""
+    keys = [rows.values, rows.sizes] if rows.sizes.shape[-1] else [rows.values]
+    order = np.lexsort(keys)
+    keys = [np.take_along_axis(key, order, axis=-1) for key in keys]
+    places = np.any([np.diff(key, prepend=key[..., :1]) != 0 for key in keys], axis=0).cumsum(axis=-1)
+    shape = (*places.shape[:-1], int(places.max(initial=0)) + 1)
+    flat = (places + shape[-1] * np.arange(np.prod(shape[:-1], dtype=int)).reshape(*shape[:-1], 1)).ravel()
+    weights = np.bincount(flat, np.take_along_axis(rows.weights, order, axis=-1).ravel(), np.prod(shape))
+    kept = [key[..., :1].repeat(shape[-1], axis=-1).astype(float) for key in keys]
+    for merged, key in zip(kept, keys, strict=True):
+        np.put_along_axis(merged, places, key, axis=-1)
+    return Weighted(kept[0], weights.reshape(shape), kept[1] if len(kept) > 1 else rows.sizes)
+
+
+def gauss_rows(rows: Weighted) -> Weighted:
+    """Return a few rows whose logarithms have the same first 23 moments: Golub and Welsch's Gauss rule."""
+    logs, n = np.log(rows.values), rows.weights.sum(axis=-1, keepdims=True)
+    mean, variance = (np.nan_to_num(moment)[..., None] for moment in rows.moments(logs))
+    scores = np.where((rows.weights > 0) & (variance > 0), (logs - mean) / np.sqrt(variance), 0)
+    jacobi = np.zeros((*n.shape[:-1], GAUSS_POINTS, GAUSS_POINTS))
+    before, current = np.zeros(logs.shape), np.sqrt(rows.weights / np.where(n > 0, n, 1))
+    for k in range(GAUSS_POINTS):
+        following = scores * current
+        jacobi[..., k, k] = np.vecdot(following, current)
+        following -= jacobi[..., k, k, None] * current + before
+        length = np.linalg.norm(following, axis=-1, keepdims=True)
+        length[length < 1e-7] = 0  # the rule already holds every distinct value
+        if k + 1 < GAUSS_POINTS:
+            jacobi[..., k + 1, k] = length[..., 0]
+        before, current = length * current, following * np.where(length > 0, 1 / length, 0)
+    points, vectors = np.linalg.eigh(jacobi)
+    return Weighted(np.exp(mean + np.sqrt(variance) * points), n * vectors[..., 0, :] ** 2, rows.sizes)

@@ -1,0 +1,92 @@
+"""The peaks of a batch of smooth functions of a few numbers, by Newton's method on finite differences."""
+
+from collections.abc import Callable
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from riskcurve.numerics import matrices
+from riskcurve.types import Array
+
+Height = Callable[[Array], Array]  # from points, with their coordinates on a last axis, to log densities
+
+LONGEST_STEP = 2.0  # or three standard deviations, where that is more
+PROBE = 0.003  # the finite difference, in standard deviations
+
+
+class Peak(NamedTuple):
+    """The highest point of each function, with the covariance of the normal that has its curvature."""
+
+    point: Array
+    covariance: Array
+    found: Array
+
+
+def climb(height: Height, start: Array, tolerance: float = 1e-11, most_steps: int = 60) -> Peak:
+    """Climb from `start` until a step promises less than `tolerance`. No result depends on the rest of its batch."""
+    point, spacing = start, np.full(start.shape, 1e-4)
+    active, covariance = np.ones(start.shape[:-1], bool), np.full((*start.shape, start.shape[-1]), np.nan)
+    for _ in range(most_steps):
+        value, slope, bend = _derivatives(height, point, spacing)
+        usable = np.asarray(np.isfinite(bend).all(axis=(-2, -1)))
+        inverse = _positive_inverse(np.where(usable[..., None, None], bend, 1.0))
+        moving = active & usable
+        step = np.where(moving[..., None], np.einsum("...ij,...j->...i", inverse, slope), 0)
+        spreads, gain = np.sqrt(matrices.diagonal(inverse)), (step * slope).sum(axis=-1)
+        reach = np.clip(3 * spreads, LONGEST_STEP, 4 * LONGEST_STEP)
+        step /= np.maximum(np.abs(step) / reach, 1).max(axis=-1, keepdims=True)
+        point, stuck = _uphill(height, point, step, value)
+        covariance = np.where(moving[..., None, None], inverse, covariance)
+        wanted = _spacing(bend)
+        settled = (wanted > spacing / 100).all(axis=-1) & (stuck | (gain < tolerance * (1 + np.abs(value))))
+        spacing = np.maximum(np.where(usable[..., None], wanted, spacing / 30), 1e-13)
+        active &= np.isfinite(value) & ~(moving & settled)
+        if not active.any():
+            break
+    return Peak(point, covariance, ~active & np.isfinite(covariance[..., 0, 0]))
+
+
+def curvature_covariance(height: Height, point: Array) -> Array:
+    """Return the covariance of the normal that has the function's curvature at `point`."""
+    bend = _derivatives(height, point, np.full(point.shape, 1e-4))[2]
+    bend = _derivatives(height, point, _spacing(bend))[2]
+    usable = np.isfinite(bend).all(axis=(-2, -1), keepdims=True)
+    return np.where(usable, _positive_inverse(np.where(usable, bend, 1.0)), np.nan)
+
+
+def _spacing(bend: Array) -> Array:
+    return np.minimum(PROBE / np.sqrt(np.abs(matrices.diagonal(bend))), 0.01)
+
+
+def _derivatives(height: Height, point: Array, spacing: Array) -> tuple[Array, Array, Array]:
+    """Return the value, the gradient and minus the Hessian, by central differences."""
+    size = point.shape[-1]
+    axes, pairs = np.eye(size), list(combinations(range(size), 2))
+    moves = np.array([*axes, *(axes[i] + axes[j] for i, j in pairs)])
+    values = height(point[..., None, :] + spacing[..., None, :] * np.vstack([np.zeros(size), moves, -moves]))
+    centre, (up, down) = values[..., :1], np.split(values[..., 1:], 2, axis=-1)
+    falls = 2 * centre - up - down
+    bend = np.zeros((*point.shape, size))
+    bend[..., range(size), range(size)] = falls[..., :size]
+    for place, (i, j) in enumerate(pairs, size):
+        bend[..., i, j] = bend[..., j, i] = (falls[..., place] - falls[..., i] - falls[..., j]) / 2
+    return centre[..., 0], (up - down)[..., :size] / (2 * spacing), bend / matrices.outer(spacing)
+
+
+def _positive_inverse(bend: Array) -> Array:
+    """Return the inverse with every curvature taken as positive, so that a step always leads uphill."""
+    scales = matrices.outer(np.sqrt(np.maximum(np.abs(matrices.diagonal(bend)), 1e-8)))
+    values, vectors = np.linalg.eigh(bend / scales)
+    return (vectors / np.maximum(np.abs(values), 1e-6)[..., None, :]) @ matrices.transposed(vectors) / scales
+
+
+def _uphill(height: Height, point: Array, step: Array, value: Array) -> tuple[Array, Array]:
+    """Take each step, shortened until it does not lead down. Also return where no length would do."""
+    stuck = np.asarray(step.any(axis=-1))
+    for _ in range(8):
+        stuck &= ~(height((point + step)[..., None, :])[..., 0] >= value - 1e-13 * np.abs(value))
+        if not stuck.any():
+            break
+        step = np.where(stuck[..., None], step / 4, step)
+    return point + np.where(stuck[..., None], 0, step), stuck

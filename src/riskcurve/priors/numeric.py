@@ -1,0 +1,174 @@
+"""A prior on a few numbers whose posterior has no closed form, and is found on a grid.
+
+The other parameters lie on a grid around the joint peak. For each of its points, the first parameter gets a line of
+points around its own conditional peak, so the grid follows a ridge that bends or widens.
+"""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any, Protocol
+
+import numpy as np
+
+from riskcurve.caching import cached_property
+from riskcurve.distributions import Distribution
+from riskcurve.distributions.gridded import ENDLESS, POINTS, SCORES, WIDTHS, Gridded
+from riskcurve.distributions.tabulated import Stretch
+from riskcurve.numerics import matrices
+from riskcurve.numerics.climbing import Peak, climb
+from riskcurve.numerics.special import log_sum_exp, stacked
+from riskcurve.priors.base import Law, LogLikelihood
+from riskcurve.statistics import Statistics
+from riskcurve.types import Array, Parameters
+
+WIDEST_SPREAD = 4.0  # on the stretched scale; a flatter peak is that of an improper posterior, or of a long tail
+
+
+class NumericModel(Protocol):
+    """What a numeric posterior asks of its likelihood, where each member is described."""
+
+    @property
+    def stretches(self) -> Sequence[Stretch]: ...
+
+    def log_likelihood(self, parameters: Parameters, statistics: Statistics) -> Array: ...
+
+    def rough_estimates(self, statistics: Statistics) -> Parameters: ...
+
+
+def parameters_at(stretches: Sequence[Stretch], points: Array) -> Parameters:
+    """Return the parameters at points on the stretched scales, whose coordinates are on the last axis."""
+    return tuple(stretch.value(points[..., index]) for index, stretch in enumerate(stretches))
+
+
+def points_at(stretches: Sequence[Stretch], parameters: Parameters) -> Array:
+    """Return the reverse of `parameters_at`. The end of a range is at ±200."""
+    return stacked(*(stretch.position(value) for stretch, value in zip(stretches, parameters, strict=True)))
+
+
+class NumericPrior(Law):
+    """A subclass gives `log_density`. A proper one also gives `marginal`, `sample` and `typical`."""
+
+    @abstractmethod
+    def log_density(self, parameters: Parameters) -> Array:
+        """Return the log density of the parameters, each on its own scale."""
+
+    def update(self, likelihood: NumericModel, statistics: Statistics) -> Law:
+        return GridLaw(self, likelihood, statistics)
+
+    def marginal(self, index: int = 0) -> Distribution:
+        raise NotImplementedError("An improper prior has no marginal.")
+
+    def mode(self) -> Parameters:
+        raise NotImplementedError("Only a posterior has a mode. Update the prior, if only with no data.")
+
+    def log_evidence(self, posterior: Any, log_likelihood: LogLikelihood) -> Array:
+        return np.where(self.proper, posterior.log_total, np.nan)
+
+    @property
+    def cost(self) -> int:
+        return 10
+
+
+@dataclass(frozen=True, eq=False)
+class GridLaw(Law):
+    """The posterior for each training set."""
+
+    prior: NumericPrior
+    model: NumericModel
+    statistics: Statistics
+
+    def update(self, likelihood: Any, statistics: Statistics) -> Law:
+        raise NotImplementedError("Update the prior with all the data at once.")
+
+    def log_density(self, parameters: Parameters) -> Array:
+        return self._log_joint(parameters) - self.log_total
+
+    def marginal(self, index: int = 0) -> Distribution:
+        stretch, (centres, spreads) = self.model.stretches[index], self._lines
+        if not index:
+            return Gridded(stretch, centres, spreads, self._masses)
+        others = len(self.model.stretches) - 1
+        by_axis = self._masses.sum(axis=-1).reshape(*self._masses.shape[:-2], *[POINTS] * others)
+        masses = by_axis.sum(axis=tuple(axis - others for axis in range(others) if axis != index - 1))
+        return Gridded(stretch, self._peak.point[..., [index]], self._spreads[..., [index]], masses[..., None, :])
+
+    def mode(self) -> Parameters:
+        stretches = self.model.stretches
+        top = climb(lambda points: self._log_joint(parameters_at(stretches, points)), self._peak.point)
+        return parameters_at(stretches, np.where(top.found[..., None], top.point, np.nan))
+
+    def nodes(self) -> tuple[Parameters, Array]:
+        """Return parameters and their weights, along a last axis, that stand for the posterior in a prediction."""
+        lines = np.indices([POINTS] * (len(self.model.stretches) - 1)).reshape(-1, self._masses.shape[-2])
+        every_other = (lines % 2 == 0).all(axis=0)
+        points, masses = self._points[..., every_other, ::2, :], self._masses[..., every_other, ::2]
+        masses = masses.reshape(*masses.shape[:-2], -1)
+        # Where there is no mass the parameters may overflow, so the peak's stand in.
+        points = np.where(masses[..., None] > 1e-14, points.reshape(*masses.shape, -1), self._peak.point[..., None, :])
+        return parameters_at(self.model.stretches, points), masses / masses.sum(axis=-1, keepdims=True)
+
+    @cached_property
+    def proper(self) -> Array:
+        """Whether the mass dies away before every edge of the grid."""
+        marginals = (self.marginal(index) for index in range(len(self.model.stretches)))
+        edges = [each.masses[..., [0, -1]].sum(axis=(-2, -1)) for each in marginals if isinstance(each, Gridded)]
+        return self._peak.found & (np.max(edges, axis=0) < ENDLESS)
+
+    @cached_property
+    def log_total(self) -> Array:
+        """The log of the integral of the prior times the likelihood."""
+        return log_sum_exp(self._log_masses.reshape(*self._log_masses.shape[:-2], -1))
+
+    def _log_joint(self, parameters: Parameters) -> Array:
+        return self.prior.log_density(parameters) + self.model.log_likelihood(parameters, self.statistics)
+
+    def _height(self, points: Array) -> Array:
+        """The log density on the stretched scales."""
+        stretches = self.model.stretches
+        slopes = sum(stretch.log_slope(points[..., index]) for index, stretch in enumerate(stretches))
+        return self._log_joint(parameters_at(stretches, points)) + slopes
+
+    @cached_property
+    def _peak(self) -> Peak:
+        start = np.nan_to_num(points_at(self.model.stretches, self.model.rough_estimates(self.statistics)))
+        return climb(self._height, np.where(np.abs(start) < 200, start, 2 * np.sign(start)), 1e-6, 30)
+
+    @cached_property
+    def _spreads(self) -> Array:
+        return np.minimum(np.sqrt(matrices.diagonal(self._peak.covariance)), WIDEST_SPREAD)
+
+    @cached_property
+    def _others(self) -> tuple[Array, Array]:
+        """The points of the other parameters, shaped (..., lines, others), and the log volume of each."""
+        places = np.array(list(product(range(POINTS), repeat=len(self.model.stretches) - 1)), int)
+        spreads = self._spreads[..., None, 1:]
+        return self._peak.point[..., None, 1:] + spreads * SCORES[places], np.log(spreads * WIDTHS[places]).sum(-1)
+
+    def _with_others(self, first: Array) -> Array:
+        """Return whole points from values of the first parameter, shaped (..., lines, points, 1)."""
+        others = self._others[0][..., None, :]
+        return np.concatenate([first, np.broadcast_to(others, (*first.shape[:-1], others.shape[-1]))], axis=-1)
+
+    @cached_property
+    def _lines(self) -> tuple[Array, Array]:
+        """The centre and the spread of the first parameter on each line."""
+        start = np.broadcast_to(self._peak.point[..., None, :1], (*self._others[1].shape, 1))
+        top = climb(lambda first: self._height(self._with_others(first)), start, 1e-4, 5)
+        spreads = np.minimum(np.sqrt(top.covariance[..., 0, 0]), WIDEST_SPREAD)
+        return top.point[..., 0], np.where(spreads > 0, spreads, self._spreads[..., :1])
+
+    @cached_property
+    def _points(self) -> Array:
+        centres, spreads = self._lines
+        return self._with_others((centres[..., None] + spreads[..., None] * SCORES)[..., None])
+
+    @cached_property
+    def _log_masses(self) -> Array:
+        logs = self._height(self._points) + np.log(self._lines[1][..., None] * WIDTHS) + self._others[1][..., None]
+        return np.where(np.isfinite(logs), logs, -np.inf)
+
+    @cached_property
+    def _masses(self) -> Array:
+        return np.exp(self._log_masses - self.log_total[..., None, None])
