@@ -10,6 +10,7 @@ from riskcurve.data import NO, YES, Data, find_label
 from riskcurve.errors import InputError, listed, suggestion
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.reading.column import Column
+from riskcurve.reading.events import ended
 from riskcurve.reading.numbers import Notation, mostly_numbers
 from riskcurve.types import Array, Name
 
@@ -27,6 +28,7 @@ class Observations:
     exposure: Column | None = None
     count: Column | None = None
     se: Column | None = None
+    event: Column | None = None
 
     @property
     def column(self) -> Column:
@@ -97,7 +99,12 @@ class Observations:
             return Data(_successes_of(self.column, labels, success).astype(int), None, counts)
         if kind is Outcome.LABEL:
             return Data(self.column.indices(labels) % len(labels), None, counts)  # the last label is <unk>
-        return Data(self._numbers(self.outcomes[0], kind), counts=counts, sizes=self.sizes)
+        return Data(self._numbers(self.outcomes[0], kind), counts=counts, sizes=self.sizes, events=self.events)
+
+    @property
+    def events(self) -> Array | None:
+        """Whether each row's lifetime ended, where a column says so."""
+        return None if self.event is None else ended(self.event.mapped(without_decimal_zeros))
 
     @property
     def sizes(self) -> Array | None:
