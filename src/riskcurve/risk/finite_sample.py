@@ -20,7 +20,9 @@ def finite_sample_errors(summary: Summary, cell: Cell) -> Row:
     truth, pool = cell.source.truth, cell.source.data
     assert truth.test_rows is not None
     losses, delta = summary.moments["case_loss"].mean[0], summary.moments.get("case_delta")
-    pool_ratio = 0.0 if pool is None else POOL_VARIANCE * truth.test_rows.sum() / pool.size
+    pool_ratio = 0.0
+    if pool is not None and cell.source.pool_is_luck:
+        pool_ratio = POOL_VARIANCE * truth.test_rows.sum() / pool.size
     terms = _influences(losses, truth)
     test_se = float(np.linalg.norm(terms))
     delta_se = float(np.linalg.norm(_influences(delta.mean[0], truth))) if delta else np.nan

@@ -21,6 +21,7 @@ class GroupPool(FileGroups):
     """A training set takes n of each group's rows, or all where the group has fewer."""
 
     with_replacement = False
+    pool_is_luck = False  # the estimates to publish come from these very rows, and only the later ones are a sample
 
     def only_set(self, n: int) -> Sets | None:
         return self.whole if n == self.as_in_file else None if n else self.draw(0, default_rng(0), 1, keep_rows=True)

@@ -58,6 +58,7 @@ class Source(ABC):
     no_verdict: str = ""  # why the risks cannot rank the estimators
 
     with_replacement: ClassVar[bool] = True
+    pool_is_luck: ClassVar[bool] = True  # whether the risks speak of other pools too, and not just of `data`
     runs_users_code: ClassVar[bool] = False  # which may be slow, and unsafe in threads
 
     @abstractmethod
