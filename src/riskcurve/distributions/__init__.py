@@ -1,10 +1,12 @@
 """Probability distributions. Parameters may be arrays: one object is then a batch of distributions."""
 
 from riskcurve.distributions.base import Distribution
+from riskcurve.distributions.beta_binomial import BetaBinomial
 from riskcurve.distributions.categorical import Categorical, Dirichlet, Label
 from riskcurve.distributions.counts import Bernoulli, Binomial, NegativeBinomial, Poisson
 from riskcurve.distributions.finite import Finite, Point
 from riskcurve.distributions.huffman import HuffmanCode
+from riskcurve.distributions.lifetimes import Lognormal, Weibull
 from riskcurve.distributions.mixture import Mixture
 from riskcurve.distributions.multivariate import MultivariateNormal, MultivariateT
 from riskcurve.distributions.normal import Normal, StudentT
@@ -13,6 +15,7 @@ from riskcurve.distributions.positive import Beta, BetaPrime, Gamma, InverseGamm
 __all__ = [
     "Bernoulli",
     "Beta",
+    "BetaBinomial",
     "BetaPrime",
     "Binomial",
     "Categorical",
@@ -23,6 +26,7 @@ __all__ = [
     "HuffmanCode",
     "InverseGamma",
     "Label",
+    "Lognormal",
     "Lomax",
     "Mixture",
     "MultivariateNormal",
@@ -32,4 +36,5 @@ __all__ = [
     "Point",
     "Poisson",
     "StudentT",
+    "Weibull",
 ]

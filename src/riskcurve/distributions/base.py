@@ -53,6 +53,10 @@ class Distribution(ABC):
     def survival(self, x: Real) -> Array:
         return 1 - self.cdf(x)
 
+    def log_survival(self, x: Real) -> Array:
+        """Return log P(X > x). Override it to keep the far tail accurate."""
+        return np.log(self.survival(x))
+
     def below(self, x: Real) -> Array:
         """P(X < x)."""
         return self.cdf(np.ceil(x) - 1 if self.discrete else x)

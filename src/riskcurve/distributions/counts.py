@@ -12,6 +12,7 @@ from riskcurve.numerics.special import LN2, TIE, log_rising
 from riskcurve.types import Array, Real, Shape
 
 LONGEST_WINDOW = 5_000_000
+NO_EXTRA_SPREAD = 1e20  # stands for an infinite shape or concentration
 
 
 class Counts(Distribution):
@@ -64,7 +65,7 @@ class Binomial(Counts):
 
     def log_density(self, x: Real) -> Array:
         ways = gammaln(self.trials + 1) - gammaln(x + 1) - gammaln(self.trials - x + 1)
-        return _on_counts(x, ways + xlogy(x, self.p) + xlog1py(self.trials - x, -self.p), self.trials)
+        return on_counts(x, ways + xlogy(x, self.p) + xlog1py(self.trials - x, -self.p), self.trials)
 
     def cdf(self, x: Real) -> Array:
         k = np.floor(x)
@@ -74,7 +75,7 @@ class Binomial(Counts):
     def sample(self, rng: Generator, size: Shape | int) -> Array:
         return rng.binomial(np.asarray(self.trials, int), self.p, size)
 
-    def sum_of(self, n: Real) -> Distribution:
+    def sum_of(self, n: Real) -> Distribution | None:
         return Binomial(n * self.trials, self.p)
 
     def window(self) -> tuple[Array, Array]:
@@ -90,7 +91,7 @@ class Bernoulli(Binomial):
         super().__init__(1, p)
 
     def log_density(self, x: Real) -> Array:
-        return _on_counts(x, xlogy(x, self.p) + xlog1py(1 - x, -self.p), 1)
+        return on_counts(x, xlogy(x, self.p) + xlog1py(1 - x, -self.p), 1)
 
     def cdf(self, x: Real) -> Array:
         return 1 - self.survival(x)
@@ -136,7 +137,7 @@ class Poisson(Counts):
         return self.mean
 
     def log_density(self, x: Real) -> Array:
-        return _on_counts(x, xlogy(x, self.rate) - self.rate - gammaln(x + 1))
+        return on_counts(x, xlogy(x, self.rate) - self.rate - gammaln(x + 1))
 
     def cdf(self, x: Real) -> Array:
         return np.where(np.less(x, 0), 0, gammaincc(np.floor(x) + 1, self.rate))
@@ -174,7 +175,7 @@ class NegativeBinomial(Counts):
 
     def log_density(self, x: Real) -> Array:
         kernel = -self.shape * np.log1p(np.divide(1, self.odds)) - xlog1py(x, self.odds)
-        return _on_counts(x, log_rising(self.shape, x) - gammaln(x + 1) + kernel)
+        return on_counts(x, log_rising(self.shape, x) - gammaln(x + 1) + kernel)
 
     def cdf(self, x: Real) -> Array:
         return 1 - self.survival(x)
@@ -189,7 +190,8 @@ class NegativeBinomial(Counts):
         return NegativeBinomial(n * self.shape, self.odds)
 
 
-def _on_counts(x: Real, log_density: Array, most: Real = np.inf) -> Array:
+def on_counts(x: Real, log_density: Array, most: Real = np.inf) -> Array:
+    """Return `log_density` at the whole numbers from 0 to `most`, and minus infinity elsewhere."""
     return np.where((np.floor(x) == x) & np.greater_equal(x, 0) & np.less_equal(x, most), log_density, -np.inf)
 
 

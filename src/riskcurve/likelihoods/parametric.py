@@ -34,9 +34,9 @@ class Parametric(Likelihood):
     ranges: ClassVar[tuple[tuple[float, float], ...]] = ()  # of each parameter
     priors: ClassVar[tuple[type[Prior], ...]] = (WeakPrior,)
     default_prior = weak_prior = "weak"
-    smooth_in_logs: ClassVar[bool] = (
-        False  # the log density is smooth in log x, so a few Gauss points stand for a sample
-    )
+    may_be_infinite: ClassVar[tuple[str, ...]] = ()  # parameters for which infinity is a boundary like any other
+    takes_events: ClassVar[bool] = False  # a row may be right-censored
+    smooth_in_logs: ClassVar[bool] = False  # the log density is, so a few Gauss points in log x stand for a sample
     ranks: ClassVar[tuple[int, ...]] = (0, 0, 0)  # of each parameter: number 0, vector 1, matrix 2
 
     @abstractmethod
@@ -48,14 +48,17 @@ class Parametric(Likelihood):
         middle = np.zeros((*statistics.exact.weights.shape[:-1], len(self.parameters)))
         return parameters_at(self.stretches, middle)
 
-    def log_weak_prior(self, parameters: Parameters) -> Array:
-        """Return the log density of `prior=weak`. By default it is flat in a number, a logarithm or a log odds."""
+    def log_weak_prior(self, parameters: Parameters, size: Array) -> Array:
+        """Return the log density of `prior=weak`, where `size` is the average exposure of a row.
+
+        By default it is flat in a number, a logarithm or a log odds.
+        """
         bounded = ((each, value) for each, value in zip(self.stretches, parameters, strict=True) if each.low > -np.inf)
         return -sum((each.log_slope(each.position(value)) for each, value in bounded), np.zeros(()))
 
     def log_survival(self, parameters: Parameters, x: Array) -> Array:
         """Return the log of the chance of an outcome above x."""
-        return np.log(self.distribution(parameters).survival(x))
+        return self.distribution(parameters).log_survival(x)
 
     @property
     def stretches(self) -> list[Stretch]:
@@ -72,7 +75,11 @@ class Parametric(Likelihood):
 
     def statistics(self, data: Data, rows: Array, weights: Array | None = None) -> Statistics:
         sizes = None if data.sizes is None else data.sizes[rows]
-        return taken(self.summarize(data.outcomes[rows], weights, sizes), (slice(None), None))
+        if data.events is None:
+            return taken(self.summarize(data.outcomes[rows], weights, sizes), (slice(None), None))
+        ended, each = data.events[rows], 1.0 if weights is None else weights
+        parts = (self.summarize(data.outcomes[rows], each * chosen, sizes).exact for chosen in (ended, ~ended))
+        return taken(Sample(*parts), (slice(None), None))
 
     def summarize(self, sample: Array, weights: Array | None = None, sizes: Array | None = None) -> Statistics:
         """Return the statistics of samples whose observations run along their last axis."""
@@ -138,9 +145,10 @@ class Parametric(Likelihood):
         """Return one end of the MLE's interval for a parameter, or NaN where the data give none.
 
         It is the quantile `u` of the posterior under Jeffreys' prior. That is the exact interval for a Gaussian
-        or an exponential, and Jeffreys' interval for a chance or a count. A family without that prior gets Wald's.
+        or an exponential, and Jeffreys' interval for a chance or a count. Where a family has no such prior,
+        it is under the weak one, and failing that it is Wald's.
         """
-        prior = self.jeffreys()
+        prior = self.jeffreys() or (WeakPrior() if self.accepts(WeakPrior) else None)
         if prior is None:
             return self.mle(statistics).parameter(self.parameters[index]).quantile(u)
         law = prior.bind(self)
@@ -164,7 +172,14 @@ class Parametric(Likelihood):
         return None
 
     def row_log_density(self, parameters: Parameters, data: Data) -> Array:
-        return self.distribution(parameters, data.sizes).log_density(data.outcomes)
+        """Return the log density of each row, or for a censored one the log of the chance of lasting so long."""
+        exact = self.distribution(parameters, data.sizes).log_density(data.outcomes)
+        if data.events is None:
+            return exact
+        return np.where(data.events, exact, self.log_survival(parameters, data.outcomes))
+
+    def range_of(self, parameter: str) -> tuple[float, float]:
+        return dict(zip(self.parameters, self.ranges, strict=False)).get(parameter, super().range_of(parameter))
 
     def components(self, index: int) -> Sequence[str]:
         name, labels = self.parameters[index], self.labels
@@ -251,7 +266,8 @@ class PointBelief(FamilyBelief):
 
     def estimate(self, index: int) -> Estimate:
         value = self.values[index]
-        return PointEstimate(np.where(np.isfinite(value), value, np.nan), partial(self.limit, index))
+        exists = np.isfinite(value) | (self.family.parameters[index] in self.family.may_be_infinite)
+        return PointEstimate(np.where(exists, value, np.nan), partial(self.limit, index))
 
     def predict(self, inputs: Any = None) -> Distribution:
         return self.family.distribution(self.values, inputs)

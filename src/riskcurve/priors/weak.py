@@ -1,20 +1,21 @@
 """A likelihood's own weak prior, which assumes no unit."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 import numpy as np
 
-from riskcurve.priors.base import Prior
-from riskcurve.priors.numeric import NumericPrior
+from riskcurve.priors.base import Law, Prior
+from riskcurve.priors.numeric import GridLaw, NumericModel, NumericPrior
+from riskcurve.statistics import Statistics
 from riskcurve.types import Array, Parameters
 
 
 class HasWeakPrior(Protocol):
     """A likelihood that gives its own weak prior."""
 
-    def log_weak_prior(self, parameters: Parameters) -> Array: ...
+    def log_weak_prior(self, parameters: Parameters, size: Array) -> Array: ...
 
 
 @dataclass(frozen=True)
@@ -29,13 +30,18 @@ class WeakPrior(Prior):
 class ImproperPrior(NumericPrior):
     """A density that is known only up to a constant."""
 
-    log_kernel: Callable[[Parameters], Array]
+    log_kernel: Callable[[Parameters, Array], Array]
+    size: Array = field(default_factory=lambda: np.ones(()))  # the average exposure in each training set
 
     def describe(self) -> str:
         return "weak, with no unit assumed"
 
     def log_density(self, parameters: Parameters) -> Array:
-        return self.log_kernel(parameters)
+        more_axes = (1,) * (np.ndim(parameters[0]) - self.size.ndim)
+        return self.log_kernel(parameters, self.size.reshape(self.size.shape + more_axes))
+
+    def update(self, likelihood: NumericModel, statistics: Statistics) -> Law:
+        return GridLaw(replace(self, size=np.asarray(statistics.mean_size)), likelihood, statistics)
 
     @property
     def proper(self) -> Array:

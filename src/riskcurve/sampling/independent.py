@@ -23,8 +23,11 @@ class Independent(Source):
     """Each observation is drawn by itself from the true distribution."""
 
     likelihood: Parametric
+    rows: Distribution | None = None  # of a whole row, where its trials are not independent
 
     def sample(self, n: int, rng: Generator) -> Data:
+        if self.rows is not None:
+            return Data(self.rows.sample(rng, (n,)))
         return Data(self.likelihood.sample_rows(self.truth.outcome, rng, (n,)))
 
     def batches(self, n: int, rng: Generator, count: int) -> Iterator[Batch]:

@@ -20,6 +20,14 @@ class Weighted(NamedTuple):
     weights: Array
     sizes: Array
 
+    def sizes_or(self, usual: float) -> Array:
+        """Return each row's trials or exposure, which is `usual` where the rows have none."""
+        return self.sizes if self.sizes.shape[-1] else np.full(self.values.shape, float(usual))
+
+    def sum(self, values: Array) -> Array:
+        """Return the weighted sum of one number for each row."""
+        return weighted(self.weights, values).sum(axis=-1)
+
     def moments(self, values: Array) -> tuple[Array, Array]:
         """Return the weighted mean and variance of one number for each row. Equal numbers have exactly no variance."""
         values, n = np.where(self.weights > 0, values, np.nan), self.weights.sum(axis=-1)
@@ -45,6 +53,16 @@ class Sample(NamedTuple):
 
     exact: Weighted
     censored: Weighted
+
+    @property
+    def mean_size(self) -> Array:
+        """The average exposure of a row, which is 1 where there is none."""
+        return np.nan_to_num(self.exact.sum(self.exact.sizes_or(1)) / self.exact.weights.sum(axis=-1), nan=1)
+
+    def log_moments(self) -> tuple[Array, Array]:
+        """Return the mean and the variance of the logarithms of all the rows, censored or not."""
+        rows = Weighted(*(np.concatenate(parts, axis=-1) for parts in zip(*self, strict=True)))
+        return rows.moments(np.log(rows.values))
 
 
 def distinct_rows(rows: Weighted) -> Weighted:

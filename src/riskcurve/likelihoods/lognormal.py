@@ -1,0 +1,36 @@
+"""Positive measurements whose logarithms are normal."""
+
+import numpy as np
+
+from riskcurve.distributions import Distribution, Lognormal
+from riskcurve.likelihoods.base import Outcome
+from riskcurve.likelihoods.parametric import Parametric
+from riskcurve.likelihoods.solvers.samples import Sample
+from riskcurve.types import Array, Parameters
+
+
+class LognormalLikelihood(Parametric):
+    """`mean` is that of the measurements, and `sigma` is the standard deviation of their logarithms."""
+
+    outcome = Outcome.POSITIVE
+    parameters = ("mean", "sigma")
+    ranges = ((0, np.inf), (0, np.inf))
+    default_dataset = "incomes"
+    smooth_in_logs = takes_events = True
+
+    def describe(self) -> str:
+        return "lognormal"
+
+    def distribution(self, parameters: Parameters, sizes: Array | None = None) -> Distribution:
+        mean, sigma = parameters
+        return Lognormal(np.log(mean) - sigma**2 / 2, sigma)
+
+    def rough_estimates(self, statistics: Sample) -> Parameters:
+        """Return the MLE that takes every row as exact. Equal rows give a mean, but no sigma."""
+        mu, variance = statistics.log_moments()
+        return np.exp(mu + variance / 2), np.where(variance > 0, np.sqrt(variance), np.nan)
+
+    def log_weak_prior(self, parameters: Parameters, size: Array) -> Array:
+        """Return the log of 1 / (mean² sigma). Under the usual 1 / (mean sigma) the posterior mean is infinite."""
+        mean, sigma = parameters
+        return -2 * np.log(mean) - np.log(sigma)

@@ -1,0 +1,44 @@
+"""Counts that vary more than a Poisson's, each row with an exposure of its own or of 1."""
+
+import numpy as np
+
+from riskcurve.distributions import Distribution, NegativeBinomial
+from riskcurve.distributions.counts import NO_EXTRA_SPREAD
+from riskcurve.likelihoods.base import Outcome
+from riskcurve.likelihoods.parametric import Parametric
+from riskcurve.likelihoods.solvers.samples import Sample
+from riskcurve.types import Array, Parameters
+
+
+class NegativeBinomialLikelihood(Parametric):
+    """`mean` is for one unit of exposure. A row that expects m has the variance m + m² / shape."""
+
+    outcome = Outcome.COUNT
+    parameters = ("mean", "shape")
+    ranges = ((0, np.inf), (0, np.inf))
+    may_be_infinite = ("shape",)  # which is the Poisson
+    default_dataset = "visits"
+
+    def describe(self) -> str:
+        return "negative binomial"
+
+    def distribution(self, parameters: Parameters, sizes: Array | None = None) -> Distribution:
+        mean, shape = parameters[0], np.minimum(parameters[1], NO_EXTRA_SPREAD)
+        return NegativeBinomial(shape, shape / (mean if sizes is None else mean * sizes))
+
+    def rough_estimates(self, statistics: Sample) -> Parameters:
+        """Match moments. Where the score for 1 / shape is not positive at the Poisson, that is the MLE."""
+        rows = statistics.exact
+        exposures = rows.sizes_or(1)
+        mean = rows.sum(rows.values) / rows.sum(exposures)
+        expected = mean[..., None] * exposures
+        shape = rows.sum(expected**2) / rows.sum((rows.values - expected) ** 2 - rows.values)
+        return mean, np.where((shape > 0) & (shape < 1e8 * rows.sum(expected)), shape, np.inf)
+
+    def log_weak_prior(self, parameters: Parameters, size: Array) -> Array:
+        """Return the log density of a prior in which 1 / √(1 + shape) is uniform, but for a factor.
+
+        That factor is Jeffreys' prior for the count of an average row, with a tail light enough for a posterior mean.
+        """
+        count, shape = parameters[0] * size, parameters[1]
+        return -np.log(count) / 2 - 1.5 * np.log1p(count / shape) - 1.5 * np.log1p(shape)
