@@ -15,7 +15,7 @@ class WeibullLikelihood(Parametric):
     outcome = Outcome.POSITIVE
     parameters = ("scale", "shape")
     ranges = ((0, np.inf), (0, np.inf))
-    default_dataset = "failures"
+    default_dataset = "bearings"
     smooth_in_logs = takes_events = True
 
     def distribution(self, parameters: Parameters, sizes: Array | None = None) -> Distribution:

@@ -13,7 +13,7 @@ from riskcurve.types import Positive, between
 
 
 @dataclass(frozen=True)
-class Failures(Dataset):
+class Bearings(Dataset):
     """Times to failure, whose hazard is a power of age."""
 
     scale: Positive
