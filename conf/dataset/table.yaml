@@ -9,6 +9,7 @@ probability: null  # a column with your own model's chance of success, to judge 
 success: null  # the level that counts as 1
 trials: null  # a column with the trials behind each count of successes
 exposure: null  # a column with the time or size behind each count of events
+event: null  # with lifetimes, a column with 1 or yes where one ended, and 0 or no where it was cut short
 count: null  # a column that says how often each row occurs
 group: null  # a column whose values each get a parameter of their own; row makes each row a group
 se: null  # with groups, a column with each row's known standard error

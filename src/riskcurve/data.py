@@ -95,6 +95,11 @@ class Data:
         return np.ones(len(self)) if self.counts is None else self.counts
 
     @property
+    def censored(self) -> bool:
+        """Whether some lifetime was cut short."""
+        return self.events is not None and bool(self.weights[~self.events].any())
+
+    @property
     def size(self) -> int:
         return len(self) if self.counts is None else round(self.counts.sum())
 
@@ -124,6 +129,7 @@ class Truth:
     has_density: bool = True  # `outcome` can be compared with a prediction as a density
     test_rows: Array | None = None  # how many rows of a finite test set each case stands for
     clusters: Array | None = None  # cases with the same number are not independent
+    censored: bool = False  # some outcomes were cut short, so `outcome` does not hold whole lifetimes
     errors: Mapping[str, float] = field(default_factory=dict)  # the standard errors of parameters that were simulated
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from riskcurve.caching import cached_property
 from riskcurve.datasets.base import Dataset
+from riskcurve.datasets.table_events import check_fit, for_events
 from riskcurve.datasets.table_groups import source_with_groups
 from riskcurve.datasets.table_inputs import source_with_inputs
 from riskcurve.datasets.table_keys import TableKeys
@@ -46,6 +47,8 @@ class TableDataset(TableKeys, Dataset):
         """Return the likelihood that the outcome's values suggest."""
         if self.probability is not None:
             return "recalibration"
+        if self.event is not None:
+            return "weibull"
         return observations(self, self._complete(self.rows)).suggested_likelihood(bool(self.input_names), self.success)
 
     def usual_estimators(self, likelihood: type[Likelihood], chose_all: bool) -> tuple[str, ...]:
@@ -62,7 +65,7 @@ class TableDataset(TableKeys, Dataset):
     def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
         """Return the rows that this likelihood can use, as a source of training sets."""
         self.check()
-        likelihood = self._for_chances(likelihood)
+        likelihood = self._for_chances(likelihood) if self.event is None else for_events(likelihood)
         if likelihood.takes_inputs and not self.input_names:
             raise InputError(
                 "This likelihood predicts from inputs. Name their columns in dataset.inputs or dataset.text."
@@ -99,6 +102,8 @@ class TableDataset(TableKeys, Dataset):
             labels.append(UNKNOWN)
         data, facts = train.data(kind, labels, self.success), provenance(self, kind, labels, rows, test_rows)
         if test is None:
+            if data.events is not None:
+                check_fit(likelihood, data, rows.name)
             return observed.population(likelihood, data, labels, rows.name, **facts)
         model = likelihood.bind(observed.schema_of(likelihood, data, labels))
         truth = observed.held_out(kind, observed.merged(test.data(kind, labels, self.success)), len(labels))

@@ -41,9 +41,11 @@ class TableKeys:
     group: Name | None = None
     se: Name | None = None
     better: Literal["higher", "lower"] = "higher"
+    event: Name | None = None
 
     def check(self) -> None:
         """Refuse keys that contradict each other."""
+        self._check_event()
         self._check_groups()
         if self.probability is not None:
             others = {"inputs": self.inputs, "text": self.text, "trials": self.trials, "exposure": self.exposure}
@@ -60,6 +62,21 @@ class TableKeys:
             raise InputError("dataset.cluster goes with dataset.inputs or dataset.text. Drop it, or name inputs.")
         if names(self.reference) and not self.input_names and self.group is None:
             raise InputError("dataset.reference goes with dataset.inputs or dataset.group. Drop it, or name those.")
+
+    def _check_event(self) -> None:
+        if self.event is None:
+            return
+        if len(names(self.column)) != 1 or names(self.column) == names(self.event):
+            raise InputError("dataset.event needs the times in one other column. Name it in dataset.column.")
+        if self.group is not None:
+            raise InputError(
+                "dataset.event does not go with dataset.group. To compare the groups' rates, count events over time at "
+                f"risk: drop dataset.event, and use dataset.column={self.event} dataset.exposure={self.column}."
+            )
+        others = ("inputs", self.inputs), ("text", self.text), ("probability", self.probability)
+        for key, value in (*others, ("trials", self.trials), ("exposure", self.exposure)):
+            if names(value):
+                raise InputError(f"dataset.event does not go with dataset.{key}. Drop one of them.")
 
     def _check_groups(self) -> None:
         if self.group is None:
@@ -91,9 +108,10 @@ class TableKeys:
 
     @property
     def outcome_names(self) -> list[str]:
-        """The columns of the outcome, and those that give its size."""
+        """The columns of the outcome, and those that give its size or say whether it ended."""
         trials = None if self.fixed_trials else self.trials
-        return names(self.column) + names(trials) + names(self.exposure) + names(self.se) + names(self.count)
+        keys = self.column, trials, self.exposure, self.se, self.count, self.event
+        return [name for key in keys for name in names(key)]
 
     @property
     def input_names(self) -> list[str]:

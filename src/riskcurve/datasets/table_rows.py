@@ -67,11 +67,12 @@ def _read(keys: TableKeys, origin: Origin, key: str, wanted: list[str], optional
 
 def observations(keys: TableKeys, rows: Rows) -> Observations:
     """Return the columns of these rows that make up their outcomes."""
-    named = (keys.trials, keys.exposure, keys.count, keys.se)
-    trials, exposure, count, se = (rows.columns.get(str(name)) for name in named)
+    named = (keys.trials, keys.exposure, keys.count, keys.se, keys.event)
+    trials, exposure, count, se, event = (rows.columns.get(str(name)) for name in named)
     unnamed = [name for name in rows.columns if name not in names(keys.count)] or list(rows.columns)
     outcomes = [rows.columns[name] for name in names(keys.column) or unnamed if name in rows.columns]
-    return Observations(outcomes, rows.notation, keys.fixed_trials if trials is None else trials, exposure, count, se)
+    given = keys.fixed_trials if trials is None else trials
+    return Observations(outcomes, rows.notation, given, exposure, count, se, event)
 
 
 def without_zero_counts(keys: TableKeys, rows: Rows) -> Rows:
@@ -120,6 +121,15 @@ def provenance(keys: TableKeys, kind: Outcome, labels: Sequence[str], train: Row
         notes.append(f"Success is {labels[1]}, and failure is {labels[0]}.")
     elif kind is Outcome.LABEL:
         notes.append(f"The {len(labels):,} levels, in order: {listed(labels, 12)}.")
+    notes += [_events_note(keys, rows) for rows in files.values() if keys.event is not None]
     used = b"|".join(np.packbits(np.bincount(rows.numbers)).tobytes() for rows in files.values())
     hashes = {key: rows.digest for key, rows in files.items() if rows.digest}
     return {"notes": notes, "hashes": hashes, "rows_read": sha256(used).hexdigest()[:12]}
+
+
+def _events_note(keys: TableKeys, rows: Rows) -> str:
+    """Return a sentence that counts the lifetimes that ended, so that codes read the wrong way round show."""
+    read = observations(keys, rows)
+    counts = np.ones(len(rows)) if read.counts is None else read.counts
+    ended = counts[read.events].sum()
+    return f"In {rows.name}, {ended:,.0f} of the lifetimes ended, and {counts.sum() - ended:,.0f} were cut short."

@@ -9,10 +9,10 @@ def tables(cell: Cell, illustrated: bool) -> Tables:
     """Each maker gives its tables by name, or none where it does not apply."""
     makers = [facts.facts, estimates.estimates, predictions.predictions, cutoffs.cutoffs, groups.groups]
     if illustrated:
-        from riskcurve.exhibits import curves, information  # kept off the start-up path
+        from riskcurve.exhibits import curves, information, survival  # kept off the start-up path
 
         makers += [curves.sampling, curves.updates, curves.fits, groups.illustrations]
-        makers += [information.joint, information.divergences, information.family]
+        makers += [information.joint, information.divergences, information.family, survival.survival]
     found = cell.loss.exhibits(cell.source.likelihood)
     for make in makers:
         found |= make(cell)

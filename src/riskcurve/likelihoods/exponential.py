@@ -16,7 +16,10 @@ from riskcurve.types import Array, Parameters, Real
 
 
 class ExponentialLikelihood(ScalarFamily):
+    """Its statistics are the number of events, `n`, and the time at risk, `total`."""
+
     outcome = Outcome.DURATION
+    takes_events = True
     parameters = ("rate",)
     bounds = (0.0, np.inf)
     priors = (GammaPrior, HierarchicalPrior)
@@ -24,6 +27,19 @@ class ExponentialLikelihood(ScalarFamily):
 
     def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
         return Gamma(1.0, parameters[0])
+
+    def log_survival(self, parameters: Parameters, x: Array) -> Array:
+        return -parameters[0] * x
+
+    def standard_error(self, index: int, parameters: Parameters, statistics: Totals) -> Array:
+        """With no event, a rate of 0 has an error of 0, as a count of 0 has."""
+        return np.where(parameters[0] == 0, 0, super().standard_error(index, parameters, statistics))
+
+    def confidence_limit(self, statistics: Totals, index: int, u: float) -> Array:
+        """With no event, the upper limit is the rate at which that has the chance 1 - u."""
+        without_events = -np.log1p(-u) / statistics.total if u > 0.5 else 0
+        unseen = (statistics.n == 0) & (statistics.total > 0)
+        return np.where(unseen, without_events, super().confidence_limit(statistics, index, u))
 
     def compound(self, law: Distribution, sizes: Any) -> Distribution:
         return Lomax(law.shape, law.rate) if isinstance(law, Gamma) else super().compound(law, sizes)

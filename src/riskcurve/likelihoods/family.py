@@ -10,7 +10,7 @@ from riskcurve.data import Data
 from riskcurve.distributions import Distribution
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.priors.base import Prior
-from riskcurve.statistics import Statistics
+from riskcurve.statistics import Statistics, taken
 from riskcurve.types import Array, Parameters, Table
 
 
@@ -30,6 +30,12 @@ class Family(Parametric):
 
     def predictive(self, posterior: Any, sizes: Any = None) -> Distribution:
         return posterior.predictive()
+
+    def statistics(self, data: Data, rows: Array, weights: Array | None = None) -> Statistics:
+        """A lifetime's size is its number of events, which is 0 where it was cut short."""
+        sizes = data.sizes if data.events is None else data.events
+        summary = self.summarize(data.outcomes[rows], weights, None if sizes is None else sizes[rows])
+        return taken(summary, (slice(None), None))
 
     @abstractmethod
     def summarize(self, sample: Array, weights: Array | None = None, sizes: Array | None = None) -> Statistics:
@@ -69,7 +75,7 @@ class Family(Parametric):
 
     def exhibits(self, data: Data) -> dict[str, Table]:
         """The MLE's natural parameters, and its mean statistics beside the data's."""
-        if self.width > 12 or data.sizes is not None:
+        if self.width > 12 or data.sizes is not None or data.censored:
             return {}
         best = tuple(np.asarray(value)[0, 0] for value in self.maximize(self.statistics_of(data)))
         if not all(np.isfinite(value).all() for value in best):

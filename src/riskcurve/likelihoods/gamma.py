@@ -18,6 +18,7 @@ from riskcurve.statistics import Means
 from riskcurve.types import Array, Parameters, Real, Shape
 
 LARGEST_RAW_SAMPLE = 1000
+CONFIDENCE_PRIOR = GammaShapeRatePrior(0, 0, 0, 0)
 
 
 class GammaLikelihood(Family):
@@ -62,7 +63,7 @@ class GammaLikelihood(Family):
 
     def confidence_limit(self, statistics: Means, index: int, u: float) -> Array:
         """Return the posterior's quantile under 1 / (shape × rate), whose intervals cover as they claim."""
-        return FamilyPosterior(self, GammaShapeRatePrior(0, 0, 0, 0), statistics).credible_limit(index, u)
+        return FamilyPosterior(self, CONFIDENCE_PRIOR, statistics).credible_limit(index, u)
 
     def draw(self, truth: Distribution, n: int, rng: Generator, shape: Shape) -> Means | None:
         """The mean is exact. The gap, a sum of n - 1 independent terms, has its first three cumulants."""

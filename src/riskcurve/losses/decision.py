@@ -59,6 +59,8 @@ class Choice(Loss):
                 raise InputError("loss.threshold is for counts and measurements. These outcomes are labels: drop it.")
             return replace(self, labels=likelihood.labels)
         threshold = float(likelihood.schema.outcome.quantile(0.7)) if self.threshold is None else self.threshold
+        if truth.censored:
+            _check_followed(truth, threshold)
         why = ", the 70th percentile; loss.threshold sets another" if self.threshold is None else ""
         remark = f"The decision is whether the next outcome is above {threshold:.6g}{why}."
         return replace(self, threshold=threshold, labels=SIDES, remark=remark)
@@ -181,6 +183,18 @@ class CostMatrix(Choice):
 
     def floor(self, truth: Truth) -> Array:
         return Loss.floor(replace(self, confidence=None), truth)
+
+
+def _check_followed(truth: Truth, threshold: float) -> None:
+    """Refuse a threshold at which censored lifetimes do not show the share that lasts longer."""
+    if truth.observed:
+        raise InputError("A test row that was cut short may lie on either side of the threshold. Use loss=log.")
+    last = float(truth.outcome.quantile(1.0))
+    if threshold >= last:
+        raise InputError(
+            f"The lifetimes were followed only up to {last:.6g}, so the share that lasts longer is known only before "
+            "that. Give a lower loss.threshold, or use loss=log."
+        )
 
 
 def _in_order(given: dict, labels: Sequence[Name], rule: str) -> list:

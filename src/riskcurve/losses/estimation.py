@@ -27,9 +27,16 @@ class Estimation(Loss):
         known = [*truth.parameters, "outcome"]
         of = "curve" if self.of == "w" and "curve" in known else self.of or known[0]
         if of in likelihood.parameters and of not in known:
-            raise InputError(f"With test rows the true {of} is unknown. Use loss.of=outcome.")
+            instead = "loss=log" if truth.censored else "loss.of=outcome"
+            raise InputError(f"With test rows the true {of} is unknown. Use {instead}.")
         if of not in known:
             raise InputError(f"loss.of={of} cannot be judged here. {suggestion(of, known)}")
+        if of == "outcome" and truth.censored:
+            others = ", or judge a parameter with loss.of" if truth.parameters else ""
+            raise InputError(
+                f"The {self.name} of a lifetime that was cut short is unknown. "
+                f"Use loss=log, which scores it by its chance of lasting that long{others}."
+            )
         if of == "outcome" and isinstance(truth.outcome, Categorical | Label) and self.growth != "quadratic":
             raise InputError(
                 f"The {self.name} has no meaning for labels, which have no order. "

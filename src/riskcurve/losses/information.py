@@ -1,6 +1,6 @@
 """Losses on a whole predictive distribution."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -21,7 +21,17 @@ MOST_CODEWORDS = 1_000_000
 
 @dataclass(frozen=True)
 class Log(Loss):
+    """Minus the log of the chance or density that was given to the outcome, in bits."""
+
+    censored: bool = field(default=False, kw_only=True, repr=False)
     growth = "logarithmic"
+
+    def bind(self, likelihood: Likelihood, truth: Truth) -> Self:
+        return replace(self, censored=truth.censored)
+
+    @property
+    def notes(self) -> list[str]:
+        return ["A lifetime that was cut short is scored by the chance of lasting that long."] if self.censored else []
 
     def describe(self) -> str:
         return "log loss"

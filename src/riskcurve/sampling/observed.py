@@ -8,19 +8,22 @@ import numpy as np
 
 from riskcurve.data import Data, Schema, Truth
 from riskcurve.distributions import Bernoulli, Categorical, Distribution, Finite, Label, Point
+from riskcurve.distributions.censored import CensoredPoint, CensoredSample
 from riskcurve.distributions.finite import Cloud
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
+from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.sampling.independent import Independent, bound_to
 from riskcurve.sampling.resampling import Pool, Population
 from riskcurve.sampling.source import Queries, Source, sizes_up_to
-from riskcurve.types import Array, Name
+from riskcurve.types import Array, Name, Table
 
 LABELLED = (Outcome.LABEL, Outcome.TALLIES, Outcome.WORD)
 TWO_WAY = (Outcome.BINARY, Outcome.SUCCESSES)
 LARGEST_RESAMPLE = 5000  # the default sizes stop here where each row must be drawn
 LARGEST_POOL = 10**9 - 1
 SAMPLE_IS_TRUTH = "These risks take the sample for the truth: training sets are drawn from it with replacement."
+NO_EVENT = "No lifetime ended. Taken for the truth, a rate of 0 makes the MLE right by definition."
 NO_VARIETY = "The data have one outcome only. Taken for the truth, they make the MLE right by definition."
 
 
@@ -34,6 +37,8 @@ def single_outcomes(kind: Outcome, data: Data, size: int) -> Distribution:
         return Categorical(counts / counts.sum())
     if kind is Outcome.VECTOR:
         return Cloud(data.outcomes, weights / weights.sum())
+    if data.events is not None and data.censored:
+        return CensoredSample.of_rows(data.outcomes, data.events, weights)
     return Finite.of(data.outcomes, data.counts)
 
 
@@ -48,12 +53,14 @@ def merged(data: Data) -> Data:
     """Equal rows as one, with their count, where that makes the table much shorter."""
     if data.outcomes.ndim > 1:
         return data
-    keys = data.outcomes if data.sizes is None else data.outcomes + 1j * data.sizes
+    beside = data.sizes if data.events is None else data.events
+    keys = data.outcomes if beside is None else data.outcomes + 1j * beside
     _, first, back = np.unique(keys, return_index=True, return_inverse=True)
     return replace(data[first], counts=np.bincount(back, data.counts)) if 2 * len(first) <= len(data) else data
 
 
 def population(likelihood: Likelihood, data: Data, labels: Sequence[Name], name: str, **more: Any) -> Source:
+    """Return the data as their own truth, from which training sets are drawn with replacement."""
     data, kind = merged(data), likelihood.outcome
     family = bound_to(likelihood, schema_of(likelihood, data, labels))
     outcome = family.schema.outcome
@@ -62,7 +69,7 @@ def population(likelihood: Likelihood, data: Data, labels: Sequence[Name], name:
         "data": data,
         "text": f"with replacement from the {data.size:,} observations of {name}",
         "notes": [*more.get("notes", ()), SAMPLE_IS_TRUTH],
-        "no_verdict": "" if np.any(outcome.variance > 0) else NO_VARIETY,
+        "no_verdict": _why_no_verdict(data, outcome),
     }
     largest = max(data.size, 10)
     if kind in (Outcome.BINARY, Outcome.LABEL):
@@ -73,6 +80,8 @@ def population(likelihood: Likelihood, data: Data, labels: Sequence[Name], name:
         truth = replace(held_out(kind, data, 0), test_rows=None)
         parameters = family.true_parameters(Point(data.weights @ data.outcomes / (data.weights @ data.sizes)))
         truth = replace(truth, parameters=parameters)
+    elif data.censored:
+        truth = Truth(outcome, censored_mle(family, data), has_density=False, censored=True)
     else:
         discrete = kind in (*TWO_WAY, Outcome.TALLIES, Outcome.COUNT)
         truth = Truth(outcome, family.true_parameters(outcome), has_density=discrete)
@@ -86,6 +95,19 @@ def population(likelihood: Likelihood, data: Data, labels: Sequence[Name], name:
     )
 
 
+@np.errstate(all="ignore")
+def censored_mle(family: Parametric, data: Data) -> dict[str, Point]:
+    """Return the MLE of lifetimes with their events. A parameter that they leave open is not finite."""
+    fitted = family.maximize(family.statistics_of(data))
+    return {name: Point(np.squeeze(value)) for name, value in zip(family.parameters, fitted, strict=True)}
+
+
+def _why_no_verdict(data: Data, outcome: Distribution) -> str:
+    if data.events is not None and data.censored:
+        return "" if data.weights @ data.events else NO_EVENT
+    return "" if np.any(outcome.variance > 0) else NO_VARIETY
+
+
 def held_out(kind: Outcome, test: Data, size: int, clusters: Array | None = None) -> Truth:
     """Test rows as cases. Without inputs, equal outcomes are one case."""
     if kind in (*TWO_WAY, *LABELLED) and test.inputs is None:
@@ -96,8 +118,10 @@ def held_out(kind: Outcome, test: Data, size: int, clusters: Array | None = None
         test = Data(np.arange(len(shares)), None, np.rint(shares * total))
     if not test.weights.all():
         test = test[np.flatnonzero(test.weights)]
+    outcome = Label(test.outcomes, size) if kind in LABELLED else Point(test.outcomes, test.outcomes.ndim - 1)
     return Truth(
-        Label(test.outcomes, size) if kind in LABELLED else Point(test.outcomes, test.outcomes.ndim - 1),
+        outcome if test.events is None else CensoredPoint(test.outcomes, events=test.events),
+        censored=test.censored,
         inputs=test.inputs if test.sizes is None else test.sizes,
         weights=test.weights / test.weights.sum(),
         observed=True,
@@ -129,7 +153,10 @@ def pool(model: Likelihood, data: Data, truth: Truth, name: str, **more: Any) ->
     if "queries" not in more:
         seen = truth.outcome.nodes()[0][0].tolist()
         actual = [model.labels[int(i)] for i in seen] if model.labels and model.outcome is not Outcome.VECTOR else seen
-        more["queries"] = Queries(truth.inputs, {"actual": actual, "rows": truth.test_rows.astype(int).tolist()})
+        columns: Table = {"actual": actual}
+        if isinstance(truth.outcome, CensoredPoint):
+            columns["event"] = truth.outcome.events.astype(int).tolist()
+        more["queries"] = Queries(truth.inputs, columns | {"rows": truth.test_rows.astype(int).tolist()})
     text = f"without replacement from the {data.size:,} observations of {name}"
     scored = f", and scored on {truth.test_rows.sum():,.0f} test rows"
     return Pool(likelihood=model, table=data, data=data, truth=truth, text=text + scored, **more)

@@ -12,6 +12,7 @@ from scipy.special import fdtri
 
 from riskcurve.data import Data
 from riskcurve.likelihoods.base import Likelihood, Outcome
+from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.numerics.special import softmax
 from riskcurve.sampling.file_groups import PosteriorGroups
 from riskcurve.sampling.observed import population
@@ -19,6 +20,7 @@ from riskcurve.sampling.source import Source
 from riskcurve.types import Array
 
 CONFIDENCE = 0.95
+SCORE_STEP = 1e-4  # relative, for the slope of a row's log likelihood
 LARGEST_TILT = 15.0  # of one row's log weight, so that no outcome of the file becomes impossible by rounding
 
 
@@ -45,7 +47,8 @@ def _tilts(source: Source, data: Data) -> list[Array]:
         directions = _orthonormal(_label_statistics(model, data), shares)
         steps = _radius(len(directions), data.size) * np.array([-1, 1])
         return [step * direction for direction in directions for step in steps]
-    first, *others = _orthonormal(_number_statistics(model, data), shares) or [np.zeros(len(data))]
+    statistics = _influences(source, data) if data.censored else _number_statistics(model, data)
+    first, *others = _orthonormal(statistics, shares) or [np.zeros(len(data))]
     radius = _radius(1, data.size)
     along_mean = [step * radius * first for step in (-1, -0.5, 0.5, 1)]
     return along_mean + [step * radius * direction for direction in others for step in (-1, 1)]
@@ -75,6 +78,21 @@ def _number_statistics(model: Likelihood, data: Data) -> list[Array]:
     if sizes is not None:
         return [outcomes - sizes * (data.weights @ outcomes) / (data.weights @ sizes)]
     return [outcomes, (outcomes - mean) ** 2] if len(model.parameters) > 1 else [outcomes]
+
+
+@np.errstate(all="ignore")
+def _influences(source: Source, data: Data) -> list[Array]:
+    """Return each censored or ended row's pull on each parameter: its score, over the variance of the scores."""
+    model = source.likelihood
+    assert isinstance(model, Parametric)
+    fitted = np.array([source.truth.parameters[name].mean for name in model.parameters])
+    scores = np.array(
+        [
+            model.row_log_density(tuple(fitted + step), data) - model.row_log_density(tuple(fitted - step), data)
+            for step in SCORE_STEP * np.diag(fitted)
+        ]
+    )
+    return list(np.linalg.pinv((scores * data.weights) @ scores.T, 1e-9) @ scores)
 
 
 def _orthonormal(statistics: list[Array], shares: Array) -> list[Array]:

@@ -10,6 +10,7 @@ from numpy.random import Generator, default_rng
 from riskcurve.caching import cached_property
 from riskcurve.data import Data
 from riskcurve.distributions import Categorical
+from riskcurve.errors import InputError
 from riskcurve.numerics.special import weighted
 from riskcurve.sampling.probes import lopsided
 from riskcurve.sampling.source import Probes, Source
@@ -55,6 +56,14 @@ class Resampling(Source):
     def sample(self, n: int, rng: Generator) -> Data:
         return next(iter(self.draw(n, rng, 1, keep_rows=True)))
 
+    def draw(self, n: int, rng: Generator, count: int, keep_rows: bool = False) -> Sets:
+        if keep_rows and n and self.table.censored:
+            raise InputError(
+                "A function of the times alone would take those that were cut short for lifetimes. Use "
+                "likelihood=exponential estimator.takes=statistics: f(total, n) gets the time at risk and the events."
+            )
+        return super().draw(n, rng, count, keep_rows)
+
     def batches(self, n: int, rng: Generator, count: int) -> Iterator[Batch]:
         own = default_rng(rng.integers(2**63))
         for size in chunks(count, self.rows_drawn(n) * self.likelihood.row_width):
@@ -66,6 +75,10 @@ class Resampling(Source):
     def probes(self, n: int) -> Probes | None:
         if not n:
             return None
+        if self.table.events is not None:  # one set in which nothing ends, and one in which all ends at once
+            rows = self.ranked[np.array([[0], [self.table.events[self.ranked].argmax()]])]
+            batch = Batch(self.table, rows, np.full((2, 1), float(n)))
+            return Probes(Sets.of_rows([batch], self.likelihood.statistics), np.full(1, np.inf))
         return lopsided(self.likelihood, self.table, self.ranked[:1], np.full(1, float(n)))
 
     @cached_property
@@ -79,7 +92,7 @@ class Resampling(Source):
         keys = outcomes if outcomes.ndim == 1 else outcomes[:, 0]
         if self.likelihood.takes_inputs and self.likelihood.labels:
             keys = -np.bincount(outcomes, weights)[outcomes] * len(self.likelihood.labels) + outcomes
-        order = np.argsort(keys, kind="stable")
+        order = np.argsort(keys, kind="stable") if self.table.events is None else np.lexsort((keys, self.table.events))
         return order[weights[order] > 0]
 
 

@@ -1,0 +1,51 @@
+"""The gamma for lifetimes of which some were cut short, which leaves it no sufficient statistic."""
+
+from typing import Any
+
+import numpy as np
+
+from riskcurve.distributions import Distribution, Gamma
+from riskcurve.distributions.censored import log_survival
+from riskcurve.likelihoods.gamma import CONFIDENCE_PRIOR, GammaLikelihood
+from riskcurve.likelihoods.parametric import FamilyPosterior, Parametric
+from riskcurve.likelihoods.solvers.samples import Sample
+from riskcurve.priors.base import Prior
+from riskcurve.priors.gamma_numeric import NumericShapeRatePrior
+from riskcurve.priors.gamma_shape_rate import GammaShapeRatePrior
+from riskcurve.types import Array, Parameters
+
+
+class CensoredGamma(Parametric):
+    """It stands in for `likelihood=gamma` on a file with events, and takes the same priors."""
+
+    outcome, parameters, priors = GammaLikelihood.outcome, GammaLikelihood.parameters, GammaLikelihood.priors
+    ranges = ((0.0, np.inf), (0.0, np.inf))
+    smooth_in_logs = takes_events = True
+
+    def describe(self) -> str:
+        return "gamma"
+
+    @property
+    def cost(self) -> int:
+        return 5 * super().cost  # the incomplete gamma function is slow
+
+    def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
+        return Gamma(*parameters)
+
+    def log_survival(self, parameters: Parameters, x: Array) -> Array:
+        return log_survival(Gamma(*parameters), x)
+
+    def rough_estimates(self, statistics: Sample) -> Parameters:
+        """Return the exponential's fit. There is no MLE where all ended at one time, which no other outlasted."""
+        exact, censored = statistics
+        mean, variance = exact.moments(exact.values)
+        outlasted = ((censored.weights > 1e-9) & (censored.values > (1 + 1e-9) * mean[..., None])).any(axis=-1)
+        shape = np.where((variance > (1e-9 * mean) ** 2) | outlasted, 1.0, np.nan)
+        at_risk = sum((rows.weights * rows.values).sum(axis=-1) for rows in statistics)
+        return shape, shape * exact.weights.sum(axis=-1) / at_risk
+
+    def bind_prior(self, prior: Prior) -> Prior:
+        return NumericShapeRatePrior(prior) if isinstance(prior, GammaShapeRatePrior) else super().bind_prior(prior)
+
+    def confidence_limit(self, statistics: Sample, index: int, u: float) -> Array:
+        return FamilyPosterior(self, NumericShapeRatePrior(CONFIDENCE_PRIOR), statistics).credible_limit(index, u)
