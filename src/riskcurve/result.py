@@ -45,6 +45,11 @@ class Result:
         return self.table("estimates") if "estimates" in self.tables else None
 
     @property
+    def checks(self) -> "DataFrame | None":
+        """The checks of the likelihood against a file without inputs."""
+        return self.table("checks") if "checks" in self.tables else None
+
+    @property
     def groups(self) -> "DataFrame | None":
         """Each group of a file, with its size, its raw and shrunken estimates and its 95% interval."""
         return self.table("groups") if "groups" in self.tables else None

@@ -1,6 +1,6 @@
 """Tables beside the risks: the fit to the whole pool, and what the figures show."""
 
-from riskcurve.exhibits import cutoffs, estimates, facts, groups, predictions
+from riskcurve.exhibits import checks, cutoffs, estimates, facts, groups, predictions
 from riskcurve.risk.cell import Cell
 from riskcurve.types import Tables
 
@@ -8,6 +8,7 @@ from riskcurve.types import Tables
 def tables(cell: Cell, illustrated: bool) -> Tables:
     """Each maker gives its tables by name, or none where it does not apply."""
     makers = [facts.facts, estimates.estimates, predictions.predictions, cutoffs.cutoffs, groups.groups]
+    makers += [checks.checks]
     if illustrated:
         from riskcurve.exhibits import curves, information, survival  # kept off the start-up path
 

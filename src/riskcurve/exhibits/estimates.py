@@ -5,8 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from riskcurve.beliefs import Belief, Estimate
+from riskcurve.checks.robust import robust_limits
+from riskcurve.data import Data
 from riskcurve.estimators.base import Estimator
+from riskcurve.estimators.mle import MaximumLikelihood
 from riskcurve.exhibits.clusters import widened_for_clusters
+from riskcurve.likelihoods.grouped import Grouped
+from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.risk.cell import Cell
 from riskcurve.tables import labelled, stacked
 from riskcurve.types import Array, Table, Tables
@@ -35,7 +40,30 @@ def estimates(cell: Cell) -> Tables:
             table |= _columns("estimate", marginal, belief.has_estimates, len(names))
             parts.append(labelled(table, estimator=estimator.name) | {"log_evidence": [evidence] * len(names)})
     empty: Table = {name: [] for name in ("estimator", "parameter", "term", "estimate", *LEVELS, "log_evidence")}
-    return {"estimates": widened_for_clusters(stacked([empty, *parts]), cell)}
+    table = widened_for_clusters(stacked([empty, *parts]), cell)
+    return {"estimates": table | _robust_columns(table, cell)}
+
+
+def _robust_columns(table: Table, cell: Cell) -> Table:
+    """Return the limits that do not assume the likelihood, on the MLE's rows. A file with inputs has none."""
+    source = cell.source
+    if source.data is None or not isinstance(source.likelihood, Parametric | Grouped):
+        return {}
+    if "robust" not in source.memo:
+        source.memo["robust"] = _robust_by_name(source.likelihood, source.data)
+    limits, nothing = source.memo["robust"], (np.nan, np.nan)
+    names = {estimator.name for estimator in cell.estimators if type(estimator) is MaximumLikelihood}
+    rows = zip(table["estimator"], table["parameter"], strict=True)
+    pairs = [limits.get(parameter, nothing) if estimator in names else nothing for estimator, parameter in rows]
+    return {"robust_lower": [pair[0] for pair in pairs], "robust_upper": [pair[1] for pair in pairs]}
+
+
+def _robust_by_name(model: Parametric | Grouped, data: Data) -> dict[str, tuple[float, float]]:
+    found: dict[str, tuple[float, float]] = {}
+    for index, parameter in enumerate(model.parameters):
+        if limits := robust_limits(model, data, parameter):
+            found |= zip(model.components(index), zip(*(end.tolist() for end in limits), strict=True), strict=False)
+    return found
 
 
 def with_interval(name: str, spread: Estimate, belief: Belief, count: int) -> Table:

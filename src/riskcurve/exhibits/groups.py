@@ -6,8 +6,10 @@ from math import ceil
 import numpy as np
 from numpy.random import default_rng
 
+from riskcurve.checks.robust import with_observed_spread
 from riskcurve.data import Data
 from riskcurve.distributions import Distribution
+from riskcurve.exhibits.checks import goodness
 from riskcurve.exhibits.estimates import LEVELS
 from riskcurve.exhibits.group_comparisons import compare_independent, compare_joint
 from riskcurve.likelihoods.grouped import Grouped, GroupPosterior
@@ -17,6 +19,8 @@ from riskcurve.risk.cell import Cell
 from riskcurve.sampling.file_groups import default_posterior, group_sizes
 from riskcurve.sampling.groups import draw_statistics
 from riskcurve.sampling.source import sizes_up_to
+from riskcurve.sets import Sets
+from riskcurve.statistics import Statistics, Totals
 from riskcurve.tables import from_rows
 from riskcurve.types import Table, Tables
 from riskcurve.wording import joined
@@ -42,6 +46,8 @@ def groups(cell: Cell) -> Tables:
     posterior, names = _posterior(cell), {"group": list(model.schema.groups)}
     each = posterior.law.marginal()
     about["without_posterior"] = joined(compress(model.schema.groups, ~np.resize(posterior.exists, model.width)))
+    shares_a_variance = len(model.parameters) > 1 and isinstance(posterior.law, HierarchicalPosterior)
+    about["observed_spread"] = int(goodness(cell).overall.rejected and not shares_a_variance)
     return {
         "grouping": from_rows([about | _learnt(posterior)]),
         "groups": names | _estimates(model, cell.source.data, each),
@@ -56,12 +62,22 @@ def illustrations(cell: Cell) -> Tables:
         return {}
     return {
         "group_posteriors": _densities(model, _posterior(cell).law.marginal()),
-        "wrong_picks": _wrong_picks(model, cell.source.data, cell.seed),
+        "wrong_picks": _wrong_picks(model, cell.source.data, _evidence(cell).statistics, cell.seed),
     }
 
 
+def _evidence(cell: Cell) -> Sets:
+    """Return the file, or what its groups are worth by their observed spread where the model is rejected."""
+    source = cell.source
+    model, data, statistics = source.likelihood, source.data, source.whole.statistics
+    assert isinstance(model, Grouped) and data is not None
+    if not goodness(cell).overall.rejected or not isinstance(statistics, Totals):  # a Gaussian fits its spread
+        return source.whole
+    return Sets.of_statistics(with_observed_spread(model, data, statistics))
+
+
 def _posterior(cell: Cell) -> GroupPosterior:
-    posterior = cell.training(cell.source.whole).posterior
+    posterior = cell.training(_evidence(cell)).posterior
     assert isinstance(posterior, GroupPosterior)
     return posterior
 
@@ -101,14 +117,13 @@ def _densities(model: Grouped, marginal: Distribution) -> Table:
     return {"group": names, "x": x.T.ravel().tolist(), "y": np.exp(marginal.log_density(x)).T.ravel().tolist()}
 
 
-def _wrong_picks(model: Grouped, data: Data, seed: int) -> Table:
+def _wrong_picks(model: Grouped, data: Data, seen: Statistics, seed: int) -> Table:
     """Return how often the best raw value is not the best group's, with truths drawn as they are for the risks."""
     rng, sizes = default_rng(seed), group_sizes(model, data)
-    seen = model.statistics_of(data)
     values = default_posterior(model, seen).sample(rng, (TESTS_DRAWN, model.width))
     truth = model.truth(values)
     loss = Selection().bind(model, truth)
-    precision = seen.n[0] / sizes  # 1, unless rows have a standard error
+    precision = seen.n[0] / sizes  # 1, unless rows have a standard error or vary more than the model says
     rows = []
     for n in sizes_up_to(ceil(SIZE_RANGE * sizes.mean()), ceil(sizes.mean() / SIZE_RANGE)):
         statistics = draw_statistics(model, values, n * precision, rng, TESTS_DRAWN)

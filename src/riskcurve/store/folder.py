@@ -24,6 +24,7 @@ TOP_TABLES = (
     "standings",
     "choices",
     "estimates",
+    "checks",
     "groups",
     "comparisons",
     "predictions",
