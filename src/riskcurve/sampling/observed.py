@@ -12,6 +12,7 @@ from riskcurve.distributions.censored import CensoredPoint, CensoredSample
 from riskcurve.distributions.finite import Cloud
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
+from riskcurve.likelihoods.family import Family
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.sampling.independent import Independent, bound_to
 from riskcurve.sampling.resampling import Pool, Population
@@ -21,6 +22,7 @@ from riskcurve.types import Array, Name, Table
 LABELLED = (Outcome.LABEL, Outcome.TALLIES, Outcome.WORD)
 TWO_WAY = (Outcome.BINARY, Outcome.SUCCESSES)
 LARGEST_RESAMPLE = 5000  # the default sizes stop here where each row must be drawn
+NUMERIC_WORK = 5000  # default replications × the cost of one fit, for a likelihood without closed forms
 LARGEST_POOL = 10**9 - 1
 SAMPLE_IS_TRUTH = "These risks take the sample for the truth: training sets are drawn from it with replacement."
 NO_EVENT = "No lifetime ended. Taken for the truth, a rate of 0 makes the MLE right by definition."
@@ -85,12 +87,17 @@ def population(likelihood: Likelihood, data: Data, labels: Sequence[Name], name:
     else:
         discrete = kind in (*TWO_WAY, Outcome.TALLIES, Outcome.COUNT)
         truth = Truth(outcome, family.true_parameters(outcome), has_density=discrete)
+    largest = largest if len(data) <= LARGEST_RESAMPLE else LARGEST_RESAMPLE
+    if isinstance(family, Family):
+        sizes, replications = sizes_up_to(largest), 2000 if family.cost == 1 else 1000
+    else:  # every fit is a search, and every posterior a grid
+        sizes, replications = sizes_up_to(largest, smallest=5, most=6), rounded_replications(NUMERIC_WORK / family.cost)
     return Population(
         table=data,
         truth=truth,
-        sizes=sizes_up_to(largest if len(data) <= LARGEST_RESAMPLE else LARGEST_RESAMPLE),
-        replications=2000 if family.cost == 1 else 1000,
-        sums_are_known=data.sizes is None and kind is not Outcome.TALLIES,
+        sizes=sizes,
+        replications=replications,
+        sums_are_known=data.sizes is None and not data.censored and kind is not Outcome.TALLIES,
         **more,
     )
 

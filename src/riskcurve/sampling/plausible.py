@@ -12,6 +12,7 @@ from scipy.special import fdtri
 
 from riskcurve.data import Data
 from riskcurve.likelihoods.base import Likelihood, Outcome
+from riskcurve.likelihoods.family import Family
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.numerics.special import softmax
 from riskcurve.sampling.file_groups import PosteriorGroups
@@ -41,7 +42,7 @@ def has_many_labels(likelihood: Likelihood) -> bool:
 
 
 def _tilts(source: Source, data: Data) -> list[Array]:
-    """Each row's change in log weight, for each truth. Along a mean, the half-way points are taken too."""
+    """Each row's change in log weight, for each truth. A closed form affords the half-way points of a mean too."""
     model, shares = source.likelihood, data.weights / data.weights.sum()
     if has_many_labels(model):
         directions = _orthonormal(_label_statistics(model, data), shares)
@@ -50,7 +51,7 @@ def _tilts(source: Source, data: Data) -> list[Array]:
     statistics = _influences(source, data) if data.censored else _number_statistics(model, data)
     first, *others = _orthonormal(statistics, shares) or [np.zeros(len(data))]
     radius = _radius(1, data.size)
-    along_mean = [step * radius * first for step in (-1, -0.5, 0.5, 1)]
+    along_mean = [step * radius * first for step in ((-1, -0.5, 0.5, 1) if isinstance(model, Family) else (-1, 1))]
     return along_mean + [step * radius * direction for direction in others for step in (-1, 1)]
 
 
