@@ -11,6 +11,7 @@ import numpy as np
 from riskcurve.caching import cached_property
 from riskcurve.errors import described
 from riskcurve.ranking.gaps import Gaps
+from riskcurve.ranking.held_out import scored_in_sample
 from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped, is_argument
 from riskcurve.types import Array
 from riskcurve.wording import display_name, setting
@@ -122,7 +123,9 @@ class Comparison:
 
     @property
     def name(self) -> str:
-        return described(self.conditions)
+        """The conditions; without any, the likelihoods, which are all that can then set this comparison apart."""
+        models = dict.fromkeys(str(cell.swept["likelihood"]) for cell in self.cells if "likelihood" in cell.swept)
+        return described(self.conditions or ({"likelihood": ",".join(models)} if models else {}))
 
     @cached_property
     def curves(self) -> list[Curve]:
@@ -151,6 +154,13 @@ class Comparison:
         (usual, most), *rest = Counter(cell.facts.text("rows_read") for cell in self.cells).most_common(2)
         tied = any(count == most for _, count in rest)
         return {cell for cell in self.cells if tied or cell.facts.text("rows_read") != usual}
+
+    @cached_property
+    def overfitted(self) -> set[StoredCell]:
+        """The cells whose risk is finite only because they saw the whole file, where a rival likelihood's is not so."""
+        scored = scored_in_sample(self.cells)
+        failing = {each.cell for each in scored if each.loss == np.inf}
+        return failing if len(failing) < len(scored) else set()
 
     @cached_property
     def reference(self) -> Curve | None:

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import ndtri
 
 from riskcurve.caching import cached_property
 from riskcurve.ranking.comparison import STANDINGS, comparisons
 from riskcurve.ranking.gaps import NEGLIGIBLE
+from riskcurve.ranking.held_out import optimism
 from riskcurve.ranking.stored import Stored
 from riskcurve.tables import height
 from riskcurve.types import Array, Table
@@ -61,6 +63,10 @@ class Contests:
         """Whether each result is level with the lowest, and whether it is shown behind, at every plausible truth."""
         gaps = self.stored.risks.gaps(places, lowest)
         tied, behind = gaps.value == 0, gaps.are_shown(self.level)
+        if "held_out" in self.stored.tables:
+            excess, error = optimism(self.stored, places, lowest)
+            fair = gaps._replace(value=gaps.value - excess, data_error=np.hypot(gaps.data_error, error))
+            behind &= (excess + error == 0) | (fair.value > -ndtri(self.level) * fair.error)
         moves = np.array(self.stored.tables.get("truths", {}).get("moves", []))
         for rows in self.stored.truth_places:
             both = (rows[places] >= 0) & (rows[lowest] >= 0)
@@ -87,7 +93,7 @@ def contests(stored: Stored) -> Contests:
 
 def _contests(stored: Stored) -> Contests:
     cells = [
-        (cell.places("results"), number, not each.no_verdict and cell not in each.on_other_rows)
+        (cell.places("results"), number, not each.no_verdict and cell not in each.on_other_rows | each.overfitted)
         for number, each in enumerate(comparisons(stored))
         for cell in each.cells
     ]

@@ -23,7 +23,8 @@ def caveats(comparison: Comparison) -> list[str]:
         for cell in comparison.cells[:MOST_CURVES]
         for line in _cautions(comparison, cell.facts.text("prior_text"), cell.lines("cautions"))
     ]
-    parts = (other_rows, _undefined, _infinite, _wild, _doubtful, _coinciding, first_errors, _approximations)
+    unranked = (other_rows, overfitted, _undefined)
+    parts = (*unranked, _infinite, _wild, _doubtful, _coinciding, first_errors, _approximations)
     found = (part(comparison) for part in parts)
     return list(dict.fromkeys([*cautions, *(sentence for part in found for sentence in part)]))
 
@@ -36,6 +37,13 @@ def other_rows(comparison: Comparison) -> Iterator[str]:
             names = joined((described(cell.swept) for cell in comparison.cells if cell in cells), 3)
             which = f"Not ranked, for reading other rows of the file than the rest: {names}."
         yield f"{which} dataset.complete=[COLUMNS] makes every cell drop the rows that lack one of those columns."
+
+
+def overfitted(comparison: Comparison) -> Iterator[str]:
+    """Why a likelihood that fails on held-out observations has no standing."""
+    if cells := comparison.overfitted:
+        names = joined((described(cell.swept) for cell in comparison.cells if cell in cells), 3)
+        yield f"Not ranked, for giving no chance to some outcomes that it was not trained on: {names}."
 
 
 def mixed_measures(stored: Stored) -> Iterator[str]:

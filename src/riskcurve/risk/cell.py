@@ -43,6 +43,7 @@ class Cell:
     other_truths: Sequence["Cell"] = ()  # those that a file leaves plausible, beside its own
     keep_replications: bool = False
     prior_is_learnt: bool = False  # from each training set, which ties its groups together
+    has_rival_likelihoods: bool = False  # a sweep compares this one with others
 
     @classmethod
     def bound(

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
+from dataclasses import replace
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -44,7 +45,8 @@ def _finished(job: Job, task: Task, progress: Progress) -> Finished:
 
 def _tasks(study: Study, jobs: Sequence[Job]) -> Iterator[Task]:
     for job in jobs:
-        cell = build_cell(study.builder, study.cells[job.place].config)
+        chosen = study.cells[job.place]
+        cell = replace(build_cell(study.builder, chosen.config), has_rival_likelihoods="likelihood" in chosen.swept)
         yield from (task._replace(job=job.place) for task in tasks(cell, job.illustrated))
 
 

@@ -10,7 +10,7 @@ from riskcurve.ranking.stored import Stored
 from riskcurve.report import choices, estimates, groups, methods, openings, risk_tables, truths, verdict
 from riskcurve.report.across_truths import rankings
 from riskcurve.report.blocks import Block, Command, Grid, Lead, Points
-from riskcurve.report.caveats import first_errors, mixed_measures, other_rows
+from riskcurve.report.caveats import first_errors, mixed_measures, other_rows, overfitted
 from riskcurve.wording import evenly
 
 MOST_HEADLINES = 12
@@ -42,7 +42,7 @@ def _parts(stored: Stored) -> Iterator[str]:
 
 def _provisos(comparison: Comparison) -> list[str]:
     """What a headline must not be read without."""
-    parts = (other_rows, choices.quotes, truths.doubts, first_errors)
+    parts = (other_rows, overfitted, choices.quotes, truths.doubts, first_errors)
     return [sentence for part in parts for sentence in part(comparison)]
 
 
