@@ -7,6 +7,7 @@ from math import isfinite, isnan
 from riskcurve.errors import described
 from riskcurve.likelihoods.regression_hierarchical import SHARE_EXPLAINED
 from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
+from riskcurve.report import misfit
 from riskcurve.report.blocks import Block, Grid, Lead
 from riskcurve.report.evidences import log_evidence, same_rows
 from riskcurve.wording import NONE, display_name, joined, number, to_precision_of
@@ -60,7 +61,7 @@ def _term_names(terms: dict[str, str]) -> dict[str, str]:
 def _sentence(cell: StoredCell) -> str:
     chosen, count = _chosen(cell, 3)
     rows = {shown: list(by_estimator.values())[-1] for shown, by_estimator in chosen.items()}
-    if count > 3 or not all(isfinite(row.number("estimate")) for row in rows.values()):
+    if count > 3 or misfit.matters(cell) or not all(isfinite(row.number("estimate")) for row in rows.values()):
         return ""
     name = next(iter(rows.values())).text("estimator")
     prior = f" with the prior {cell.facts.text('prior_text')}" if cell.uses_prior(name) else ""
@@ -123,6 +124,9 @@ def grid(cells: list[StoredCell], most: int) -> Grid:
             rows.append([before, *row, after] if several else row)
     header = ["parameter", *(display_name(name) for name in estimators)]
     caption = "Estimates from all the training data, with 95% intervals."
+    if any(map(misfit.matters, shown)):
+        which = "Some of these" if not all(map(misfit.matters, shown)) else "These"
+        caption += f" {which} assume a likelihood that the data reject."
     if several and _priors_compete(shown):
         caption += " The data favour the prior with the highest log evidence."
     elif not several and isfinite(evidence[0]):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from riskcurve.ranking.stored import Stored
-from riskcurve.report import group_charts, group_decision, group_shrinkage, wrong_picks
+from riskcurve.report import group_charts, group_decision, group_shrinkage, misfit, wrong_picks
 from riskcurve.report.blocks import Block, Lead, Points
 from riskcurve.report.group_fits import GroupFit, group_fits
 from riskcurve.wording import evenly
@@ -27,13 +27,23 @@ def opening(stored: Stored) -> list[Block]:
 
 def _answer(fit: GroupFit) -> Iterator[Block]:
     if not fit.few:
-        yield Lead(fit.titled(" ".join([group_shrinkage.spread(fit), *group_shrinkage.gain(fit)])))
+        yield Lead(fit.titled(" ".join([group_shrinkage.spread(fit), *group_shrinkage.gain(fit), *_misfit(fit)])))
         return
-    yield Lead(fit.titled(group_decision.decision(fit)))
+    yield Lead(fit.titled(" ".join([group_decision.decision(fit), *_misfit(fit)])))
     if fit.comparable:
         yield Points(list(group_decision.provisos(fit)))
     if fit.comparable and len(fit.groups) > 2:
         yield group_decision.grid(fit)
+
+
+def _misfit(fit: GroupFit) -> Iterator[str]:
+    """Yield what is wrong with a rejected likelihood, and whether the answer allows for it."""
+    if any(fit.cell.column("misfit", "rejected")):
+        yield misfit.what_is_wrong(fit.cell)
+        if fit.about.number("observed_spread") == 1:
+            yield "So this answer uses each group's observed spread."
+        else:
+            yield "This answer still assumes that model."
 
 
 def estimates(stored: Stored, most: int) -> Iterator[Block]:

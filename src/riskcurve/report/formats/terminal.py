@@ -7,7 +7,7 @@ import numpy as np
 
 from riskcurve.ranking.comparison import Comparison, comparisons
 from riskcurve.ranking.stored import Stored
-from riskcurve.report import choices, estimates, groups, methods, openings, risk_tables, truths, verdict
+from riskcurve.report import choices, estimates, groups, methods, misfit, openings, risk_tables, truths, verdict
 from riskcurve.report.across_truths import rankings
 from riskcurve.report.blocks import Block, Command, Grid, Lead, Points
 from riskcurve.report.caveats import first_errors, mixed_measures, other_rows, overfitted
@@ -30,6 +30,7 @@ def _parts(stored: Stored) -> Iterator[str]:
         yield from map(_as_text, of_groups)
     elif fitted := estimates.fitted_cells(stored):
         yield plain(estimates.grid(fitted, 8))
+    yield "\n".join(misfit.asides(stored))
     if len(found) == 1:
         yield plain(risk_tables.risks(found[0]))
         yield "\n".join([verdict.headline(found[0]), *_provisos(found[0])])

@@ -1,0 +1,65 @@
+"""The likelihood that a file's outcomes suggest, where the user names none."""
+
+from typing import NoReturn
+
+import numpy as np
+
+from riskcurve.data import Data
+from riskcurve.errors import InputError
+from riskcurve.likelihoods.base import Outcome
+from riskcurve.likelihoods.candidates import best_fitting
+from riskcurve.reading.numbers import mostly_numbers
+from riskcurve.reading.outcomes import Observations, is_yes_or_no
+from riskcurve.types import Name
+
+USES = {
+    "poisson": "counts",
+    "negative_binomial": "counts that vary more",
+    "gaussian": "measurements",
+    "categorical": "codes",
+}
+WITH_GROUPS = ("poisson", "exponential", "gaussian")
+
+
+def suggested_likelihood(seen: Observations, has_inputs: bool, has_groups: bool, success: Name | None) -> str:
+    """Return the option of `likelihood` that these columns suggest, or ask where they leave it open."""
+    column, several = seen.column, len(seen.outcomes) > 1
+    if seen.se is not None:
+        return "gaussian_mean"
+    if seen.event is not None:
+        return "exponential" if has_groups else "weibull"
+    if several and not _whole_numbers(seen):
+        return "multivariate_gaussian"
+    if seen.trials is not None or seen.exposure is not None:
+        return "poisson" if seen.trials is None else "binomial"
+    if not several and (success is not None or is_yes_or_no(column)):
+        return "naive_bayes" if has_inputs else "bernoulli"
+    if not mostly_numbers(column):
+        return "naive_bayes" if has_inputs else "categorical"
+    if not _whole_numbers(seen):
+        return "linear" if has_inputs else "gaussian"
+    if has_inputs:
+        _ask(seen, "linear for amounts or naive_bayes for classes")
+    _ask(seen, "multivariate_gaussian or multinomial" if several else _in_order_of_fit(seen, has_groups))
+
+
+def _whole_numbers(seen: Observations) -> bool:
+    return not any((seen.notation.numbers(column) % 1).any() for column in seen.outcomes)
+
+
+def _in_order_of_fit(seen: Observations, has_groups: bool) -> str:
+    """Return the options for one column of whole numbers. The fit ignores groups, so it does not order theirs."""
+    data = Data(seen.notation.numbers(seen.outcomes[0]), counts=seen.counts)
+    if not data.size:
+        raise InputError("The counts add up to 0, so there is nothing to learn from.")
+    names = best_fitting(data, Outcome.COUNT if np.all(data.outcomes >= 0) else Outcome.REAL, or_codes=True)
+    if has_groups:
+        names = [name for name in WITH_GROUPS if name in names]
+    options = ", ".join(f"{name} ({USES[name]})" if name in USES else name for name in names)
+    return options if has_groups else f"from the best fitting down, {options}"
+
+
+def _ask(seen: Observations, choices: str) -> NoReturn:
+    raise InputError(
+        f"'{seen.column.name}' has whole numbers, which could be counts or codes. Add likelihood=NAME: {choices}."
+    )
