@@ -16,6 +16,7 @@ from riskcurve.likelihoods.recalibration import NEEDS_CHANCES, RecalibrationLike
 from riskcurve.priors.base import Prior
 from riskcurve.reading.outcomes import UNKNOWN
 from riskcurve.reading.rows import Rows
+from riskcurve.reading.suggestion import suggested_likelihood
 from riskcurve.sampling import observed
 from riskcurve.sampling.source import Source
 
@@ -49,7 +50,8 @@ class TableDataset(TableKeys, Dataset):
             return "recalibration"
         if self.event is not None:
             return "weibull"
-        return observations(self, self._complete(self.rows)).suggested_likelihood(bool(self.input_names), self.success)
+        seen = observations(self, self._complete(self.rows))
+        return suggested_likelihood(seen, bool(self.input_names), self.group is not None, self.success)
 
     def usual_estimators(self, likelihood: type[Likelihood], chose_all: bool) -> tuple[str, ...]:
         """Return the usual ones of a file, with `pooled` for its groups and the user's own scores where it has them."""

@@ -3,6 +3,7 @@
 import numpy as np
 
 from riskcurve.data import Data
+from riskcurve.distributions.censored import log_chances
 from riskcurve.exhibits.facts import CONTINUOUS
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.candidates import shuffled
@@ -52,9 +53,8 @@ def _log_losses(cell: Cell, family: Parametric, train: Data, test: Data) -> Arra
     if not posterior.defined.all():
         return np.full(len(test), np.nan)
     predicted = posterior.predict(test.sizes)
-    logs = predicted.log_density(test.outcomes)
-    if test.events is not None:
-        logs = np.where(test.events, logs, np.log(predicted.survival(test.outcomes)))
+    x = test.outcomes
+    logs = predicted.log_density(x) if test.events is None else log_chances(predicted, x, test.events)
     if family.outcome is Outcome.LABEL:  # the list of labels is the whole file's, and must not give a test row away
         logs = np.where(np.isin(test.outcomes, train.outcomes), logs, -np.inf)
     return -np.ravel(logs) / LN2

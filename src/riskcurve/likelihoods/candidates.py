@@ -12,6 +12,7 @@ from riskcurve.likelihoods.beta_binomial import BetaBinomialLikelihood
 from riskcurve.likelihoods.binomial import BinomialLikelihood
 from riskcurve.likelihoods.exponential import ExponentialLikelihood
 from riskcurve.likelihoods.gamma import GammaLikelihood
+from riskcurve.likelihoods.gamma_censored import CensoredGamma
 from riskcurve.likelihoods.gaussian import GaussianLikelihood
 from riskcurve.likelihoods.lognormal import LognormalLikelihood
 from riskcurve.likelihoods.negative_binomial import NegativeBinomialLikelihood
@@ -66,7 +67,7 @@ def possible_families(data: Data, kind: Outcome) -> dict[str, Parametric]:
     takes_zero = lowest == 0 and (not whole or kind is Outcome.DURATION)
     lifetimes = LIFETIMES if lowest > 0 else {"exponential": LIFETIMES["exponential"]} if takes_zero else {}
     if data.events is not None:
-        return lifetimes
+        return {name: CensoredGamma() if name == "gamma" else family for name, family in lifetimes.items()}
     return (COUNTS if whole and lowest >= 0 else {}) | {"gaussian": GaussianLikelihood()} | lifetimes
 
 

@@ -47,32 +47,6 @@ class Observations:
             return held
         return held & (self._numbers(self.trials, Outcome.COUNT) + self._numbers(self.outcomes[0], Outcome.COUNT) > 0)
 
-    def suggested_likelihood(self, has_inputs: bool, success: Name | None) -> str:
-        """Return the option of `likelihood` that these columns suggest, or ask where they leave it open."""
-        column = self.column
-        if self.se is not None:
-            return "gaussian_mean"
-        if len(self.outcomes) > 1 and not self._whole_numbers():
-            return "multivariate_gaussian"
-        if self.trials is not None or self.exposure is not None:
-            return "poisson" if self.trials is None else "binomial"
-        if len(self.outcomes) == 1 and (success is not None or is_yes_or_no(column)):
-            return "naive_bayes" if has_inputs else "bernoulli"
-        if not mostly_numbers(column):
-            return "naive_bayes" if has_inputs else "categorical"
-        if not self._whole_numbers():
-            return "linear" if has_inputs else "gaussian"
-        choices = "poisson for counts, gaussian for measurements or categorical for codes"
-        if has_inputs or len(self.outcomes) > 1:
-            choices = (
-                "linear for amounts or naive_bayes for classes"
-                if has_inputs
-                else "multivariate_gaussian or multinomial"
-            )
-        raise InputError(
-            f"'{column.name}' has whole numbers, which could be counts or codes. Add likelihood=NAME: {choices}."
-        )
-
     def labels(self, kind: Outcome, success: Name | None, in_order: bool) -> list[str]:
         if kind in (Outcome.VECTOR, Outcome.TALLIES):
             return [column.name for column in self.outcomes]
@@ -157,9 +131,6 @@ class Observations:
             bad.get(kind, np.zeros(1, bool)), f"must be {kind.value}. Correct it, or choose another likelihood."
         )
         return values
-
-    def _whole_numbers(self) -> bool:
-        return not any((self.notation.numbers(column) % 1).any() for column in self.outcomes)
 
 
 def as_labels(column: Column) -> Column:

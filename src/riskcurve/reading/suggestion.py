@@ -1,7 +1,5 @@
 """The likelihood that a file's outcomes suggest, where the user names none."""
 
-from typing import NoReturn
-
 import numpy as np
 
 from riskcurve.data import Data
@@ -26,8 +24,6 @@ def suggested_likelihood(seen: Observations, has_inputs: bool, has_groups: bool,
     column, several = seen.column, len(seen.outcomes) > 1
     if seen.se is not None:
         return "gaussian_mean"
-    if seen.event is not None:
-        return "exponential" if has_groups else "weibull"
     if several and not _whole_numbers(seen):
         return "multivariate_gaussian"
     if seen.trials is not None or seen.exposure is not None:
@@ -39,8 +35,12 @@ def suggested_likelihood(seen: Observations, has_inputs: bool, has_groups: bool,
     if not _whole_numbers(seen):
         return "linear" if has_inputs else "gaussian"
     if has_inputs:
-        _ask(seen, "linear for amounts or naive_bayes for classes")
-    _ask(seen, "multivariate_gaussian or multinomial" if several else _in_order_of_fit(seen, has_groups))
+        choices = "linear for amounts or naive_bayes for classes"
+    else:
+        choices = "multivariate_gaussian or multinomial" if several else _in_order_of_fit(seen, has_groups)
+    raise InputError(
+        f"'{column.name}' has whole numbers, which could be counts or codes. Add likelihood=NAME: {choices}."
+    )
 
 
 def _whole_numbers(seen: Observations) -> bool:
@@ -57,9 +57,3 @@ def _in_order_of_fit(seen: Observations, has_groups: bool) -> str:
         names = [name for name in WITH_GROUPS if name in names]
     options = ", ".join(f"{name} ({USES[name]})" if name in USES else name for name in names)
     return options if has_groups else f"from the best fitting down, {options}"
-
-
-def _ask(seen: Observations, choices: str) -> NoReturn:
-    raise InputError(
-        f"'{seen.column.name}' has whole numbers, which could be counts or codes. Add likelihood=NAME: {choices}."
-    )
