@@ -85,7 +85,7 @@ def test_a_spare_parameter_does_not_win_by_fitting_the_file():
     y = stats.nbinom.ppf((np.arange(60) + 0.5) / 60, 12, 0.75)  # a variance of 4/3 of the mean, as luck often gives
     result = run(
         "-m dataset.column=y likelihood=poisson,negative_binomial loss=log sample_sizes=[3000] replications=40 "
-        "estimator=mle baseline=null",
+        "estimator=bayes baseline=null",
         data=pd.DataFrame({"y": y}),
     )
     assert result.results.risk[1] < result.results.risk[0]

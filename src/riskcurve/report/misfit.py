@@ -42,9 +42,9 @@ def asides(stored: Stored) -> Iterator[str]:
     ]
     for name, cell in evenly(harmless, MOST_FITS):
         row = cell.rows("misfit")[0]
-        sentence = f"{what_is_wrong(cell).removesuffix('.')}, which hardly moves the {row.text('quantity')}'s interval"
+        effect = f"which hardly moves the {row.text('quantity')}'s interval but may move others"
         better = f"; likelihood={row.text('better')} fits better" if row.text("better") else ""
-        yield _titled(name, f"{sentence}{better}.")
+        yield _titled(name, f"{what_is_wrong(cell).removesuffix('.')}, {effect}{better}.")
 
 
 def blocks(stored: Stored) -> Iterator[Block]:
