@@ -15,6 +15,7 @@ from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.likelihoods.gamma import GammaLikelihood
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.priors.base import Law, Prior
+from riskcurve.priors.independent import IndependentPrior
 from riskcurve.sampling.independent import bound_to
 from riskcurve.sampling.probes import Pair, as_probes, extreme_pairs, ordinary_pair, tail_chances, typical_size
 from riskcurve.sampling.source import Probes, Source
@@ -39,9 +40,10 @@ class FromPrior(Dataset):
         family = bound_to(likelihood, self._schema(likelihood.outcome, prior))
         law = prior.bind(family)
         if not isinstance(law, Law) or not law.proper or law.from_pool:
+            example = ", such as prior=independent" if family.accepts(IndependentPrior) else ""
             raise InputError(
                 f"dataset=from_prior cannot draw a truth from this prior, {law.describe()}: it must be "
-                "a proper distribution of the parameters. Name a proper prior, or another dataset."
+                "a proper distribution of the parameters. Name a proper prior{example}, or another dataset."
             )
         family = replace(family, schema=replace(family.schema, outcome=family.predictive(law)))
         return PriorDraws(

@@ -175,7 +175,11 @@ class NegativeBinomial(Counts):
 
     def log_density(self, x: Real) -> Array:
         kernel = -self.shape * np.log1p(np.divide(1, self.odds)) - xlog1py(x, self.odds)
-        return on_counts(x, log_rising(self.shape, x) - gammaln(x + 1) + kernel)
+        ways = log_rising(self.shape, x) - gammaln(x + 1)
+        if np.any(np.greater(x, 1e5)):  # those two terms would cancel
+            swapped = log_rising(x + 1, self.shape - 1) - gammaln(self.shape)
+            ways = np.where(np.greater(x, np.maximum(self.shape, 1e5)), swapped, ways)
+        return on_counts(x, ways + kernel)
 
     def cdf(self, x: Real) -> Array:
         return 1 - self.survival(x)

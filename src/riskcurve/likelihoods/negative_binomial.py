@@ -23,7 +23,7 @@ class NegativeBinomialLikelihood(Parametric):
         return "negative binomial"
 
     def distribution(self, parameters: Parameters, sizes: Array | None = None) -> Distribution:
-        mean, shape = parameters[0], np.minimum(parameters[1], NO_EXTRA_SPREAD)
+        mean, shape = parameters[0], np.clip(parameters[1], 1e-100, NO_EXTRA_SPREAD)
         return NegativeBinomial(shape, shape / (mean if sizes is None else mean * sizes))
 
     def rough_estimates(self, statistics: Sample) -> Parameters:

@@ -20,6 +20,7 @@ from riskcurve.likelihoods.base import Likelihood
 from riskcurve.likelihoods.solvers.samples import GAUSS_POINTS, Sample, Weighted, distinct_rows, gauss_rows
 from riskcurve.numerics.climbing import Height, climb, curvature_covariance
 from riskcurve.priors.base import Law, Prior
+from riskcurve.priors.independent import IndependentPrior
 from riskcurve.priors.numeric import parameters_at, points_at
 from riskcurve.priors.weak import WeakPrior
 from riskcurve.statistics import Continuum, Listing, Statistics, taken
@@ -32,7 +33,7 @@ class Parametric(Likelihood):
     """A distribution with a few parameters. Its MLE and its posterior are found numerically, for all sets at once."""
 
     ranges: ClassVar[tuple[tuple[float, float], ...]] = ()  # of each parameter
-    priors: ClassVar[tuple[type[Prior], ...]] = (WeakPrior,)
+    priors: ClassVar[tuple[type[Prior], ...]] = (WeakPrior, IndependentPrior)
     default_prior = weak_prior = "weak"
     may_be_infinite: ClassVar[tuple[str, ...]] = ()  # parameters for which infinity is a boundary like any other
     takes_events: ClassVar[bool] = False  # a row may be right-censored
@@ -188,8 +189,10 @@ class Parametric(Likelihood):
         return [f"{name}[{label}]" for label in labels] if self.ranks[index] else [name]
 
     def true_parameters(self, truth: Distribution) -> dict[str, Point]:
+        """Return the parameters closest to `truth`. One that is infinite is left out, as no error could be finite."""
         parts = zip(self.parameters, self.closest(truth), self.ranks, strict=False)
-        return {name: Point(value, rank) for name, value, rank in parts}
+        found = {name: Point(value, rank) for name, value, rank in parts}
+        return {name: at for name, at in found.items() if name not in self.may_be_infinite or np.isfinite(at.mean)}
 
     def mle(self, statistics: Statistics) -> "FamilyBelief":
         limit = partial(self.confidence_limit, statistics)

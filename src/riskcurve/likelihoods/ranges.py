@@ -21,6 +21,9 @@ def outside_range(family: Parametric, parameters: Parameters) -> Array:
 def _inside(family: Parametric, parameters: list[Array]) -> Array:
     if isinstance(family, ScalarFamily):
         return (family.bounds[0] <= parameters[0]) & (parameters[0] <= family.bounds[1])
+    if family.ranges:
+        within = [(low <= x) & (x <= high) for x, (low, high) in zip(parameters, family.ranges, strict=True)]
+        return np.all(np.broadcast_arrays(*within), axis=0)
     match family.distribution(tuple(parameters)):
         case Categorical(probs=probs):
             return (probs >= 0).all(axis=-1) & (np.abs(probs.sum(axis=-1) - 1) <= ROUNDING)

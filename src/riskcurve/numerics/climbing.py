@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from riskcurve.numerics import matrices
-from riskcurve.types import Array
+from riskcurve.types import Array, Real
 
 Height = Callable[[Array], Array]  # from points, with their coordinates on a last axis, to log densities
 
 LONGEST_STEP = 2.0  # or three standard deviations, where that is more
 PROBE = 0.003  # the finite difference, in standard deviations
+FIRST_SPREAD = 0.03
 
 
 class Peak(NamedTuple):
@@ -23,9 +24,15 @@ class Peak(NamedTuple):
     found: Array
 
 
-def climb(height: Height, start: Array, tolerance: float = 1e-11, most_steps: int = 60) -> Peak:
-    """Climb from `start` until a step promises less than `tolerance`. No result depends on the rest of its batch."""
-    point, spacing = start, np.full(start.shape, 1e-4)
+def climb(
+    height: Height, start: Array, tolerance: float = 1e-11, most_steps: int = 60, spread: Real = FIRST_SPREAD
+) -> Peak:
+    """Climb from `start` until a step promises less than `tolerance`. No result depends on the rest of its batch.
+
+    `spread` is a guess at the standard deviations. A looser tolerance gets wider differences, which bear more rounding.
+    """
+    probe = min(PROBE * (tolerance / 1e-11) ** 0.25, 0.1)
+    point, spacing = start, np.broadcast_to(probe * spread, start.shape)
     active, covariance = np.ones(start.shape[:-1], bool), np.full((*start.shape, start.shape[-1]), np.nan)
     for _ in range(most_steps):
         value, slope, bend = _derivatives(height, point, spacing)
@@ -38,9 +45,9 @@ def climb(height: Height, start: Array, tolerance: float = 1e-11, most_steps: in
         step /= np.maximum(np.abs(step) / reach, 1).max(axis=-1, keepdims=True)
         point, stuck = _uphill(height, point, step, value)
         covariance = np.where(moving[..., None, None], inverse, covariance)
-        wanted = _spacing(bend)
-        settled = (wanted > spacing / 100).all(axis=-1) & (stuck | (gain < tolerance * (1 + np.abs(value))))
-        spacing = np.maximum(np.where(usable[..., None], wanted, spacing / 30), 1e-13)
+        wanted = _next_spacing(bend, spacing, probe)
+        settled = (wanted > spacing / 20).all(axis=-1) & (stuck | (gain < tolerance * (1 + np.abs(value))))
+        spacing = wanted
         active &= np.isfinite(value) & ~(moving & settled)
         if not active.any():
             break
@@ -49,14 +56,18 @@ def climb(height: Height, start: Array, tolerance: float = 1e-11, most_steps: in
 
 def curvature_covariance(height: Height, point: Array) -> Array:
     """Return the covariance of the normal that has the function's curvature at `point`."""
-    bend = _derivatives(height, point, np.full(point.shape, 1e-4))[2]
-    bend = _derivatives(height, point, _spacing(bend))[2]
+    spacing = np.full(point.shape, PROBE * FIRST_SPREAD)
+    for _ in range(4):
+        bend = _derivatives(height, point, spacing)[2]
+        spacing = _next_spacing(bend, spacing, PROBE)
     usable = np.isfinite(bend).all(axis=(-2, -1), keepdims=True)
     return np.where(usable, _positive_inverse(np.where(usable, bend, 1.0)), np.nan)
 
 
-def _spacing(bend: Array) -> Array:
-    return np.minimum(PROBE / np.sqrt(np.abs(matrices.diagonal(bend))), 0.01)
+def _next_spacing(bend: Array, spacing: Array, probe: float) -> Array:
+    """Return `probe` standard deviations. Far too wide a difference overstates the bend, so it shrinks by stages."""
+    wanted = np.minimum(probe / np.sqrt(np.abs(matrices.diagonal(bend))), 3 * probe)
+    return np.maximum(np.fmax(wanted, spacing / 100), 1e-13)
 
 
 def _derivatives(height: Height, point: Array, spacing: Array) -> tuple[Array, Array, Array]:

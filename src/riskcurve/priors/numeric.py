@@ -95,9 +95,18 @@ class GridLaw(Law):
         return Gridded(stretch, self._peak.point[..., [index]], self._spreads[..., [index]], masses[..., None, :])
 
     def mode(self) -> Parameters:
+        """Return the joint mode, which may be on the lower end of a range."""
         stretches = self.model.stretches
-        top = climb(lambda points: self._log_joint(parameters_at(stretches, points)), self._peak.point)
-        return parameters_at(stretches, np.where(top.found[..., None], top.point, np.nan))
+
+        def height(points: Array) -> Array:
+            return self._log_joint(parameters_at(stretches, points))
+
+        top = climb(height, self._peak.point, spread=self._spreads)
+        own = top.point[..., None, :]
+        lowered = np.where(np.eye(len(stretches), dtype=bool), np.minimum(own, -200), own)
+        on_the_end = height(lowered) >= height(own) - 1e-9
+        exists = top.found[..., None] | on_the_end.any(axis=-1, keepdims=True)
+        return parameters_at(stretches, np.where(exists, np.where(on_the_end, -np.inf, top.point), np.nan))
 
     def nodes(self) -> tuple[Parameters, Array]:
         """Return parameters and their weights, along a last axis, that stand for the posterior in a prediction."""
@@ -155,7 +164,7 @@ class GridLaw(Law):
     def _lines(self) -> tuple[Array, Array]:
         """The centre and the spread of the first parameter on each line."""
         start = np.broadcast_to(self._peak.point[..., None, :1], (*self._others[1].shape, 1))
-        top = climb(lambda first: self._height(self._with_others(first)), start, 1e-4, 5)
+        top = climb(lambda first: self._height(self._with_others(first)), start, 1e-4, 5, self._spreads[..., None, :1])
         spreads = np.minimum(np.sqrt(top.covariance[..., 0, 0]), WIDEST_SPREAD)
         return top.point[..., 0], np.where(spreads > 0, spreads, self._spreads[..., :1])
 

@@ -22,6 +22,8 @@ class HasWeakPrior(Protocol):
 class WeakPrior(Prior):
     """The default for a likelihood that is solved numerically."""
 
+    default_likelihood = "weibull"
+
     def bind(self, likelihood: HasWeakPrior) -> Prior:
         return ImproperPrior(likelihood.log_weak_prior)
 

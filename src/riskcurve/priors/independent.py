@@ -1,0 +1,80 @@
+"""A proper prior for any likelihood that is solved numerically."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.random import Generator
+
+from riskcurve.distributions import Distribution, Normal
+from riskcurve.distributions.stretched import Stretched
+from riskcurve.distributions.tabulated import Stretch
+from riskcurve.errors import InputError
+from riskcurve.priors.base import Prior, shown
+from riskcurve.priors.numeric import NumericPrior
+from riskcurve.types import Array, Parameters, Positive, Shape
+
+NODES = 15  # for each parameter, in a prediction from the prior alone
+
+
+class HasRanges(Protocol):
+    """A likelihood with named parameters, each with a range."""
+
+    @property
+    def parameters(self) -> Sequence[str]: ...
+
+    @property
+    def stretches(self) -> Sequence[Stretch]: ...
+
+
+@dataclass(frozen=True)
+class IndependentPrior(Prior):
+    """A normal on each parameter, once its range is stretched to the whole line."""
+
+    median: list[float] | None = None
+    sd: Positive | list[Positive] = 0.5
+    default_likelihood = "weibull"
+
+    def bind(self, likelihood: HasRanges) -> Prior:
+        names, stretches = likelihood.parameters, likelihood.stretches
+        medians = [float(each.value(np.zeros(()))) for each in stretches] if self.median is None else self.median
+        sds = self.sd if isinstance(self.sd, list) else [self.sd] * len(names)
+        for key, values in (("median", medians), ("sd", sds)):
+            if len(values) != len(names):
+                raise InputError(f"prior.{key} needs one number for each of {', '.join(names)}, not {values}.")
+        parts = []
+        for name, stretch, median, sd in zip(names, stretches, medians, sds, strict=True):
+            if not stretch.low < median < stretch.high:
+                ends = f"{stretch.low:g} and {stretch.high:g}"
+                raise InputError(f"prior.median for {name} must be strictly between {ends}, not {median:g}.")
+            parts.append(Stretched(stretch, Normal(stretch.position(median), sd)))
+        return IndependentLaw(parts)
+
+
+@dataclass(frozen=True, eq=False)
+class IndependentLaw(NumericPrior):
+    """The product of one distribution for each parameter."""
+
+    parts: Sequence[Stretched]
+
+    def describe(self) -> str:
+        sds = [part.normal.sd for part in self.parts]
+        return f"independent, with medians {shown(list(self.typical()))} and spreads {shown(sds)}"
+
+    def log_density(self, parameters: Parameters) -> Array:
+        return sum((part.log_density(x) for part, x in zip(self.parts, parameters, strict=True)), np.zeros(()))
+
+    def marginal(self, index: int = 0) -> Distribution:
+        return self.parts[index]
+
+    def sample(self, rng: Generator, size: Shape) -> Parameters:
+        return tuple(part.sample(rng, size) for part in self.parts)
+
+    def typical(self) -> Parameters:
+        return tuple(part.median for part in self.parts)
+
+    def nodes(self) -> tuple[Parameters, Array]:
+        """Return parameters at evenly spaced quantiles, and their equal weights."""
+        grid = np.meshgrid(*(part.quantile((np.arange(NODES) + 0.5) / NODES) for part in self.parts))
+        return tuple(values.ravel() for values in grid), np.full(grid[0].size, 1 / grid[0].size)
