@@ -43,7 +43,7 @@ class FromPrior(Dataset):
             example = ", such as prior=independent" if family.accepts(IndependentPrior) else ""
             raise InputError(
                 f"dataset=from_prior cannot draw a truth from this prior, {law.describe()}: it must be "
-                "a proper distribution of the parameters. Name a proper prior{example}, or another dataset."
+                f"a proper distribution of the parameters. Name a proper prior{example}, or another dataset."
             )
         family = replace(family, schema=replace(family.schema, outcome=family.predictive(law)))
         return PriorDraws(

@@ -23,4 +23,4 @@ class Litters(Dataset):
     def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
         text = f"litters of {self.trials:,} trials with p = {self.p:g} and concentration {self.concentration:g}"
         trial, rows = Trial(self.p, self.concentration), BetaBinomial(self.trials, self.p, self.concentration)
-        return simulate(likelihood, trial, text, ("0", "1"), self.trials, rows=rows, sizes=SIZES[1:], replications=1000)
+        return simulate(likelihood, trial, text, ("0", "1"), self.trials, rows=rows, sizes=SIZES[1:], replications=300)

@@ -23,4 +23,4 @@ class Visits(Dataset):
     def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
         text = f"negative binomial counts with mean {self.mean:g} and shape {self.shape:g}"
         truth = NegativeBinomial(self.shape, self.shape / self.mean)
-        return simulate(likelihood, truth, text, sizes=SIZES[1:], replications=1000)
+        return simulate(likelihood, truth, text, sizes=SIZES[1:], replications=300)

@@ -6,8 +6,10 @@ from riskcurve.distributions import Distribution, NegativeBinomial
 from riskcurve.distributions.counts import NO_EXTRA_SPREAD
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.parametric import Parametric
-from riskcurve.likelihoods.solvers.samples import Sample
+from riskcurve.likelihoods.solvers.samples import Sample, Weighted, gauss_sizes
 from riskcurve.types import Array, Parameters
+
+MOST_EXPOSURES = 2000  # in a sample whose every row is kept
 
 
 class NegativeBinomialLikelihood(Parametric):
@@ -25,6 +27,9 @@ class NegativeBinomialLikelihood(Parametric):
     def distribution(self, parameters: Parameters, sizes: Array | None = None) -> Distribution:
         mean, shape = parameters[0], np.clip(parameters[1], 1e-100, NO_EXTRA_SPREAD)
         return NegativeBinomial(shape, shape / (mean if sizes is None else mean * sizes))
+
+    def shortened(self, rows: Weighted) -> Weighted:
+        return gauss_sizes(rows) if rows.sizes.shape[-1] > MOST_EXPOSURES else super().shortened(rows)
 
     def rough_estimates(self, statistics: Sample) -> Parameters:
         """Match moments. Where the score for 1 / shape is not positive at the Poisson, that is the MLE."""

@@ -22,11 +22,12 @@ from riskcurve.numerics.climbing import Height, climb, curvature_covariance
 from riskcurve.priors.base import Law, Prior
 from riskcurve.priors.independent import IndependentPrior
 from riskcurve.priors.numeric import parameters_at, points_at
-from riskcurve.priors.weak import WeakPrior
+from riskcurve.priors.weak import ImproperPrior, WeakPrior
 from riskcurve.statistics import Continuum, Listing, Statistics, taken
 from riskcurve.types import Array, Parameters, Shape
 
 LARGE_SAMPLE = 1e4  # the size for which a truth's quadrature rule stands
+GRID_WORK = 100  # for one row, where scoring one number is 1
 
 
 class Parametric(Likelihood):
@@ -74,6 +75,12 @@ class Parametric(Likelihood):
     def cost(self) -> int:
         return 20
 
+    def work_of_a_set(self, pool: Data, cases: int) -> float:
+        """A numerical solution passes over the shortened rows at every point of the posterior's grid."""
+        if not self.ranges:
+            return super().work_of_a_set(pool, cases)
+        return GRID_WORK * (sum(rows.values.size for rows in self.statistics_of(pool)) + cases / 10)
+
     def statistics(self, data: Data, rows: Array, weights: Array | None = None) -> Statistics:
         sizes = None if data.sizes is None else data.sizes[rows]
         if data.events is None:
@@ -87,7 +94,7 @@ class Parametric(Likelihood):
         nothing = np.empty((*sample.shape[:-1], 0))
         weights = np.broadcast_to(1.0 if weights is None else weights, sample.shape)
         exact = Weighted(sample.astype(float), weights, nothing if sizes is None else sizes)
-        return Sample(self._shortened(exact), Weighted(nothing, nothing, nothing))
+        return Sample(self.shortened(exact), Weighted(nothing, nothing, nothing))
 
     def log_likelihood(self, parameters: Parameters, statistics: Sample) -> Array:
         """Return the log likelihood at parameters that have the statistics' batch shape, and any axes after it."""
@@ -127,7 +134,8 @@ class Parametric(Likelihood):
         parameters, weights = posterior.nodes()
         return Mixture(weights, self.distribution(parameters, None if sizes is None else sizes[..., None]))
 
-    def _shortened(self, rows: Weighted) -> Weighted:
+    def shortened(self, rows: Weighted) -> Weighted:
+        """Return fewer rows that have the same log likelihood."""
         if rows.values.shape[-1] <= GAUSS_POINTS:
             return rows
         return gauss_rows(rows) if self.smooth_in_logs else distinct_rows(rows)
@@ -146,10 +154,9 @@ class Parametric(Likelihood):
         """Return one end of the MLE's interval for a parameter, or NaN where the data give none.
 
         It is the quantile `u` of the posterior under Jeffreys' prior. That is the exact interval for a Gaussian
-        or an exponential, and Jeffreys' interval for a chance or a count. Where a family has no such prior,
-        it is under the weak one, and failing that it is Wald's.
+        or an exponential, and Jeffreys' interval for a chance or a count. A family without that prior gets Wald's.
         """
-        prior = self.jeffreys() or (WeakPrior() if self.accepts(WeakPrior) else None)
+        prior = self.jeffreys()
         if prior is None:
             return self.mle(statistics).parameter(self.parameters[index]).quantile(u)
         law = prior.bind(self)
@@ -195,7 +202,10 @@ class Parametric(Likelihood):
         return {name: at for name, at in found.items() if name not in self.may_be_infinite or np.isfinite(at.mean)}
 
     def mle(self, statistics: Statistics) -> "FamilyBelief":
-        limit = partial(self.confidence_limit, statistics)
+        """Return the MLE. Where it is found numerically, its listed intervals are those of the weak posterior."""
+        limit: Callable[[int, float], Array] = partial(self.confidence_limit, statistics)
+        if self.default_prior == "weak":
+            limit = FamilyPosterior(self, ImproperPrior(self.log_weak_prior), statistics).credible_limit
         return PointBelief(self, self.maximize(statistics), statistics, limit=limit)
 
     def posterior(self, prior: Law, statistics: Statistics) -> Posterior:

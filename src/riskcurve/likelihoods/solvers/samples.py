@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from riskcurve.numerics.special import weighted
+from riskcurve.statistics import joined, mapped, taken
 from riskcurve.types import Array, Parameters
 
 GAUSS_POINTS = 12
@@ -98,3 +99,19 @@ def gauss_rows(rows: Weighted) -> Weighted:
         before, current = length * current, following * np.where(length > 0, 1 / length, 0)
     points, vectors = np.linalg.eigh(jacobi)
     return Weighted(np.exp(mean + np.sqrt(variance) * points), n * vectors[..., 0, :] ** 2, rows.sizes)
+
+
+def gauss_sizes(rows: Weighted) -> Weighted:
+    """Return rows in which a Gauss rule stands for the many exposures that go with each count."""
+    samples = [_gauss_sizes_of_one(taken(rows, index)) for index in np.ndindex(rows.values.shape[:-1])]
+    return mapped(lambda part: part.reshape(*rows.values.shape[:-1], -1), joined(samples))
+
+
+def _gauss_sizes_of_one(rows: Weighted) -> Weighted:
+    order, parts = np.argsort(rows.values), []
+    for equal in np.split(order, np.flatnonzero(np.diff(rows.values[order])) + 1):
+        sizes, weights = rows.sizes[equal], rows.weights[equal]
+        if len(equal) > GAUSS_POINTS:
+            sizes, weights, _ = gauss_rows(Weighted(sizes, weights, np.empty(0)))
+        parts.append((np.full(len(sizes), rows.values[equal[0]]), weights, sizes))
+    return Weighted(*np.concatenate(parts, axis=1)[:, None])
