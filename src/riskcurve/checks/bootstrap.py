@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from riskcurve.checks.fitted import Fitted
+from riskcurve.checks.fitted import Fitted, family_of
 from riskcurve.data import Data
+from riskcurve.likelihoods.family import Family
 from riskcurve.numerics.kaplan_meier import KaplanMeier
 from riskcurve.types import Array
 
@@ -59,13 +60,15 @@ def _drawn_files(fit: Fitted, rng: Generator) -> Fitted:
     return _drawn_rows(fit, thinned(data, most, rng), rng)
 
 
-def _files(rows: int) -> int:
-    return min(max(ALL_ROWS // rows, FEWEST_FILES), MOST_FILES)
+def _files(fit: Fitted, rows: int) -> int:
+    """Return how many files to draw: half as many where the MLE has to be searched for."""
+    files = min(ALL_ROWS // rows, MOST_FILES)
+    return max(files if isinstance(family_of(fit.model), Family) else files // 2, FEWEST_FILES)
 
 
 def _drawn_rows(fit: Fitted, like: Data, rng: Generator) -> Fitted:
     """Return files with the groups and sizes of `like`, and censored as the user's file is."""
-    sets, rows = _files(len(like)), np.arange(len(like))
+    sets, rows = _files(fit, len(like)), np.arange(len(like))
     outcomes = fit.law_of(like[rows[None]]).sample(rng, (sets, len(like))).ravel().astype(float)
     drawn = replace(like[np.tile(rows, sets)], outcomes=outcomes)
     if fit.data.events is not None:
@@ -77,7 +80,7 @@ def _drawn_rows(fit: Fitted, like: Data, rng: Generator) -> Fitted:
 
 def _drawn_tables(fit: Fitted, kinds: Data, chances: Array, rng: Generator) -> Fitted:
     """Return files of the full size as frequency tables. Events may be too rare to show in a few hundred rows."""
-    sets, rows, values = _files(chances.size), np.arange(len(kinds)), chances.shape[1]
+    sets, rows, values = _files(fit, chances.size), np.arange(len(kinds)), chances.shape[1]
     counts = rng.multinomial(fit.data.size // len(kinds), chances / chances.sum(axis=1)[:, None], (sets, len(kinds)))
     table = kinds[np.tile(rows.repeat(values), sets)]
     outcomes = np.tile(np.arange(values, dtype=float), sets * len(kinds))

@@ -11,6 +11,7 @@ from riskcurve.distributions import Distribution
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.grouped import Grouped
 from riskcurve.likelihoods.parametric import Parametric
+from riskcurve.statistics import Statistics
 from riskcurve.types import Array, Parameters
 
 RAREST = 1e-9  # a row further out in a tail counts as this rare
@@ -32,16 +33,20 @@ class Fitted:
     model: Model
     data: Data
     sets: int = 1
+    statistics: Statistics | None = None  # of the sets, where they are at hand
 
     @cached_property
     def rows(self) -> Data:
         """The data, with a first axis for the sets."""
-        return self.data[self._places]
+        parts = {name: part.reshape(self.sets, -1) for name, part in vars(self.data).items() if part is not None}
+        return Data(**parts)
 
     @cached_property
     def parameters(self) -> Parameters:
         """The MLE of each set, shaped (sets, groups)."""
-        return family_of(self.model).maximize(self.model.statistics(self.data, self._places, self.rows.counts))
+        places = np.arange(len(self.data)).reshape(self.sets, -1)
+        statistics = self.statistics or self.model.statistics(self.data, places, self.rows.counts)
+        return family_of(self.model).maximize(statistics)
 
     @cached_property
     def law(self) -> Distribution:
@@ -61,7 +66,7 @@ class Fitted:
 
     def average(self, values: Array) -> Array:
         """Return the mean over each set's observations. A row whose fit does not exist adds nothing."""
-        values = np.broadcast_to(np.where(np.isfinite(values), values, 0), self._places.shape)
+        values = np.broadcast_to(np.where(np.isfinite(values), values, 0), self.rows.outcomes.shape)
         return np.average(values, axis=1, weights=self.rows.counts)
 
     def departures(self) -> dict[str, Array]:
@@ -81,10 +86,6 @@ class Fitted:
     def chance_of_zero(self) -> Array:
         """The fitted chance that each row is 0."""
         return np.exp(self.law.log_density(0.0)) if self.law.discrete else np.zeros(())
-
-    @property
-    def _places(self) -> Array:
-        return np.arange(len(self.data)).reshape(self.sets, -1)
 
     def _cdf_range(self) -> tuple[Array, Array]:
         """Return the values of the CDF that each row stands for: a point, a count's step, or a censored tail."""

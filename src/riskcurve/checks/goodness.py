@@ -13,11 +13,12 @@ from riskcurve.likelihoods.base import Outcome
 from riskcurve.types import Array
 
 LEVEL = 0.01
-SHARES = {"spread": 3, "zeros": 1, "skew": 1, "tails": 1}  # of the level; the spread bears most on an interval
+SHARES = {"spread": 4, "zeros": 1, "skew": 1, "tails": 1}  # of the level; the spread bears most on an interval
 CHECKED = (Outcome.SUCCESSES, Outcome.COUNT, Outcome.DURATION, Outcome.POSITIVE, Outcome.REAL)
 MOST_ROWS, MOST_GROUPS = 100_000, 40
 FEWEST_SPARE = 3  # observations beyond those that the parameters take up
 TAIL = 0.04  # the share of the draws that an exponential tail is fitted to
+NORMAL_SCALE = 0.4  # of that tail for normal draws, in standard deviations
 
 
 class Check(NamedTuple):
@@ -69,7 +70,7 @@ def goodness_of_fit(model: Model, data: Data, seed: int) -> Goodness:
     surprises = np.array(
         [_two_sided_surprise(drawn[name], np.r_[seen[name], drawn[name]]) + np.log(SHARES[name]) for name in features]
     )
-    p_values = np.exp(-_surprise(surprises[:, 1:].max(axis=0), surprises[:, 0]))
+    p_values = np.exp(-_surprise(surprises[:, 1:].max(axis=0), surprises[:, 0], least_scale=1))
     return Goodness(tuple(Check(name, *features[name], p) for name, p in zip(features, p_values.tolist(), strict=True)))
 
 
@@ -101,14 +102,15 @@ def _features(fit: Fitted, seen: dict[str, Array]) -> dict[str, tuple[float, flo
 
 
 def _two_sided_surprise(draws: Array, values: Array) -> Array:
-    return np.maximum(_surprise(draws, values), _surprise(-draws, -values))
+    scale = NORMAL_SCALE * float(draws.std())
+    return np.maximum(_surprise(draws, values, scale), _surprise(-draws, -values, scale))
 
 
-def _surprise(draws: Array, values: Array) -> Array:
+def _surprise(draws: Array, values: Array, least_scale: float) -> Array:
     """Return -log of the chance of a draw at least as high as each value. Where draws run out, the tail is fitted."""
     draws, count = np.sort(draws), round(TAIL * len(draws))
     start, rounding = draws[-count - 1], 1e-9 * np.abs(draws).max() + 1e-12
     ranked = -np.log((len(draws) - draws.searchsorted(values - rounding) + 1) / (len(draws) + 1))
-    scale = max(draws[-count:].mean() - start, 0.1 * draws.std(), rounding)
+    scale = max(draws[-count:].mean() - start, least_scale, rounding)
     fitted = (values - start) / scale - np.log(TAIL)
     return np.where(values > start + rounding, fitted, ranked)

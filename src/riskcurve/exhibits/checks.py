@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import ndtri
 
-from riskcurve.checks.fitted import Fitted, Model
+from riskcurve.checks.fitted import Fitted
 from riskcurve.checks.goodness import CHECKED, Goodness, goodness_of_fit
 from riskcurve.checks.robust import CHANCES, mean_limits, sample_mean
 from riskcurve.data import Data
@@ -30,7 +30,7 @@ def checks(cell: Cell) -> Tables:
     key = ("misfit", cell.seed)
     found = goodness(cell)
     if key not in source.memo:
-        source.memo[key] = _misfit(model, data, found, cell.seed)
+        source.memo[key] = _misfit(Fitted(model, data, statistics=source.whole.statistics), found, cell.seed)
     rows = [
         {
             "check": each.name,
@@ -48,12 +48,20 @@ def goodness(cell: Cell) -> Goodness:
     """Return the checks of the cell's file, which the cells of a sweep share."""
     source, key = cell.source, ("goodness", cell.seed)
     if key not in source.memo:
-        assert source.data is not None and isinstance(source.likelihood, Parametric | Grouped)
-        source.memo[key] = goodness_of_fit(source.likelihood, source.data, cell.seed)
+        assert isinstance(source.likelihood, Parametric | Grouped)
+        source.memo[key] = goodness_of_fit(source.likelihood, independent_rows(cell), cell.seed)
     return source.memo[key]
 
 
-def _misfit(model: Model, data: Data, found: Goodness, seed: int) -> Row:
+def independent_rows(cell: Cell) -> Data:
+    """Return the rows whose spread is observed. The trials of one row may have more in common than the model says."""
+    rows = cell.source.rows_of_trials or cell.source.data
+    assert rows is not None
+    return rows
+
+
+def _misfit(fit: Fitted, found: Goodness, seed: int) -> Row:
+    model, data = fit.model, fit.data
     worst, rejected = found.worst, found.overall.rejected
     row: Row = {"rejected": int(rejected), "worst": worst.name, "observed": worst.observed, "expected": worst.expected}
     row |= {"matters": int(rejected), "quantity": "", "estimate": np.nan, "lower": np.nan, "upper": np.nan}
@@ -61,7 +69,7 @@ def _misfit(model: Model, data: Data, found: Goodness, seed: int) -> Row:
     if isinstance(model, Grouped) or model.outcome not in (*CHECKED, Outcome.BINARY):
         return row
     censored = data.events is not None and not data.events.all()
-    row |= _median(model, data, rejected) if censored else _mean(model, data, rejected)
+    row |= _median(fit, rejected) if censored else _mean(fit, rejected)
     return row | _better(model, data, seed) if rejected else row
 
 
@@ -77,13 +85,14 @@ def _better(model: Parametric, data: Data, seed: int) -> Row:
     return {"better": name, "better_rejected": int(rejected)}
 
 
-def _mean(model: Parametric, data: Data, rejected: bool) -> Row:
+def _mean(fit: Fitted, rejected: bool) -> Row:
     """Return the sample's mean with its own interval, and whether the model's would differ from that."""
+    model, data = fit.model, fit.data
     mean = sample_mean(model, data)
     lower, upper = mean_limits(model, mean)
     is_rate = model.outcome is Outcome.COUNT and data.sizes is not None
     return {
-        "matters": int(rejected and _moves_the_mean(Fitted(model, data), mean.estimate.item(), mean.error.item())),
+        "matters": int(rejected and _moves_the_mean(fit, mean.estimate.item(), mean.error.item())),
         "quantity": "chance" if model.outcome in CHANCES else "rate" if is_rate else "mean",
         "estimate": mean.estimate.item(),
         "lower": lower.item(),
@@ -100,10 +109,11 @@ def _moves_the_mean(fit: Fitted, estimate: float, error: float) -> bool:
     return not (abs(centre - estimate) <= SHIFT * error and error / STRETCH <= claimed <= error * STRETCH)
 
 
-def _median(model: Parametric, data: Data, rejected: bool) -> Row:
+def _median(fit: Fitted, rejected: bool) -> Row:
     """Return the Kaplan-Meier median with its interval, and whether the model's lies away from it."""
+    data = fit.data
     assert data.events is not None
     median = KaplanMeier.of(data.outcomes, data.events, data.counts).median()
     error = (median.upper - median.lower) / (2 * ndtri(0.975))
-    matters = rejected and not abs(Fitted(model, data).law.median - median.estimate) <= SHIFT * error < np.inf
+    matters = rejected and not abs(fit.law.median - median.estimate) <= SHIFT * error < np.inf
     return {"matters": int(matters), "quantity": "median", **median._asdict()}

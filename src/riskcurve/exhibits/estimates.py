@@ -9,6 +9,7 @@ from riskcurve.checks.robust import robust_limits
 from riskcurve.data import Data
 from riskcurve.estimators.base import Estimator
 from riskcurve.estimators.mle import MaximumLikelihood
+from riskcurve.exhibits.checks import independent_rows
 from riskcurve.exhibits.clusters import widened_for_clusters
 from riskcurve.likelihoods.grouped import Grouped
 from riskcurve.likelihoods.parametric import Parametric
@@ -50,7 +51,7 @@ def _robust_columns(table: Table, cell: Cell) -> Table:
     if source.data is None or not isinstance(source.likelihood, Parametric | Grouped):
         return {}
     if "robust" not in source.memo:
-        source.memo["robust"] = _robust_by_name(source.likelihood, source.data)
+        source.memo["robust"] = _robust_by_name(source.likelihood, independent_rows(cell))
     limits, nothing = source.memo["robust"], (np.nan, np.nan)
     names = {estimator.name for estimator in cell.estimators if type(estimator) is MaximumLikelihood}
     rows = zip(table["estimator"], table["parameter"], strict=True)

@@ -9,7 +9,7 @@ from numpy.random import default_rng
 from riskcurve.checks.robust import with_observed_spread
 from riskcurve.data import Data
 from riskcurve.distributions import Distribution
-from riskcurve.exhibits.checks import goodness
+from riskcurve.exhibits.checks import goodness, independent_rows
 from riskcurve.exhibits.estimates import LEVELS
 from riskcurve.exhibits.group_comparisons import compare_independent, compare_joint
 from riskcurve.likelihoods.grouped import Grouped, GroupPosterior
@@ -69,11 +69,11 @@ def illustrations(cell: Cell) -> Tables:
 def _evidence(cell: Cell) -> Sets:
     """Return the file, or what its groups are worth by their observed spread where the model is rejected."""
     source = cell.source
-    model, data, statistics = source.likelihood, source.data, source.whole.statistics
-    assert isinstance(model, Grouped) and data is not None
+    model, statistics = source.likelihood, source.whole.statistics
+    assert isinstance(model, Grouped)
     if not goodness(cell).overall.rejected or not isinstance(statistics, Totals):  # a Gaussian fits its spread
         return source.whole
-    return Sets.of_statistics(with_observed_spread(model, data, statistics))
+    return Sets.of_statistics(with_observed_spread(model, independent_rows(cell), statistics))
 
 
 def _posterior(cell: Cell) -> GroupPosterior:

@@ -46,6 +46,7 @@ class Source(ABC):
     sizes: Sequence[int] = SIZES
     replications: int = 10_000
     data: Data | None = None  # the observed training pool
+    rows_of_trials: Data | None = None  # the file's own rows, where `data` holds their single trials
     queries: Queries | None = None
     notes: Sequence[str] = ()
     hashes: Mapping[str, str] = field(default_factory=dict)
