@@ -14,6 +14,8 @@ from riskcurve.priors.gamma_numeric import NumericShapeRatePrior
 from riskcurve.priors.gamma_shape_rate import GammaShapeRatePrior
 from riskcurve.types import Array, Parameters
 
+FAR_TAIL = 0.999
+
 
 class CensoredGamma(Parametric):
     """It stands in for `likelihood=gamma` on a file with events, and takes the same priors."""
@@ -33,7 +35,12 @@ class CensoredGamma(Parametric):
         return Gamma(*parameters)
 
     def log_survival(self, parameters: Parameters, x: Array) -> Array:
-        return log_survival(Gamma(*parameters), x)
+        """Return it from the CDF, which is much the quicker, except in the tail where that loses its digits."""
+        shape, scaled = np.broadcast_arrays(parameters[0], parameters[1] * x)
+        below = Gamma(shape, 1.0).cdf(scaled)
+        logs, far = np.asarray(np.log1p(-below)), below > FAR_TAIL
+        logs[far] = log_survival(Gamma(shape[far], 1.0), scaled[far])
+        return logs
 
     def rough_estimates(self, statistics: Sample) -> Parameters:
         """Return the exponential's fit. There is no MLE where all ended at one time, which no other outlasted."""

@@ -63,7 +63,12 @@ def merged(data: Data) -> Data:
 
 def population(likelihood: Likelihood, data: Data, labels: Sequence[Name], name: str, **more: Any) -> Source:
     """Return the data as their own truth, from which training sets are drawn with replacement."""
-    data, kind = merged(data), likelihood.outcome
+    return merged_population(likelihood, merged(data), labels, name, **more)
+
+
+def merged_population(likelihood: Likelihood, data: Data, labels: Sequence[Name], name: str, **more: Any) -> Source:
+    """Return `population` for data whose equal rows are merged already, which spares a long file a sort."""
+    kind = likelihood.outcome
     family = bound_to(likelihood, schema_of(likelihood, data, labels))
     outcome = family.schema.outcome
     more |= {
