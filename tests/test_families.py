@@ -1,4 +1,4 @@
-"""The contract of an exponential family, for each one in conf/ and the example plug-in."""
+"""The contract of an exponential family, and of a numerical one, for each in conf/ and the example plug-in."""
 
 import numpy as np
 import pytest
@@ -8,11 +8,13 @@ from scipy import integrate, stats
 from riskcurve.data import Data
 from riskcurve.likelihoods.family import Family
 from riskcurve.priors.base import Law
+from riskcurve.priors.weak import WeakPrior
 from riskcurve.study.request import Request, parse_flags
 
 FAMILIES = [
     name for name in catalogue().those("likelihood", lambda kind: issubclass(kind, Family)) if name != "noisy_channel"
 ]
+NUMERICAL = catalogue().those("likelihood", lambda kind: kind.accepts(WeakPrior) and kind.default_prior == "weak")
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")  # as a run does, for the log of 0
 
@@ -66,7 +68,9 @@ def test_the_mle_is_closest_in_kl_to_the_data(fitted):
     assert max(rest) < highest + 1e-12 and min(rest) < highest - 1e-3
 
 
-@pytest.mark.parametrize("name", ["gamma", "gaussian", "poisson", "exponential", "bernoulli", "gaussian_mean"])
+@pytest.mark.parametrize(
+    "name", ["gamma", "gaussian", "poisson", "exponential", "bernoulli", "gaussian_mean", *NUMERICAL]
+)
 def test_standard_errors_are_those_of_the_likelihoods_curvature(name):
     source = cell_of(f"likelihood={name}").source
     family, data = source.likelihood, source.sample(60, np.random.default_rng(1))
@@ -102,6 +106,18 @@ def test_the_evidence_is_the_product_of_the_predictions(fitted):
     seen = [family.posterior(prior, family.statistics_of(data[np.arange(n)])) for n in range(6)]
     expected = sum(np.ravel(seen[i].predict().log_density(data.outcomes[i]))[0] for i in range(5))
     assert family.log_evidence(seen[5], data[np.arange(5)]) == pytest.approx(expected, rel=1e-6)
+
+
+@pytest.mark.parametrize("name", NUMERICAL)
+def test_a_numerical_mle_is_the_peak_of_the_density_and_nears_the_truth(name):
+    source = cell_of(f"likelihood={name}").source
+    family, data = source.likelihood, source.sample(4000, np.random.default_rng(1))
+    belief = family.mle(family.statistics_of(data))
+    best = np.ravel(belief.values)
+    steps = np.vstack([np.zeros(len(best)), np.diag(best), -np.diag(best)]) * 1e-4
+    assert np.argmax([family.row_log_density(tuple(best + step), data).sum() for step in steps]) == 0
+    for parameter, truth in source.truth.parameters.items():
+        assert 1e-4 < belief.parameter(parameter).cdf(truth.mean).item() < 1 - 1e-4
 
 
 def humps(p):

@@ -14,6 +14,7 @@ PAIRS = [
     for prior in OPTIONS.those("prior", OPTIONS.kind("likelihood", likelihood).accepts)
     if likelihood != "recalibration"  # it needs a file, and test_scores.py tries it on one
     if prior not in ("beta_1_1", "beta_2_2", "beta_8_4", "none")  # without a model there is nothing to fit
+    if prior != "independent" or likelihood == "beta_binomial"  # it shares the solver that prior=weak tries
 ]
 
 

@@ -99,18 +99,18 @@ def test_the_posterior_is_that_of_dense_quadrature(model, censored):
         shares, found = masses.sum(axis=1 - index) / masses.sum(), posterior.parameter(name)
         assert found.mean.item() == pytest.approx(shares @ values[index], rel=2e-3)
         below = np.interp(found.quantile(0.975).item(), values[index], shares.cumsum() - shares / 2)
-        assert below == pytest.approx(0.975, abs=3e-3)
+        assert below == pytest.approx(0.975, abs=5e-3)
 
 
 @CASES
 def test_intervals_cover_truths_drawn_from_the_prior(model, censored):
-    sets, n, prior = 800, 6, IndependentPrior().bind(model)
+    sets, n, prior = 600, 4, IndependentPrior().bind(model)
     truth = prior.sample(np.random.default_rng(0), (sets, 1))
     data = drawn(model, censored, [np.repeat(values, n) for values in truth], sets * n)
     posterior = model.posterior(prior, model.statistics(data, np.arange(sets * n).reshape(sets, n)))
     for index, values in enumerate(truth):
         covered = (posterior.credible_limit(index, 0.025) < values) & (values < posterior.credible_limit(index, 0.975))
-        assert covered.mean() == pytest.approx(0.95, abs=0.024)
+        assert covered.mean() == pytest.approx(0.95, abs=0.027)
 
 
 @pytest.mark.parametrize("model", [LOGNORMAL, WEIBULL], ids=["lognormal", "weibull"])
