@@ -107,6 +107,7 @@ class Parametric(Likelihood):
 
         return statistics.exact.total(log_density, parameters) + statistics.censored.total(log_survival, parameters)
 
+    @np.errstate(all="ignore")  # a sample on a boundary has no start, and is climbed from NaN
     def maximize(self, statistics: Statistics) -> Parameters:
         """Return the MLE, which is NaN where it does not exist."""
         rough = self.rough_estimates(statistics)
