@@ -17,7 +17,7 @@ from riskcurve.tables import labelled, stacked
 from riskcurve.types import Array, Parameters, Table, Tables
 
 MOST_POINTS, MOST_BINS, CURVE_POINTS = 1000, 40, 60
-FEWEST_ROWS = 5  # beyond one for each group
+FEWEST_ROWS = 5
 FARTHEST = 1e-15  # a smaller tail is lost to rounding, so its residual is drawn at 8
 
 
@@ -35,9 +35,11 @@ def model_fit(cell: Cell) -> Tables:
 
 
 def _without_inputs(cell: Cell, family: Parametric, data: Data) -> Table:
+    if family.outcome is Outcome.SUCCESSES and data.sizes is None:  # single trials fit, whatever their rows do
+        return {}
     best = tuple(np.ravel(value) for value in family.maximize(cell.source.whole.statistics))
     if data.groups is not None:
-        return _quantiles(family, best, data)
+        return _quantiles(family, best, data, data.groups)
     best = tuple(value[0] for value in best)
     if np.isnan(best).any():
         return {}
@@ -45,7 +47,7 @@ def _without_inputs(cell: Cell, family: Parametric, data: Data) -> Table:
         return _histogram(family.distribution(best), data)
     if np.ptp(data.sizes) == 0:
         return _histogram(_of_rows(family, best, data.sizes[0]), data)
-    return _quantiles(family, best, data) if family.outcome is Outcome.REAL else _funnel(family, best, data)
+    return _funnel(family, best, data)
 
 
 def _of_rows(family: Parametric, parameters: Parameters, sizes: Array | None) -> Distribution:
@@ -91,16 +93,14 @@ def _funnel(family: Parametric, best: Parameters, data: Data) -> Table:
     )
 
 
-def _quantiles(family: Parametric, best: Parameters, data: Data) -> Table:
+def _quantiles(family: Parametric, best: Parameters, data: Data, groups: Array) -> Table:
     """Return Dunn and Smyth's randomised quantile residuals against a normal's quantiles, each within its group."""
-    if data.groups is not None:  # a row that is alone in its group has no residual
-        data = data[(np.bincount(data.groups, data.weights) > 1)[data.groups]]
+    data = data[(np.bincount(groups, data.weights) > 1)[groups]]  # a row that is alone in its group has no residual
     if data.size < FEWEST_ROWS:
         return {}
     shown = shuffled(data, MOST_POINTS)
-    rows = _of_rows(
-        family, best if shown.groups is None else tuple(np.take(each, shown.groups) for each in best), shown.sizes
-    )
+    assert shown.groups is not None
+    rows = _of_rows(family, tuple(np.take(each, shown.groups) for each in best), shown.sizes)
     below, through = rows.below(shown.outcomes), rows.cdf(shown.outcomes)
     chances = below + default_rng(0).random(len(shown)) * (through - below)
     residuals = np.sort(ndtri(chances[np.isfinite(chances)].clip(FARTHEST, 1 - FARTHEST)))
