@@ -157,7 +157,9 @@ def test_refusals(died, words, message):
         run(f"{FILE} {words}")
 
 
-def test_a_function_of_the_times_alone_is_refused():
+def test_a_function_gets_the_events():
     save()
-    with pytest.raises(InputError, match="takes=statistics"):
-        run(f"{FILE} estimator=custom estimator.function=numpy.mean")
+    Path("hazards.py").write_text("def rate(times, events):\n    return events.sum() / times.sum()\n")
+    function = "estimator=custom estimator.function=hazards.rate"
+    found = rows(f"{FILE} likelihood=exponential {function} sample_sizes=[9] replications=20")
+    assert found.risk["rate", 9] == pytest.approx(found.risk["mle", 9])

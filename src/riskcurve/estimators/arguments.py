@@ -15,13 +15,13 @@ from riskcurve.statistics import Tallies
 from riskcurve.types import Array
 
 Arguments = tuple[object, ...]
-Stack = tuple[Array, ...]  # (samples,) or (X, y), with training sets on the first axis of each
+Stack = tuple[Array, ...]  # (samples,), (times, events) or (X, y), with training sets on the first axis of each
 
 WHOLE_OUTCOMES = (Outcome.BINARY, Outcome.SUCCESSES, Outcome.COUNT)
 
 
 def samples(training: Training, terms: Terms | None) -> Iterator[Arguments]:
-    """Yield `(sample,)`, with inputs `(X, y)`, or with groups `(samples,)`, for each training set."""
+    """Yield `(sample,)`, `(times, events)`, `(X, y)`, or with groups `(samples,)`, for each training set."""
     model = training.likelihood
     if model.schema.groups:
         yield from ((list(groups),) for (stack,) in group_stacks(training) for groups in stack)
@@ -93,7 +93,7 @@ def _pieces(sets: Sets, terms: Terms | None) -> Iterator[Stack]:
     for batch in sets.batches:
         for rows in batch.observations():
             if terms is None:
-                yield (batch.table.outcomes[rows],)
+                yield tuple(part[rows] for part in (batch.table.outcomes, batch.table.events) if part is not None)
                 continue
             first = 0
             for count in chunks(len(rows), rows.shape[1] * len(terms.names)):

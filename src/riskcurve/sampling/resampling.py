@@ -10,7 +10,6 @@ from numpy.random import Generator, default_rng
 from riskcurve.caching import cached_property
 from riskcurve.data import Data
 from riskcurve.distributions import Categorical
-from riskcurve.errors import InputError
 from riskcurve.numerics.special import weighted
 from riskcurve.sampling.probes import lopsided
 from riskcurve.sampling.source import Probes, Source
@@ -55,14 +54,6 @@ class Resampling(Source):
 
     def sample(self, n: int, rng: Generator) -> Data:
         return next(iter(self.draw(n, rng, 1, keep_rows=True)))
-
-    def draw(self, n: int, rng: Generator, count: int, keep_rows: bool = False) -> Sets:
-        if keep_rows and n and self.table.censored:
-            raise InputError(
-                "A function of the times alone would take those that were cut short for lifetimes. Use "
-                "likelihood=exponential estimator.takes=statistics: f(total, n) gets the time at risk and the events."
-            )
-        return super().draw(n, rng, count, keep_rows)
 
     def batches(self, n: int, rng: Generator, count: int) -> Iterator[Batch]:
         own = default_rng(rng.integers(2**63))
