@@ -88,15 +88,19 @@ def merged_population(likelihood: Likelihood, data: Data, labels: Sequence[Name]
         parameters = family.true_parameters(Point(data.weights @ data.outcomes / (data.weights @ data.sizes)))
         truth = replace(truth, parameters=parameters)
     elif data.censored:
-        truth = Truth(outcome, censored_mle(family, data), has_density=False, censored=True)
+        truth = Truth(outcome, fitted_parameters(family, data), has_density=False, censored=True)
     else:
         discrete = kind in (*TWO_WAY, Outcome.TALLIES, Outcome.COUNT)
         truth = Truth(outcome, family.true_parameters(outcome), has_density=discrete)
+    if data.sizes is not None and not isinstance(family, Family):  # pooling the rows would give another value
+        fitted = fitted_parameters(family, data)
+        truth = replace(truth, parameters={name: at for name, at in fitted.items() if np.isfinite(at.mean)})
     largest = largest if len(data) <= LARGEST_RESAMPLE else LARGEST_RESAMPLE
     if isinstance(family, Family):
         sizes, replications = sizes_up_to(largest), 2000 if family.cost == 1 else 1000
     else:  # every fit is a search, and every posterior a grid
-        sizes, replications = sizes_up_to(largest, smallest=5, most=6), rounded_replications(NUMERIC_WORK / family.cost)
+        affordable = min(NUMERIC_WORK / family.cost, 2e6 / family.work_of_a_set(data, 1))
+        sizes, replications = sizes_up_to(largest, smallest=5, most=6), rounded_replications(affordable)
     return Population(
         table=data,
         truth=truth,
@@ -108,8 +112,8 @@ def merged_population(likelihood: Likelihood, data: Data, labels: Sequence[Name]
 
 
 @np.errstate(all="ignore")
-def censored_mle(family: Parametric, data: Data) -> dict[str, Point]:
-    """Return the MLE of lifetimes with their events. A parameter that they leave open is not finite."""
+def fitted_parameters(family: Parametric, data: Data) -> dict[str, Point]:
+    """Return the MLE of all the rows, with their events or sizes. A parameter that they leave open is not finite."""
     fitted = family.maximize(family.statistics_of(data))
     return {name: Point(np.squeeze(value)) for name, value in zip(family.parameters, fitted, strict=True)}
 
