@@ -142,3 +142,12 @@ def test_groups_are_compared_by_their_observed_spread_only_if_the_model_is_rejec
     assert result.tables["grouping"]["observed_spread"] == [1]
     result = study("likelihood=poisson dataset.group=arm", y=rng.poisson(np.where(arm == "A", 2, 20)), arm=arm)
     assert result.tables["grouping"]["observed_spread"] == [0]
+
+
+def test_days_that_differ_within_an_arm_widen_an_ab_test():
+    rng = np.random.default_rng(0)
+    days = pd.DataFrame({"arm": ["A", "B"] * 30, "seen": 1000, "bought": rng.binomial(1000, rng.beta(5, 45, 60))})
+    words = "dataset.column=bought dataset.trials=seen dataset.group=arm sample_sizes=10 replications=2"
+    found = run(words, data=days).comparisons.iloc[1]
+    error = np.sqrt((days.groupby("arm").bought.var() / 30).sum()) / 1000
+    assert found.upper - found.lower == pytest.approx(2 * 1.96 * error, rel=0.1)

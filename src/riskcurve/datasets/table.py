@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from riskcurve.caching import cached_property
 from riskcurve.datasets.base import Dataset
 from riskcurve.datasets.table_events import check_fit, for_events
@@ -64,6 +66,7 @@ class TableDataset(TableKeys, Dataset):
         """Return the user's own scores, where the file has them."""
         return None if self.probability is None else "given"
 
+    @np.errstate(all="ignore")
     def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
         """Return the rows that this likelihood can use, as a source of training sets."""
         self.check()

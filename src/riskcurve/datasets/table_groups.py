@@ -46,7 +46,8 @@ def source_with_groups(keys: TableKeys, likelihood: Likelihood, rows: Rows, aske
     source = table.with_posterior_truths() if test is None else table.scored_on(test)
     facts = provenance(keys, table.kind, table.labels, table.rows, asked if test is None else test)
     facts["notes"] += [table.meaning_of_n, *table.on_borrowing, *source.notes]
-    return replace(source, queries=None if asked is None else table.queries(asked, test), **facts)
+    queries = None if asked is None else table.queries(asked, test)
+    return replace(source, queries=queries, rows_of_trials=table.rows_of_trials, **facts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +78,15 @@ class GroupedTable:
     def data(self) -> Data:
         """These rows, as the likelihood sees them."""
         return self._outcomes(self.rows)
+
+    @property
+    def rows_of_trials(self) -> Data | None:
+        """The rows with their trials, where every group has several and so shows a spread of its own."""
+        if self.keys.trials is None:
+            return None
+        data = observations(self.keys, self.rows).data(Outcome.SUCCESSES, self.labels, self.keys.success)
+        groups = self._groups(self.rows)
+        return replace(data, groups=groups) if np.bincount(groups, data.counts).min() > 1 else None
 
     @cached_property
     def model(self) -> Grouped:
