@@ -1,0 +1,42 @@
+"""What a user asks of an estimator, and the answer."""
+
+from dataclasses import asdict, dataclass, field
+from math import nan
+
+from riskcurve.types import Positive, Share, Table
+
+RISING = ("power", "coverage")  # these must come up to their value, and the other columns down
+
+
+@dataclass(frozen=True)
+class Target:
+    """The values that columns of the results must reach, all at once. A target without any is false."""
+
+    risk: float | None = None
+    width: Positive | None = None
+    error_rate: Share | None = None
+    reject_rate: Share | None = None
+    power: Share | None = None
+    coverage: Share | None = None
+
+    @property
+    def values(self) -> dict[str, float]:
+        """The value of each column that has one."""
+        return {column: value for column, value in asdict(self).items() if value is not None}
+
+    def __bool__(self) -> bool:
+        return bool(self.values)
+
+
+@dataclass(frozen=True)
+class Found:
+    """The size that one estimator needs, with its 95% range, or the reason why there is none."""
+
+    n: int | None
+    n_lower: float = nan
+    n_upper: float = nan  # infinite where some plausible truth never meets the target
+    more: int | None = None  # than a file has
+    reason: str = ""
+    replications: int = 0  # with which the row of the results at n shows the target met; 0 where that row is exact
+    last_doubling: dict[str, tuple[float, float]] = field(default_factory=dict)  # by column: at half a pool, and at all
+    tried: Table = field(default_factory=dict)  # n, and each of the target's columns with its `_se`
