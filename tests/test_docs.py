@@ -7,7 +7,7 @@ import sys
 from importlib.util import find_spec
 
 import pytest
-from helpers import PLUG_IN, PROGRAM, ROOT
+from helpers import PLUG_IN, ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 EXTRAS = {"engine=dask": "distributed", "hydra/launcher=joblib": "hydra_plugins"}
@@ -23,12 +23,13 @@ def commands(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
-def test_every_command_runs(page):
+def test_every_command_runs(page, cli):
     for folder in ("examples", "src/riskcurve/samples"):
         shutil.copytree(ROOT / folder, folder)
     for words in commands(page):
         if all(find_spec(module) for word, module in EXTRAS.items() if word in words):
-            subprocess.run([*PROGRAM, *words], check=True)
+            status, _, errors = cli(*words)
+            assert status == 0, errors
     for code in blocks(page, "python"):
         subprocess.run([sys.executable, "-c", code], check=True)
 
