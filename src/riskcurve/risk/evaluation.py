@@ -1,6 +1,7 @@
 """Risks without a config, a folder or an engine."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -37,7 +38,17 @@ def evaluate(
 
 def risks(cell: Cell) -> Table:
     """Return the rows of a cell's results, worked out on the spot."""
-    return results(cell, [score_parts(each, list(_blocks(each))) for each in cell.folds or [cell]])
+    return results(cell, [score_parts(each, list(_blocks(each, plan(each)))) for each in cell.folds or [cell]])
+
+
+def risks_of(cell: Cell, estimator: Estimator) -> Table:
+    """Return one estimator's rows, on the very training sets that it gets beside the others, which are not run."""
+    scorings = []
+    for each in cell.folds or [cell]:
+        unpaired = replace(each, baseline=None)
+        parts = plan(replace(unpaired, estimators=[estimator]))
+        scorings.append(score_parts(unpaired, list(_blocks(unpaired, parts))))
+    return results(replace(cell, estimators=[estimator], baseline=None), scorings)
 
 
 def score_parts(cell: Cell, parts: Sequence[Part]) -> Scoring:
@@ -51,6 +62,6 @@ def score_parts(cell: Cell, parts: Sequence[Part]) -> Scoring:
     return scoring
 
 
-def _blocks(cell: Cell) -> Iterator[Part]:
-    for part in plan(cell):
+def _blocks(cell: Cell, parts: Sequence[Part]) -> Iterator[Part]:
+    for part in parts:
         yield from part.blocks(cell) if isinstance(part, Simulation) else [part]

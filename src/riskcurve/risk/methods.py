@@ -41,6 +41,12 @@ def numbers_per_set(cell: Cell) -> int:
     return likelihood.width * likelihood.cost + cases * max(choices, 1)
 
 
+def work_per_set(cell: Cell, n: int) -> int:
+    """Return roughly the numbers that it takes to simulate one training set of size n."""
+    likelihood, rows = cell.source.likelihood, cell.source.rows_drawn(n, cell.keeps_rows)
+    return numbers_per_set(cell) + rows * likelihood.row_width * likelihood.cost
+
+
 @dataclass(frozen=True, eq=False)
 class Part(ABC):
     """Some rows of the results, and the way in which their training sets are weighted."""
@@ -170,14 +176,9 @@ class Simulation(Part):
         calls = sum(each.runs_users_code for each in self.estimators)
         return 20_000 + self.count * (10 * cell.prior.cost + self.each + calls * (1000 + self.sizes[0]))
 
-    def _work_per_set(self, cell: Cell) -> int:
-        likelihood = cell.source.likelihood
-        rows = cell.source.rows_drawn(self.sizes[0], cell.keeps_rows)
-        return numbers_per_set(cell) + rows * likelihood.row_width * likelihood.cost
-
     def blocks(self, cell: Cell) -> Iterator["Simulation"]:
         """Yield the blocks of the replications. Their sizes follow from the config alone."""
-        each = self._work_per_set(cell)
+        each = work_per_set(cell, self.sizes[0])
         step = max(min(BLOCK_NUMBERS // numbers_per_set(cell), BLOCK_WORK // each, LARGEST_BLOCK), 1)
         trial = 0
         if cell.source.runs_users_code or any(

@@ -1,6 +1,7 @@
 """The fixed rule that picks each row's method from that row's settings alone."""
 
 from collections import defaultdict
+from math import sqrt
 
 from riskcurve.errors import InputError
 from riskcurve.estimators.base import Estimator, Reads
@@ -23,6 +24,8 @@ from riskcurve.types import Growth
 
 AFFORDABLE = {"auto": 2e6, "exact": 6e7}  # statistics × the numbers in each × the work on each
 SHORT_LIST = 4000
+ROW_WORK, PART_WORK = 100, 1000  # what a row costs beside its statistics: in a shared part, and in one of its own
+QUADRATURE_NODES = 1000  # about as many as one size takes
 MOST_ROWS_DRAWN = 10**7  # for one training set
 MOST_RAW_WORK = 10**11  # rows drawn for one size
 
@@ -48,6 +51,18 @@ def plan(cell: Cell) -> list[Part]:
         method(sizes, [by_name[name] for name in names], growth) for (method, growth, names), sizes in together.items()
     ]
     return shared + parts
+
+
+def exact_work(cell: Cell, estimator: Estimator, n: int) -> float | None:
+    """Return roughly the numbers that the exact row at n goes through, or None if that row is simulated."""
+    method, growth = _method(cell, estimator, n)
+    if method is Simulation:
+        return None
+    if method in (OnlySet, ByCategory):
+        return PART_WORK + numbers_per_set(cell) * sqrt(n)
+    groups = [group for group, _ in single_groups(cell, estimator)] or [cell]
+    rows = sum((_rows(group, n, growth) or QUADRATURE_NODES) * numbers_per_set(group) for group in groups)
+    return rows * cell.prior.cost + (ROW_WORK if method in (ShortLists, Quadrature) else PART_WORK * len(groups))
 
 
 def _method(cell: Cell, estimator: Estimator, n: int) -> tuple[type[Part], Growth]:

@@ -41,8 +41,18 @@ def has_many_labels(likelihood: Likelihood) -> bool:
     return likelihood.outcome in (Outcome.LABEL, Outcome.TALLIES) and len(likelihood.labels) > 2
 
 
+def steps_along_mean(likelihood: Likelihood) -> tuple[float, ...]:
+    """Return how far the first truths move the mean, as shares of the way to the edge of the region.
+
+    A closed form affords the half-way points too.
+    """
+    if has_many_labels(likelihood):
+        return ()
+    return (-1, -0.5, 0.5, 1) if isinstance(likelihood, Family) else (-1, 1)
+
+
 def _tilts(source: Source, data: Data) -> list[Array]:
-    """Each row's change in log weight, for each truth. A closed form affords the half-way points of a mean too."""
+    """Each row's change in log weight, for each truth."""
     model, shares = source.likelihood, data.weights / data.weights.sum()
     if has_many_labels(model):
         directions = _orthonormal(_label_statistics(model, data), shares)
@@ -51,7 +61,7 @@ def _tilts(source: Source, data: Data) -> list[Array]:
     statistics = _influences(source, data) if data.censored else _number_statistics(model, data)
     first, *others = _orthonormal(statistics, shares) or [np.zeros(len(data))]
     radius = _radius(1, data.size)
-    along_mean = [step * radius * first for step in ((-1, -0.5, 0.5, 1) if isinstance(model, Family) else (-1, 1))]
+    along_mean = [step * radius * first for step in steps_along_mean(model)]
     return along_mean + [step * radius * direction for direction in others for step in (-1, 1)]
 
 

@@ -2,8 +2,9 @@
 
 from dataclasses import asdict, dataclass, field
 from math import nan
+from typing import NamedTuple
 
-from riskcurve.types import Positive, Share, Table
+from riskcurve.types import Positive, Real, Share, Table
 
 RISING = ("power", "coverage")  # these must come up to their value, and the other columns down
 
@@ -26,6 +27,19 @@ class Target:
 
     def __bool__(self) -> bool:
         return bool(self.values)
+
+
+def shortfall(column: str, value: Real, wanted: float) -> Real:
+    """Return by how much a column's value misses the wanted one. It is negative where the value does better."""
+    return wanted - value if column in RISING else value - wanted
+
+
+class Size(NamedTuple):
+    """A size with its 95% range."""
+
+    n: int
+    lower: float
+    upper: float
 
 
 @dataclass(frozen=True)

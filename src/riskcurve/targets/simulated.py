@@ -1,0 +1,142 @@
+"""Where a simulated curve meets its target, from a smooth curve through replications spent near that size."""
+
+from collections.abc import Sequence
+from math import ceil, inf, isfinite, sqrt
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import chdtri
+
+from riskcurve.targets.curve import Curve
+from riskcurve.targets.target import Size, shortfall
+from riskcurve.types import Array, Real, Row
+
+Z = 1.96
+CLEAR = 3.0  # standard errors, by which one row alone settles its side of the target
+WINDOW = 2.0  # the fit reaches from the answer over this to the answer times this
+# Each round's sizes, as powers of the window about the answer so far, and each size's share of the replications.
+ROUNDS = (((-1, -0.5, 0, 0.5, 1), 1 / 8), ((-0.6, -0.3, 0.3, 0.6), 1 / 4), ((-0.15, 0, 0.15), 1 / 2))
+MOST_MOVES = 3  # of the window, before the answer is inside it
+MISFIT_LEVEL = 0.01
+GRID = 2000
+MOST_CONFIRMATIONS = 10
+
+
+class Band(NamedTuple):
+    """A column's fitted shortfall at some sizes, with the half-width of its 95% band and the height of its teeth."""
+
+    shortfall: Array
+    error: Array
+    teeth: float
+
+
+def simulated_size(curve: Curve, guess: int) -> Size | None:
+    """Return the size needed, or None if a closer look shows the target missed well past the guess."""
+    for powers, share in ROUNDS:
+        for _ in range(MOST_MOVES):
+            sizes = [min(max(round(guess * WINDOW**power), 1), curve.largest) for power in powers]
+            distinct = sorted(set(sizes))
+            curve.draw(distinct, curve.replications(guess, share * len(sizes) / len(distinct)))
+            low, high = max(int(guess / WINDOW), 1), min(ceil(guess * WINDOW), curve.largest)
+            found = _fitted_size(curve, low, high)
+            guess = min(found.n, curve.largest)
+            if found.n <= high and (found.n > low or low == 1):
+                break
+        if found.n > high:
+            return None
+    return found
+
+
+def confirmed(curve: Curve, size: Size) -> tuple[Size, int]:
+    """Return the first size from this one on whose own row in the study shows the target met, and its replications.
+
+    At the crossing itself a simulated row misses half of the time. The steps are small beside the range.
+    """
+    replications, n = max(curve.study.replications, curve.replications(size.n)), size.n
+    reach = min(size.upper, WINDOW * n) - n
+    for attempt in range(MOST_CONFIRMATIONS):
+        if n == curve.largest or not curve.missed(curve.as_in_study(n, replications)):
+            break
+        n = min(n + max(int(reach * attempt**2 / 32), 1), curve.largest)
+    return Size(n, size.lower, max(size.upper, n)), replications
+
+
+def _fitted_size(curve: Curve, low: int, high: int) -> Size:
+    """Return the size past the last miss of the fit from `low` to `high`, and the same for each edge of its band."""
+    unusable = [row["n"] for row in curve.rows if row["n"] <= high and not curve.is_usable(row)]
+    least = max(unusable, default=0) + 1
+    rows = [row for row in curve.rows if max(low, least) <= row["n"] <= high]
+    if not rows:
+        return Size(high + 1, least, inf)
+    sizes = np.unique(np.geomspace(max(low, least), high, GRID).round().astype(int))
+    bands = [_band(curve, rows, column, sizes) for column in curve.wanted]
+
+    def past_last(misses: Sequence[Array]) -> int:
+        return int(sizes[np.any(misses, axis=0)].max(initial=sizes[0] - 1)) + 1
+
+    n = past_last([band.shortfall + band.teeth > 0 for band in bands])
+    lower = past_last([band.shortfall - band.error > 0 for band in bands])
+    upper = past_last([band.shortfall + band.error + Z * band.teeth > 0 for band in bands])
+    # Outside the window only single rows speak.
+    if lower == sizes[0]:
+        misses = [row["n"] for row in curve.rows if row["n"] < lower and _clearly(curve, row, met=False)]
+        lower = max(misses, default=0) + 1
+    return Size(n, lower, upper if upper <= high else _first_clearly_met(curve, high))
+
+
+def _first_clearly_met(curve: Curve, beyond: int) -> float:
+    return min((row["n"] for row in curve.rows if row["n"] > beyond and _clearly(curve, row, met=True)), default=inf)
+
+
+def _clearly(curve: Curve, row: Row, met: bool) -> bool:
+    """Whether the row is on that side of the target beyond doubt. A rare event that no draw showed leaves doubt."""
+    errors = {
+        f"{column}_se": sqrt(wanted * (1 - wanted) / row["replications"])
+        for column, wanted in curve.wanted.items()
+        if column not in ("risk", "width")
+    }
+    row = row | errors | {"risk_se": row["whole_se"]}
+    return not curve.missed(row, -CLEAR) if met else bool(curve.missed(row, CLEAR))
+
+
+def _band(curve: Curve, rows: Sequence[Row], column: str, sizes: Array) -> Band:
+    """Fit a parabola in log n to a column, with each row weighted by its replications.
+
+    The rows' own errors give the band, but not the weights, as a row that is low by luck also looks precise.
+    """
+    base = curve.baseline(rows[0], column)
+    n, values, draws = (np.array([row[name] for row in rows], float) for name in ("n", column, "replications"))
+    own, shared = np.array([_errors(curve, row, column) for row in rows]).T
+
+    def spread(errors: Array) -> Array:
+        return (_straightened(column, values + errors, base) - _straightened(column, values - errors, base)) / 2
+
+    terms, heights = min(len(set(n)), 3), _straightened(column, values, base)
+    design, at_sizes = (np.vander(np.log(each / n.mean()), terms) for each in (n, sizes))
+    solve = np.linalg.pinv(design * np.sqrt(draws)[:, None]) * np.sqrt(draws)
+    residuals, spare = heights - design @ solve @ heights, len(rows) - terms
+    scatter = draws @ residuals**2 / max(spare, 1)  # of one draw, if the parabola is right
+    variances = np.where(np.isnan(own), scatter / draws, spread(own) ** 2)
+    expected, teeth = np.mean(variances * draws), 0.0
+    if spare and scatter * spare > expected * chdtri(spare, MISFIT_LEVEL):
+        teeth = sqrt((scatter - expected) / draws.mean())
+    weights = at_sizes @ solve
+    error = Z * np.sqrt(weights**2 @ (variances + teeth**2) + (weights @ spread(shared)) ** 2)
+    goal = float(_straightened(column, curve.wanted[column], base))
+    return Band(np.asarray(shortfall(column, weights @ heights, goal)), error, teeth)
+
+
+def _errors(curve: Curve, row: Row, column: str) -> tuple[float, float]:
+    """Return the error that is a row's own, and that which all the rows share through their test rows and pool."""
+    own = row[f"{column}_se"]
+    if column != "risk":
+        return own, 0.0
+    shared = float(np.nan_to_num(np.hypot(row.get("test_se", 0), row.get("pool_se", 0))))
+    return (own if curve.cell.source.truth.observed else np.sqrt(np.maximum(own**2 - shared**2, 0))), shared
+
+
+def _straightened(column: str, values: Real, base: float) -> Array:
+    """Return the values on a scale where their curve bends little, and their noise is about even."""
+    if column not in ("risk", "width"):
+        return np.arcsin(np.sqrt(np.clip(values, 0, 1)))
+    return np.sign(values - base) * np.abs(values - base) ** 0.5 if isfinite(base) else np.asarray(values)
