@@ -5,11 +5,12 @@ defaults:
   - prior: null
   - dataset: null
   - estimator: all
-  - loss: squared
+  - loss: null
   - engine: local
   - experiment: null
 
 sample_sizes: null  # training sizes; 0 is the prior alone, all a file's whole pool; null lets the dataset choose
+target: {}  # find the size that brings risk, width, error_rate or reject_rate down to a value, or power or coverage up
 method: auto  # exact, monte_carlo, or auto: exact wherever that is affordable
 replications: null  # training sets for each size under Monte Carlo; null lets the dataset choose
 keep_replications: false  # true simulates, and writes each training set's estimate and loss to replications.csv

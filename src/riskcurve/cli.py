@@ -28,6 +28,7 @@ prior and dataset, and the others default to options that fit. Set an option's k
 
 Keys:
   sample_sizes=[10,100]   0 is the prior alone; all is a file's whole pool
+  target.width=0.1        how many observations that takes; or risk, power, coverage, error_rate, reject_rate
   method=auto             or exact, or monte_carlo (with replications= and seed=)
   baseline=mle            what the others are compared with; null for none
   out=DIR                 the result folder; the same study resumes there, another needs overwrite=true

@@ -36,6 +36,11 @@ class Result:
         return self.table("standings")
 
     @property
+    def plan(self) -> "DataFrame | None":
+        """The size that each estimator needs to meet the target."""
+        return self.table("plan") if "plan" in self.tables else None
+
+    @property
     def choices(self) -> "DataFrame | None":
         """The cost of each setting that a sweep picks, on folds that did not pick it."""
         return self.table("choices") if "choices" in self.tables else None

@@ -9,6 +9,7 @@ from riskcurve.config.checking import construct, instantiate
 from riskcurve.config.estimators import chosen_estimators
 from riskcurve.config.options import GROUPS, PATH_KEYS
 from riskcurve.config.settings import RUN_KEYS, Settings
+from riskcurve.config.targets import bound_target
 from riskcurve.datasets.base import Dataset
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood
@@ -17,6 +18,7 @@ from riskcurve.losses.base import Loss
 from riskcurve.priors.base import Prior
 from riskcurve.risk.cell import Cell
 from riskcurve.sampling.source import Source
+from riskcurve.targets.target import Target
 from riskcurve.types import Config
 
 MOST_SIZES = 2000
@@ -74,6 +76,10 @@ class Builder:
             settings.seed,
             keep_replications=settings.keep_replications,
         )
+
+    def target(self, config: Config, cell: Cell) -> Target:
+        """Return the target of a config, checked against its cell. It is false where there is none."""
+        return bound_target(self._settings(config).target or Target(), cell)
 
     def _settings(self, config: Config) -> Settings:
         groups = {group: config[group] for group in GROUPS if group in config}

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
+from riskcurve.targets.target import Target
 from riskcurve.types import Count, between
 
 Size = Count | Literal["all"]
@@ -17,6 +18,7 @@ class Settings:
     loss: Any
     dataset: Any
     sample_sizes: Size | list[Size] | None = None
+    target: Target | None = None
     method: Literal["auto", "exact", "monte_carlo"] = "auto"
     replications: Annotated[int, between(1, 10**8)] | None = None
     keep_replications: bool = False

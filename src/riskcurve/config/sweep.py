@@ -17,6 +17,7 @@ from riskcurve.config.estimators import BUILT_IN_ESTIMATORS
 from riskcurve.config.generator import needs_no_likelihood, with_truth_for_loss, without_likelihood
 from riskcurve.config.options import GROUPS, PATH_KEYS
 from riskcurve.config.settings import RUN_KEYS, Settings
+from riskcurve.config.targets import default_loss
 from riskcurve.config.words import MOST_CELLS, Word
 from riskcurve.datasets.custom import CustomDataset
 from riskcurve.errors import InputError, suggestion
@@ -109,7 +110,10 @@ class Sweep:
             change([group])
             return target_of(group, config[group], BASES[group])
 
-        change([key for word, _ in changes if (key := word.key.split(".")[0]) not in BASES])
+        change([key for word, _ in changes if (key := word.key.split(".")[0]) not in (*BASES, "loss")])
+        if "_target_" not in (loss := config.get("loss") or {}):
+            config["loss"] = _merged(self.composer.option("loss", default_loss(config.get("target"))), loss)
+        change(["loss"])
         dataset = None
         if "dataset" in named:
             choose("dataset", None)
@@ -139,7 +143,7 @@ class Sweep:
             config = without_likelihood(config, baseline_named)
         else:
             config |= self._estimators(config, likelihood, composed.choices.get("estimator") == "all", baseline_named)
-        return {key: config[key] for key in dict.fromkeys([*BASES, *config])}, notes
+        return {key: config[key] for key in dict.fromkeys([*BASES, "loss", *config])}, notes
 
     def _learns_its_prior(self, config: Config) -> bool:
         with suppress(InputError):  # bad data are refused when the cell is built, with that cell's name

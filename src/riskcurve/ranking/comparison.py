@@ -17,7 +17,11 @@ from riskcurve.types import Array
 from riskcurve.wording import display_name, setting
 
 STANDINGS = ("best", "behind", "close", "unranked")  # from the strongest claim to the weakest
-SIZES = "sample_sizes"  # a sweep over them gives the points of one curve
+
+
+def sets_sizes(key: str) -> bool:
+    """Whether a swept key only decides the sizes, so that its cells give the points of one curve."""
+    return key.split(".")[0] in ("sample_sizes", "target")
 
 
 def is_choice(key: str) -> bool:
@@ -132,11 +136,11 @@ class Comparison:
         """An estimator that uses no prior is there once for all the priors, and likewise for arguments."""
         found: dict[tuple[Any, ...], Curve] = {}
         for cell in self.cells:
-            varied = [key for key in cell.swept if key not in self.conditions and key != SIZES]
-            for name, rows in grouped(cell.rows("results"), lambda row: row.text("estimator")).items():
+            varied = [key for key in cell.swept if key not in self.conditions and not sets_sizes(key)]
+            for name, rows in grouped(cell.common_results, lambda row: row.text("estimator")).items():
                 choices = cell.choices(name, varied)
                 curve = found.setdefault((name, *choices.values()), Curve(cell, name, choices, {}))
-                if curve.cell is cell or SIZES in cell.swept:
+                if curve.cell is cell or any(map(sets_sizes, cell.swept)):
                     curve.points.update({int(row.number("n")): row for row in rows})
         return [curve for same in grouped(found.values(), lambda curve: curve.estimator).values() for curve in same]
 
@@ -205,7 +209,7 @@ def comparisons(stored: Stored) -> list[Comparison]:
     """The cells of a result, grouped by their truth and their loss. A density and a probability are kept apart."""
 
     def question(cell: StoredCell) -> tuple[Any, ...]:
-        fixed = (value for key, value in cell.swept.items() if not is_choice(key) and key != SIZES)
+        fixed = (value for key, value in cell.swept.items() if not is_choice(key) and not sets_sizes(key))
         return *fixed, cell.facts.text("axis"), cell.facts.text("measure")
 
     if "comparisons" not in stored.memo:

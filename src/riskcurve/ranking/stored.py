@@ -60,6 +60,12 @@ class StoredCell:
     def places(self, name: str) -> list[int]:
         return self.stored.index(name).get(tuple(map(str, self.swept.values())), [])
 
+    @property
+    def common_results(self) -> list[Row]:
+        """The results, without those at a size that a search added to only some cells of a sweep."""
+        rows, rare = self.rows("results"), self.stored.rare_sizes
+        return [row for row in rows if row.number("n") not in rare] if rare else rows
+
     def uses_prior(self, estimator: str) -> bool:
         return estimator not in self.facts.text("prior_free").split()
 
@@ -95,6 +101,15 @@ class Stored:
     def failures(self) -> list[str]:
         failed = (cell for cell in self._all_cells if cell.facts.text("failure"))
         return [f"{described(cell.swept) or 'The run'} failed: {cell.facts.text('failure')}" for cell in failed]
+
+    @cached_property
+    def rare_sizes(self) -> set[int]:
+        """The sizes that a search found, and that not all cells have."""
+        if "plan" not in self.tables:
+            return set()
+        sizes = [set(cell.column("results", "n")) for cell in self.cells]
+        found = set(self.tables["plan"]["n"]) - set.intersection(*sizes)
+        return set() if any(own <= found for own in sizes) else found  # no cell is left without results
 
     @cached_property
     def risks(self) -> Risks:

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from riskcurve.ranking.stored import Stored
-from riskcurve.report import cutoffs, evidences, groups, likelihood_ranking, misfit, simulation_study
+from riskcurve.report import cutoffs, evidences, groups, likelihood_ranking, misfit, plans, simulation_study
 from riskcurve.report.blocks import Block
 
 # Each returns no blocks for a study of another kind. The terminal shows all but the charts.
 OPENINGS: list[Callable[[Stored], list[Block]]] = [
+    plans.opening,
     likelihood_ranking.opening,
     misfit.opening,
     cutoffs.opening,

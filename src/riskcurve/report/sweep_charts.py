@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from riskcurve.errors import described
-from riskcurve.ranking.comparison import SIZES, Comparison, Curve, Standing, is_choice
+from riskcurve.ranking.comparison import Comparison, Curve, Standing, is_choice, sets_sizes
 from riskcurve.ranking.stored import Stored, StoredCell, grouped
 from riskcurve.report.blocks import Chart, MapChart, colour_of
 from riskcurve.report.panels import MOST_LINES, Panel, Trace
@@ -20,7 +20,7 @@ NO_WINNER = {TOO_CLOSE: "#DDDDDD", NO_VERDICT: "#FFFFFF"}
 
 
 def along_numbers(stored: Stored) -> Iterator[Chart]:
-    values = {key: {cell.swept[key] for cell in stored.cells} for key in stored.swept if key != SIZES}
+    values = {key: {cell.swept[key] for cell in stored.cells} for key in stored.swept if not sets_sizes(key)}
     keys = [key for key in values if len(values[key]) > 2 and not any(isinstance(x, str) for x in values[key])]
     for key in keys[:3]:
         fixed = [other for other in values if other != key and not is_choice(other) and len(values[other]) > 1]
@@ -44,7 +44,7 @@ def _panel(cells: Sequence[StoredCell], key: str, n: int, where: str) -> Panel:
     others = [
         other
         for other in cells[0].swept
-        if other not in (key, SIZES) and len({cell.swept[other] for cell in cells}) > 1
+        if other != key and not sets_sizes(other) and len({cell.swept[other] for cell in cells}) > 1
     ]
     variants = _alike_in(cells, others)
     kept = evenly(variants, max(MOST_LINES // len(Comparison([cells[0]]).curves), 2))

@@ -122,11 +122,17 @@ def _crossings(comparison: Comparison, winners: dict[int, Curve]) -> Iterator[st
 
 
 def _data_needed(comparison: Comparison) -> Iterator[str]:
-    """By interpolating the reference's curve on logarithmic axes."""
+    """The stored size where the curve is exact; otherwise the reference's curve, interpolated on logarithmic axes."""
     reference, ahead = comparison.reference, {n: c for n, c in _ahead_of_reference(comparison).items() if n}
     sizes = [n for n in ahead if n < comparison.sizes[-1]]
     if not reference or not sizes:
         return
+    for n in sizes:
+        if size := _exact_match(reference, ahead[n], n):
+            if size > n:
+                amount = f"n = {size:,}, {percent(size / n - 1)} more data,"
+                yield f"{reference.label} needs {amount} to match what {ahead[n].label} does with {n:,}."
+            return
     n = sizes[(len(sizes) - 1) // 2]
     target, floor = ahead[n].at(n), ahead[n].at(n, "floor")
     floor = floor if floor < target else min(0, 2 * target) - 1e-300
@@ -142,6 +148,15 @@ def _data_needed(comparison: Comparison) -> Iterator[str]:
             return
     if reference.at(comparison.sizes[-1]) > target:
         yield f"Even with n = {comparison.sizes[-1]:,}, {reference.label} does not match {aim}."
+
+
+def _exact_match(reference: Curve, leader: Curve, n: int) -> int | None:
+    """Return the size that the reference needs to match the leader at n, if a search for just that is stored."""
+    cell = reference.cell if reference.choices else leader.cell
+    for row in cell.rows("matches"):
+        if (row.text("estimator"), row.number("n"), row.number("risk")) == (reference.estimator, n, leader.at(n)):
+            return int(row.number("needed"))
+    return None
 
 
 def _unsettled(comparison: Comparison) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """One experiment: every choice made, checked and bound."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from math import ceil
 
@@ -44,6 +44,7 @@ class Cell:
     keep_replications: bool = False
     prior_is_learnt: bool = False  # from each training set, which ties its groups together
     has_rival_likelihoods: bool = False  # a sweep compares this one with others
+    more_replications: Mapping[int, int] = field(default_factory=dict)  # by size, where a search took more
 
     @classmethod
     def bound(

@@ -21,6 +21,7 @@ from riskcurve.types import Tables
 MANIFEST, CONFIG, JOURNAL = "manifest.json", "config.yaml", "journal.jsonl"
 TOP_TABLES = (
     "results",
+    "plan",
     "standings",
     "choices",
     "estimates",

@@ -1,17 +1,21 @@
 """Cells to tables: tasks go out in bundles, and their results are taken in order."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from riskcurve.risk.cell import Cell
 from riskcurve.store.journal import Finished, Job
 from riskcurve.study.engines import Workers
+from riskcurve.study.plans import with_sizes_found
 from riskcurve.study.study import Study, build_cell
-from riskcurve.study.tasks import Progress, Task, finished_future, run_all, tasks
+from riskcurve.study.tasks import SEARCH_SHARE, Progress, Task, finished_future, run_all, searches, tasks
+from riskcurve.targets.target import Target
 
 BUNDLE_WORK = 10**6
 
@@ -24,30 +28,54 @@ def run_cells(
     study: Study, jobs: Sequence[Job], workers: Workers | None, advance: Callable[[float], object] = no_progress_bar
 ) -> Iterator[Finished]:
     """Yield the tables of each job, in order. Without workers, all is done on the spot."""
-    places, progress = iter(jobs), Progress()
+    places, progress = iter(jobs), defaultdict[int, Progress](Progress)  # by the cell's place
+    searched = _in_order(_bundles(_searches(study, jobs)), workers, SEARCH_SHARE * len(jobs))
+
+    def stream() -> Iterator[Task]:
+        """A cell's sizes depend on its searches, so its tasks wait for those."""
+        for job in jobs:
+            cell, share = _cell(study, job), 1.0
+            if _target(study, job, cell):
+                for task, done in islice(searched, len(cell.estimators)):
+                    progress[job.place].add(done)
+                    advance(task.share)
+                cell, share = with_sizes_found(cell, progress[job.place].answers), 1 - SEARCH_SHARE
+            for task in tasks(cell, job.illustrated):
+                yield task._replace(job=job.place, share=share * task.share)
+
     # Freeing a block this large makes glibc keep freed memory. Fetching it anew takes a fifth of a run.
     np.empty(30 << 20, np.uint8)
     with threadpool_limits(1):
-        for task, done in _in_order(_bundles(_tasks(study, jobs)), workers, len(jobs)):
-            progress.add(done)
+        for task, done in _in_order(_bundles(stream()), workers, len(jobs)):
+            progress[task.job].add(done)
             advance(task.share)
             if task.last:
-                yield _finished(next(places), task, progress)
-                progress = Progress()
+                yield _finished(next(places), task, progress.pop(task.job))
 
 
 def _finished(job: Job, task: Task, progress: Progress) -> Finished:
     try:
-        return Finished(job, {} if progress.failure else progress.finished(task.cell), progress.failure)
+        tables = {} if progress.failure else progress.finished(task.cell, job.illustrated)
+        return Finished(job, tables, progress.failure)
     except Exception as error:  # a user's loss may fail on the truth itself
         return Finished(job, {}, f"{type(error).__name__}: {error}")
 
 
-def _tasks(study: Study, jobs: Sequence[Job]) -> Iterator[Task]:
+def _cell(study: Study, job: Job) -> Cell:
+    chosen = study.cells[job.place]
+    return replace(build_cell(study.builder, chosen.config), has_rival_likelihoods="likelihood" in chosen.swept)
+
+
+def _target(study: Study, job: Job, cell: Cell) -> Target | None:
+    config = study.cells[job.place].config
+    return study.builder.target(config, cell) if config.get("target") else None
+
+
+def _searches(study: Study, jobs: Sequence[Job]) -> Iterator[Task]:
     for job in jobs:
-        chosen = study.cells[job.place]
-        cell = replace(build_cell(study.builder, chosen.config), has_rival_likelihoods="likelihood" in chosen.swept)
-        yield from (task._replace(job=job.place) for task in tasks(cell, job.illustrated))
+        cell = _cell(study, job)
+        if target := _target(study, job, cell):
+            yield from (task._replace(job=job.place) for task in searches(cell, target))
 
 
 def _bundles(stream: Iterable[Task]) -> Iterator[list[Task]]:

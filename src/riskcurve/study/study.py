@@ -44,6 +44,8 @@ class Study:
             try:
                 with np.errstate(all="ignore"):
                     cell = build_cell(builder, config)
+                    if config.get("target"):
+                        builder.target(config, cell)
                     if config.get("method") == "exact" or cell.sizes[-1] * cell.replications > 10**7:
                         plan(cell.scored[0])  # only then can a plan be refused
             except InputError as error:

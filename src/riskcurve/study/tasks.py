@@ -9,6 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from riskcurve import exhibits, tables
+from riskcurve.estimators.base import Estimator
+from riskcurve.exhibits.matches import matches
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.evaluation import score_parts
 from riskcurve.risk.methods import OnlySet, Part, Simulation
@@ -16,10 +18,14 @@ from riskcurve.risk.other_truths import other_truths
 from riskcurve.risk.plan import plan
 from riskcurve.risk.replications import replications
 from riskcurve.risk.rows import Scoring, results
+from riskcurve.study.plans import plan_tables
 from riskcurve.study.seeding import SeededCell, Stream, seeded
+from riskcurve.targets.search import search
+from riskcurve.targets.target import Found, Target
 from riskcurve.types import Table, Tables
 
 HEAVY_WORK = 10**7
+SEARCH_SHARE = 0.5  # of the work on a cell with a target
 
 
 @dataclass
@@ -29,6 +35,7 @@ class Progress:
     scorings: defaultdict[int, Scoring] = field(default_factory=lambda: defaultdict(Scoring))  # as in `Cell.scored`
     tables: Tables = field(default_factory=dict)
     failure: str = ""
+    answers: list[Found] = field(default_factory=list)  # of the searches for a target
 
     def add(self, other: "Progress") -> None:
         """Take in the result of the next task."""
@@ -36,14 +43,17 @@ class Progress:
             self.scorings[place].add(scoring)
         for name, table in other.tables.items():
             self.tables[name] = tables.stacked([self.tables[name], table]) if name in self.tables else table
+        self.answers += other.answers
         self.failure = self.failure or other.failure
 
-    def finished(self, cell: Cell) -> Tables:
+    def finished(self, cell: Cell, illustrated: bool) -> Tables:
         """Return all the tables of the cell."""
         scorings, own = [self.scorings[place] for place in range(len(cell.scored))], len(cell.folds) or 1
         with np.errstate(all="ignore"):
             found = {"results": results(cell, scorings[:own]), **self.tables, **other_truths(cell, scorings[own:])}
         found |= replications(cell, scorings[:own])
+        if illustrated:
+            found |= matches(cell, found["results"])
         if cell.folds and "predictions" in found:
             found["predictions"] = _in_file_order(found["predictions"], cell)
         return found
@@ -56,7 +66,7 @@ def _in_file_order(predictions: Table, cell: Cell) -> Table:
 
 
 class Task(NamedTuple):
-    """Some parts of a cell, of a fold or of another truth."""
+    """Some parts of a cell, of a fold or of another truth; or the search for one estimator's size."""
 
     cell: Cell
     place: int  # in `Cell.scored`
@@ -67,6 +77,7 @@ class Task(NamedTuple):
     last: bool = False  # it also makes the cell's other tables
     illustrated: bool = False
     job: int = 0  # the place of its cell in the study
+    sought: tuple[Target, Estimator] | None = None
 
     @property
     def runs_users_code(self) -> bool:
@@ -93,6 +104,10 @@ class Task(NamedTuple):
         done = Progress()
         if self.parts:
             done.scorings[self.place] = score_parts(cell, self.parts)
+        if self.sought:
+            target, estimator = self.sought
+            done.answers = [search(cell, target, estimator)]
+            done.tables = plan_tables(cell, target, estimator.name, done.answers[0])
         if self.predicts:
             done.tables = exhibits.predictions.predictions(cell)
         if self.last:
@@ -109,8 +124,10 @@ def tasks(cell: Cell, illustrated: bool) -> Iterator[Task]:
         share = 1 / len(parts) / len(cell.scored)
         for part in parts:
             if isinstance(part, Simulation):
-                for block in part.blocks(scored):
-                    yield Task(scored, place, [block], block.work(scored), share * block.count / scored.replications)
+                more = scored.more_replications.get(part.sizes[0])
+                drawn = replace(scored, replications=more) if more else scored
+                for block in part.blocks(drawn):
+                    yield Task(drawn, place, [block], block.work(drawn), share * block.count / drawn.replications)
             elif not isinstance(part, OnlySet):
                 yield Task(scored, place, [part], part.work(scored), share)
         only_sets: list[Part] = [part for part in parts if isinstance(part, OnlySet)]
@@ -120,6 +137,12 @@ def tasks(cell: Cell, illustrated: bool) -> Iterator[Task]:
             whole += only_sets
     work = HEAVY_WORK if illustrated else _fitting_work(cell)
     yield Task(cell, 0, whole, work, share * len(whole), last=True, illustrated=illustrated)
+
+
+def searches(cell: Cell, target: Target) -> Iterator[Task]:
+    """Yield a task for each estimator, which finds the size at which it meets the target."""
+    for estimator in cell.estimators:
+        yield Task(cell, 0, [], HEAVY_WORK, SEARCH_SHARE / len(cell.estimators), sought=(target, estimator))
 
 
 def _fitting_work(cell: Cell) -> float:

@@ -1,0 +1,157 @@
+"""How many observations a target needs, in sentences and tables."""
+
+from collections.abc import Iterator, Sequence
+from math import inf, isfinite, isnan
+
+from riskcurve.ranking.stored import Stored, grouped
+from riskcurve.report import plan_charts
+from riskcurve.report.blocks import Block, Grid, Lead, Points
+from riskcurve.report.needs import Need, needs
+from riskcurve.targets.target import RISING
+from riskcurve.wording import NONE, evenly, joined, number
+
+MOST_QUESTIONS, MOST_ROWS, MOST_REASONS = 4, 12, 4
+
+
+def opening(stored: Stored) -> list[Block]:
+    """Return the answer to a study's target, with its table and figures."""
+    found = needs(stored)
+    if not found:
+        return []
+    blocks: list[Block] = []
+    questions = list(grouped(found, lambda need: need.question).values())
+    for same in evenly(questions, MOST_QUESTIONS):
+        lead = _worst_case(same) if same[0].world else _answer(same)
+        blocks.append(Lead(f"{same[0].loss}: {lead}" if same[0].loss else lead))
+    if len(questions) > MOST_QUESTIONS:
+        blocks.append(f"These are {MOST_QUESTIONS} of {len(questions):,} targets. plan.csv has them all.")
+    if len(found) > 1:
+        blocks.append(_across_sweep(found) if any(need.setting for need in found) else _side_by_side(found))
+    if remarks := [*_reasons(found), *_last_doubling(found)]:
+        blocks.append(Points(remarks))
+    return [*blocks, *plan_charts.charts(found)]
+
+
+def _aim(need: Need) -> str:
+    """Return the target as the start of a sentence."""
+    goals, facts, parts = need.goals, need.cell.facts, []
+    level = facts.number("nominal_coverage")
+    for column, goal in goals.items():
+        if column == "width":
+            interval = f"a {100 * level:g}% interval" if isfinite(level) else "an interval"
+            parts.append(f"{interval} no wider than {goal:g} on average")
+        elif column == "risk":
+            parts.append(f"a risk of at most {goal:g} ({facts.text('loss_text')})")
+        else:
+            name = "an error rate" if column == "error_rate" else f"a {column.replace('_', ' ')}"
+            parts.append(f"{name} of at {'least' if column in RISING else 'most'} {100 * goal:g}%")
+    return f"For {joined(parts)}"
+
+
+def _answer(same: Sequence[Need]) -> str:
+    """Name the estimator that needs the fewest observations; among equals, the last, which is Bayes if it ran."""
+    need = min(reversed(same), key=lambda need: need.size)
+    if need.size == inf:
+        if len({each.reason for each in same}) > 1:
+            return f"{_aim(need)}, no size was found for any estimator."
+        return f"{_aim(need)}, no size was found: {need.reason.rstrip('.')}."
+    return f"{_aim(need)}, {need.label} needs {_amount(need)}.{_caution(need)}"
+
+
+def _worst_case(same: Sequence[Need]) -> str:
+    """Name the estimator whose largest need across the sweep is the smallest."""
+    worst = [max(own, key=lambda need: need.size) for own in grouped(same, lambda need: need.label).values()]
+    need, settings = min(reversed(worst), key=lambda need: need.size), len({each.world for each in same})
+    scope = f"the worst of the {settings:,} settings"
+    if need.size < inf:
+        return f"{_aim(need)}, {need.label} needs {_amount(need)} in {scope}, {need.world}."
+    text = f"{_aim(need)}, no size was found in {scope}, {need.world}."
+    if met := [each for each in same if each.label == need.label and each.size < inf]:
+        most = max(met, key=lambda each: each.size)
+        text += f" Where there is one, {most.label} needs up to {_amount(most)}, at {most.world}."
+    return text
+
+
+def _amount(need: Need) -> str:
+    unit = "observation" if need.size == 1 else "observations"
+    each = " in each group" if need.about.number("per_group") else ""
+    text, has = f"{need.size:,.0f} {unit}{each}", need.about.number("observations")
+    if span := _range(need):
+        rows = "your data" if each else f"your {has:,.0f} rows"
+        text += f" ({span}, given {'the error of the simulation' if isnan(has) else f'what {rows} leave open'})"
+    more = need.row.number("more")
+    if isnan(more):
+        return text
+    return f"{text}: {more:,.0f} more" if more else f"{text}: you have enough"
+
+
+def _caution(need: Need) -> str:
+    """An interval can be narrow, or leave out the null value, merely because it misses the truth too often."""
+    level, coverage = need.cell.facts.number("nominal_coverage"), need.result("coverage")
+    if "coverage" in need.goals or not 1 - coverage > 2 * (1 - level):
+        return ""
+    return f" But at that size its interval holds the truth only {coverage:.0%} of the time; add target.coverage."
+
+
+def _range(need: Need) -> str:
+    """Return the 95% range, which is empty for an exact size."""
+    lower, upper = need.row.number("n_lower"), need.row.number("n_upper")
+    if not lower < upper:
+        return ""
+    return f"{lower:,.0f} to {upper:,.0f}" if upper < inf else f"{lower:,.0f} or more, with no upper limit"
+
+
+def _count(value: float) -> str:
+    return f"{value:,.0f}" if isfinite(value) else NONE
+
+
+def _side_by_side(found: Sequence[Need]) -> Grid:
+    shown = evenly(found, MOST_ROWS)
+    columns = {
+        "n": [_count(need.size) for need in shown],
+        "95% range": [_range(need) or NONE for need in shown],
+        "more": [_count(need.row.number("more")) for need in shown],
+    }
+    columns = {name: values for name, values in columns.items() if name == "n" or set(values) != {NONE}}
+    rows = list(zip((need.label for need in shown), *columns.values(), strict=True))
+    return Grid(_caption(found, len(shown), len(found)), ["estimator", *columns], rows)
+
+
+def _across_sweep(found: Sequence[Need]) -> Grid:
+    settings = list(grouped(found, lambda need: need.setting).values())
+    labels, rows = evenly(list(dict.fromkeys(need.label for need in found)), 6), []
+    for same in evenly(settings, MOST_ROWS):
+        sizes = {need.label: _count(need.size) + (f" ({span})" if (span := _range(need)) else "") for need in same}
+        rows.append([same[0].setting, *(sizes.get(label, "") for label in labels)])
+    return Grid(_caption(found, len(rows), len(settings)), ["setting", *labels], rows)
+
+
+def _caption(found: Sequence[Need], shown: int, rows: int) -> str:
+    each = " in each group" if found[0].about.number("per_group") else ""
+    part = f" ({shown} of {rows:,} rows; plan.csv has them all)" if shown < rows else ""
+    return f"Observations needed{each}{part}"
+
+
+def _reasons(found: Sequence[Need]) -> Iterator[str]:
+    """Yield why sizes are missing, unless the lead has given the one reason for all."""
+    reasons = grouped((need for need in found if need.size == inf), lambda need: need.reason)
+    if len(reasons) == 1 and all(need.size == inf and not need.setting for need in found):
+        return
+    for reason, same in list(reasons.items())[:MOST_REASONS]:
+        where = joined(filter(None, dict.fromkeys(need.setting for need in same)), 3)
+        who = joined(dict.fromkeys(need.label for need in same), 3)
+        yield f"No size for {who}{f' at {where}' if where else ''}: {reason.rstrip('.')}."
+
+
+def _last_doubling(found: Sequence[Need]) -> Iterator[str]:
+    """Yield what the second half of a file's rows gained, for those that do not reach the target within them."""
+    for need in [need for need in found if need.size == inf][:MOST_REASONS]:
+        changes = [
+            f"{row.text('column').replace('_', ' ')} from {number(half, 3)} to {number(row.number('at_all'), 3)}"
+            for row in need.targets
+            if not isnan(half := row.number("at_half"))
+        ]
+        if changes:
+            rows, where = need.about.number("observations"), f" at {need.setting}" if need.setting else ""
+            doubling = f"the last doubling of the data, to {rows:,.0f} rows,"
+            yield f"For {need.label}{where}, {doubling} took the {joined(changes)}."

@@ -1,0 +1,46 @@
+"""The answers of a cell's searches as tables, and the cell with the sizes that they found."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+
+from riskcurve.errors import InputError
+from riskcurve.risk.cell import Cell
+from riskcurve.risk.plan import plan
+from riskcurve.tables import from_rows, labelled
+from riskcurve.targets.target import Found, Target
+from riskcurve.types import Tables
+
+
+def plan_tables(cell: Cell, target: Target, estimator: str, found: Found) -> Tables:
+    """Return one estimator's row of `plan`, and what the report needs beside it."""
+    answer = {"n": found.n, "n_lower": found.n_lower, "n_upper": found.n_upper, "more": found.more}
+    about = {"observations": cell.source.pool_size}
+    about["per_group"] = int(bool(cell.source.likelihood.schema.groups))
+    goals = [
+        {"column": column, "goal": goal, "at_half": half, "at_all": whole} | about
+        for column, goal in target.values.items()
+        for half, whole in [found.last_doubling.get(column, (None, None))]
+    ]
+    made = {"plan": from_rows([answer | {"reason": found.reason}]), "targets": from_rows(goals), "tried": found.tried}
+    return {name: labelled(table, estimator=estimator) for name, table in made.items() if table}
+
+
+def with_sizes_found(cell: Cell, answers: Iterable[Found]) -> Cell:
+    """Return the cell with the sizes found among its own. One at which some estimator is out of reach is left out."""
+    for found in sorted(answers, key=lambda found: found.replications):
+        if found.n is None:
+            continue
+        with suppress(InputError):
+            larger = _with_size(cell, found.n)
+            for scored in larger.scored:
+                plan(replace(scored, sizes=[found.n]))
+            cell = larger
+            if found.replications > cell.replications and not (cell.folds or cell.keep_replications):
+                cell = replace(cell, more_replications={**cell.more_replications, found.n: found.replications})
+    return cell
+
+
+def _with_size(cell: Cell, n: int) -> Cell:
+    folds, others = ([_with_size(each, n) for each in cells] for cells in (cell.folds, cell.other_truths))
+    return replace(cell, sizes=sorted({*cell.sizes, n}), folds=folds, other_truths=others)
