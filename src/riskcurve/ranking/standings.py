@@ -105,6 +105,9 @@ def _contests(stored: Stored) -> Contests:
     contest = np.unique(comparison * len(sizes) + size, return_inverse=True)[1]
 
     admitted &= ~np.isnan(stored.risks.column("risk")[places])
+    if stored.rare_sizes:  # rivals from other cells were not evaluated there
+        alone = np.array([len(each.cells) == 1 for each in comparisons(stored)])[comparison]
+        admitted &= alone | ~np.isin(sizes[size], list(stored.rare_sizes))
     left_out, least = stored.risks.column("p_undefined", 0)[places], np.ones(len(places))
     np.minimum.at(least, contest[admitted], left_out[admitted])
     return Contests(stored, places, contest, admitted & (left_out <= least[contest] + NEGLIGIBLE))

@@ -58,10 +58,8 @@ def _meeting(same: Sequence[Need], column: str) -> Chart:
         lines.append(Line(need.label, sizes, y, kind="smooth", band=band(y, error), **looks))
         ends += sizes
         if need.size in points:
-            label = f"{need.label}: n = {need.size:,.0f}"
-            marks.append(
-                Line(label, [need.size], [points[int(need.size)].number(column)], looks["colour"], kind="discs")
-            )
+            label, value = f"{need.label}: n = {need.size:,.0f}", points[int(need.size)].number(column)
+            marks.append(Line(label, [need.size], [value], looks["colour"], kind="discs"))
     level = Line(f"target {goal:g}", [min(ends), max(ends)], [goal, goal], kind="guide")
     title = f"Where the target is met: {same[0].setting}" if same[0].setting else "Where the target is met"
     axis = same[0].cell.facts.text("axis") if column == "risk" else upper_first(column.replace("_", " "))
