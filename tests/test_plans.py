@@ -36,13 +36,13 @@ def test_a_swept_target_gives_one_curve_and_an_answer_each():
 
 def test_a_file_is_told_how_many_more_and_the_plan_is_verified():
     file = "dataset=values dataset.values=[0,1] dataset.counts=[183,17] likelihood=bernoulli sample_sizes=all"
-    result = run(f"{file} estimator=bayes baseline=null target.width=0.04", out="pilot")
+    result = run(f"{file} estimator=bayes target.width=0.04", out="pilot")
     lead = result.summary.splitlines()[0]
     assert lead.startswith("For a 95% interval no wider than 0.04 on average, Bayes needs 748 observations (")
     assert lead.endswith("given what your 200 rows leave open): 548 more.")
-    assert result.results.set_index("n").width[748] <= 0.04
+    assert result.results.set_index(["estimator", "n"]).width["bayes", 748] <= 0.04
     assert riskcurve.load("pilot").summary == result.summary
-    write("pilot/plan.csv", (result.out / "plan.csv").read_text().replace("748", "747"))
+    write("pilot/plan.csv", (result.out / "plan.csv").read_text().replace("bayes,748", "bayes,747"))
     (difference,) = verify("pilot", False)
     assert "plan.csv" in difference
 

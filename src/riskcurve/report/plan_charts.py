@@ -55,11 +55,11 @@ def _meeting(same: Sequence[Need], column: str) -> Chart:
         points = {int(row.number("n")): row for row in need.tried} | need.curve.points
         sizes, looks = sorted(n for n in points if low <= n <= high), look(need.curve, curves)
         y, error = (np.array([points[n].number(name) for n in sizes], float) for name in (column, f"{column}_se"))
-        lines.append(Line(need.label, sizes, y, kind="smooth", band=band(y, error), **looks))
+        label = f"{need.label}: n = {need.size:,.0f}" if need.size < inf else need.label
+        lines.append(Line(label, sizes, y, kind="smooth", band=band(y, error), **looks))
         ends += sizes
         if need.size in points:
-            label, value = f"{need.label}: n = {need.size:,.0f}", points[int(need.size)].number(column)
-            marks.append(Line(label, [need.size], [value], looks["colour"], kind="discs"))
+            marks.append(Line("", [need.size], [points[int(need.size)].number(column)], looks["colour"], kind="discs"))
     level = Line(f"target {goal:g}", [min(ends), max(ends)], [goal, goal], kind="guide")
     title = f"Where the target is met: {same[0].setting}" if same[0].setting else "Where the target is met"
     axis = same[0].cell.facts.text("axis") if column == "risk" else upper_first(column.replace("_", " "))

@@ -11,6 +11,7 @@ from riskcurve.targets.target import RISING
 from riskcurve.wording import NONE, evenly, joined, number
 
 MOST_QUESTIONS, MOST_ROWS, MOST_REASONS = 4, 12, 4
+BUILT_IN = ("bayes", "laplace", "map", "mle", "no_inputs")  # in the order in which they lead, after the user's own
 
 
 def opening(stored: Stored) -> list[Block]:
@@ -48,9 +49,18 @@ def _aim(need: Need) -> str:
     return f"For {joined(parts)}"
 
 
+def _leading(found: Sequence[Need]) -> Need:
+    """Return the need to open with. The smallest would favour an interval that is narrow because it misses."""
+
+    def order(need: Need) -> tuple[bool, int, float]:
+        name = need.curve.estimator
+        return need.size == inf, BUILT_IN.index(name) if name in BUILT_IN else -1, need.size
+
+    return min(found, key=order)
+
+
 def _answer(same: Sequence[Need]) -> str:
-    """Name the estimator that needs the fewest observations; among equals, the last, which is Bayes if it ran."""
-    need = min(reversed(same), key=lambda need: need.size)
+    need = _leading(same)
     if need.size == inf:
         if len({each.reason for each in same}) > 1:
             return f"{_aim(need)}, no size was found for any estimator."
@@ -59,9 +69,8 @@ def _answer(same: Sequence[Need]) -> str:
 
 
 def _worst_case(same: Sequence[Need]) -> str:
-    """Name the estimator whose largest need across the sweep is the smallest."""
     worst = [max(own, key=lambda need: need.size) for own in grouped(same, lambda need: need.label).values()]
-    need, settings = min(reversed(worst), key=lambda need: need.size), len({each.world for each in same})
+    need, settings = _leading(worst), len({each.world for each in same})
     scope = f"the worst of the {settings:,} settings"
     if need.size < inf:
         return f"{_aim(need)}, {need.label} needs {_amount(need)} in {scope}, {need.world}."
