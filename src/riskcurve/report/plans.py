@@ -11,7 +11,7 @@ from riskcurve.targets.target import RISING
 from riskcurve.wording import NONE, evenly, joined, number
 
 MOST_QUESTIONS, MOST_ROWS, MOST_REASONS = 4, 12, 4
-BUILT_IN = ("bayes", "laplace", "map", "mle", "no_inputs")  # in the order in which they lead, after the user's own
+BUILT_IN = ("bayes", "laplace", "map", "mle", "pooled", "no_inputs")  # they lead in this order, after the user's own
 
 
 def opening(stored: Stored) -> list[Block]:
@@ -26,7 +26,7 @@ def opening(stored: Stored) -> list[Block]:
         blocks.append(Lead(f"{same[0].loss}: {lead}" if same[0].loss else lead))
     if len(questions) > MOST_QUESTIONS:
         blocks.append(f"These are {MOST_QUESTIONS} of {len(questions):,} targets. plan.csv has them all.")
-    if len(found) > 1:
+    if len(found) > 1 and any(need.size < inf for need in found):
         blocks.append(_across_sweep(found) if any(need.setting for need in found) else _side_by_side(found))
     if remarks := [*_reasons(found), *_last_doubling(found)]:
         blocks.append(Points(remarks))
@@ -86,7 +86,7 @@ def _amount(need: Need) -> str:
     each = " in each group" if need.about.number("per_group") else ""
     text, has = f"{need.size:,.0f} {unit}{each}", need.about.number("observations")
     if span := _range(need):
-        rows = "your data" if each else f"your {has:,.0f} rows"
+        rows = "your data" if each else f"your {has:,.0f} {need.about.text('unit')}"
         text += f" ({span}, given {'the error of the simulation' if isnan(has) else f'what {rows} leave open'})"
     more = need.row.number("more")
     if isnan(more):
@@ -162,5 +162,5 @@ def _last_doubling(found: Sequence[Need]) -> Iterator[str]:
         ]
         if changes:
             rows, where = need.about.number("observations"), f" at {need.setting}" if need.setting else ""
-            doubling = f"the last doubling of the data, to {rows:,.0f} rows,"
+            doubling = f"the last doubling of the data, to {rows:,.0f} training rows,"
             yield f"For {need.label}{where}, {doubling} took the {joined(changes)}."

@@ -15,8 +15,11 @@ from riskcurve.types import Tables
 def plan_tables(cell: Cell, target: Target, estimator: str, found: Found) -> Tables:
     """Return one estimator's row of `plan`, and what the report needs beside it."""
     answer = {"n": found.n, "n_lower": found.n_lower, "n_upper": found.n_upper, "more": found.more}
-    about = {"observations": cell.source.pool_size}
-    about["per_group"] = int(bool(cell.source.likelihood.schema.groups))
+    about = {
+        "observations": cell.source.pool_size,
+        "unit": "rows" if cell.source.rows_of_trials is None else "trials",
+        "per_group": int(bool(cell.source.likelihood.schema.groups)),
+    }
     goals = [
         {"column": column, "goal": goal, "at_half": half, "at_all": whole} | about
         for column, goal in target.values.items()
