@@ -8,6 +8,7 @@ from helpers import run, write
 import riskcurve
 from riskcurve.ranking.comparison import comparisons
 from riskcurve.report import verdict
+from riskcurve.report.needs import needs
 from riskcurve.study.verify import verify
 
 NORMAL = "dataset=normal likelihood=gaussian_mean estimator=mle sample_sizes=[5,50]"
@@ -82,3 +83,13 @@ def test_the_size_that_matches_the_leader_is_exact():
     bayes = (10 * 0.21 + (2 - 5 * 0.3) ** 2) / 15**2
     sentences = verdict.details(*comparisons(result._stored))
     assert f"MLE needs n = {ceil(0.21 / bayes)}, 110% more data, to match what Bayes does with 10." in sentences
+
+
+def test_the_figure_of_a_pilot_keeps_to_its_estimates():
+    write("pilot.csv", "arm,won,tried\na,20,100\nb,30,100\n")
+    file = "dataset=table dataset.path=pilot.csv dataset.column=won dataset.trials=tried dataset.group=arm"
+    result = run(f"{file} loss=selection estimator=mle sample_sizes=50 replications=500 target.error_rate=0.02")
+    assert "observations in each group" in result.summary.splitlines()[0]
+    assert "These sizes take the file's estimates for the truth." in result.summary
+    need = needs(result._stored)[0]
+    assert need.points[need.size].number("error_rate") <= 0.02 < need.result("error_rate")

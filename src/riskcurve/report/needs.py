@@ -54,9 +54,15 @@ class Need:
         return {row.text("column"): row.number("goal") for row in self.targets}
 
     @property
-    def tried(self) -> list[Row]:
-        """The sizes that the search evaluated."""
-        return self._own("tried")
+    def from_pilot(self) -> bool:
+        """Whether the search took a file's estimates for the truth, while the results average over many truths."""
+        return self.about.number("from_pilot") == 1
+
+    @property
+    def points(self) -> dict[int, Row]:
+        """By size, the rows that the search evaluated, and those of the results that are of the same truth."""
+        tried = {int(row.number("n")): row for row in self._own("tried")}
+        return tried if self.from_pilot and tried else tried | self.curve.points
 
     @cached_property
     def conditions(self) -> dict[str, object]:

@@ -52,18 +52,22 @@ def _meeting(same: Sequence[Need], column: str) -> Chart:
     low, high = (min(answers) / WINDOW, max(answers) * WINDOW) if answers else (0, inf)
     lines, marks, goal, ends = [], [], same[0].goals[column], []
     for need in same:
-        points = {int(row.number("n")): row for row in need.tried} | need.curve.points
+        points = need.points
         sizes, looks = sorted(n for n in points if low <= n <= high), look(need.curve, curves)
+        if answers and need.size == inf and len(sizes) < 2:
+            continue
         y, error = (np.array([points[n].number(name) for n in sizes], float) for name in (column, f"{column}_se"))
         label = f"{need.label}: n = {need.size:,.0f}" if need.size < inf else need.label
         lines.append(Line(label, sizes, y, kind="smooth", band=band(y, error), **looks))
         ends += sizes
-        if need.size in points:
-            marks.append(Line("", [need.size], [points[int(need.size)].number(column)], looks["colour"], kind="discs"))
+        if need.size < inf:
+            marks.append(Line("", [need.size], [goal], looks["colour"], kind="discs"))
     level = Line(f"target {goal:g}", [min(ends), max(ends)], [goal, goal], kind="guide")
     title = f"Where the target is met: {same[0].setting}" if same[0].setting else "Where the target is met"
     axis = same[0].cell.facts.text("axis") if column == "risk" else upper_first(column.replace("_", " "))
     caption = "A disc marks the smallest size from which the target is met up to twice that size."
+    if same[0].from_pilot:
+        caption += " The file's estimates stand for the truth."
     if not marks:
         title, caption = title.replace("Where the target is met", "The target"), "No size was found to meet the target."
     return LineChart("target", title, caption, _size_label(same[0]), axis, [*lines, level, *marks])

@@ -8,7 +8,7 @@ from riskcurve.report import plan_charts
 from riskcurve.report.blocks import Block, Grid, Lead, Points
 from riskcurve.report.needs import Need, needs
 from riskcurve.targets.target import RISING
-from riskcurve.wording import NONE, evenly, joined, number
+from riskcurve.wording import NONE, evenly, joined, number, percent
 
 MOST_QUESTIONS, MOST_ROWS, MOST_REASONS = 4, 12, 4
 BUILT_IN = ("bayes", "laplace", "map", "mle", "pooled", "no_inputs")  # they lead in this order, after the user's own
@@ -28,7 +28,7 @@ def opening(stored: Stored) -> list[Block]:
         blocks.append(f"These are {MOST_QUESTIONS} of {len(questions):,} targets. plan.csv has them all.")
     if len(found) > 1 and any(need.size < inf for need in found):
         blocks.append(_across_sweep(found) if any(need.setting for need in found) else _side_by_side(found))
-    if remarks := [*_reasons(found), *_last_doubling(found)]:
+    if remarks := [*_doubt_of_pilot(_leading(found)), *_reasons(found), *_last_doubling(found)]:
         blocks.append(Points(remarks))
     return [*blocks, *plan_charts.charts(found)]
 
@@ -139,6 +139,17 @@ def _caption(found: Sequence[Need], shown: int, rows: int) -> str:
     each = " in each group" if found[0].about.number("per_group") else ""
     part = f" ({shown} of {rows:,} rows; plan.csv has them all)" if shown < rows else ""
     return f"Observations needed{each}{part}"
+
+
+def _doubt_of_pilot(need: Need) -> Iterator[str]:
+    """Yield why the results do not show the target met at the size that a pilot gives."""
+    for column in need.goals if need.from_pilot else ():
+        if not isnan(value := need.result(column)):
+            yield (
+                "These sizes take the file's estimates for the truth. Averaged over all that the file leaves "
+                f"plausible, as in the tables of risks, the {column.replace('_', ' ')} of {need.label} at "
+                f"n = {need.size:,.0f} is {percent(value) if column == 'error_rate' else number(value, 2)}."
+            )
 
 
 def _reasons(found: Sequence[Need]) -> Iterator[str]:

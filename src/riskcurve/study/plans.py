@@ -5,8 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from riskcurve.errors import InputError
+from riskcurve.losses.selection import Selection
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.plan import plan
+from riskcurve.sampling.file_groups import PosteriorGroups
 from riskcurve.tables import from_rows, labelled
 from riskcurve.targets.target import Found, Target
 from riskcurve.types import Tables
@@ -18,6 +20,7 @@ def plan_tables(cell: Cell, target: Target, estimator: str, found: Found) -> Tab
     about = {
         "observations": cell.source.pool_size,
         "unit": "rows" if cell.source.rows_of_trials is None else "trials",
+        "from_pilot": int(isinstance(cell.source, PosteriorGroups) and isinstance(cell.loss, Selection)),
         "per_group": int(bool(cell.source.likelihood.schema.groups)),
     }
     goals = [
