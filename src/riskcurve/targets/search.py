@@ -14,7 +14,7 @@ from riskcurve.sampling.plausible import steps_along_mean
 from riskcurve.targets import reasons
 from riskcurve.targets.curve import Curve, pool_limit
 from riskcurve.targets.exact import last_miss
-from riskcurve.targets.pilot import pilot_truths
+from riskcurve.targets.pilot import noise_limits, pilot_truths
 from riskcurve.targets.simulated import confirmed, simulated_size
 from riskcurve.targets.target import Found, Size, Target
 
@@ -49,10 +49,9 @@ def search(cell: Cell, target: Target, estimator: Estimator) -> Found:
 
 def size_to_match(cell: Cell, estimator: Estimator, risk: float) -> int | None:
     """Return the size from which the estimator's risk is at most this one, if that is exact and cheap to find."""
-    curve = Curve(cell, Target(risk=risk), estimator)
     if not isfinite(risk) or pool_limit(cell.source):
         return None
-    size = _size(curve, MOST_WORK_TO_MATCH)
+    size = _size(Curve(cell, Target(risk=risk), estimator), MOST_WORK_TO_MATCH)
     return None if isinstance(size, str) else size.n
 
 
@@ -115,7 +114,7 @@ def _truths(cell: Cell) -> tuple[Cell, Sequence[Cell | None]]:
     if not isinstance(source, PosteriorGroups):
         return cell, cell.other_truths
     if not isinstance(cell.loss, Selection):
-        return cell, cell.other_truths
+        return cell, cell.other_truths or [replace(cell, source=end) for end in noise_limits(source)]
     pilot = pilot_truths(source)
     ends = [None if end is None else replace(cell, source=end) for end in (pilot.widest, pilot.narrowest)]
     return replace(cell, source=pilot.estimated), ends
@@ -128,17 +127,12 @@ def _needed(cell: Cell | None, target: Target, estimator: Estimator) -> float:
 
 
 def _peak(cell: Cell, n: int, needed: Sequence[float]) -> list[float]:
-    """Return the top of the parabola through the worst truth and its neighbours, if it lies inside, as p = ½ may."""
+    """Return the top of a curve through the sizes that the means need. The worst may lie between them, as ½ does."""
     steps = steps_along_mean(cell.source.likelihood)
-    if not needed or isinstance(cell.source, PosteriorGroups) or len(needed) < len(steps):
+    if not needed or isinstance(cell.source, PosteriorGroups) or inf in needed:
         return []
-    places, sizes = np.array(sorted(zip([0, *steps], [n, *needed], strict=False))).T
-    if len(places) < 3 or np.isinf(sizes).any():
-        return []
-    middle = int(np.clip(sizes.argmax(), 1, len(places) - 2))
-    near = slice(middle - 1, middle + 2)
-    parabola = np.polyfit(places[near], sizes[near], 2)
-    return [round(np.polyval(parabola, np.linspace(places[near][0], places[near][-1])).max())]
+    through = np.polyfit([0, *steps], [n, *needed[: len(steps)]], len(steps))
+    return [round(np.polyval(through, np.linspace(-1, 1, 201)).max())]
 
 
 def _widened(size: Size, needed: Sequence[float]) -> Size:

@@ -1,14 +1,15 @@
 """Where a simulated curve meets its target, from a smooth curve through replications spent near that size."""
 
 from collections.abc import Sequence
-from math import ceil, inf, isfinite, sqrt
+from math import ceil, inf, sqrt
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import chdtri
 
+from riskcurve.likelihoods.base import Outcome
 from riskcurve.targets.curve import Curve
-from riskcurve.targets.target import Size, shortfall
+from riskcurve.targets.target import RISING, Size, shortfall
 from riskcurve.types import Array, Real, Row
 
 Z = 1.96
@@ -18,6 +19,8 @@ WINDOW = 2.0  # the fit reaches from the answer over this to the answer times th
 ROUNDS = (((-1, -0.5, 0, 0.5, 1), 1 / 8), ((-0.6, -0.3, 0.3, 0.6), 1 / 4), ((-0.15, 0, 0.15), 1 / 2))
 MOST_MOVES = 3  # of the window, before the answer is inside it
 MISFIT_LEVEL = 0.01
+COUNTS = (Outcome.BINARY, Outcome.SUCCESSES, Outcome.COUNT)
+TOOTH = 0.1  # its standard deviation on the arcsine scale, times that of the count
 GRID = 2000
 MOST_CONFIRMATIONS = 10
 
@@ -44,7 +47,13 @@ def simulated_size(curve: Curve, guess: int) -> Size | None:
                 break
         if found.n > high:
             return None
-    return found
+    for step in range(MOST_MOVES):  # a flat curve is clear of its target only far from the answer
+        wanted = [low // WINDOW**step] if found.lower < low else []
+        wanted += [high * WINDOW ** (2 * step + 1)] if found.upper > high * WINDOW ** (2 * step + 1) else []
+        for n in sorted({int(n) for n in wanted if 1 <= n <= curve.largest}):
+            curve.draw([n], curve.replications(n))
+        found = _fitted_size(curve, low, high)
+    return found if found.n <= high else None
 
 
 def confirmed(curve: Curve, size: Size) -> tuple[Size, int]:
@@ -108,21 +117,24 @@ def _band(curve: Curve, rows: Sequence[Row], column: str, sizes: Array) -> Band:
     n, values, draws = (np.array([row[name] for row in rows], float) for name in ("n", column, "replications"))
     own, shared = np.array([_errors(curve, row, column) for row in rows]).T
 
-    def spread(errors: Array) -> Array:
-        return (_straightened(column, values + errors, base) - _straightened(column, values - errors, base)) / 2
+    def straightened(values: Real) -> Array:
+        return _straightened(column, values, base, curve.wanted[column])
 
-    terms, heights = min(len(set(n)), 3), _straightened(column, values, base)
+    def spread(errors: Array) -> Array:
+        return (straightened(values + errors) - straightened(values - errors)) / 2
+
+    terms, heights = min(len(set(n)), 3), straightened(values)
     design, at_sizes = (np.vander(np.log(each / n.mean()), terms) for each in (n, sizes))
     solve = np.linalg.pinv(design * np.sqrt(draws)[:, None]) * np.sqrt(draws)
     residuals, spare = heights - design @ solve @ heights, len(rows) - terms
     scatter = draws @ residuals**2 / max(spare, 1)  # of one draw, if the parabola is right
     variances = np.where(np.isnan(own), scatter / draws, spread(own) ** 2)
-    expected, teeth = np.mean(variances * draws), 0.0
+    expected, teeth = np.mean(variances * draws), _least_teeth(curve, column, n.mean())
     if spare and scatter * spare > expected * chdtri(spare, MISFIT_LEVEL):
-        teeth = sqrt((scatter - expected) / draws.mean())
+        teeth = max(teeth, sqrt((scatter - expected) / draws.mean()))
     weights = at_sizes @ solve
     error = Z * np.sqrt(weights**2 @ (variances + teeth**2) + (weights @ spread(shared)) ** 2)
-    goal = float(_straightened(column, curve.wanted[column], base))
+    goal = float(straightened(curve.wanted[column]))
     return Band(np.asarray(shortfall(column, weights @ heights, goal)), error, teeth)
 
 
@@ -135,8 +147,20 @@ def _errors(curve: Curve, row: Row, column: str) -> tuple[float, float]:
     return (own if curve.cell.source.truth.observed else np.sqrt(np.maximum(own**2 - shared**2, 0))), shared
 
 
-def _straightened(column: str, values: Real, base: float) -> Array:
+def _least_teeth(curve: Curve, column: str, n: float) -> float:
+    """Return the spread of the teeth that counts give to a coverage or a power, which noise may hide from the fit.
+
+    A tooth is the chance of the one count that passes the end of the interval, so it shrinks as the counts spread out.
+    """
+    model = curve.cell.source.likelihood
+    if column not in RISING or model.outcome not in COUNTS or model.schema.inputs is not None:
+        return 0.0
+    return TOOTH / sqrt(max(n * float(np.mean(curve.cell.source.truth.outcome.variance)), 1))
+
+
+def _straightened(column: str, values: Real, base: float, wanted: float) -> Array:
     """Return the values on a scale where their curve bends little, and their noise is about even."""
     if column not in ("risk", "width"):
         return np.arcsin(np.sqrt(np.clip(values, 0, 1)))
-    return np.sign(values - base) * np.abs(values - base) ** 0.5 if isfinite(base) else np.asarray(values)
+    # It is the logarithm near the target, but lets noise carry a value below the floor.
+    return np.arcsinh(2 * (values - base) / (wanted - base)) if wanted > base else np.asarray(values)
