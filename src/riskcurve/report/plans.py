@@ -91,7 +91,9 @@ def _amount(need: Need) -> str:
     more = need.row.number("more")
     if isnan(more):
         return text
-    return f"{text}: {more:,.0f} more" if more else f"{text}: you have enough"
+    if more:
+        return f"{text}: {more:,.0f} more"
+    return f"{text}: you {'may have' if need.row.number('n_upper') > has else 'have'} enough"
 
 
 def _caution(need: Need) -> str:

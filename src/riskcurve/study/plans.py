@@ -19,7 +19,7 @@ def plan_tables(cell: Cell, target: Target, estimator: str, found: Found) -> Tab
     answer = {"n": found.n, "n_lower": found.n_lower, "n_upper": found.n_upper, "more": found.more}
     about = {
         "observations": cell.source.pool_size,
-        "unit": "rows" if cell.source.rows_of_trials is None else "trials",
+        "unit": _unit(cell),
         "from_pilot": int(isinstance(cell.source, PosteriorGroups) and isinstance(cell.loss, Selection)),
         "per_group": int(bool(cell.source.likelihood.schema.groups)),
     }
@@ -30,6 +30,13 @@ def plan_tables(cell: Cell, target: Target, estimator: str, found: Found) -> Tab
     ]
     made = {"plan": from_rows([answer | {"reason": found.reason}]), "targets": from_rows(goals), "tried": found.tried}
     return {name: labelled(table, estimator=estimator) for name, table in made.items() if table}
+
+
+def _unit(cell: Cell) -> str:
+    """Return what a file's size counts."""
+    if cell.folds:
+        return "training rows"
+    return "rows" if cell.source.rows_of_trials is None else "trials"
 
 
 def with_sizes_found(cell: Cell, answers: Iterable[Found]) -> Cell:
