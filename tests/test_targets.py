@@ -110,6 +110,8 @@ def test_nothing_is_extrapolated_past_a_file_with_inputs():
         (f"{NORMAL} loss=interval loss.of=outcome", {"width": 7}, "below the floor"),
         (f"{NORMAL} loss=interval loss.null_value=0.5", {"power": 0.8}, "null value"),
         ("dataset.p=0.3 loss=log", {"risk": 2}, "infinite"),
+        ("dataset=normal likelihood=gaussian loss=interval", {"coverage": 0.95}, "aim at"),
+        ("dataset=from_prior loss=zero_one", {"risk": 0.1}, "below the floor"),
         ("dataset.p=0.3 loss=interval", {"coverage": 0.95}, "aim at only 95%"),
         ("dataset=groups dataset.values=[0.1,0.1] loss=selection", {"error_rate": 0.1}, "no difference"),
     ],

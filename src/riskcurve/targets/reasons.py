@@ -5,8 +5,9 @@ import numpy as np
 from riskcurve.losses.base import Oracle
 from riskcurve.losses.selection import Selection
 from riskcurve.risk.cell import Cell
+from riskcurve.risk.floor import floor_of
 from riskcurve.targets.curve import MOST_UNDEFINED, Curve, pool_limit
-from riskcurve.targets.target import shortfall
+from riskcurve.targets.target import Size, shortfall
 from riskcurve.types import Row
 
 BEYOND_THE_FILE = "the target is beyond the file's rows"
@@ -22,9 +23,20 @@ def groups_are_alike(cell: Cell) -> bool:
 
 def below_the_floor(curve: Curve, row: Row) -> str:
     """Return the reason if the risk asked for is one that not even the truth itself would give, and else nothing."""
-    if "risk" in curve.wanted and curve.wanted["risk"] <= row["floor"]:
-        return f"the target is {'at or ' if curve.wanted['risk'] == row['floor'] else ''}" + _floor(row["floor"])
-    return ""
+    floor, wanted = row["floor"], curve.wanted.get("risk", np.inf)
+    # Where each training set has its own truth, the floor is simulated too.
+    doubt = 0 if floor == floor_of(curve.cell) else CLEAR * row["risk_se"]
+    if not wanted <= floor - doubt:
+        return ""
+    return f"the target is at or {_floor(floor)}" if wanted == floor else f"the target is {_floor(floor)}"
+
+
+def too_close_to_tell(curve: Curve, size: Size) -> str:
+    """Return the reason if a coverage at the intervals' own level, or above, seems met only within the noise."""
+    level = curve.cell.loss.nominal_coverage
+    if level is None or curve.wanted.get("coverage", 0) < level or size.upper < np.inf:
+        return ""
+    return f"no simulation can show that coverage for intervals that aim at {100 * level:g}%; ask for a little less"
 
 
 def above_the_level(curve: Curve, row: Row) -> str:

@@ -76,7 +76,7 @@ def _size(curve: Curve, most_exact_work: float | None = None) -> Size | str:
             if (miss := last_miss(curve, n, top)) is None:
                 return Size(n, n, n)
         elif size := _simulated(curve, n, top):
-            return size
+            return reasons.too_close_to_tell(curve, size) or size
         assert miss is not None
         if miss == curve.largest:
             return reasons.never_met(curve, row)
