@@ -14,6 +14,7 @@ target: {}  # find the size that brings risk, width, error_rate or reject_rate d
 method: auto  # exact, monte_carlo, or auto: exact wherever that is affordable
 replications: null  # training sets for each size under Monte Carlo; null lets the dataset choose
 keep_replications: false  # true simulates, and writes each training set's estimate and loss to replications.csv
+keep_predictions: null  # true writes every cell's rows to predictions.csv, false none; null leaves out a big sweep's repeats
 seed: 0  # of every random draw
 baseline: mle  # the estimator that the others are compared with; null for none
 title: null  # the report's heading

@@ -12,7 +12,10 @@ import pytest
 from helpers import PROGRAM, ROOT, contents, write
 
 import riskcurve
+from riskcurve.ranking.stored import Stored
 from riskcurve.store.folder import Folder
+from riskcurve.study import ledger
+from riskcurve.study.tasks import Task
 
 QUICK = ["sample_sizes=[2,20]", "report=false"]
 COUNTED = """
@@ -120,15 +123,15 @@ def test_a_killed_sweep_finishes_only_its_missing_cells():
 
 
 def test_a_full_disk_loses_nothing(cli, monkeypatch):
-    words, original = ["-m", "seed=0,1", *QUICK], Path.write_bytes
+    words, original = ["-m", "seed=0,1", *QUICK], Path.open
 
-    def no_room(path, content):
+    def no_room(path, *args, **more):
         if "results.csv" in path.name:
             raise OSError(28, "No space left on device")
-        return original(path, content)
+        return original(path, *args, **more)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Path, "write_bytes", no_room)
+        patch.setattr(Path, "open", no_room)
         assert cli(*words, "out=a")[0] == 1
     assert cli(*words, "out=a")[0] == cli(*words, "out=b")[0] == 0
     assert contents("a") == contents("b")
@@ -173,6 +176,89 @@ def test_other_data_or_code_is_never_mixed_in(cli, key):
 
 
 def test_runs_in_the_same_second_get_folders_of_their_own():
+    def claim(_):
+        with Folder.claim(None, {}, False) as folder:
+            return folder.path
+
     with ThreadPoolExecutor(8) as threads:
-        folders = list(threads.map(lambda _: Folder.claim(None, {}, False).path, range(8)))
+        folders = list(threads.map(claim, range(8)))
     assert len(set(folders)) == 8
+
+
+def test_an_edited_file_is_kept_aside(cli, caplog):
+    cli(*QUICK, "out=a")
+    config = Path("a/config.yaml").read_text()
+    for number, more in enumerate(([], ["seed=1", "overwrite=true"]), 1):
+        write("a/config.yaml", f"{config}# mine {number}")
+        assert cli(*QUICK, "out=a", *more)[0] == 0
+        assert Path(f"a/config.edited-{number}.yaml").read_text().endswith(f"mine {number}")
+        assert f"config.edited-{number}.yaml" in caplog.text and "mine" not in Path("a/config.yaml").read_text()
+    assert len(list(Path("a").rglob("*edited*"))) == 2
+
+
+def test_overwrite_spares_the_runs_own_input(cli):
+    cli(*QUICK, "out=a")
+    before = contents("a")
+    words = ["dataset=table", "dataset.path=a/results.csv", "dataset.column=estimator", "out=a", "overwrite=true"]
+    status, _, error = cli(*words, *QUICK)
+    assert status == 2 and "which this run reads" in error and contents("a") == before
+
+
+def test_a_busy_folder_is_refused_until_it_is_free(cli):
+    with Folder.claim("a", {"versions": {}, "data_hashes": {}}, False):
+        status, _, error = cli(*QUICK, "out=a", "overwrite=true")
+    assert status == 2 and "Another run is writing" in error
+    assert cli(*QUICK, "out=a", "overwrite=true")[0] == 0
+
+
+def _table():
+    write("d.csv", "x,y,z\n" + "".join(f"{i % 7},{'ab'[i % 3 == 0]},{i % 5 / 2}\n" for i in range(30)))
+    return ["dataset=table", "dataset.path=d.csv", "dataset.inputs=[x]", "sample_sizes=[9]", "replications=4"]
+
+
+@pytest.mark.parametrize(
+    ("words", "stop"), [("method=monte_carlo replications=40000", 4), ("target.risk=0.01", 2), ("dataset.column=y", 7)]
+)
+def test_a_stopped_cell_carries_on_to_the_same_bytes(cli, monkeypatch, words, stop):
+    words = [*(_table() if "column" in words else QUICK), *words.split(), "report=false", "workers=1"]
+    ran, run, add = [], Task.run, ledger.Ledger.add
+
+    def add_until_stopped(self, task, done):
+        add(self, task, done)
+        if self._taken[0] == stop:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(ledger, "SECONDS_BETWEEN", 0), monkeypatch.setattr(ledger, "SAVING_SHARE", 1e9)
+    with monkeypatch.context() as patch:
+        patch.setattr(ledger.Ledger, "add", add_until_stopped)
+        assert cli(*words, "out=a")[0] == 130
+    monkeypatch.setattr(Task, "run", lambda task: ran.append(task) or run(task))
+    assert cli(*words, "out=b")[0] == 0
+    whole = len(ran)
+    assert cli(*words, "out=a")[0] == 0
+    assert len(ran) - whole == whole - stop and contents("a") == contents("b")
+
+
+def test_long_tables_go_through_the_disk_unchanged(monkeypatch):
+    monkeypatch.setattr("riskcurve.store.folder.LARGEST_HELD", 0)
+    words = ["-m", *_table(), "dataset.column=z,y", "estimator=mle", "report=false"]
+    held, written = riskcurve.run(*words), riskcurve.run(*words, out="a")
+    pd.testing.assert_frame_equal(held.predictions, written.predictions)
+    cell = Stored(written.tables, written.manifest).cells[1]
+    assert cell.column("predictions", "best") == held.predictions.query("`dataset.column` == 'y'").best.tolist()
+
+
+def test_a_big_sweep_predicts_once_for_all_its_seeds(cli, monkeypatch):
+    monkeypatch.setattr("riskcurve.study.repeats.MOST_PREDICTIONS", 40)
+    words = ["-m", *_table(), "dataset.column=z", "estimator=mle", "seed=3,4", "report=false"]
+    assert set(riskcurve.run(*words, out="a").predictions.seed) == {3} and cli("verify", "a")[0] == 0
+    assert set(riskcurve.run(*words, "keep_predictions=true").predictions.seed) == {3, 4}
+
+
+def test_running_out_of_memory_is_said(cli, monkeypatch):
+    def no_memory(*_):
+        raise MemoryError
+
+    monkeypatch.setattr(Folder, "store", no_memory)
+    status, _, error = cli(*QUICK, "out=a")
+    assert status == 1 and "ran out of memory" in error

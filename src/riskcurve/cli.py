@@ -10,6 +10,10 @@ from io import TextIOWrapper
 from riskcurve.errors import InputError
 from riskcurve.version import __version__
 
+OUT_OF_MEMORY = (
+    "The computer ran out of memory. Close other programs or add workers=1, and the same out= carries on. "
+    "A smaller study, or keep_predictions=false, needs less."
+)
 HELP = """\
 riskcurve compares MLE, MAP and Bayes across sample sizes, and writes tables, figures and a report.
 In a checkout, `python run.py` is the same program.
@@ -59,13 +63,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"error: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
-        print("\nStopped. The same command with the same out= finishes the missing cells.", file=sys.stderr)
+        print("\nStopped. The same command with the same out= carries on from there.", file=sys.stderr)
         return 130
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except (OSError, MemoryError) as error:
-        print(f"error: {error or 'out of memory'}. The same command with the same out= carries on.", file=sys.stderr)
+    except MemoryError:
+        print(f"error: {OUT_OF_MEMORY}", file=sys.stderr)
+        return 1
+    except OSError as error:
+        print(f"error: {error}. The same command with the same out= carries on.", file=sys.stderr)
         return 1
     finally:
         gc.freeze()  # the exit then skips a search for garbage

@@ -9,7 +9,7 @@ from riskcurve.caching import cached_property
 from riskcurve.errors import InputError
 from riskcurve.ranking.stored import Stored
 from riskcurve.report.formats import terminal
-from riskcurve.types import Tables
+from riskcurve.types import Table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -22,7 +22,7 @@ REPORT_FILES = r"figures/|summary\.|report\.html"
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
-    tables: Tables
+    tables: Mapping[str, Table]
     manifest: Mapping[str, Any]
     folder: "Folder | None" = None
 
@@ -99,11 +99,12 @@ class Result:
         return {chart.name: drawing.draw(chart) for chart in document.compose(self._stored).charts}
 
     def write_report(self) -> Path:
+        """Write the page, the summaries and the figures. A file that the user has edited is moved aside."""
         from riskcurve.report.formats import files
 
         if self.folder is None:
             raise InputError("This result has no folder. Run it with out=FOLDER.")
-        self.folder.publish(files.render(self._stored), REPORT_FILES)
+        self.folder.publish({name: [content] for name, content in files.render(self._stored).items()}, REPORT_FILES)
         return self.folder.path / "report.html"
 
     @cached_property

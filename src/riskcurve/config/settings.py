@@ -22,6 +22,7 @@ class Settings:
     method: Literal["auto", "exact", "monte_carlo"] = "auto"
     replications: Annotated[int, between(1, 10**8)] | None = None
     keep_replications: bool = False
+    keep_predictions: bool | None = None
     seed: Annotated[int, between(0, 2**64)] = 0
     baseline: str | None = "mle"
     title: str | None = None

@@ -1,5 +1,6 @@
 """The stored tables, cell by cell. A report is made from these and nothing else."""
 
+from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -12,7 +13,7 @@ from riskcurve.caching import cached_property
 from riskcurve.errors import described
 from riskcurve.ranking.gaps import Risks
 from riskcurve.tables import height
-from riskcurve.types import Array, Table, Tables
+from riskcurve.types import Array, Table
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
@@ -28,6 +29,18 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list
 def is_argument(key: str) -> bool:
     """Whether a key sets keywords of a user's function or model."""
     return key.split(".")[:2] == ["estimator", "args"]
+
+
+class PartlyOnDisk(Mapping[str, Table]):
+    """Tables of which some are so long that a report reads them one cell at a time."""
+
+    @abstractmethod
+    def is_on_disk(self, name: str) -> bool:
+        """Whether the table is too long to be held."""
+
+    @abstractmethod
+    def of_cell(self, name: str, swept: Mapping[str, object]) -> Table:
+        """Read one cell's rows of a table that is on disk."""
 
 
 class Row(NamedTuple):
@@ -50,15 +63,29 @@ class StoredCell:
     swept: dict[str, Any]
 
     def rows(self, name: str) -> list[Row]:
-        table = self.stored.tables.get(name, {})
-        return [Row(table, place) for place in self.places(name)]
+        """Return the cell's rows of a table."""
+        table, places = self._located(name)
+        return [Row(table, place) for place in places]
 
     def column(self, name: str, column: str) -> list[Any]:
-        values = self.stored.tables.get(name, {}).get(column)
-        return [values[place] for place in self.places(name)] if values else []
+        """Return the cell's part of a column, which is empty if the table has no such column."""
+        table, places = self._located(name)
+        values = table.get(column)
+        return [values[place] for place in places] if values else []
 
     def places(self, name: str) -> list[int]:
-        return self.stored.index(name).get(tuple(map(str, self.swept.values())), [])
+        """Return where the cell's rows are in a table."""
+        return self._located(name)[1]
+
+    def _located(self, name: str) -> tuple[Table, list[int]]:
+        stored, key = self.stored, tuple(map(str, self.swept.values()))
+        if name not in stored.on_disk:
+            return stored.tables.get(name, {}), stored.index(name).get(key, [])
+        if (name, key) not in stored.last_read:
+            stored.last_read.clear()
+            table = stored.on_disk[name](name, self.swept)
+            stored.last_read[name, key] = table, list(range(height(table)))
+        return stored.last_read[name, key]
 
     @property
     def common_results(self) -> list[Row]:
@@ -83,14 +110,23 @@ class StoredCell:
 
 @dataclass(frozen=True, eq=False)
 class Stored:
-    tables: Tables
+    tables: Mapping[str, Table]
     manifest: Mapping[str, Any]
     memo: dict[str, Any] = field(default_factory=dict)  # what the page and the terminal both need
+    last_read: dict[Hashable, tuple[Table, list[int]]] = field(default_factory=dict)  # one cell's rows, from disk
     _indices: dict[str, dict[tuple[str, ...], list[int]]] = field(default_factory=dict)
 
     @property
     def swept(self) -> list[str]:
         return list(self.manifest["swept"])
+
+    @cached_property
+    def on_disk(self) -> dict[str, Callable[[str, Mapping[str, object]], Table]]:
+        """What reads a cell's rows, for each table that is not in memory."""
+        tables = self.tables
+        if not isinstance(tables, PartlyOnDisk):
+            return {}
+        return {name: tables.of_cell for name in tables if tables.is_on_disk(name)}
 
     @cached_property
     def cells(self) -> list[StoredCell]:

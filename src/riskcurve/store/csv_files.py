@@ -1,25 +1,51 @@
 """Tables as CSV. Floats read back exactly, and text never becomes a spreadsheet's formula."""
 
 import csv
-import io
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import dropwhile, islice, takewhile
 from math import nan
+from pathlib import Path
 from typing import Any
 
 from riskcurve.errors import InputError
-from riskcurve.tables import is_text
+from riskcurve.tables import height, is_text
 from riskcurve.types import Table
 
 FORMULA = re.compile(r"'*[=+\-@\t\r](?![\d.]+\Z)")
 NEEDS_QUOTES = re.compile(r'[",\r\n]')
+ROWS_AT_ONCE, BYTES_AT_ONCE = 20_000, 2**20
 
 csv.field_size_limit(2**31 - 1)
 
 
-def to_csv(table: Table) -> bytes:
-    columns = ([_cell(name), *_cells(values)] for name, values in table.items())
-    return ("\n".join(map(",".join, zip(*columns, strict=True))) + "\n").encode(errors="replace")
+def to_csv(table: Table) -> Iterator[bytes]:
+    """Yield the table's file, some rows at a time."""
+    yield _lines([map(_cell, table)])
+    for first in range(0, height(table), ROWS_AT_ONCE):
+        columns = (_cells(values[first : first + ROWS_AT_ONCE]) for values in table.values())
+        yield _lines(zip(*columns, strict=True))
+
+
+def joined(columns: Sequence[str], files: Iterable[Path]) -> Iterator[bytes]:
+    """Yield one file with the rows of all these. A column that a file lacks is empty in its rows."""
+    yield (header := _lines([map(_cell, columns)]))
+    for path in files:
+        with path.open("rb") as file:
+            if file.read(len(header)) == header:
+                yield from iter(partial(file.read, BYTES_AT_ONCE), b"")
+                continue
+        with path.open(encoding="utf-8", newline="") as text:
+            rows = csv.reader(text)
+            names = list(map(_text, next(rows)))
+            for row in rows:
+                cells = dict(zip(names, row, strict=True))
+                yield _lines([[_quoted(cells.get(column, "")) for column in columns]])
+
+
+def _lines(rows: Iterable[Iterable[str]]) -> bytes:
+    return ("\n".join(map(",".join, rows)) + "\n").encode(errors="replace")
 
 
 def _cells(values: list[Any]) -> list[str]:
@@ -30,18 +56,38 @@ def _cells(values: list[Any]) -> list[str]:
 
 
 def _cell(text: str) -> str:
-    text = "'" + text if FORMULA.match(text) else text
+    return _quoted("'" + text if FORMULA.match(text) else text)
+
+
+def _quoted(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text
 
 
-def from_csv(name: str, content: bytes, text_columns: Collection[str]) -> Table:
+def from_csv(path: Path, text_columns: Collection[str], where: Mapping[str, object]) -> Table:
+    """Read a table. If `where` names any columns, only the first run of rows with those values is read."""
     try:
-        names, *rows = filter(None, csv.reader(io.StringIO(content.decode("utf-8-sig"), newline="")))
-        columns = zip(*rows, strict=True) if rows else [()] * len(names)
-        pairs = zip(map(_text, names), columns, strict=True)
-        return {column: list(map(_text if column in text_columns else _number, cells)) for column, cells in pairs}
-    except (ValueError, csv.Error) as error:
-        raise InputError(f"{name} is damaged ({error}). Run the study again.") from None
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            rows: Iterator[list[str]] = filter(None, csv.reader(file))
+            names = list(map(_text, next(rows)))
+            if where:
+                rows = _run_of(rows, {names.index(name): value for name, value in where.items()})
+            table: Table = {name: [] for name in names}
+            while some := list(islice(rows, ROWS_AT_ONCE)):
+                for name, cells in zip(names, zip(*some, strict=True), strict=True):
+                    read = _text if name in text_columns else _number
+                    table[name] += map({cell: read(cell) for cell in set(cells)}.__getitem__, cells)
+            return table
+    except (ValueError, IndexError, StopIteration, csv.Error) as error:
+        raise InputError(f"{path.name} is damaged ({str(error) or 'it is empty'}). Run the study again.") from None
+
+
+def _run_of(rows: Iterator[list[str]], values: Mapping[int, object]) -> Iterator[list[str]]:
+    wanted = [str(value) if value == value else "" for value in values.values()]
+
+    def matches(row: list[str]) -> bool:
+        return [_text(row[place]) for place in values] == wanted
+
+    return takewhile(matches, dropwhile(lambda row: not matches(row), rows))
 
 
 def _text(cell: str) -> str:

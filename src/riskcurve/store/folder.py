@@ -2,19 +2,22 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import datetime
-from hashlib import sha256
 from itertools import count
 from pathlib import Path
 from typing import IO, Any
 
 from riskcurve.errors import InputError, listed
 from riskcurve.store import csv_files
+from riskcurve.store.files import PARTIAL, digest_of, keep_if_edited, subfolder, write_whole
 from riskcurve.store.journal import Finished, Job
+from riskcurve.store.lock import locked
 from riskcurve.store.migration import FORMAT, migrated
+from riskcurve.store.stored_tables import LongFile, StoredTables
+from riskcurve.store.unfinished import LONG_TABLES, Unfinished
 from riskcurve.tables import is_text
 from riskcurve.types import Tables
 
@@ -35,7 +38,8 @@ TOP_TABLES = (
 OWN_NAME = re.compile(
     r"config\.yaml|journal\.jsonl|summary\.(md|tex)|report\.html|(tables/)?\w+\.csv|figures/[\w-]+\.(png|pdf)"
 )
-PARTIAL = ".riskcurve-partial"
+LOCK = f".lock{PARTIAL}"
+LARGEST_HELD = 10**7  # bytes of a long table that is read as soon as the folder is opened
 IDENTITY = {
     "config_hash": "another config",
     "data_hashes": "other data",
@@ -50,8 +54,11 @@ def table_file(name: str) -> str:
 
 @dataclass
 class Folder:
+    """A result folder, with its manifest."""
+
     path: Path
     manifest: dict[str, Any]
+    _is_held: bool = False
 
     @classmethod
     def open(cls, path: str | Path) -> "Folder":
@@ -69,9 +76,24 @@ class Folder:
         return cls(place, manifest)
 
     @classmethod
-    def claim(cls, out: str | None, manifest: Mapping[str, Any], overwrite: bool) -> "Folder":
-        """A new folder, or one that holds this same study."""
+    @contextmanager
+    def claim(
+        cls, out: str | None, manifest: Mapping[str, Any], overwrite: bool, inputs: Collection[Path] = ()
+    ) -> Iterator["Folder"]:
+        """Hold a new folder, or one that has this same study. `inputs` are the files that the study reads."""
         place = _made(out)
+        with locked(place / LOCK):
+            folder = cls._for_study(place, manifest, overwrite, inputs)
+            folder._is_held = True
+            try:
+                yield folder
+            finally:
+                folder._is_held = False
+
+    @classmethod
+    def _for_study(
+        cls, place: Path, manifest: Mapping[str, Any], overwrite: bool, inputs: Collection[Path]
+    ) -> "Folder":
         present = [path.name for path in place.iterdir() if not path.name.endswith(PARTIAL)]
         old = cls.open(place) if MANIFEST in present else None
         differences = [why for key, why in IDENTITY.items() if old and old.manifest.get(key) != manifest[key]]
@@ -83,60 +105,95 @@ class Folder:
         own = old.own_files() if old else []
         if foreign := [name for name in present if OWN_NAME.fullmatch(name) and name not in own and _is_fixed(name)]:
             raise InputError(f"out={place} has files that riskcurve did not write: {listed(foreign)}. Move them first.")
+        if read := [name for name in own if _is_input(place, name, inputs)]:
+            raise InputError(
+                f"overwrite=true would delete {place / read[0]}, which this run reads. Choose another out, "
+                "or copy the file elsewhere."
+            )
         for name in own:
+            keep_if_edited(place / name, old.manifest["files"][name] if old else "")
             (place / name).unlink(missing_ok=True)
         folder = cls(place, {"format": FORMAT, **manifest, "complete": False, "tables": {}, "files": {}})
-        folder.publish({})
+        folder.unfinished.clear()
+        folder._write_manifest()
         return folder
+
+    @property
+    def unfinished(self) -> Unfinished:
+        """The work that is kept until the study is complete."""
+        return Unfinished(self.path)
 
     def own_files(self) -> list[str]:
         names = (name for name in self.manifest["files"] if OWN_NAME.fullmatch(name))
         return [name for name in names if not (self.path / name).parent.is_symlink() or "/" not in name]
 
-    def publish(self, files: Mapping[str, bytes], replacing: str = "$^", **changes: Any) -> None:
-        """Writes each file whole or not at all. Own files that match `replacing` and are not among them go."""
-        stale = [name for name in self.own_files() if re.match(replacing, name) and name not in files]
-        self._announce(list(files))
-        for name, content in files.items():
-            self._write(name, content)
-        digests = {name: _digest(content) for name, content in files.items()}
-        kept = {name: digest for name, digest in self.manifest["files"].items() if name not in stale}
-        for name in stale:
-            (self.path / name).unlink(missing_ok=True)
-        self.manifest |= changes | {"files": dict(sorted((kept | digests).items()))}
-        self._write_manifest()
+    def publish(self, files: Mapping[str, Iterable[bytes]], replacing: str = "$^", **changes: Any) -> None:
+        """Write each file from its chunks. Own files that match `replacing` and are not among them go."""
+        with nullcontext() if self._is_held else locked(self.path / LOCK):
+            own = self.own_files()
+            stale = [name for name in own if re.match(replacing, name) and name not in files]
+            for name in own:
+                if name in files or name in stale:
+                    keep_if_edited(self.path / name, self.manifest["files"][name])
+            self._announce(list(files))
+            digests = {name: self._write(name, chunks) for name, chunks in files.items()}
+            kept = {name: digest for name, digest in self.manifest["files"].items() if name not in stale}
+            for name in stale:
+                (self.path / name).unlink(missing_ok=True)
+            self.manifest |= changes | {"files": dict(sorted((kept | digests).items()))}
+            self._write_manifest()
 
-    def store(self, tables: Tables, complete: bool, illustrated: bool) -> None:
+    def store(self, tables: Tables, finished: Sequence[Finished], illustrated: bool) -> StoredTables:
+        """Write the tables and return them. Of the long ones, `tables` has only each cell's first row."""
         files = {table_file(name): csv_files.to_csv(table) for name, table in tables.items()}
+        for name in tables.keys() & LONG_TABLES:
+            places = sorted(done.job.place for done in finished if name in done.tables)
+            files[table_file(name)] = self.unfinished.long_table(name, list(tables[name]), places)
         texts = {
             name: [column for column, values in table.items() if is_text(values)] for name, table in tables.items()
         }
+        complete = not any(done.failure for done in finished)
         self.publish(files, r"(?!config|journal)", tables=texts, complete=complete, illustrated=illustrated)
         if complete:
             self.publish({}, "journal")
+            self.unfinished.clear()
+        return self._tables({name: table for name, table in tables.items() if name not in LONG_TABLES})
 
-    def tables(self) -> Tables:
-        """The stored tables, in today's format."""
+    def tables(self) -> StoredTables:
+        """Return the stored tables, in today's format."""
         if "results" not in self.manifest["tables"]:
-            raise InputError(f"The run in {self.path} did not finish. Run its command again, with the same out.")
-        named = {name: texts for name, texts in self.manifest["tables"].items() if name.isidentifier()}
-        tables = {
-            name: csv_files.from_csv(table_file(name), self.read(table_file(name)), texts)
-            for name, texts in named.items()
-        }
-        return migrated(tables, self.manifest)
+            raise InputError(
+                f"The run in {self.path} has not finished. If it was stopped, run its command again, with the same out."
+            )
+        return self._tables({})
+
+    def _tables(self, at_hand: Tables) -> StoredTables:
+        held, long = dict(at_hand), {}
+        for name, texts in self.manifest["tables"].items():
+            if name.isidentifier() and name not in held:
+                path = self._file(table_file(name))
+                file = LongFile(path.absolute(), texts, path.stat().st_mtime_ns)
+                if name in LONG_TABLES and path.stat().st_size > LARGEST_HELD:
+                    long[name] = file
+                else:
+                    held[name] = file.read({})
+        return StoredTables(migrated(held, self.manifest), long)
 
     def read(self, name: str) -> bytes:
+        """Return the content of one of the folder's files."""
+        return self._file(name).read_bytes()
+
+    def _file(self, name: str) -> Path:
         place = self.path / name
         if not place.is_file() or not place.resolve().is_relative_to(self.path.resolve()):
             raise InputError(f"{self.path} has no file {name}. Run the study again.")
-        return place.read_bytes()
+        return place
 
     def is_finished(self, illustrated: bool) -> bool:
-        """And with every table as it was written."""
+        """Whether the study is complete, with every table as it was written."""
         stored = {name: self.manifest["files"].get(name) for name in map(table_file, self.manifest["tables"])}
         intact = all(
-            (self.path / name).is_file() and _digest(self.read(name)) == digest for name, digest in stored.items()
+            (self.path / name).is_file() and digest_of(self._file(name)) == digest for name, digest in stored.items()
         )
         return self.manifest["complete"] and intact and self.manifest["illustrated"] >= illustrated
 
@@ -146,7 +203,8 @@ class Folder:
                 job, tables = json.loads(line)
             except ValueError:  # the line that a kill cut short
                 continue
-            yield Finished(Job(*job), tables)
+            if self.unfinished.has_long_tables(done := Finished(Job(*job), tables)):
+                yield done
 
     @contextmanager
     def journal(self) -> Iterator[IO[bytes]]:
@@ -165,20 +223,12 @@ class Folder:
             self._write_manifest()
 
     def _write_manifest(self) -> None:
-        self._write(MANIFEST, json.dumps(self.manifest, indent=1).encode() + b"\n")
+        self._write(MANIFEST, [json.dumps(self.manifest, indent=1).encode() + b"\n"])
 
-    def _write(self, name: str, content: bytes) -> None:
-        place = self.path / name
-        if place.parent.is_symlink() and "/" in name:
-            raise InputError(f"{place.parent} is a link to another folder. Remove it.")
-        place.parent.mkdir(exist_ok=True)
-        partial = place.with_name(f".{place.name}{PARTIAL}")
-        partial.unlink(missing_ok=True)
-        try:
-            partial.write_bytes(content)
-            partial.replace(place)
-        finally:
-            partial.unlink(missing_ok=True)
+    def _write(self, name: str, chunks: Iterable[bytes]) -> str:
+        if "/" in name:
+            subfolder((self.path / name).parent)
+        return write_whole(self.path / name, chunks)
 
 
 def save_cell(journal: IO[bytes], done: Finished) -> None:
@@ -189,8 +239,10 @@ def _is_fixed(name: str) -> bool:
     return not name.endswith(".csv") or name.removesuffix(".csv") in TOP_TABLES
 
 
-def _digest(content: bytes) -> str:
-    return sha256(content).hexdigest()
+def _is_input(folder: Path, name: str, inputs: Collection[Path]) -> bool:
+    """Whether a file is one of the inputs, or lies in an input that is a part of the result folder."""
+    within = [place for place in (folder / name, (folder / name).parent) if place != folder and place.exists()]
+    return any(each.exists() and each.samefile(place) for each in inputs for place in within)
 
 
 def _made(out: str | None) -> Path:

@@ -7,11 +7,13 @@ from pathlib import Path
 from tempfile import gettempdir
 
 from riskcurve.config.checking import instantiate
+from riskcurve.config.options import PATH_KEYS
 from riskcurve.result import Result
 from riskcurve.store.folder import CONFIG, Folder, save_cell
 from riskcurve.store.journal import Finished, Job
 from riskcurve.study.combined_tables import collect
 from riskcurve.study.engines import Engine
+from riskcurve.study.repeats import without_repeated_predictions
 from riskcurve.study.request import Request
 from riskcurve.study.scheduler import no_progress_bar, run_cells
 from riskcurve.study.seeding import Stream, seeded
@@ -25,13 +27,14 @@ def conduct(request: Request, always_write: bool) -> Result:
     with seeded(Stream.SETUP):  # choosing a likelihood may already try a user's generator
         settings, launched = request.settings, request.launcher != "basic"
         engine: Engine = instantiate("engine", settings.engine, Engine)
-        study = request.study()
+        study = without_repeated_predictions(request.study())
     jobs = [Job(place, settings.report and place < MOST_ILLUSTRATED) for place in range(len(study.cells))]
-    with ExitStack() as stack:
-        workers = stack.enter_context(engine.start(settings.workers))
-        folder = (
-            Folder.claim(settings.out, study.manifest, settings.overwrite) if settings.out or always_write else None
-        )
+    with ExitStack() as stack, ExitStack() as running:
+        workers = running.enter_context(engine.start(settings.workers))
+        folder = None
+        if settings.out or always_write:
+            inputs = _inputs(request, study)
+            folder = stack.enter_context(Folder.claim(settings.out, study.manifest, settings.overwrite, inputs))
 
         def run(missing: Sequence[Job]) -> Iterator[Finished]:
             if launched:
@@ -39,28 +42,38 @@ def conduct(request: Request, always_write: bool) -> Result:
 
                 near = folder.path if folder else Path(gettempdir())
                 return launch(study, missing, request.composer, request.hydra_words, near)
-            return run_cells(study, missing, workers, stack.enter_context(_progress_bar(len(missing))))
+            advance = running.enter_context(_progress_bar(len(missing)))
+            return run_cells(study, missing, workers, advance, folder.unfinished if folder else None)
 
         if folder is None:
             return Result(collect(study, {done.job.place: done for done in run(jobs)}), study.manifest)
         result = _into(folder, study, jobs, run)
-    if settings.report:
-        result.write_report()
+        running.close()  # the folder stays held for the report
+        if settings.report:
+            result.write_report()
     return result
 
 
+def _inputs(request: Request, study: Study) -> set[Path]:
+    """Return the data files of the study, and the places that its main config may have come from."""
+    data = {cell.config["dataset"].get(key) for cell in study.cells for key in PATH_KEYS}
+    name = f"{request.flags.config_name.removesuffix('.yaml')}.yaml"
+    paths = [Path(path) for path in data if isinstance(path, str)]
+    return {path.expanduser() for path in [*paths, *(Path(folder, name) for folder in request.flags.config_dir)]}
+
+
 def _into(folder: Folder, study: Study, jobs: list[Job], run: Callable[[list[Job]], Iterator[Finished]]) -> Result:
-    folder.publish({CONFIG: study.stored_config.encode(errors="replace")})
+    folder.publish({CONFIG: [study.stored_config.encode(errors="replace")]})
     if folder.is_finished(jobs[0].illustrated):
         return Result(folder.tables(), folder.manifest, folder)
     finished = {done.job.place: done for done in folder.saved_cells() if jobs[done.job.place] == done.job}
     with folder.journal() as journal:
         for done in run([job for job in jobs if job.place not in finished]):
+            done = folder.unfinished.without_long_tables(done, study.cells[done.job.place].swept)
             finished[done.job.place] = done
-            if not done.failure and len(jobs) > 1:
+            if not done.failure:
                 save_cell(journal, done)
-    tables = collect(study, finished)
-    folder.store(tables, not any(done.failure for done in finished.values()), jobs[0].illustrated)
+    tables = folder.store(collect(study, finished), list(finished.values()), jobs[0].illustrated)
     return Result(tables, folder.manifest, folder)
 
 

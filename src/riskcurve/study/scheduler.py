@@ -1,6 +1,6 @@
 """Cells to tables: tasks go out in bundles, and their results are taken in order."""
 
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
@@ -11,7 +11,9 @@ from threadpoolctl import threadpool_limits
 
 from riskcurve.risk.cell import Cell
 from riskcurve.store.journal import Finished, Job
+from riskcurve.store.unfinished import Unfinished
 from riskcurve.study.engines import Workers
+from riskcurve.study.ledger import Ledger
 from riskcurve.study.plans import with_sizes_found
 from riskcurve.study.study import Study, build_cell
 from riskcurve.study.tasks import SEARCH_SHARE, Progress, Task, finished_future, run_all, searches, tasks
@@ -25,32 +27,49 @@ def no_progress_bar(share: float) -> None:
 
 
 def run_cells(
-    study: Study, jobs: Sequence[Job], workers: Workers | None, advance: Callable[[float], object] = no_progress_bar
+    study: Study,
+    jobs: Sequence[Job],
+    workers: Workers | None,
+    advance: Callable[[float], object] = no_progress_bar,
+    unfinished: Unfinished | None = None,
 ) -> Iterator[Finished]:
-    """Yield the tables of each job, in order. Without workers, all is done on the spot."""
-    places, progress = iter(jobs), defaultdict[int, Progress](Progress)  # by the cell's place
-    searched = _in_order(_bundles(_searches(study, jobs)), workers, SEARCH_SHARE * len(jobs))
+    """Yield the tables of each job, in order. Without workers, all is done on the spot.
+
+    Cells carry on from their snapshots in `unfinished`, and leave new ones there.
+    """
+    places, ledger = iter(jobs), Ledger(unfinished)
+    searched = _in_order(_bundles(_searches(study, jobs, ledger)), workers, SEARCH_SHARE * len(jobs))
 
     def stream() -> Iterator[Task]:
         """A cell's sizes depend on its searches, so its tasks wait for those."""
         for job in jobs:
-            cell, share = _cell(study, job), 1.0
+            cell, share, covered = _cell(study, job), 1.0, ledger.resumed(job.place)
             if _target(study, job, cell):
-                for task, done in islice(searched, len(cell.estimators)):
-                    progress[job.place].add(done)
+                sought = len(cell.estimators)
+                advance(SEARCH_SHARE * min(covered / sought, 1))
+                for task, done in islice(searched, max(sought - covered, 0)):
+                    ledger.add(task, done)
                     advance(task.share)
-                cell, share = with_sizes_found(cell, progress[job.place].answers), 1 - SEARCH_SHARE
-            for task in tasks(cell, job.illustrated):
-                yield task._replace(job=job.place, share=share * task.share)
+                cell, share = with_sizes_found(cell, ledger.of(job.place).answers), 1 - SEARCH_SHARE
+                covered -= sought
+            keeps = study.cells[job.place].config.get("keep_predictions") is not False
+            for number, each in enumerate(tasks(cell, job.illustrated)):
+                task = each._replace(job=job.place, share=share * each.share, keeps_predictions=keeps)
+                if number < covered:
+                    ledger.skip(task)
+                    advance(task.share)
+                else:
+                    yield task
 
     # Freeing a block this large makes glibc keep freed memory. Fetching it anew takes a fifth of a run.
     np.empty(30 << 20, np.uint8)
     with threadpool_limits(1):
         for task, done in _in_order(_bundles(stream()), workers, len(jobs)):
-            progress[task.job].add(done)
+            ledger.add(task, done)
             advance(task.share)
             if task.last:
-                yield _finished(next(places), task, progress.pop(task.job))
+                yield _finished(next(places), task, ledger.of(task.job))
+                ledger.close(task.job)
 
 
 def _finished(job: Job, task: Task, progress: Progress) -> Finished:
@@ -71,11 +90,12 @@ def _target(study: Study, job: Job, cell: Cell) -> Target | None:
     return study.builder.target(config, cell) if config.get("target") else None
 
 
-def _searches(study: Study, jobs: Sequence[Job]) -> Iterator[Task]:
+def _searches(study: Study, jobs: Sequence[Job], ledger: Ledger) -> Iterator[Task]:
     for job in jobs:
         cell = _cell(study, job)
         if target := _target(study, job, cell):
-            yield from (task._replace(job=job.place) for task in searches(cell, target))
+            missing = islice(searches(cell, target), ledger.resumed(job.place), None)
+            yield from (task._replace(job=job.place) for task in missing)
 
 
 def _bundles(stream: Iterable[Task]) -> Iterator[list[Task]]:

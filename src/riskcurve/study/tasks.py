@@ -76,6 +76,7 @@ class Task(NamedTuple):
     predicts: bool = False  # it also makes a fold's predictions
     last: bool = False  # it also makes the cell's other tables
     illustrated: bool = False
+    keeps_predictions: bool = True
     job: int = 0  # the place of its cell in the study
     sought: tuple[Target, Estimator] | None = None
 
@@ -93,6 +94,8 @@ class Task(NamedTuple):
                 key = self._random_key()
                 with seeded(Stream.DATA, *key):
                     return self._run(SeededCell.of(self.cell, key))
+        except MemoryError:
+            return Progress(failure="The computer ran out of memory. Try workers=1, or smaller sample_sizes.")
         except (Exception, SystemExit) as error:
             return Progress(failure=f"{type(error).__name__}: {error}"[:500])
 
@@ -108,10 +111,12 @@ class Task(NamedTuple):
             target, estimator = self.sought
             done.answers = [search(cell, target, estimator)]
             done.tables = plan_tables(cell, target, estimator.name, done.answers[0])
-        if self.predicts:
+        if self.predicts and self.keeps_predictions:
             done.tables = exhibits.predictions.predictions(cell)
         if self.last:
             done.tables = exhibits.tables(cell, self.illustrated)
+            if not self.keeps_predictions:
+                done.tables.pop("predictions", None)
         return done
 
 
