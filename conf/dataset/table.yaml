@@ -24,6 +24,8 @@ header: true  # false names the columns 1, 2, ...
 encoding: null  # null reads UTF-8, UTF-16 with a BOM, or Windows-1252
 delimiter: null  # comma, semicolon, tab or pipe; null finds it
 decimal: null  # point or comma; null finds it
+dates: null  # day_first or month_first, for dates such as 01/02/2024; null finds it, or asks
+case: merge  # Oslo and oslo are one label; keep keeps them apart
 missing: null  # the cells that mean missing, in place of the usual ones (NA, NaN, -, ...)
 skip_rows: null  # row numbers to leave out
 strip: ""  # characters to remove from the ends of numbers, such as a unit

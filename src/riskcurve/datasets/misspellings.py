@@ -102,8 +102,9 @@ class Misspellings(Dataset):
 
 def _rows_with(sheet: Sheet, name: str) -> Rows:
     """Return the rows in which that column is not empty."""
-    gaps = {name: missing.gaps(sheet.columns[name], [])}
-    return Rows(sheet.name, sheet.columns, Notation(likely=sheet.likely_decimal), gaps).complete([name])
+    notation = Notation(likely=sheet.likely_decimal)
+    gaps = {name: missing.gaps(sheet.columns[name], [], notation)}
+    return Rows(sheet.name, sheet.columns, notation, gaps).complete([name])
 
 
 class MisspellingsSample(Misspellings):

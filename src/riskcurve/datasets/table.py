@@ -102,6 +102,8 @@ class TableDataset(TableKeys, Dataset):
         test_rows = None if self.test_rows is None else self._complete(self.test_rows)
         kind, train = likelihood.outcome, observations(self, rows)
         labels = train.labels(kind, self.success, self.labels_in_order)
+        if test_rows is not None and kind in (Outcome.BINARY, Outcome.LABEL) and self.trials is None:
+            test_rows = test_rows.respelled(next(iter(test_rows.columns)), labels)
         test = None if test_rows is None else observations(self, test_rows)
         if test and kind is Outcome.LABEL and self.success is None and (test.column.indices(labels) < 0).any():
             labels.append(UNKNOWN)

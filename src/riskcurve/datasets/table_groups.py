@@ -15,7 +15,6 @@ from riskcurve.likelihoods.gaussian_groups import GaussianOfGroups
 from riskcurve.likelihoods.gaussian_mean import GaussianMeanLikelihood
 from riskcurve.likelihoods.grouped import GroupCases, Grouped
 from riskcurve.reading.groups import group_column, group_names
-from riskcurve.reading.levels import respelled
 from riskcurve.reading.rows import Rows
 from riskcurve.sampling import observed
 from riskcurve.sampling.file_groups import (
@@ -199,8 +198,10 @@ class GroupedTable:
 
     def _groups(self, rows: Rows) -> Array:
         """Return each row's group; -1 for one that these training rows lack."""
-        column = group_column(rows, self.keys.group_column)
-        return (column if rows is self.rows else respelled(column, self.names)).indices(self.names)
+        name = self.keys.group_column
+        if name is not None and rows is not self.rows:
+            rows = rows.respelled(name, self.names)
+        return group_column(rows, name).indices(self.names)
 
     def _outcomes(self, rows: Rows) -> Data:
         data = observations(self.keys, rows).data(self.kind, self.labels, self.keys.success)

@@ -8,13 +8,12 @@ import numpy as np
 from riskcurve.caching import cached_property
 from riskcurve.data import Data, Features
 from riskcurve.datasets import table_notes
+from riskcurve.datasets.table_cells import encoder_of
 from riskcurve.datasets.table_keys import TableKeys, names
 from riskcurve.datasets.table_rows import for_each_row, labelled_rows, observations, provenance, without_zero_counts
-from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.reading.chances import ChanceEncoder
 from riskcurve.reading.inputs import Encoder
-from riskcurve.reading.numbers import mostly_numbers
 from riskcurve.reading.outcomes import as_labels, in_natural_order
 from riskcurve.reading.rows import Rows
 from riskcurve.sampling import folds, observed
@@ -75,17 +74,9 @@ class EncodedTable:
     @cached_property
     def encoder(self) -> Encoder:
         """The encoder that knows the levels and words of all these rows."""
-        keys, named = self.keys, names(self.keys.inputs)
-        if keys.probability is not None:
-            return ChanceEncoder(self.rows, names(keys.probability), [])
-        if empty := [name for name in named if self.rows.gaps[name].all()]:
-            raise InputError(f"The input {empty[0]} is missing in every row of {self.rows.name}. Leave it out.")
-        numbers = [
-            name for name in named if name not in names(keys.categories) and mostly_numbers(self.rows.filled(name))
-        ]
-        categories = [name for name in named if name not in numbers]
-        text = None if keys.text is None else str(keys.text)
-        return Encoder(self.rows, numbers, categories, text, names(keys.reference))
+        if self.keys.probability is not None:
+            return ChanceEncoder(self.rows, names(self.keys.probability), [])
+        return encoder_of(self.keys, self.rows)
 
     @cached_property
     def data(self) -> Data:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 from riskcurve.errors import InputError, listed
+from riskcurve.reading.dates import DateOrder
 from riskcurve.types import Name, Origin, Range
 
 TestShare = Annotated[float, Range(lambda share: 0 <= share < 1, "from 0 up to, but not, 1")]
@@ -42,6 +43,8 @@ class TableKeys:
     se: Name | None = None
     better: Literal["higher", "lower"] = "higher"
     event: Name | None = None
+    case: Literal["merge", "keep"] = "merge"
+    dates: DateOrder | None = None
 
     def check(self) -> None:
         """Refuse keys that contradict each other."""

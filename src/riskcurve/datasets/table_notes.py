@@ -5,22 +5,34 @@ from collections.abc import Sequence
 import numpy as np
 
 from riskcurve.data import Data, Features
+from riskcurve.datasets.table_cells import is_like_ids, on_marks
 from riskcurve.errors import listed
 from riskcurve.likelihoods.base import Likelihood
 from riskcurve.likelihoods.recalibration import CLIP
+from riskcurve.reading import dates
 from riskcurve.reading.inputs import Encoder
-from riskcurve.reading.levels import matches
 from riskcurve.reading.rows import Rows
+from riskcurve.reading.units import units_in
 from riskcurve.types import Array, Name
 
 
 def on_inputs(encoder: Encoder, inputs: Features) -> list[str]:
     """Say how each input was understood, and whether rows that lack one were kept."""
-    parts = [f"{name} (numbers)" for name in encoder.numbers]
+    parts = [f"{name} ({'dates' if name in encoder.dates else 'numbers'})" for name in encoder.numbers]
     parts += [f"{name} ({len(labels):,} categories)" for name, labels in encoder.level_names.items()]
     if encoder.text:
         parts.append(f"{encoder.text} ({len(inputs.vocabulary):,} words)")
     notes = [f"Inputs: {listed(parts)}."]
+    notes += on_marks(encoder.pool, [name for name in encoder.numbers if name not in encoder.dates])
+    for name in encoder.dates:
+        values = inputs.numbers[:, encoder.numbers.index(name)]
+        first, last = np.floor([np.nanmin(values), np.nanmax(values)]).astype(int).astype("datetime64[D]")
+        notes.append(f"{name} runs from {first} to {last}, and is counted in {dates.UNIT}.")
+    for name in encoder.categories:
+        if is_like_ids(column := encoder.pool.filled(name)):
+            notes.append(f"Nearly every row has its own level of {name}.")
+        elif units := units_in(column):
+            notes.append(f"{name} is read as categories. For numbers, drop {listed(units)} with dataset.strip.")
     if gappy := [name for name in encoder.names if encoder.pool.gaps[name].any()]:
         notes.append(
             f"Kept {encoder.pool.lacking(gappy).sum():,} of the {len(inputs):,} rows despite a missing value in "
@@ -67,7 +79,7 @@ def on_new_rows(likelihood: Likelihood, encoder: Encoder, asked: Rows) -> list[s
     notes, other, new = [], list[str](), list[str]()
     for name, levels in encoder.level_names.items():
         texts = asked.filled(name).texts
-        meant = matches(texts, levels)
+        meant = asked.meant(name, levels)
         other += [f"{text} as {level}" for text, level in meant.items() if text != level]
         new += [f"{name}={text}" for text in texts if text not in meant]
     if other:

@@ -7,19 +7,17 @@ from typing import TypedDict
 
 import numpy as np
 
+from riskcurve.datasets.table_cells import on_marks, understood, with_note_on_idle_codes
 from riskcurve.datasets.table_keys import TableKeys, names
 from riskcurve.errors import InputError, listed
 from riskcurve.likelihoods.base import Outcome
-from riskcurve.reading import missing
-from riskcurve.reading.levels import respelled
-from riskcurve.reading.numbers import Notation, mostly_numbers
+from riskcurve.reading.numbers import Notation
 from riskcurve.reading.outcomes import Observations
 from riskcurve.reading.rows import Rows
 from riskcurve.reading.table import Layout, read_table
 from riskcurve.types import Origin, Table
 
 MARKS = {"comma": ",", "point": ".", "semicolon": ";", "tab": "\t", "pipe": "|"}
-PERCENTAGES = "A percentage is read as the number before its sign: 47% is 47."
 
 
 class Provenance(TypedDict):
@@ -36,7 +34,8 @@ def read_training_rows(keys: TableKeys) -> Rows:
         raise InputError("dataset=table needs a file: add dataset.path=FILE.")
     keys.check()
     wanted = [*keys.outcome_names, *keys.named_inputs, *keys.required_names]
-    return _read(keys, keys.path, "dataset.path", wanted, [], [int(row) for row in names(keys.skip_rows)])
+    rows = _read(keys, keys.path, "dataset.path", wanted, [], [int(row) for row in names(keys.skip_rows)])
+    return with_note_on_idle_codes(keys, rows)
 
 
 def read_test_rows(keys: TableKeys) -> Rows | None:
@@ -54,15 +53,8 @@ def _read(keys: TableKeys, origin: Origin, key: str, wanted: list[str], optional
     layout = Layout(keys.header, delimiter, keys.encoding, keys.sheet, skip, keys.footer)
     wanted, optional = list(dict.fromkeys(wanted)), optional + names(keys.fixed_trials)
     sheet = read_table(origin, key, wanted, layout, optional, keys.takes_every_column)
-    markers = None if keys.missing is None else names(keys.missing)
-    documents = set(names(keys.text)) - set(names(keys.complete))  # in which NA is a word
-    gaps = {name: missing.gaps(column, [] if name in documents else markers) for name, column in sheet.columns.items()}
-    signed = (name for name, column in sheet.columns.items() if any(text.endswith("%") for text in column.texts[:100]))
-    notes = list(sheet.notes)
-    if any(mostly_numbers(sheet.columns[name][~gaps[name]]) for name in signed if name not in names(keys.probability)):
-        notes.append(PERCENTAGES)
-    notation = Notation(MARKS.get(keys.decimal or "", keys.decimal), keys.strip, sheet.likely_decimal)
-    return Rows(sheet.name, sheet.columns, notation, gaps, notes, sheet.digest)
+    notation = Notation(MARKS.get(keys.decimal or "", keys.decimal), sheet.likely_decimal, sheet.delimiter)
+    return understood(keys, sheet, notation)
 
 
 def observations(keys: TableKeys, rows: Rows) -> Observations:
@@ -103,7 +95,7 @@ def labelled_rows(keys: TableKeys, asked: Rows, labels: Sequence[str]) -> Rows |
         rows = replace(rows, notes=[*rows.notes, note])
     if not labels or keys.trials is not None:
         return rows
-    return replace(rows, columns={**rows.columns, outcome: respelled(rows.columns[outcome], labels)})
+    return rows.respelled(outcome, labels)
 
 
 def for_each_row(known: Table, labelled: Rows | None, asked: Rows) -> Table:
@@ -117,6 +109,8 @@ def provenance(keys: TableKeys, kind: Outcome, labels: Sequence[str], train: Row
     """Say which rows were used, and how their outcomes were understood."""
     files = {key: rows for key, rows in (("dataset.path", train), ("dataset.test", test)) if rows is not None}
     notes = [note for rows in files.values() for note in rows.summary]
+    if keys.trials is not None or kind not in (Outcome.BINARY, Outcome.LABEL):
+        notes += [note for rows in files.values() for note in on_marks(rows, keys.outcome_names or rows.columns)]
     if keys.trials is None and (kind is Outcome.BINARY or keys.success is not None):
         notes.append(f"Success is {labels[1]}, and failure is {labels[0]}.")
     elif kind is Outcome.LABEL:

@@ -66,6 +66,10 @@ class Column:
         places = {label: i for i, label in enumerate(labels)}
         return np.array([places.get(text, -1) for text in self.texts], np.int32)[self.codes]
 
+    def sample(self) -> list[str]:
+        """Return the cells of a thousand or so rows, evenly spread, by which to tell what the column holds."""
+        return [self.texts[code] for code in self.codes[:: max(len(self) // 1000, 1)].tolist()]
+
     def cells(self) -> list[str]:
         return [self.texts[code] for code in self.codes.tolist()]
 

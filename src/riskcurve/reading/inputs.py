@@ -1,7 +1,7 @@
 """Columns of text as the inputs of a model. Levels and vocabulary come from the training pool alone."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,8 @@ from riskcurve.caching import cached_property
 from riskcurve.data import Features
 from riskcurve.errors import InputError
 from riskcurve.reading.column import Column
-from riskcurve.reading.levels import references_first, respelled
+from riskcurve.reading.dates import DateOrder, days
+from riskcurve.reading.levels import references_first
 from riskcurve.reading.outcomes import as_labels, in_natural_order
 from riskcurve.reading.rows import Rows
 from riskcurve.reading.words import bag_of_words
@@ -26,6 +27,7 @@ class Encoder:
     categories: Sequence[str]
     text: str | None = None
     references: Sequence[str] = ()
+    dates: Mapping[str, DateOrder | None] = field(default_factory=dict)  # those of the numbers that are dates
 
     @property
     def names(self) -> list[str]:
@@ -41,7 +43,7 @@ class Encoder:
     def encode(self, rows: Rows) -> Features:
         """Return the features of these rows. A missing number is NaN, and a missing or new level is -1."""
         return Features(
-            _side_by_side([_numbers(rows, name) for name in self.numbers], len(rows), float),
+            _side_by_side([self._numbers(rows, name) for name in self.numbers], len(rows), float),
             _side_by_side([self._levels(rows, name) for name in self.categories], len(rows), np.int64),
             self._words(rows.columns[self.text]) if self.text else None,
             self.numbers,
@@ -50,9 +52,16 @@ class Encoder:
             rows.lacking(self.names),
         )
 
+    def _numbers(self, rows: Rows, name: str) -> Array:
+        values, column = np.full(len(rows), np.nan), rows.filled(name)
+        values[~rows.gaps[name]] = (
+            days(column, self.dates[name]) if name in self.dates else rows.notation.numbers(column)
+        )
+        return values
+
     def _levels(self, rows: Rows, name: str) -> Array:
         labels = self.level_names[name]
-        return np.where(rows.gaps[name], -1, respelled(rows.columns[name], labels).indices(labels))
+        return np.where(rows.gaps[name], -1, rows.respelled(name, labels).columns[name].indices(labels))
 
     @cached_property
     def _pool_words(self) -> tuple[Any, list[str]]:
@@ -70,12 +79,6 @@ class Encoder:
         known = own[:, places >= 0][column.codes]
         parts = known.data, places[places >= 0][known.indices], known.indptr
         return type(known)(parts, (len(column), len(vocabulary)))
-
-
-def _numbers(rows: Rows, name: str) -> Array:
-    values = np.full(len(rows), np.nan)
-    values[~rows.gaps[name]] = rows.notation.numbers(rows.filled(name))
-    return values
 
 
 def _side_by_side(columns: list[Array], rows: int, dtype: type) -> Array:

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 
 from riskcurve.data import NO, YES
 from riskcurve.errors import InputError, suggestion
-from riskcurve.reading.column import Column
 from riskcurve.reading.outcomes import without_decimal_zeros
 
 
@@ -25,12 +24,6 @@ def matches(texts: Sequence[str], levels: Sequence[str]) -> dict[str, str]:
     loose = {spelling: level for spelling, level in zip(spellings, levels, strict=True) if times[spelling] == 1}
     found = {text: text if text in exact else loose.get(plain(text)) for text in texts}
     return {text: level for text, level in found.items() if level is not None}
-
-
-def respelled(column: Column, levels: Sequence[str]) -> Column:
-    """Return the column with each text spelled as the level that it means. The others stay as they are."""
-    meant = matches(column.texts, levels)
-    return column.mapped(lambda text: meant.get(text, text))
 
 
 def references_first(levels: Mapping[str, list[str]], references: Sequence[str]) -> dict[str, list[str]]:

@@ -6,27 +6,42 @@ import numpy as np
 
 from riskcurve.errors import InputError, listed
 from riskcurve.reading.column import Column
-from riskcurve.reading.numbers import mostly_numbers
+from riskcurve.reading.dates import mostly_dates
+from riskcurve.reading.numbers import LONG_CODE, Notation, mostly_numbers
 from riskcurve.reading.outcomes import is_yes_or_no
-from riskcurve.types import Array, Name
+from riskcurve.types import Array
 
 AMONG_LABELS = frozenset(["", "NA", "N/A", "#N/A", "NaN", "<NA>"])
-AMONG_NUMBERS = AMONG_LABELS | {"na", "n/a", "n.a.", "nan", "NAN", "null", "NULL", "None", "..", "...", *".-–—?"}
+AMONG_NUMBERS = AMONG_LABELS | {"na", "n/a", "n.a.", "nan", "NAN", "null", "NULL", "NaT", "None", "..", "...", *".-–—?"}
 
 
-def markers(column: Column, given: Sequence[Name] | None) -> Collection[str]:
-    """`None`, `null` or `-` may well be a category, so they are missing only among numbers, or yes and no."""
+def gaps(column: Column, given: Sequence[str] | None, notation: Notation) -> Array:
+    """Return whether each cell is missing: one of the codes that were `given`, or else of the usual ones."""
     if given is not None:
-        return {"", *map(str, given)}
+        return np.any([column.where("".__eq__), *with_codes(column, given, notation).values()], axis=0)
+    found = _usual_markers(column)
+    return column.where(found.__contains__) if found else np.zeros(len(column), bool)
+
+
+def with_codes(column: Column, codes: Sequence[str], notation: Notation) -> dict[str, Array]:
+    """Return the rows that have each code. A number matches however it is written: -99 is -99.0."""
+    found = {code: column.where(code.__eq__) for code in codes}
+    values = Notation(".").numbers_or_nan(Column.of("", "", codes)).tolist()
+    pairs = zip(codes, values, strict=True)
+    numbers = {code: value for code, value in pairs if np.isfinite(value) and not LONG_CODE.fullmatch(code)}
+    if numbers:
+        cells = notation.numbers_or_nan(column)
+        found |= {code: found[code] | (cells == value) for code, value in numbers.items()}
+    return found
+
+
+def _usual_markers(column: Column) -> Collection[str]:
+    """`None`, `null` or `-` may well be a category, so they are missing only among numbers, dates, or yes and no."""
     if AMONG_NUMBERS.isdisjoint(column.texts):
         return ()
     rest = column[~column.where(AMONG_NUMBERS.__contains__)]
-    return AMONG_NUMBERS if mostly_numbers(rest) or (len(rest.texts) > 1 and is_yes_or_no(rest)) else AMONG_LABELS
-
-
-def gaps(column: Column, given: Sequence[Name] | None) -> Array:
-    found = markers(column, given)
-    return column.where(found.__contains__) if found else np.zeros(len(column), bool)
+    no_labels = mostly_numbers(rest) or mostly_dates(rest) or (len(rest.texts) > 1 and is_yes_or_no(rest))
+    return AMONG_NUMBERS if no_labels else AMONG_LABELS
 
 
 def left_out(columns: Mapping[str, Column], missing: Mapping[str, Array]) -> str:

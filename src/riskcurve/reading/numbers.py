@@ -1,18 +1,31 @@
 """Numbers as people write them. What could mean two things is refused."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import filterfalse, islice
 
 import numpy as np
 
 from riskcurve.reading.column import Column
+from riskcurve.reading.units import how_to_drop, unit_of
 from riskcurve.types import Array
 
 SPACES = "[ '’\u00a0\u202f\u2009]"
 NUMBER_LIKE = re.compile(r"\W{0,2}[\d.,]*\d[\d.,eE+\- '’\u00a0\u202f]*\D{0,4}")
 EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+TICKED = re.compile(r"(?:1?\d|20)(?:,(?:1?[1-9]|[12]0))*")
+LONG_CODE = re.compile(r"\d{16,}")
+MARK_NAMES = {".": "point", ",": "comma"}
+OTHER_MARK = {".": ",", ",": "."}
+DECIMAL_OR_THOUSANDS = (
+    "could have a decimal mark or a thousands separator. Set dataset.decimal=point or dataset.decimal=comma."
+)
+DECIMAL_OR_LIST = (
+    "could be a number or a list of choices. For a number, set dataset.decimal=comma. "
+    "For choices, use likelihood=categorical, or for an input dataset.categories."
+)
 
 
 def _grammar(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -27,7 +40,7 @@ TO_PYTHON = {
 
 
 def decimal_marks(cells: Iterable[str]) -> set[str]:
-    """The marks under which alone some cell is a number."""
+    """Return the marks under which alone some cell is a number."""
     marks = set()
     for cell in cells:
         if "," in cell or "." in cell:
@@ -37,66 +50,127 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
 
 
 def mostly_numbers(column: Column) -> bool:
-    """So that a slip among numbers is refused, and does not turn the column into labels."""
-    sample = [column.texts[code] for code in column.codes[:: max(len(column) // 1000, 1)].tolist()]
-    numbers = sum(1 for text in sample if any(grammar.fullmatch(text.strip(" %$€£")) for grammar in GRAMMARS.values()))
+    """Return whether to read a column as numbers, so that a slip among them is refused and does not make labels."""
+    sample = column.sample()
+    numbers = sum(
+        1 for text in sample if any(grammar.fullmatch(_bare(text.strip("$€£"))) for grammar in GRAMMARS.values())
+    )
     alike = sum(1 for text in sample if NUMBER_LIKE.fullmatch(text))
     return numbers > 0.5 * len(sample) or (numbers > 0 and alike > 0.9 * len(sample))
 
 
+def long_codes(column: Column) -> bool:
+    """Return whether a column has only digits, and more of them than a float can tell apart."""
+    return all(map(str.isdigit, column.texts)) and any(map(LONG_CODE.fullmatch, column.sample()))
+
+
 @dataclass(frozen=True)
 class Notation:
-    """`decimal` is the user's word. `likely` is what the rest of the file suggests, by the mark in doubt."""
+    """How one file writes its numbers."""
 
-    decimal: str | None = None
-    strip: str = ""
-    likely: tuple[tuple[str, str], ...] = ((".", "."),)
+    decimal: str | None = None  # the user's word
+    likely: tuple[tuple[str, str], ...] = ((".", "."),)  # what the rest of the file suggests, by the mark in doubt
+    delimiter: str = ""  # empty where the cells were numbers already, as in a workbook
 
     def numbers(self, column: Column) -> Array:
-        column = (
-            column.mapped(self._bare) if re.search(f"[%−{re.escape(self.strip)}]", "".join(column.texts)) else column
-        )
-        everything = "\n".join(column.texts)
-        mark = self.decimal or self._mark(column, everything)
-        try:
-            if re.search(r"[^-+\deE\n" + mark + "]", everything, re.ASCII):
-                raise ValueError
-            values = np.array(everything.replace(mark, ".").split("\n") if len(column) else [], float)
-        except ValueError:
-            column.refuse(~column.where(GRAMMARS[mark].fullmatch), _way_out)
-            values = np.array([text.translate(TO_PYTHON[mark]) for text in column.texts], float)
+        """Return each row's number. A cell that is none, or that could be two, is refused."""
+        column = _without_signs(column)
+        mark, doubt = self._mark(column)
+        if doubt:
+            column.refuse(column.where(lambda text: mark in text), doubt)
+        values = _values(column.texts, mark)
+        column.refuse(np.isnan(values)[column.codes], _way_out)
         column.refuse(~(np.abs(values) < 1e150)[column.codes], "is too large to compute with.")
         return values[column.codes]
 
-    def _bare(self, text: str) -> str:
-        return text.replace("−", "-").strip(self.strip + "% \u00a0\u202f")
+    def numbers_or_nan(self, column: Column) -> Array:
+        """Return the likeliest number of each row, and NaN for a cell that is none under either mark."""
+        column = _without_signs(column)
+        mark, _ = self._mark(column)
+        values = _values(column.texts, mark)
+        others = np.flatnonzero(np.isnan(values))
+        values[others] = _values([column.texts[i] for i in others.tolist()], OTHER_MARK[mark])
+        return values[column.codes]
 
-    def _mark(self, column: Column, everything: str) -> str:
-        if "," not in everything and ("." not in everything or (".", ".") in self.likely):
-            return "."
+    def choice(self, column: Column) -> str | None:
+        """Return an example of how this column's marks were read, unless the user said so or they are plain points."""
+        if self.decimal:
+            return None
+        everything = "\n".join(column.texts)
+        marked = (_bare(text) for text in column.texts if "." in text)
+        if "," in everything:
+            text = next(text for text in column.texts if "," in text)
+        elif "." in everything and self.delimiter and all(map(EITHER_WAY.fullmatch, marked)):
+            text = next(text for text in column.texts if "." in text)
+        else:
+            return None
+        mark, _ = self._mark(_without_signs(column))
+        return f"{text} in {column.name} is {_values([_bare(text)], mark)[0]:.15g} (decimal {MARK_NAMES[mark]})"
+
+    def _mark(self, column: Column) -> tuple[str, str]:
+        """Return the column's decimal mark, and the question to ask if that is only a guess."""
+        if self.decimal:
+            return self.decimal, ""
+        everything = "\n".join(column.texts)
+        if "," not in everything and "." not in everything:
+            return ".", ""
         marked = (text for text in column.texts if "," in text or "." in text)
-        marks = decimal_marks(islice((text for text in marked if not EITHER_WAY.fullmatch(text)), 1000))
-        if marks:  # with both, the rows of the rarer kind are refused as they are read
-            return (
-                max(sorted(marks), key=lambda mark: column.where(GRAMMARS[mark].fullmatch).sum())
-                if len(marks) > 1
-                else marks.pop()
-            )
-        doubtful = next(filter(EITHER_WAY.fullmatch, column.texts), ".")
-        if mark := dict(self.likely).get("," if "," in doubtful else "."):
-            return mark
-        column.refuse(
-            column.where(EITHER_WAY.fullmatch),
-            "could have a decimal mark or a thousands separator. Set dataset.decimal=point or dataset.decimal=comma.",
-        )
-        return "."
+        marks = decimal_marks(islice(filterfalse(EITHER_WAY.fullmatch, marked), 1000))
+        if len(marks) > 1:  # the rows of the rarer kind are refused as they are read
+            return max(sorted(marks), key=lambda mark: column.where(GRAMMARS[mark].fullmatch).sum()), ""
+        if marks == {","} and self.delimiter == "," and _could_be_lists(column.texts):
+            return ",", DECIMAL_OR_LIST
+        if marks:
+            return marks.pop(), ""
+        doubtful = next(filter(EITHER_WAY.fullmatch, column.texts), None)
+        if doubtful is None:
+            return ".", ""
+        seen, likely = "," if "," in doubtful else ".", dict(self.likely)
+        only_by_custom = self.delimiter and likely == {".": "."}
+        if seen not in likely or (only_by_custom and _could_be_thousands(column.texts)):
+            return seen, DECIMAL_OR_THOUSANDS
+        return likely[seen], ""
+
+
+def _could_be_thousands(texts: Sequence[str]) -> bool:
+    """Return whether the cells without a mark are what thousands would leave: whole numbers below 1000."""
+    digits = [len(text.lstrip("+-0")) for text in texts if "." not in text]
+    return 0 < max(digits, default=0) <= 3
+
+
+def _could_be_lists(texts: Sequence[str]) -> bool:
+    """Return whether every cell could be the boxes that someone ticked, such as 1,2 or 3."""
+    lists = (text.split(",") for text in texts)
+    return all(map(TICKED.fullmatch, texts)) and all("0" not in boxes or len(boxes) == 1 for boxes in lists)
+
+
+def _is_number(text: str) -> bool:
+    return any(grammar.fullmatch(text) for grammar in GRAMMARS.values())
+
+
+def _bare(text: str) -> str:
+    return text.replace("−", "-").strip("% \u00a0\u202f")
+
+
+def _without_signs(column: Column) -> Column:
+    return column.mapped(_bare) if re.search("[%−]", "".join(column.texts)) else column
+
+
+def _values(texts: Sequence[str], mark: str) -> Array:
+    """Return the number that each text is under this decimal mark, or NaN."""
+    everything = "\n".join(texts)
+    if everything.count("\n") == len(texts) - 1 and not re.search(rf"[^-+\deE\n{mark}]", everything, re.ASCII):
+        with suppress(ValueError):  # plain numbers are converted all at once
+            return np.array(everything.replace(mark, ".").split("\n"), float)
+    fits, plain = GRAMMARS[mark].fullmatch, TO_PYTHON[mark]
+    return np.array([text.translate(plain) if fits(text) else "nan" for text in texts], float)
 
 
 def _way_out(text: str, row: int) -> str:
-    if unit := re.fullmatch(r"([$€£]?)\s*[-+]?[\d.,]*\d\s*([^-−\d\s.,]{0,8})", text):
-        if marks := unit[1] + unit[2]:
-            return f"is not a number. To drop the unit, add \"dataset.strip='{marks}'\"."
+    if _is_number(text):
         return "does not have the decimal mark of the other rows. Correct it, or set dataset.decimal."
+    if unit := unit_of(text):
+        return f"is not a number. {how_to_drop(unit)}"
     return (
         f"is not a finite number. Correct it, leave the row out with 'dataset.skip_rows=[{row}]', "
         "or list the text in dataset.missing."

@@ -179,7 +179,7 @@ def _two_labels(column: Column, success: Name | None) -> list[str]:
             f"dataset.success: '{column.name}' has no level {success}. {suggestion(str(success), column.texts)}"
         )
     winner = str(success) if place is None else column.texts[place]
-    others = [text for text in column.texts if text.casefold() != winner.casefold()]
+    others = [text for text in column.texts if text != winner]
     return [others[0] if len(others) == 1 else f"not {winner}", winner]
 
 
@@ -191,4 +191,4 @@ def _successes_of(column: Column, labels: Sequence[str], success: Name | None) -
         column.refuse(~column.where(lambda text: text.casefold() in YES + NO), _NOT_BINARY)
     if is_yes_or_no(column):
         return column.where(lambda text: find_label(labels[1], [text]) is not None)
-    return column.where(lambda text: text.casefold() == labels[1].casefold())
+    return column.where(lambda text: text == labels[1])

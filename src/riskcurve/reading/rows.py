@@ -7,7 +7,9 @@ import numpy as np
 
 from riskcurve.errors import listed
 from riskcurve.reading import missing
+from riskcurve.reading.case import one_label
 from riskcurve.reading.column import Column
+from riskcurve.reading.levels import matches
 from riskcurve.reading.numbers import Notation
 from riskcurve.types import Array
 
@@ -22,6 +24,7 @@ class Rows:
     gaps: Mapping[str, Array] = field(default_factory=dict)  # whether each cell of a column is missing
     notes: Sequence[str] = ()
     digest: str = ""
+    keep_case: bool = False  # whether Oslo and oslo are two labels
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -43,7 +46,22 @@ class Rows:
 
     def filled(self, name: str) -> Column:
         """Return a column without its missing cells."""
-        return self.columns[name][~self.gaps[name]] if self.gaps[name].any() else self.columns[name]
+        return self.columns[name][~self.gaps[name]] if self._gaps_in([name]) else self.columns[name]
+
+    def meant(self, name: str, levels: Sequence[str]) -> dict[str, str]:
+        """Return which of the `levels` of other rows each text of a column means, for those that mean one."""
+        return {
+            text: level
+            for text, level in matches(self.columns[name].texts, levels).items()
+            if text == level or text.casefold() != level.casefold() or one_label((text, level), self.keep_case)
+        }
+
+    def respelled(self, name: str, levels: Sequence[str]) -> "Rows":
+        """Return these rows with each text of a column spelled as the level that it means, if it means one."""
+        meant = self.meant(name, levels)
+        return replace(
+            self, columns={**self.columns, name: self.columns[name].mapped(lambda text: meant.get(text, text))}
+        )
 
     def lacking(self, names: Iterable[str]) -> Array:
         """Return whether each row lacks a value in any of these columns. One that the file lacks does not count."""

@@ -6,8 +6,10 @@ from riskcurve.data import Data
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.candidates import best_fitting
+from riskcurve.reading.dates import mostly_dates
 from riskcurve.reading.numbers import mostly_numbers
 from riskcurve.reading.outcomes import Observations, is_yes_or_no
+from riskcurve.reading.units import refuse_amounts
 from riskcurve.types import Name
 
 USES = {
@@ -30,7 +32,12 @@ def suggested_likelihood(seen: Observations, has_inputs: bool, has_groups: bool,
         return "poisson" if seen.trials is None else "binomial"
     if not several and (success is not None or is_yes_or_no(column)):
         return "naive_bayes" if has_inputs else "bernoulli"
+    if mostly_dates(column):
+        raise InputError(
+            f"The outcome '{column.name}' has dates. Turn them into durations, or add likelihood=categorical."
+        )
     if not mostly_numbers(column):
+        refuse_amounts(column, "likelihood=naive_bayes" if has_inputs else "likelihood=categorical")
         return "naive_bayes" if has_inputs else "categorical"
     if not _whole_numbers(seen):
         return "linear" if has_inputs else "gaussian"

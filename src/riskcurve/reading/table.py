@@ -39,6 +39,7 @@ class Sheet:
     digest: str
     likely_decimal: tuple[tuple[str, str], ...]
     notes: list[str] = field(default_factory=list)
+    delimiter: str = ""  # empty unless the file is delimited text
 
 
 def read_table(
@@ -65,7 +66,7 @@ def read_table(
             f"The first row of {name} is a number. Set dataset.header=false, or name it in dataset.column."
         )
     marks = decimal_marks(cell for row in head[header.skipped :] for cell in row)
-    return Sheet(name, columns, digest or _digest(columns), _likely_decimal(marks, delimiter), body.notes)
+    return Sheet(name, columns, digest or _digest(columns), _likely_decimal(marks, delimiter), body.notes, delimiter)
 
 
 def _rows(origin: Any, key: str, wanted: Sequence[str], layout: Layout) -> tuple[str, Iterator[Row], str, str]:
