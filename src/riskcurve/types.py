@@ -14,7 +14,7 @@ Config: TypeAlias = dict[str, Any]
 Table: TypeAlias = dict[str, list[Any]]  # columns by name
 Row: TypeAlias = dict[str, Any]  # one row of a table, by column
 Tables: TypeAlias = dict[str, Table]
-Name: TypeAlias = str | int | float | bool  # a label or a column, as YAML may have parsed it
+Name: TypeAlias = str | int | float | bool  # a label or a column, which is text unless a number prints as it was typed
 # How a loss grows with the error, which decides whether a risk can be exact, or infinite.
 Growth: TypeAlias = Literal["bounded", "quadratic", "logarithmic", "other"]
 

@@ -1,9 +1,13 @@
 """Hydra composes the groups, once for each choice of them. What it gives is plain dicts from then on."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import deepcopy
+from functools import lru_cache
 from pathlib import Path
+from threading import RLock
 from typing import Any, NamedTuple
 
 from hydra._internal.config_loader_impl import ConfigLoaderImpl
@@ -14,22 +18,39 @@ from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.plugins import Plugins
 from hydra.core.utils import setup_globals
 from hydra.errors import HydraException
+from hydra.plugins.config_source import ConfigResult
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from riskcurve.config.options import BUILT_IN, NAMED_BETA, OptionFiles, refuse_shadows
+from riskcurve.config.options import BUILT_IN, NAMED_BETA, PATH_KEYS, OptionFiles, refuse_shadows
+from riskcurve.config.spelling import plain
+from riskcurve.config.yaml_files import LARGEST_YAML
 from riskcurve.errors import InputError, suggestion
 from riskcurve.types import Config
 
+MOST_WATCHED = 300  # files and folders; looking through more would take as long as composing
+NAMES_DATA = re.compile(rf"\b({'|'.join(PATH_KEYS)})['\"]?\s*:".encode())
+_HYDRA = RLock()  # Hydra's registries and caches are not made for threads
+
 
 class Composed(NamedTuple):
+    """What the files give for one choice of options. It is shared between runs, and never changed."""
+
     config: Config
     hydra: Config  # what the files say under `hydra`
     choices: dict[str, Any]
 
 
+class _Repository(CachingConfigRepository):
+    def load_config(self, config_path: str) -> ConfigResult | None:
+        """Return a copy, as Hydra merges later files into the nodes of earlier ones."""
+        return deepcopy(super().load_config(config_path))
+
+
 class Composer:
+    """The built-in options and those in the user's folders."""
+
     def __init__(self, folders: Sequence[Path] = (), name: str = "config") -> None:
         refuse_shadows(folders)
         if name == "config" and any((folder / "config.yaml").exists() for folder in folders if folder != BUILT_IN):
@@ -41,7 +62,7 @@ class Composer:
             search.append(provider, f"{OptionFiles.scheme()}://{folder}")
         search.append("schema", "structured://")
         self.name, self.loader = name, ConfigLoaderImpl(search)
-        self._repository = CachingConfigRepository(self.loader.repository)
+        self._repository = _Repository(self.loader.repository)
         self._users_files = bool(folders)
         self._composed: dict[tuple[str, ...], Composed] = {}
         self._options: dict[str, list[str]] = {}
@@ -49,7 +70,7 @@ class Composer:
     def options(self, group: str) -> list[str]:
         if group not in self._options:
             self._options[group] = self._repository.get_group_options(group)
-        return self._options[group]
+        return list(self._options[group])
 
     def check_option(self, group: str, name: str) -> None:
         if name not in self.options(group) and not NAMED_BETA.fullmatch(f"{group}/{name}"):
@@ -58,7 +79,7 @@ class Composer:
     def option(self, group: str, name: str) -> Config:
         """One option, composed alone."""
         self.check_option(group, name)
-        return self._compose(f"{group}/{name}", ()).config.get(group) or {}
+        return plain(self._compose(f"{group}/{name}", ()).config.get(group) or {})
 
     def text(self, group: str, name: str) -> str:
         sources = (source for source in self.loader.get_sources() if isinstance(source, OptionFiles))
@@ -69,13 +90,13 @@ class Composer:
 
     def with_hydra(self, words: Sequence[str]) -> DictConfig:
         """The whole config with Hydra's own settings, which takes ten times as long."""
-        setup_globals()
-        with plain_errors():
+        with _HYDRA, plain_errors():
+            setup_globals()
             return self.loader.load_configuration(self.name, list(words), RunMode.MULTIRUN)
 
     def _compose(self, name: str, words: tuple[str, ...]) -> Composed:
         if (name, *words) not in self._composed:
-            with plain_errors():
+            with _HYDRA, plain_errors():
                 overrides = OverridesParser.create().parse_overrides(list(words))
                 # Hydra's own groups take a tenth of a run to load, and only a user can choose among them.
                 with_hydra = name == self.name and (self._users_files or any("hydra/" in word for word in words))
@@ -89,12 +110,41 @@ class Composer:
         return self._composed[name, *words]
 
 
+def composer_for(folders: Sequence[Path], name: str) -> Composer:
+    """Return the composer of an earlier run if the folders' files are as they were then, and else a new one."""
+    contents = _contents(folders)
+    with _HYDRA:
+        return Composer(folders, name) if contents is None else _kept_composer(tuple(folders), name, contents)
+
+
+@lru_cache(maxsize=16)
+def _kept_composer(folders: tuple[Path, ...], name: str, contents: frozenset[tuple[Path, bytes]]) -> Composer:
+    return Composer(folders, name)
+
+
+def _contents(folders: Sequence[Path]) -> frozenset[tuple[Path, bytes]] | None:
+    """Return the folders' YAML files, or None if they are too many or do not alone decide what is composed."""
+    contents, entries = {}, 0
+    for folder in folders:
+        if not folder.is_dir():
+            return None
+        for parent, subfolders, files in os.walk(folder, followlinks=True):
+            if (entries := entries + len(subfolders) + len(files)) > MOST_WATCHED:
+                return None
+            for path in (Path(parent, file) for file in files if file.endswith((".yaml", ".yml"))):
+                if not (path.is_file() and os.access(path, os.R_OK)) or path.stat().st_size > LARGEST_YAML:
+                    return None
+                contents[path] = path.read_bytes()
+    # Where a data file is found depends on which files exist, also outside the folders.
+    return None if any(map(NAMES_DATA.search, contents.values())) else frozenset(contents.items())
+
+
 def resolved(config: Config) -> Config:
     """With ${...} filled in."""
     if "${" not in repr(config):
         return config
-    setup_globals()
-    with plain_errors():
+    with _HYDRA, plain_errors():
+        setup_globals()
         filled: Any = OmegaConf.to_container(OmegaConf.create(config), resolve=True)
     return filled
 

@@ -1,5 +1,6 @@
 """The YAML files of the options, built in or the user's, as Hydra's source of configs."""
 
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +11,7 @@ from hydra.plugins.config_source import ConfigResult
 from omegaconf import OmegaConf
 
 from riskcurve.config import yaml_files
+from riskcurve.config.spelling import plain, text_of
 from riskcurve.errors import InputError
 from riskcurve.reading.files import File
 
@@ -18,6 +20,13 @@ BUILT_IN = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.paren
 GROUPS = ("likelihood", "prior", "estimator", "loss", "dataset", "engine", "experiment")
 PATH_KEYS = ("path", "test")
 NAMED_BETA = re.compile(r"prior/beta_(\d+(?:\.\d+)?)_(\d+(?:\.\d+)?)(?:\.yaml)?")
+DOCUMENT_START = re.compile(r"^(%YAML.*|---)", re.MULTILINE)  # it would hide a `# @package` below it
+
+
+def expanded(path: str) -> Path:
+    """Return the path with ~ as a home folder. Where there is no such user, ~ is a part of the name."""
+    place = Path(os.path.expanduser(path))  # noqa: PTH111
+    return place.absolute() if str(place).startswith("~") else place
 
 
 class OptionFiles(FileConfigSource):
@@ -31,7 +40,7 @@ class OptionFiles(FileConfigSource):
     def load_config(self, config_path: str) -> ConfigResult:
         text, content = self.read(config_path)
         try:
-            header = self._get_header_dict(text[:2000])
+            header = self._get_header_dict(DOCUMENT_START.sub("", text[:2000]))
         except ValueError as error:
             raise InputError(f"{config_path}: {error}.") from None
         return ConfigResult(self.provider, f"file://{self.path}", OmegaConf.create(content), header)
@@ -44,7 +53,10 @@ class OptionFiles(FileConfigSource):
             raise InputError(f"{place} is past the limit of {yaml_files.LARGEST_YAML // 10**6} MB for a YAML file.")
         file = File.at(place, "--config-dir")
         text = file.content.decode() if self.provider == "main" else file.text()
-        content = yaml_files.parse(text, str(place))
+        content = yaml_files.parse(text, str(place), keep_spelling=True)
+        if config_path.startswith("hydra/"):
+            return text, plain(content)
+        content |= {key: _for_hydra(content[key]) for key in ("defaults", "hydra") if key in content}
         for dataset in (content if config_path.startswith("dataset/") else None, content.get("dataset")):
             self._anchor_paths(dataset, place.parent)
         return text, content
@@ -53,12 +65,24 @@ class OptionFiles(FileConfigSource):
         """A relative path is looked for from the file's folder upwards, and never depends on the working one."""
         for key in PATH_KEYS if isinstance(dataset, dict) else ():
             if isinstance(path := dataset.get(key), str) and "${" not in path:
-                places = [base / Path(path).expanduser() for base in (folder, Path(self.path), Path(self.path).parent)]
+                places = [base / expanded(path) for base in (folder, Path(self.path), Path(self.path).parent)]
                 dataset[key] = str(next((place for place in places if place.exists()), places[0]))
 
     def _named_beta(self, config_path: str) -> re.Match[str] | None:
         found = NAMED_BETA.fullmatch(config_path) if self.provider == "named" else None
         return found if found and not super().is_config(config_path) else None
+
+
+def _for_hydra(node: Any) -> Any:
+    """Return a part of a file that Hydra reads itself. A sweep's values stay text, to be read as words."""
+    if not isinstance(node, dict):
+        return plain(node)
+    return {
+        key: {name: text_of(item) if isinstance(item, bytes) else plain(item) for name, item in value.items()}
+        if key == "params" and isinstance(value, dict)
+        else _for_hydra(value)
+        for key, value in node.items()
+    }
 
 
 def refuse_shadows(folders: Sequence[Path]) -> None:

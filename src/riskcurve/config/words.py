@@ -4,23 +4,23 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import islice
-from pathlib import Path
 from typing import Any
 
-from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.core.override_parser.types import Glob, Override, Quote, QuotedString, RangeSweep
+from hydra.core.override_parser.types import Glob, Override, Quote, QuotedString
 from hydra.errors import HydraException
 
+from riskcurve.config import grammar
+from riskcurve.config.options import expanded
 from riskcurve.errors import InputError
 
-MOST_CELLS = 100_000
 PLACES = ("dataset.path", "dataset.test", "out", "hydra.run.dir", "hydra.sweep.dir")
 FUNCTION = re.compile(r"(range|choice|glob|sort|shuffle|interval|tag|int|float|str|bool)\(")
 
 
 @dataclass(frozen=True)
 class Word:
+    """One KEY=VALUE, with several values if it is swept. Its `text` is in the form that Hydra reads."""
+
     key: str
     values: Sequence[Any]
     swept: bool = False
@@ -44,7 +44,7 @@ class Word:
         values = _swept_values(override, options)
         if not values:
             raise InputError(f"{text} is an empty sweep. Give it at least one value.")
-        return cls(key, values, swept=True, text=text)
+        return cls(key, values, swept=True, text=str(override.input_line))
 
 
 def _parsed(text: str, multirun: bool) -> Override:
@@ -67,17 +67,17 @@ def _parsed(text: str, multirun: bool) -> Override:
         attempts = [value, _each_quoted(value) if multirun else _quoted(value)]
     for attempt in attempts:
         try:
-            return OverridesParser.create().parse_overrides([key + equals + attempt])[0]
+            return grammar.parse(key + equals + attempt)
         except HydraException as error:
-            reason = str(error).splitlines()[0]
+            reason = (str(error) or "an unexpected character").splitlines()[0]
     raise InputError(
-        f"Cannot read {text[:200]} ({reason[:120]}). Put text in inner quotes, as in \"{key}=['a b','c']\"."
+        f"Cannot read {text[:200]} ({reason[:160]}). Put text in inner quotes, as in \"{key}=['a b','c']\"."
     )
 
 
 def _exists(path: str) -> bool:
     """A long list of files is too long for a file's name, which `Path.exists` takes for an error."""
-    return os.path.exists(Path(path).expanduser())  # noqa: PTH110
+    return os.path.exists(expanded(path))  # noqa: PTH110
 
 
 def _depths(value: str) -> list[int]:
@@ -100,13 +100,9 @@ def _swept_values(override: Override, options: Callable[[str], list[str]]) -> li
     sweep = override.value()
     if isinstance(sweep, Glob):
         return sweep.filter(options(override.key_or_group))
-    if override.is_interval_sweep() or (isinstance(sweep, RangeSweep) and not sweep.step):
+    if override.is_interval_sweep():
         raise InputError(
             f"{override.input_line} has no list of values. Use range(start,stop,step), with a step that is not 0."
         )
-    if isinstance(sweep, RangeSweep):
-        # Rounding would otherwise give 0.30000000000000004, and let the stop in.
-        steps = (float(f"{x:.12g}") if isinstance(x, float) else x for x in islice(sweep.range(), MOST_CELLS + 2))
-        return [x for x in steps if x != sweep.stop]
     values = map(Override._convert_value, override.sweep_iterator())
     return list({repr(value): value for value in values}.values())

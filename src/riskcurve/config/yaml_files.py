@@ -5,6 +5,7 @@ from typing import Any
 
 import yaml
 
+from riskcurve.config.spelling import spelled
 from riskcurve.errors import InputError
 
 LARGEST_YAML = 2_000_000  # bytes
@@ -25,13 +26,23 @@ class _Loader(yaml.CSafeLoader):
         return super().construct_mapping(node, deep)
 
 
+_BOOL = "tag:yaml.org,2002:bool", re.compile(r"(true|false)$", re.I), list("tTfF")
 _FLOAT = "tag:yaml.org,2002:float", re.compile(r"[-+]?\d+(\.\d*)?[eE][-+]?\d+$"), list("-+0123456789")
 _Loader.yaml_implicit_resolvers = {
     first: [(tag, pattern) for tag, pattern in resolvers if not tag.endswith(("timestamp", "bool"))]
     for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
 }
-_Loader.add_implicit_resolver("tag:yaml.org,2002:bool", re.compile(r"(true|false)$", re.I), list("tTfF"))
+_Loader.add_implicit_resolver(*_BOOL)
 _Loader.add_implicit_resolver(*_FLOAT)
+_Loader.add_constructor("tag:yaml.org,2002:binary", _Loader.construct_undefined)
+
+
+class _SpellingLoader(_Loader):
+    """Keeps the spelling of numbers and truth values, which may turn out to be names."""
+
+    def construct_object(self, node: Any, deep: bool = False) -> Any:
+        value = super().construct_object(node, deep)
+        return spelled(node.value, value) if isinstance(node, yaml.ScalarNode) else value
 
 
 class _Dumper(yaml.SafeDumper):
@@ -43,6 +54,7 @@ class _Dumper(yaml.SafeDumper):
         return self.represent_sequence("tag:yaml.org,2002:seq", data, flow_style=flat)
 
 
+_Dumper.add_implicit_resolver(*_BOOL)
 _Dumper.add_implicit_resolver(*_FLOAT)
 _Dumper.add_representer(list, _Dumper.represent_list)
 
@@ -51,10 +63,11 @@ def dump(content: dict[str, Any]) -> str:
     return yaml.dump(content, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110)
 
 
-def parse(text: str, name: str, most_values: int = MOST_VALUES) -> dict[str, Any]:
+def parse(text: str, name: str, most_values: int = MOST_VALUES, keep_spelling: bool = False) -> dict[str, Any]:
+    """Return the mapping in a YAML text. With `keep_spelling`, its values have yet to be settled."""
     try:
         _check_size(text, name, most_values)
-        content = yaml.load(text, _Loader)
+        content = yaml.load(text, _SpellingLoader if keep_spelling else _Loader)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         where = f", line {mark.line + 1}" if mark else ""

@@ -20,7 +20,8 @@ def options(composer: Composer, groups: Sequence[str]) -> str:
         lines.append(f"\n{group}=")
         for name in composer.options(group):
             fitting = fits(Catalogue(composer), group, name)
-            lines.append(f"  {name:24}{description(composer, group, name)}" + f" [fits {fitting}]" * bool(fitting))
+            line = f"  {name:24}{description(composer, group, name)}"
+            lines.append(f"{line} [fits {fitting}]" if fitting else line)
     return "\n".join(lines).lstrip()
 
 

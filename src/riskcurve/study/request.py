@@ -3,23 +3,22 @@
 import argparse
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any, NoReturn
 
-from omegaconf import OmegaConf
-
 from riskcurve.caching import cached_property
-from riskcurve.config import plugins
+from riskcurve.config import hydra_keys, plugins
 from riskcurve.config.building import IN_MEMORY, Builder
 from riskcurve.config.catalogue import Catalogue
 from riskcurve.config.checking import UnknownKey, construct, keys_of
-from riskcurve.config.composer import Composer, plain_errors
+from riskcurve.config.composer import composer_for
+from riskcurve.config.options import expanded
 from riskcurve.config.settings import RUN_KEYS, RunSettings, Settings
 from riskcurve.config.sweep import CellConfig, Sweep
 from riskcurve.errors import InputError
 from riskcurve.study.study import Study
-from riskcurve.types import Config
 
 
 class _Parser(argparse.ArgumentParser):
@@ -42,10 +41,10 @@ def parse_flags(arguments: Sequence[str]) -> argparse.Namespace:
 class Request:
     def __init__(self, flags: argparse.Namespace, frames: Mapping[str, Any] | None = None) -> None:
         self.flags, self.frames = flags, frames or {}
-        folders = [Path(folder).expanduser().resolve() for folder in flags.config_dir]
+        folders = [expanded(folder).resolve() for folder in flags.config_dir]
         for folder in [Path.cwd(), *folders]:
             plugins.allow_imports_from(folder)
-        self.composer = Composer(folders, flags.config_name.removesuffix(".yaml"))
+        self.composer = composer_for(folders, flags.config_name.removesuffix(".yaml"))
 
     @cached_property
     def sweep(self) -> Sweep:
@@ -65,7 +64,9 @@ class Request:
     @cached_property
     def settings(self) -> RunSettings:
         given = {key: self.first.config[key] for key in RUN_KEYS if key in self.first.config}
-        return construct(RunSettings, given | {"out": given.get("out") or self._hydra_folder()})
+        settings, hydras = construct(RunSettings, given), self._hydra_folder()
+        out = settings.out or hydras
+        return replace(settings, out=str(expanded(out)) if out else None)
 
     def study(self) -> Study:
         flags = self.flags
@@ -74,7 +75,7 @@ class Request:
             for word in flags.words
             if word.lstrip("+~").split("=")[0].split(".")[0].split("/")[0] not in (*RUN_KEYS, "hydra")
         ]
-        names = ["--config-name", flags.config_name] * (flags.config_name != "config")
+        names = [] if flags.config_name == "config" else ["--config-name", flags.config_name]
         folders = chain.from_iterable(("--config-dir", folder) for folder in flags.config_dir)
         with self._helpful():
             return Study.checked(
@@ -83,24 +84,25 @@ class Request:
 
     @property
     def hydra_words(self) -> list[str]:
-        return self.sweep.first_group_words + [word.text for word in self.sweep.words if word.key.startswith("hydra.")]
+        return self.sweep.first_group_words + [
+            word.text for word in self.sweep.words if word.key.split(".")[0] == "hydra"
+        ]
 
     @property
     def launcher(self) -> str:
         choices = self.composer.compose(self.sweep.first_group_words).choices
-        if choices.get("hydra/sweeper", "basic") != "basic":
-            raise InputError("A study is a full grid, so only hydra/sweeper=basic applies. Drop the other sweeper.")
         return str(choices.get("hydra/launcher", "basic"))
 
     def _hydra_folder(self) -> str | None:
         """hydra.sweep.dir or hydra.run.dir, if one was given. Reading them checks Hydra's other keys too."""
-        from_files: Config = self.composer.compose(self.sweep.first_group_words).hydra
-        typed = [word.key for word in self.sweep.words if word.key.startswith("hydra.")]
-        modes = ("sweep", "run") if self.flags.multirun or self.first.swept else ("run", "sweep")
-        given = [mode for mode in modes if f"hydra.{mode}.dir" in typed or "dir" in (from_files.get(mode) or {})]
-        config = self.composer.with_hydra(self.hydra_words) if typed or given else None
-        with plain_errors():
-            return str(OmegaConf.select(config, f"hydra.{given[0]}.dir")) if config and given else None
+        given = hydra_keys.given_keys(self.composer.compose(self.sweep.first_group_words), self.sweep.words)
+        if not given:
+            return None
+        name = [] if "job.name" in given else ["hydra.job.name=riskcurve"]
+        hydra = self.composer.with_hydra([*self.hydra_words, *name]).hydra
+        keys = ("sweep.dir", "run.dir") if self.flags.multirun or self.first.swept else ("run.dir", "sweep.dir")
+        key = next((key for key in keys if key in given), None)
+        return hydra_keys.folder(key, hydra, self.first.config, self.sweep.words) if key else None
 
     @contextmanager
     def _helpful(self) -> Iterator[None]:

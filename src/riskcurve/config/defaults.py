@@ -1,0 +1,133 @@
+"""One cell's complete config: what was named, the typed changes, and defaults for the rest."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from riskcurve.config.building import IN_MEMORY, Builder
+from riskcurve.config.catalogue import BASES, Catalogue
+from riskcurve.config.changes import Change, changed, merged
+from riskcurve.config.checking import keys_of, target_of
+from riskcurve.config.composer import Composed, resolved
+from riskcurve.config.estimators import BUILT_IN_ESTIMATORS
+from riskcurve.config.generator import needs_no_likelihood, with_truth_for_loss, without_likelihood
+from riskcurve.config.options import PATH_KEYS, expanded
+from riskcurve.config.settings import RunSettings, Settings
+from riskcurve.config.spelling import settled
+from riskcurve.config.targets import default_loss
+from riskcurve.datasets.base import Dataset
+from riskcurve.datasets.custom import CustomDataset
+from riskcurve.errors import InputError
+from riskcurve.likelihoods.base import Likelihood
+from riskcurve.likelihoods.none import NoLikelihood
+from riskcurve.losses.base import Loss
+from riskcurve.priors.base import Prior
+from riskcurve.types import Config
+
+CHOSEN: dict[str, type] = BASES | {"loss": Loss}  # the groups whose default depends on the rest of the config
+
+
+class Draft:
+    """A cell's config while its groups are chosen. Each choice may depend on those before it."""
+
+    def __init__(self, catalogue: Catalogue, builder: Builder, composed: Composed, changes: Sequence[Change]) -> None:
+        self.catalogue, self.composer, self.builder = catalogue, catalogue.composer, builder
+        self.composed, self.changes = composed, changes
+        self.names = {group: str(composed.choices.get(group)) for group in CHOSEN}
+        self.named = {group for group in CHOSEN if "_target_" in (composed.config.get(group) or {})}
+        config = changed(composed.config, [change for change in changes if change.group not in CHOSEN])
+        self.config = settled(config, keys_of(Settings) | keys_of(RunSettings))
+
+    def complete(self) -> tuple[Config, list[str]]:
+        """Return the complete config, and notes on what the data chose."""
+        self._choose("loss", lambda: default_loss(self.config.get("target")))
+        dataset = self._deciding_dataset()
+        likelihood = self._choose("likelihood", lambda: self._likelihood_for(dataset))
+        observed = self._choose("dataset", lambda: likelihood.default_dataset).observed
+        prior_keys = self._keys_set("prior")
+        self._choose("prior", lambda: self.catalogue.prior_for(likelihood, observed, prior_keys))
+        self.catalogue.check(self.config, self.names)
+
+        config = resolved(self.config)
+        config |= {"dataset": _anchored(with_truth_for_loss(config)), "prior": self._with_components(config["prior"])}
+        if observed and "prior" not in self.named and not prior_keys and self._learns_its_prior(config):
+            config["prior"] = self.composer.option("prior", "hierarchical")
+        config = self._with_estimators(config, likelihood)
+
+        notes = []
+        if dataset and dataset.reads_likelihood and likelihood is not NoLikelihood:
+            notes.append(
+                f"The data suggest likelihood={self.names['likelihood']}. Name another if that is not what they are."
+            )
+        return {key: config[key] for key in dict.fromkeys([*CHOSEN, *config])}, notes
+
+    def _choose(self, group: str, default: Callable[[], str]) -> Any:
+        """Fill in a group, from its default if it was not named, and return its class."""
+        config = self.composed.config.get(group) or {}
+        if group not in self.named:
+            self.names[group] = default()
+            config = merged(self.composer.option(group, self.names[group]), config)
+        config = changed({group: config}, [change for change in self.changes if change.group == group])[group]
+        kind = target_of(group, config, CHOSEN[group])
+        self.config[group] = settled(config, keys_of(kind))
+        return kind
+
+    def _keys_set(self, group: str) -> set[str]:
+        """Return the keys of a group that the files or the words set."""
+        typed = (key for change in self.changes if change.group == group for key in change.path[1:2] or change.value)
+        return {*(self.composed.config.get(group) or {}), *typed}
+
+    def _deciding_dataset(self) -> Dataset | None:
+        """Return the dataset if it was named and the likelihood was not, for it then decides the likelihood."""
+        if "dataset" not in self.named or "likelihood" in self.named:
+            return None
+        self._choose("dataset", lambda: self.names["dataset"])
+        return self.builder.dataset(_anchored(resolved(self.config)["dataset"]))
+
+    def _likelihood_for(self, dataset: Dataset | None) -> str:
+        prior = target_of("prior", self.config["prior"], Prior) if "prior" in self.named else None
+        if isinstance(dataset, CustomDataset) and prior is None and needs_no_likelihood(dataset, self.config):
+            return "none"
+        return self.catalogue.likelihood_for(dataset, prior)
+
+    def _learns_its_prior(self, config: Config) -> bool:
+        with suppress(InputError):  # bad data are refused when the cell is built, with that cell's name
+            return self.builder.likelihood(config).learns_its_prior
+        return False
+
+    def _with_estimators(self, config: Config, likelihood: type[Likelihood]) -> Config:
+        """Return the config with its baseline, and with the estimators that the dataset usually adds."""
+        chosen, baseline = config.get("estimator"), config.get("baseline")
+        baseline_named = baseline != Settings.baseline or any(change.group == "baseline" for change in self.changes)
+        if likelihood is NoLikelihood:
+            return without_likelihood(config, baseline_named)
+        chose_all = self.composed.choices.get("estimator") == "all"
+        with suppress(InputError):  # a bad key is refused when the cell is built, with that cell's name
+            dataset = self.builder.dataset(config["dataset"])
+            for name in dataset.usual_estimators(likelihood, chose_all):
+                chosen = (chosen or {}) | self.composer.option("estimator", name)
+            baseline = baseline if baseline_named else dataset.usual_baseline() or baseline
+        return config | {"estimator": self._with_baseline(chosen, baseline), "baseline": baseline}
+
+    def _with_baseline(self, chosen: Any, baseline: Any) -> Any:
+        if not isinstance(chosen, dict) or not isinstance(baseline, str) or baseline in chosen:
+            return chosen
+        return self.composer.option("estimator", baseline) | chosen if baseline in BUILT_IN_ESTIMATORS else chosen
+
+    def _with_components(self, prior: Config) -> Config:
+        """A mixture's parts may be given by name: beta_2_3, or {prior: beta, a: 2, b: 3}."""
+        if not isinstance(prior.get("components"), list):
+            return prior
+        parts = [part if isinstance(part, dict) else {"prior": part} for part in prior["components"]]
+        if not all("prior" in part or "_target_" in part for part in parts):
+            raise InputError("Each of prior.components needs its name, as in [beta_2_8,{prior:beta,a:8,b:2}].")
+        whole = (
+            self.composer.option("prior", str(part["prior"])) | part if "prior" in part else part for part in parts
+        )
+        return prior | {"components": [{key: part[key] for key in part if key != "prior"} for part in whole]}
+
+
+def _anchored(dataset: Config) -> Config:
+    """With absolute paths, so that the stored config runs from anywhere."""
+    given = {key: dataset[key] for key in PATH_KEYS if isinstance(dataset.get(key), str) and dataset[key] != IN_MEMORY}
+    return dataset | {key: str(expanded(path).absolute()) for key, path in given.items()}

@@ -1,0 +1,103 @@
+"""Numbers and truth values keep their spelling until it is known whether their key takes a name.
+
+`1.10` is a number for `dataset.p` and a name for `dataset.column`. Until then it travels as bytes, the one type
+that Hydra carries unchanged and that no config otherwise holds.
+"""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache
+from types import UnionType
+from typing import Annotated, Any, Union, get_args, get_origin
+
+import yaml
+
+from riskcurve.types import Config
+
+COUNTING_KEYS = ("values", "trials")  # they take names, but there 1_000 is a thousand
+THOUSANDS = re.compile(rb"[-+]?\d{1,3}(_\d{3})+(\.\d*)?")
+
+
+def spelled(text: str, value: Any) -> Any:
+    """Return the value that was read from `text`, or the text as bytes if the value would not give it back."""
+    if not isinstance(value, int | float):
+        return value
+    equals_an_integer = isinstance(value, bool) or (isinstance(value, float) and value.is_integer())
+    return text.encode() if equals_an_integer or str(value) != text else value
+
+
+def text_of(value: Any) -> str:
+    """Return a single value as it was typed."""
+    return value.decode() if isinstance(value, bytes) else str(value)
+
+
+def plain(value: Any) -> Any:
+    """Return a copy in which whatever looks like a number or a truth value is one."""
+    return _settled(value, ())
+
+
+def settled(config: Config, keys: Mapping[str, tuple[Any, bool]]) -> Config:
+    """Return a copy with text where the annotation in `keys` asks for a name, and numbers elsewhere."""
+    return {
+        plain(key): _settled(
+            _with_thousands(value) if key in COUNTING_KEYS else value, _options(keys[key][0]) if key in keys else ()
+        )
+        for key, value in config.items()
+    }
+
+
+def settled_like(value: Any, model: Any) -> Any:
+    """Return a typed value with text wherever `model`, the config that it went into, has text."""
+    if isinstance(value, list) and isinstance(model, list) and len(value) == len(model):
+        return list(map(settled_like, value, model))
+    if isinstance(value, dict) and isinstance(model, dict):
+        names = {key: text_of(key) if text_of(key) in model else plain(key) for key in value}
+        return {name: settled_like(value[key], model.get(name)) for key, name in names.items()}
+    return text_of(value) if isinstance(value, bytes) and isinstance(model, str) else plain(value)
+
+
+def _settled(value: Any, options: tuple[Any, ...]) -> Any:
+    if isinstance(value, list):
+        items = _inside(options, list, 0)
+        return [_settled(item, items) for item in value]
+    if isinstance(value, dict):
+        names, items = _inside(options, dict, 0), _inside(options, dict, 1)
+        return {_settled(name, names): _settled(item, items) for name, item in value.items()}
+    takes_only_text = str in options and not {int, float, bool} & set(options)
+    if isinstance(value, bytes):
+        takes_a_name = {str, int, float, bool} <= set(options)
+        return value.decode() if takes_a_name or takes_only_text else _number(value.decode())
+    return str(value) if takes_only_text and type(value) in (int, float) else value
+
+
+def _number(text: str) -> Any:
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    for read in (int, float):
+        with suppress(ValueError):
+            return read(text)
+    return yaml.safe_load(text)  # such as .inf or 0x1F
+
+
+def _with_thousands(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_with_thousands, value))
+    return plain(value) if isinstance(value, bytes) and THOUSANDS.fullmatch(value) else value
+
+
+@cache
+def _options(hint: Any) -> tuple[Any, ...]:
+    """Return the types that an annotation allows."""
+    if get_origin(hint) is Annotated:
+        return _options(get_args(hint)[0])
+    if get_origin(hint) in (Union, UnionType):
+        return tuple(option for each in get_args(hint) for option in _options(each))
+    return (hint,)
+
+
+def _inside(options: tuple[Any, ...], container: type, place: int) -> tuple[Any, ...]:
+    """Return the types allowed for the items, or the keys, of the lists or mappings among `options`."""
+    return tuple(
+        inner for each in options if get_origin(each) is container for inner in _options(get_args(each)[place])
+    )
