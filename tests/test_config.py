@@ -179,7 +179,8 @@ def test_names_keep_their_spelling(name):
     keys = f"dataset.labels=[{name},b] loss.costs={{{name}:{{b:1.50}}}} title={name}"
     write(
         "own/experiment/e.yaml",
-        f"# @package _global_\ndataset:\n  labels: [{name}, b]\nloss:\n  costs:\n    {name}: {{b: 1.50}}\ntitle: {name}",
+        f"# @package _global_\ntitle: {name}\ndataset:\n  labels: [{name}, b]\n"
+        f"loss:\n  costs:\n    {name}: {{b: 1.50}}",
     )
     for words in (keys, "--config-dir own experiment=e"):
         config = request(f"dataset=die loss=cost_matrix {words}").first.config

@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import count, islice, takewhile
 from typing import Any
 
-from antlr4 import CommonTokenStream, InputStream
+from antlr4 import CommonTokenStream, InputStream  # type: ignore[import-untyped]
 from hydra._internal.grammar import grammar_functions
 from hydra._internal.grammar.functions import FunctionCall, Functions
 from hydra.core.override_parser.overrides_parser import create_functions

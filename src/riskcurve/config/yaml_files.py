@@ -34,7 +34,9 @@ _Loader.yaml_implicit_resolvers = {
 }
 _Loader.add_implicit_resolver(*_BOOL)
 _Loader.add_implicit_resolver(*_FLOAT)
-_Loader.add_constructor("tag:yaml.org,2002:binary", _Loader.construct_undefined)
+_Loader.yaml_constructors = {
+    tag: make for tag, make in yaml.SafeLoader.yaml_constructors.items() if tag != "tag:yaml.org,2002:binary"
+}
 
 
 class _SpellingLoader(_Loader):
