@@ -51,6 +51,7 @@ from riskcurve.study.request import Request, parse_flags
         ("~dataset.nope", "no key dataset.nope"),
         ("~seed=4", "its value is 0"),
         ("-m seed=range(0,3,0)", "step"),
+        ("-m dataset=coin,die dataset={p:0},{p:1}", "swept twice"),
         ("bogus", "--help"),
         ("report nowhere", "not a result folder"),
     ],
@@ -223,7 +224,14 @@ def test_a_shuffle_is_the_same_every_time():
     assert first == second != sorted(first) == list(range(9))
 
 
-@pytest.mark.parametrize("words", ["++dataset={p:0.9} dataset=coin", "dataset=coin ++dataset={p:0.9}"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "++dataset={p:0.9} dataset=coin",
+        "dataset.p=0.1 dataset={p:0.2} dataset.p=0.9",
+        "-m dataset=coin dataset={p:0.9},{p:1}",
+    ],
+)
 def test_a_mapping_adds_to_its_option(words):
     dataset = request(f"{words} likelihood=bernoulli").first.config["dataset"]
     assert dataset["p"] == 0.9 and dataset["_target_"].endswith("Coin")

@@ -98,8 +98,13 @@ def _last_of_each(words: Sequence[Word]) -> list[Word]:
     """Drop the words that a later one replaces. A mapping for a group adds to its option, and replaces nothing."""
     kept: dict[str | int, Word] = {}
     for place, word in enumerate(words):
-        adds = word.key in GROUPS and not word.swept and isinstance(word.values[0], dict)
+        adds = word.key in GROUPS and all(isinstance(value, dict) for value in word.values)
+        if not (adds or word.swept):  # a swept key keeps its place among the columns
+            kept.pop(word.key, None)
         kept[place if adds else word.key] = word
+    swept = [word.key for word in kept.values() if word.swept]
+    if twice := [key for key in swept if swept.count(key) > 1]:
+        raise InputError(f"{twice[0]} is swept twice. Sweep its keys one by one, as in {twice[0]}.KEY=1,2.")
     return list(kept.values())
 
 
