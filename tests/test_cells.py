@@ -119,9 +119,9 @@ def test_letter_case_merges_unless_it_is_kept():
     assert found == ["Oslo"] * 4 + ["No"] * 3
     assert "oslo as Oslo" in notes
     assert read(table(cells, case="keep"))[0] == cells[:4] + ["No"] * 3
-    new = written(["OSLO", "aa"], "new.csv")
-    assert read(table(["Oslo", "AA"], test=new))[0] == ["Oslo", None]
-    assert read(table(["Oslo", "AA"], test=new, case="keep"))[0] == [None, None]
+    new = written(["OSLO", "aa", "AA"], "new.csv")
+    assert read(table(["Oslo", "AA"], test=new))[0] == ["Oslo", None, "AA"]
+    assert read(table(["Oslo", "AA"], test=new, case="keep"))[0] == [None, None, "AA"]
 
 
 def test_groups_and_successes_follow_the_same_rule(cli):

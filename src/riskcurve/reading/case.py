@@ -18,9 +18,7 @@ def one_label(spellings: Collection[str], keep_case: bool) -> bool:
     first = next(iter(spellings))
     if first.casefold() in YES + NO:
         return True
-    usual = (
-        text in (text.lower(), text.upper(), text.title(), text.capitalize(), capwords(text)) for text in spellings
-    )
+    usual = (any(text == style(text) for style in STYLES) for text in spellings)
     return not keep_case and sum(map(str.isalpha, first)) > 2 and all(usual)
 
 

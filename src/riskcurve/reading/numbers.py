@@ -52,9 +52,7 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
 def mostly_numbers(column: Column) -> bool:
     """Return whether to read a column as numbers, so that a slip among them is refused and does not make labels."""
     sample = column.sample()
-    numbers = sum(
-        1 for text in sample if any(grammar.fullmatch(_bare(text.strip("$€£"))) for grammar in GRAMMARS.values())
-    )
+    numbers = sum(1 for text in sample if _is_number(_bare(text.strip(" $€£"))))
     alike = sum(1 for text in sample if NUMBER_LIKE.fullmatch(text))
     return numbers > 0.5 * len(sample) or (numbers > 0 and alike > 0.9 * len(sample))
 

@@ -1,5 +1,6 @@
 """The columns of one file that a study uses, and which of their cells are missing."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -49,12 +50,19 @@ class Rows:
         return self.columns[name][~self.gaps[name]] if self._gaps_in([name]) else self.columns[name]
 
     def meant(self, name: str, levels: Sequence[str]) -> dict[str, str]:
-        """Return which of the `levels` of other rows each text of a column means, for those that mean one."""
-        return {
-            text: level
-            for text, level in matches(self.columns[name].texts, levels).items()
-            if text == level or text.casefold() != level.casefold() or one_label((text, level), self.keep_case)
-        }
+        """Return which of the `levels` of other rows each text of a column means, for those that mean one.
+
+        A short code in another case, A for a, means that level only where these rows do not tell the two apart.
+        """
+        texts = self.columns[name].texts
+        spellings = Counter(map(str.casefold, texts))
+
+        def means(text: str, level: str) -> bool:
+            if text == level or text.casefold() != level.casefold() or one_label((text, level), self.keep_case):
+                return True
+            return not self.keep_case and spellings[text.casefold()] == 1
+
+        return {text: level for text, level in matches(texts, levels).items() if means(text, level)}
 
     def respelled(self, name: str, levels: Sequence[str]) -> "Rows":
         """Return these rows with each text of a column spelled as the level that it means, if it means one."""
