@@ -21,11 +21,12 @@ from riskcurve.reading.numbers import Notation
 from riskcurve.reading.outcomes import Observations
 from riskcurve.reading.rows import Rows
 from riskcurve.reading.table import Layout, Sheet, read_table
+from riskcurve.reading.words import lower
 from riskcurve.sampling import observed
 from riskcurve.sampling.source import Queries, Source, sizes_up_to
 from riskcurve.types import Array
 
-TABLE_SUFFIX = re.compile(r"\.(csv|tsv|xlsx?|ods)$", re.I)
+TABLE_SUFFIX = re.compile(r"\.(csv|tsv|xlsx?|ods|parquet)(\.gz)?$", re.I)
 
 
 @dataclass(frozen=True)
@@ -50,17 +51,17 @@ class Misspellings(Dataset):
             return Corpus.read(path, "dataset.path", self.encoding)
         sheet = read_table(path, "dataset.path", ["word", "count"], Layout(encoding=self.encoding, footer=False))
         rows = _rows_with(sheet, "word")
-        words = rows.columns["word"].mapped(str.lower)
+        words = rows.columns["word"].mapped(lower)
         times = Observations([rows.columns["count"]], rows.notation).data(Outcome.COUNT, [], None)
         counts = np.bincount(words.codes, times.outcomes).astype(int).tolist()
-        return Corpus(sheet.name, Counter(dict(zip(words.texts, counts, strict=True))), sheet.digest)
+        return Corpus(sheet.name, Counter(dict(zip(words.texts, counts, strict=True))), sheet.digest, rows.notes)
 
     @cached_property
     def pairs(self) -> tuple[Column, Column, list[str], str]:
         layout = Layout(encoding=self.encoding, footer=False)
         sheet = read_table(self.places()[1], "dataset.test", ["typed", "intended"], layout)
         rows = _rows_with(sheet, "typed")
-        typed, intended = (rows.columns[name].mapped(str.lower) for name in ("typed", "intended"))
+        typed, intended = (rows.columns[name].mapped(lower) for name in ("typed", "intended"))
         return typed, intended, list(rows.notes), sheet.digest
 
     def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
@@ -92,6 +93,7 @@ class Misspellings(Dataset):
                 candidates, {"row": typed.rows.tolist(), "typed": words.tolist(), "actual": meant.tolist()}, names
             ),
             notes=[
+                *self.corpus.notes,
                 *notes,
                 f"The vocabulary has {len(labels):,} words. "
                 f"In {absent:,} of the {len(known):,} pairs it lacks the intended one.",
@@ -104,7 +106,7 @@ def _rows_with(sheet: Sheet, name: str) -> Rows:
     """Return the rows in which that column is not empty."""
     notation = Notation(likely=sheet.likely_decimal)
     gaps = {name: missing.gaps(sheet.columns[name], [], notation)}
-    return Rows(sheet.name, sheet.columns, notation, gaps).complete([name])
+    return Rows(sheet.name, sheet.columns, notation, gaps, sheet.notes).complete([name])
 
 
 class MisspellingsSample(Misspellings):

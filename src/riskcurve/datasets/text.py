@@ -1,6 +1,7 @@
 """A text, or a folder of texts, as a bag of words or of characters."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -14,7 +15,7 @@ from riskcurve.datasets.base import Dataset
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.priors.base import Prior
-from riskcurve.reading.files import File
+from riskcurve.reading.files import File, decoding_notes
 from riskcurve.reading.outcomes import UNKNOWN
 from riskcurve.reading.words import count_words
 from riskcurve.sampling import observed
@@ -22,20 +23,33 @@ from riskcurve.sampling.source import Source, sizes_up_to
 
 
 class Corpus(NamedTuple):
+    """The counts of a text's words or characters, with notes on how it was read."""
+
     name: str
     counts: Counter[str]
     digest: str
+    notes: Sequence[str] = ()
 
     @classmethod
     def read(cls, path: str, key: str, encoding: str | None, unit: str = "word") -> "Corpus":
+        """Count the units of a file, or of all the files in and below a folder."""
         place, counts, digest = Path(path).expanduser(), Counter[str](), sha256()
-        for each in _files_in(place) if place.is_dir() else [place]:
+        western, replacements = [], Counter[str]()
+        try:
+            paths = sorted(_files_in(place, set())) if place.is_dir() else [place]
+        except OSError as error:
+            raise InputError(f"{key}: cannot read {error.filename}: {error.strerror}.") from None
+        for each in paths:
             file = File.at(each, key)
-            counts.update(count_words(file.text(encoding)) if unit == "word" else file.text(encoding))
             digest.update(file.content)
+            decoded = file.unpacked().decoded(encoding)
+            counts.update(count_words(decoded.text) if unit == "word" else decoded.text)
+            replacements[file.name] += decoded.replacements
+            if decoded.assumed_western:
+                western.append(file.name)
         if not counts:
             raise InputError(f"{key}: {place} has no words.")
-        return cls(place.name, counts, digest.hexdigest())
+        return cls(place.name, counts, digest.hexdigest(), decoding_notes(western, replacements))
 
     def commonest_first(self) -> list[str]:
         return sorted(sorted(self.counts), key=self.counts.__getitem__, reverse=True)
@@ -47,13 +61,21 @@ class Corpus(NamedTuple):
         return Data(np.arange(len(labels)), None, counts)
 
 
-def _files_in(folder: Path) -> list[Path]:
-    shown = (path for path in folder.rglob("*") if not any(part[0] == "." for part in path.relative_to(folder).parts))
-    return sorted(path for path in shown if path.is_file() and path.stat().st_size)
+def _files_in(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """Yield the files that are neither hidden nor empty. Links are followed, but no folder is entered twice."""
+    seen.add(real := folder.resolve())
+    for path in sorted(folder.glob("[!.]*")):
+        if path.is_dir():
+            if path.resolve() not in seen and path.resolve() not in real.parents:
+                yield from _files_in(path, seen)
+        elif path.is_file() and path.stat().st_size:
+            yield path
 
 
 @dataclass(frozen=True)
 class Text(Dataset):
+    """A user's text, with another to test on if there is one."""
+
     path: str | None = None
     unit: Literal["word", "char"] = "word"
     test: str | None = None
@@ -72,6 +94,7 @@ class Text(Dataset):
         labels = train.commonest_first() + [UNKNOWN] * bool(test)
         data, hashes = train.data(labels), {key: corpus.digest for key, corpus in self.corpora.items()}
         notes = [f"Read {data.size:,} {self.unit}s of {len(train.counts):,} types from {train.name}."]
+        notes += [note for corpus in self.corpora.values() for note in corpus.notes]
         if test is None:
             return observed.population(likelihood, data, labels, train.name, notes=notes, hashes=hashes)
         cases = test.data(labels)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from importlib.resources import files
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -27,6 +27,14 @@ UNTAGGED = "_"
 DEFAULT_CONTEXTS = ("word", "suffix3", "shape", "previous_lower", "next_lower")
 
 
+class Bank(NamedTuple):
+    """The tokens of one file, its hash, and notes on how it was read."""
+
+    tokens: Tokens
+    digest: str = ""
+    notes: Sequence[str] = ()
+
+
 @dataclass(frozen=True)
 class Treebank(Dataset):
     """A user's CoNLL-U file."""
@@ -39,17 +47,20 @@ class Treebank(Dataset):
     outcomes, has_inputs, default_likelihood, observed = (Outcome.LABEL,), (True,), "backoff_tagger", True
 
     @cached_property
-    def banks(self) -> dict[str, tuple[Tokens, str]]:
-        """The tokens of each file, and its hash."""
+    def banks(self) -> dict[str, Bank]:
+        """Each file, by the key that names it."""
         if self.path is None:
             raise InputError("dataset=treebank needs a CoNLL-U file: add dataset.path=FILE.")
         paths = {"dataset.path": self.path, "dataset.test": self.test}
-        found = {key: File.at(path, key) for key, path in paths.items() if path}
-        return {key: (read_conllu(f.name, f.text(self.encoding), self.tag), f.digest) for key, f in found.items()}
+        return {key: self._read(File.at(path, key).unpacked()) for key, path in paths.items() if path}
+
+    def _read(self, file: File) -> Bank:
+        decoded = file.decoded(self.encoding)
+        return Bank(read_conllu(file.name, decoded.text, self.tag), file.digest, decoded.notes(file.name))
 
     def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
         """Return the sentences as a pool. Without a tagged test file, it is cross-validated."""
-        train, asked = self.banks["dataset.path"][0], self.banks["dataset.test"][0] if self.test else None
+        train, asked = self.banks["dataset.path"].tokens, self.banks["dataset.test"].tokens if self.test else None
         test = asked if asked and set(asked.tags.texts) != {UNTAGGED} else None
         tags = [tokens.tags for tokens in (train, test) if tokens]
         for column in tags:
@@ -62,8 +73,9 @@ class Treebank(Dataset):
             f"The pool has {len(train.tags):,} words in {bank.sentence_count:,} sentences, "
             f"with {len(bank.labels)} tags. n counts sentences."
         )
-        hashes = {key: digest for key, (_, digest) in self.banks.items() if digest}
-        return replace(source, notes=[note, *source.notes], hashes=hashes)
+        hashes = {key: each.digest for key, each in self.banks.items() if each.digest}
+        read = [line for each in self.banks.values() for line in each.notes]
+        return replace(source, notes=[note, *read, *source.notes], hashes=hashes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,14 +157,11 @@ class TaggedSample(Treebank):
     """A few sentences written for this package, and model-labelled."""
 
     @cached_property
-    def banks(self) -> dict[str, tuple[Tokens, str]]:
+    def banks(self) -> dict[str, Bank]:
+        """The sample, in the place of a training file."""
         lines = files("riskcurve").joinpath("samples/tagged.txt").read_text("utf-8").splitlines()
         tokens = [(*token.rsplit("/", 1), i) for i, line in enumerate(lines) for token in line.split()]
         words, tags, sentences = zip(*tokens, strict=True)
         name = "the built-in sample (model-labelled)"
-        return {
-            "dataset.path": (
-                Tokens(Column.of("form", name, words), Column.of("upos", name, tags), np.array(sentences)),
-                "",
-            )
-        }
+        sample = Tokens(Column.of("form", name, words), Column.of("upos", name, tags), np.array(sentences))
+        return {"dataset.path": Bank(sample)}

@@ -10,7 +10,8 @@ from riskcurve.reading.column import Column
 from riskcurve.reading.header import tidy
 from riskcurve.types import Array
 
-TAG_FIELDS = {"upos": 3, "xpos": 4}
+FIELDS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
+DECLARED_FIELDS = re.compile(r"\s*#\s*global\.columns\s*=(.*)")  # the first line of CoNLL-U Plus
 
 
 class Tokens(NamedTuple):
@@ -26,21 +27,27 @@ class Tokens(NamedTuple):
 
 
 def read_conllu(name: str, text: str, tag: str) -> Tokens:
-    """Comments, multiword ranges (3-4) and empty nodes (3.1) are not words."""
+    """Read CoNLL-U or CoNLL-U Plus. Comments, multiword ranges (3-4) and empty nodes (3.1) are not words."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    names = (declared[1] if (declared := DECLARED_FIELDS.match(text)) else FIELDS).upper().split()
+    if lacking := [field for field in ("ID", "FORM", tag.upper()) if field not in names]:
+        raise InputError(f"{name} has no {lacking[0]} among its global.columns. Add it, or try another dataset.tag.")
+    at_id, at_form, at_tag = map(names.index, ("ID", "FORM", tag.upper()))
+    needed = len(names) if declared else 6  # no field past XPOS is used
     words, tags, lines, starts, fresh = [], [], [], [], True
-    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
-        fields = line.split("\t", 5)
-        if fields[0].strip().isdigit() and len(fields) == 6:
-            words.append(fields[1])
-            tags.append(fields[TAG_FIELDS[tag]])
+    for number, line in enumerate(text.split("\n"), 1):
+        fields = line.split("\t", needed - 1)
+        if len(fields) == needed and fields[at_id].strip().isdigit():
+            words.append(fields[at_form])
+            tags.append(fields[at_tag])
             lines.append(number)
-            starts.append(fresh or fields[0] == "1")
+            starts.append(fresh or fields[at_id] == "1")
             fresh = False
         elif not line.strip():
             fresh = True
-        elif not re.match(r"\s*(#|\d+[-.]\d+\t)", line):
+        elif not line.lstrip().startswith("#") and not re.match(rf"([^\t]*\t){{{at_id}}}\s*\d+[-.]\d+(\t|$)", line):
             raise InputError(
-                f"{name}, line {number}, is not CoNLL-U: a word needs its number and ten fields, with tabs."
+                f"{name}, line {number}, is not CoNLL-U: a word needs its number and {len(names)} fields, with tabs."
             )
     if not words:
         raise InputError(f"{name} has no words.")

@@ -1,4 +1,4 @@
-"""Rows of text with commas, semicolons or tabs between the cells."""
+"""Rows of text with a comma, a tab or another delimiter between the cells."""
 
 import csv
 import io
@@ -12,12 +12,14 @@ from riskcurve.reading.header import HEAD_ROWS, Header, Row, filled
 
 DELIMITERS = ("\t", ";", ",", "|")
 HEAD_CHARACTERS = 1_000_000
+# A line of quoted names, and then a quoted cell: how R's write.table starts.
+QUOTED_START = re.compile(r'"[^"\n]*"(?:([ \t;,])"[^"\n]*")*\r?\n"[^"\n]*"([ \t;,])\S')
 
 csv.field_size_limit(2**31 - 1)
 
 
 def choose_delimiter(name: str, text: str, wanted: Sequence[str], has_header: bool) -> str:
-    """The one under which the wanted columns are there and the rows fit the header."""
+    """Return the one under which the wanted columns are there and the rows fit the header."""
 
     def merit(delimiter: str) -> tuple[bool, bool, bool]:
         quoting = csv.QUOTE_NONE if delimiter == "\t" and not has_header else csv.QUOTE_MINIMAL
@@ -28,7 +30,13 @@ def choose_delimiter(name: str, text: str, wanted: Sequence[str], has_header: bo
         fitting = [width == len(header.names) or (split and has_header and width > 1) for width in widths]
         return header.complete, sum(fitting) >= (0.5 if has_header else 0.98) * len(widths), split
 
-    best = max(DELIMITERS, key=merit)
+    if has_header and (quoted := QUOTED_START.match(text)) and quoted[1] in (None, quoted[2]):
+        return quoted[2]
+    merits = {delimiter: merit(delimiter) for delimiter in DELIMITERS}
+    best = max(merits, key=merits.__getitem__)
+    complete, _, split = merits[best]
+    if has_header and not complete and not split and all(merit(" ")):  # last, since names and labels hold spaces too
+        return " "
     if (
         best == ","
         and not has_header
@@ -42,7 +50,13 @@ def choose_delimiter(name: str, text: str, wanted: Sequence[str], has_header: bo
     return best
 
 
+def may_have_row_names(text: str, delimiter: str) -> bool:
+    """Return whether a cell too many in each row can be a row's name. After a bare comma it may be the decimals."""
+    return delimiter != "," or bool(QUOTED_START.match(text))
+
+
 def rows(name: str, text: str, delimiter: str) -> Iterator[Row]:
+    """Return the rows. Quotation marks that would swallow rows are refused, or with tabs are taken as text."""
     line = _bad_quote(text, delimiter) if '"' in text else None
     if line is None:
         return _reader(text, delimiter)
@@ -50,25 +64,43 @@ def rows(name: str, text: str, delimiter: str) -> Iterator[Row]:
         return _reader(text, delimiter, quoting=csv.QUOTE_NONE)
     lenient = _reader(text, delimiter)
     if sum(1 for _ in lenient) < lenient.line_num:
-        raise InputError(f'{name}, line {line}: a quotation mark is not closed. Close it, or write it twice ("").')
+        raise InputError(
+            f"{name}, line {line}: a quotation mark is not closed, and would swallow the rows below. Close it, or "
+            'write it twice inside quotes ("5"" nail"). If the cell does hold those lines, save the table as XLSX.'
+        )
     return _reader(text, delimiter)
 
 
 def _bad_quote(text: str, delimiter: str) -> int | None:
-    """The first line of the first row whose quotes are unbalanced, or swallow other rows."""
-    reader, line = _reader(text, delimiter, strict=True), 0
+    """Return the first line of the first row whose quotes are unbalanced, or swallow other rows."""
+    reader, line, width = _reader(text, delimiter, strict=True), 0, 0
+    spaced = f"{delimiter} " in text[:HEAD_CHARACTERS].partition("\n")[0]
+    suspects, paragraphs = [], 0
     try:
         for row in reader:
-            if delimiter == "\t" and reader.line_num > line + 1 and _swallows(row):
+            if reader.line_num == line + 1:
+                width = len(row) or width
+            elif delimiter == "\t" and (len(row) == 1 or any("\t" in cell for cell in row)):
                 return line + 1
+            elif _is_several_rows(row, delimiter, width, spaced):
+                suspects.append(line + 1)
+            else:
+                paragraphs += 1
             line = reader.line_num
     except csv.Error:
         return line + 1
-    return None
+    # Where many cells hold paragraphs, a few of those look like rows by chance.
+    return suspects[0] if len(suspects) > paragraphs / 10 else None
 
 
-def _swallows(row: Row) -> bool:
-    return len(row) == 1 or any("\t" in cell for cell in row)
+def _is_several_rows(row: Row, delimiter: str, width: int, spaced: bool) -> bool:
+    """Return whether each line of the row has `width` cells. Spaces after commas mark prose, unless `spaced`."""
+    inside = "".join(cell for cell in row if "\n" in cell or "\r" in cell)
+    if not spaced and inside.count(delimiter) == inside.count(f"{delimiter} "):
+        return False
+    cells = (cell if "\n" in cell or "\r" in cell else "" for cell in row)
+    lines = filter(None, delimiter.join(cells).splitlines())
+    return width > 1 and all(line.count(delimiter) == width - 1 for line in lines)
 
 
 def _reader(text: str, delimiter: str, **dialect: Any) -> Any:

@@ -1,47 +1,129 @@
 """Files as bytes and as text."""
 
+import codecs
+import gzip
+import io
+import zlib
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from riskcurve.errors import InputError
+from riskcurve.errors import InputError, listed
+from riskcurve.reading.formats import refuse_unless_text
 
 LARGEST_FILE = 2 * 10**9
+GZIP = b"\x1f\x8b"
+BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "UTF-8",
+    codecs.BOM_UTF32_LE: "UTF-32",  # before UTF-16, whose mark it starts with
+    codecs.BOM_UTF32_BE: "UTF-32",
+    codecs.BOM_UTF16_LE: "UTF-16",
+    codecs.BOM_UTF16_BE: "UTF-16",
+}
+WESTERN = "Windows-1252"
+REPLACEMENT = "\ufffd"
+
+
+class Decoded(NamedTuple):
+    """The text of a file, and what its reader should be told about it."""
+
+    text: str
+    assumed_western: bool
+    replacements: int
+
+    def notes(self, name: str) -> list[str]:
+        """Return the sentences for the report."""
+        return decoding_notes([name] if self.assumed_western else [], {name: self.replacements})
+
+
+def decoding_notes(western: list[str], replacements: dict[str, int]) -> list[str]:
+    """Say which files were taken for Windows-1252, and which hold characters that an earlier program lost."""
+    notes = []
+    if western:
+        notes.append(
+            f"Read {listed(western)} as {WESTERN}, since it is not UTF-8. If letters look wrong, set dataset.encoding."
+        )
+    if damaged := [name for name, count in replacements.items() if count]:
+        notes.append(
+            f"Letters were lost when {listed(damaged)} was saved: {REPLACEMENT} stands for "
+            f"{sum(replacements.values()):,} of them. Export it again as UTF-8 if they matter."
+        )
+    return notes
 
 
 class File(NamedTuple):
+    """A file's name and bytes, and the hash of those bytes as they are stored."""
+
     name: str
     content: bytes
+    digest: str
 
     @classmethod
     def at(cls, path: str | Path, key: str) -> "File":
+        """Read the file that the config's `key` names."""
         place = Path(path).expanduser()
         try:
             if not place.is_file():
                 raise InputError(f"{key}: there is no file {place}.")
             if (size := place.stat().st_size) > LARGEST_FILE:
                 raise InputError(f"{place.name} has {size / 1e9:.1f} GB, and the limit is {LARGEST_FILE / 1e9:g} GB.")
-            return cls(place.name, place.read_bytes())
+            content = place.read_bytes()
         except OSError as error:
             raise InputError(f"{key}: cannot read {place}: {error.strerror}.") from None
+        return cls(place.name, content, sha256(content).hexdigest())
 
-    @property
-    def digest(self) -> str:
-        return sha256(self.content).hexdigest()
-
-    def text(self, encoding: str | None = None) -> str:
-        """By its byte order mark, as UTF-8 or as Windows-1252, unless `encoding` says otherwise."""
-        from bs4.dammit import UnicodeDammit  # kept off the start-up path
-
+    def unpacked(self) -> "File":
+        """Return the file without its gzip compression, if it has any."""
+        if not self.content.startswith(GZIP):
+            return self
+        packed, plain = gzip.GzipFile(fileobj=io.BytesIO(self.content)), io.BytesIO()
         try:
-            if encoding:
-                text = self.content.decode(encoding).removeprefix("\ufeff")
-            else:
-                text = UnicodeDammit(self.content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+            while piece := packed.read(2**22):
+                plain.write(piece)
+                self.check_unpacked_size(plain.tell())
+        except (OSError, EOFError, zlib.error) as error:
+            raise InputError(f"{self.name} is a damaged gzip file: {error}. Fetch or pack it again.") from None
+        return self._replace(content=plain.getvalue())
+
+    def check_unpacked_size(self, size: int) -> None:
+        """Refuse a compressed file that would pass the limit on a file's size."""
+        if size > LARGEST_FILE:
+            raise InputError(f"{self.name} unpacks to more than the limit of {LARGEST_FILE / 1e9:g} GB. Use a part.")
+
+    def text(self) -> str:
+        """Return the text alone, for a file that has no `encoding` key and no place in the report."""
+        return self.decoded(None).text
+
+    def decoded(self, encoding: str | None) -> Decoded:
+        """Decode by `encoding`, by the byte order mark, as UTF-8, or else as Windows-1252. No byte is replaced."""
+        refuse_unless_text(self.name, self.content)
+        marked = next((name for mark, name in BYTE_ORDER_MARKS.items() if self.content.startswith(mark)), None)
+        stated, western = encoding or marked, False
+        try:
+            text = self.content.decode(stated or "UTF-8")
+        except UnicodeDecodeError as error:
+            if stated or self._is_mostly_utf8():
+                line = self.content.count(b"\n", 0, error.start) + 1
+                raise InputError(
+                    f"{self.name}, line {line}, has a byte that is not {stated or 'UTF-8'}. "
+                    "Correct that line, or set dataset.encoding to the file's own encoding."
+                ) from None
+            text, western = self.content.decode(WESTERN, "replace"), True
         except (LookupError, UnicodeError) as error:
             raise InputError(f"{self.name} cannot be read with dataset.encoding={encoding}: {error}.") from None
+        text = text.removeprefix("\ufeff")
         if "\0" in text:
-            raise InputError(f"{self.name} is not plain text. If it is UTF-16, set dataset.encoding=utf-16-le.")
+            half_empty = text.count("\0", 0, 1000) > len(text[:1000]) / 4
+            advice = "If it is UTF-16, set dataset.encoding=utf-16-le" if half_empty else "Save it as CSV or as text"
+            raise InputError(f"{self.name} is not plain text. {advice}.")
+        if western and REPLACEMENT in text:
+            raise InputError(f"{self.name} is neither UTF-8 nor {WESTERN}. Set dataset.encoding, such as cp1251.")
         if not text or text.isspace():
             raise InputError(f"{self.name} is empty.")
-        return text
+        return Decoded(text, western, text.count(REPLACEMENT))
+
+    def _is_mostly_utf8(self) -> bool:
+        """Other encodings seldom form a character of UTF-8 by chance."""
+        valid = self.content.decode("utf-8", "ignore")
+        beyond_ascii = len(valid) - len(valid.encode("ascii", "ignore"))
+        return beyond_ascii >= len(self.content) - len(valid.encode())

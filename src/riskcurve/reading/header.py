@@ -1,5 +1,6 @@
 """Finding the header among the first rows of a table, and the wanted columns in it."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -9,6 +10,7 @@ from riskcurve.errors import InputError, suggestion
 
 Row = list[str]
 HEAD_ROWS = 200
+SURVEY_FIELDS = {"responseid", "startdate", "enddate", "recordeddate"}
 
 
 def tidy(cell: str) -> str:
@@ -19,21 +21,34 @@ def filled(row: Row) -> int:
     return sum(1 for cell in row if cell.strip())
 
 
+def margin(rows: Sequence[Row]) -> int:
+    """Return how many columns at the left are empty in all these rows."""
+    return min((next(i for i, cell in enumerate(row) if cell.strip()) for row in rows if filled(row)), default=0)
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\s_]", "", name).casefold()
+
+
 def _plain(name: str) -> str:
     return " ".join(tidy(name).casefold().split())
 
 
 class Header(NamedTuple):
+    """The names of a table's columns, and where its data start."""
+
     skipped: int  # rows down to the header, itself included
     names: Row
     complete: bool  # it has every wanted column
 
     @classmethod
     def find(cls, head: Sequence[Row], wanted: Sequence[str], present: bool) -> "Header":
+        """Find the row that names the wanted columns. If none is `present`, the columns are numbered from 1."""
         widths = Counter(len(row) for row in head if filled(row))
         width = max(widths, key=lambda size: (widths[size], size), default=0)
         if not present:
-            names = [str(place + 1) for place in range(width)]
+            numbers, empty = [str(place + 1) for place in range(width)], margin(head)
+            names = [name if place >= empty or name in wanted else "" for place, name in enumerate(numbers)]
             return cls(0, names, set(wanted) <= set(names))
         keys = set(map(_plain, wanted))
         found = [i for i, row in enumerate(head) if keys and keys <= set(map(_plain, row))]
@@ -43,7 +58,26 @@ class Header(NamedTuple):
         place = next((i for i in likely if filled(head[i]) > (1 if found else most // 2)), likely[0] if likely else -1)
         return cls(place + 1, [tidy(cell) for cell in head[place]] if likely else [], bool(found) or not keys)
 
+    def survey_rows(self, below: Sequence[Row]) -> int:
+        """Return how many of the rows below are the further header rows of a Qualtrics or SurveyMonkey export."""
+        for count, row in enumerate(below[:2], 1):
+            if any(cell.startswith(('{"ImportId"', "{'ImportId'")) for cell in row):
+                return count
+        if not below or not filled(below[0]):
+            return 0
+        pairs = [(_letters(name), _letters(cell)) for name, cell in zip(self.names, below[0], strict=False)]
+        restated = any(cell in SURVEY_FIELDS and name in (cell, "v1") for name, cell in pairs)
+        choices = pairs[:1] == [("respondentid", "")] and "collectorid" in map(_letters, self.names)
+        return int(restated or choices)
+
+    def lacks_row_names(self, below: Sequence[Row]) -> bool:
+        """Return whether each row starts with a name of its own that has no header, as R's write.table has it."""
+        rows = [row for row in below if filled(row)]
+        longer = {len(row) for row in rows} == {len(self.names) + 1} and any(row[-1].strip() for row in rows)
+        return longer and len({row[0] for row in rows}) == len(rows)
+
     def place(self, name: str, source: str) -> int:
+        """Return the index of the one column of that name, in another case or spacing if need be."""
         for match in (tidy, _plain):
             places = [i for i, cell in enumerate(self.names) if match(cell) == match(name)]
             if len(places) > 1:

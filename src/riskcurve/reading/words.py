@@ -1,9 +1,10 @@
-"""Words, which are the lower-cased runs of letters and digits; and characters."""
+"""Words, which are the lower-cased runs of letters and digits, or single characters in scripts without spaces."""
 
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import chain
 from typing import Any
 
@@ -12,18 +13,40 @@ import numpy as np
 from riskcurve.reading.column import Interner
 from riskcurve.types import Array
 
-WORD = re.compile(r"\w+")
+ASCII_WORD = re.compile(r"\w+")
+# Chinese, hiragana, and Thai, Lao, Khmer and Burmese, where only a dictionary could tell the ends of words.
+UNSPACED = r"[[\p{Han}\p{Hiragana}\p{Line_Break=Complex_Context}]--\p{M}]"
+KATAKANA = r"[\p{Word_Break=Katakana}&&\p{L}]"
+LETTER = rf"[[\p{{L}}\p{{N}}_]--{UNSPACED}--{KATAKANA}]"
+WORD = (
+    rf"{LETTER}(?:\p{{Join_Control}}*[{LETTER}\p{{M}}]+)*"
+    rf"|[{UNSPACED}&&\w]\p{{M}}*"
+    rf"|{KATAKANA}[{KATAKANA}\p{{M}}]*"
+)
 SPACE = re.compile(r"\s|\Z")
 PIECE = 1_000_000  # characters split at once
 DOCUMENTS_AT_ONCE = 100
 
 
+def lower(text: str) -> str:
+    """Return the text in lower case, with accents composed. İ becomes a plain i, as in Turkish."""
+    return unicodedata.normalize("NFC", text).replace("İ", "i").lower()
+
+
+@cache
+def _word_finder() -> Callable[[str], list[str]]:
+    import regex  # kept off the start-up path; Python's own patterns know neither marks nor scripts
+
+    return regex.compile(WORD, regex.VERSION1).findall
+
+
 def _words(token: str) -> list[str]:
     """Splitting on spaces is several times faster than the pattern, which so sees each distinct token once."""
-    return WORD.findall((token if token.isascii() else unicodedata.normalize("NFC", token)).lower())
+    return ASCII_WORD.findall(token.lower()) if token.isascii() else _word_finder()(lower(token))
 
 
 def count_words(text: str) -> Counter[str]:
+    """Return how often each word occurs."""
     tokens: Counter[str] = Counter()
     for piece in _pieces(text):
         tokens.update(piece.split())
