@@ -10,7 +10,7 @@ from riskcurve.distributions import Categorical, Dirichlet, Distribution
 from riskcurve.distributions.compositions import composition_count, compositions
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.family import Family
-from riskcurve.likelihoods.parametric import FamilyPosterior
+from riskcurve.likelihoods.parametric_beliefs import FamilyPosterior
 from riskcurve.numerics.special import log_sum_exp, stacked
 from riskcurve.priors.base import Law, Prior
 from riskcurve.priors.dirichlet import DirichletPrior

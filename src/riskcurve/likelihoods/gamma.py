@@ -11,7 +11,7 @@ from riskcurve.distributions import Distribution, Gamma
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.family import Family
 from riskcurve.likelihoods.gaussian import centred
-from riskcurve.likelihoods.parametric import FamilyPosterior
+from riskcurve.likelihoods.parametric_beliefs import FamilyPosterior
 from riskcurve.numerics.special import log_minus_digamma, stacked, trigamma
 from riskcurve.priors.gamma_shape_rate import GammaShapeRatePrior
 from riskcurve.statistics import Means

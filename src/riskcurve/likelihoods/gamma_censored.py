@@ -7,7 +7,8 @@ import numpy as np
 from riskcurve.distributions import Distribution, Gamma
 from riskcurve.distributions.censored import log_survival
 from riskcurve.likelihoods.gamma import CONFIDENCE_PRIOR, GammaLikelihood
-from riskcurve.likelihoods.parametric import FamilyPosterior, Parametric
+from riskcurve.likelihoods.parametric import Parametric
+from riskcurve.likelihoods.parametric_beliefs import FamilyPosterior
 from riskcurve.likelihoods.solvers.samples import Sample
 from riskcurve.priors.base import Prior
 from riskcurve.priors.gamma_numeric import NumericShapeRatePrior

@@ -20,7 +20,7 @@ from riskcurve.likelihoods.design import MOST_LISTED_WEIGHTS
 from riskcurve.likelihoods.family import Family
 from riskcurve.likelihoods.gaussian import GaussianLikelihood
 from riskcurve.likelihoods.input_blocks import Block
-from riskcurve.likelihoods.parametric import FamilyBelief, FamilyPosterior
+from riskcurve.likelihoods.parametric_beliefs import FamilyBelief, FamilyPosterior
 from riskcurve.priors.dirichlet import DirichletPrior
 from riskcurve.statistics import Statistics, Tallies
 from riskcurve.types import Array, Name

@@ -11,7 +11,8 @@ from riskcurve.caching import cached_property
 from riskcurve.distributions import Distribution
 from riskcurve.distributions.mixture import GridMixture
 from riskcurve.likelihoods.family import Family
-from riskcurve.likelihoods.parametric import FamilyBelief, FamilyPosterior, Parametric, PointBelief
+from riskcurve.likelihoods.parametric import Parametric
+from riskcurve.likelihoods.parametric_beliefs import FamilyBelief, FamilyPosterior, PointBelief
 from riskcurve.likelihoods.scalar import ScalarFamily
 from riskcurve.priors.base import Law
 from riskcurve.statistics import Statistics, taken

@@ -15,7 +15,7 @@ from riskcurve.likelihoods.family import Family
 from riskcurve.likelihoods.gaussian import GaussianLikelihood
 from riskcurve.likelihoods.gaussian_mean import GaussianMeanLikelihood
 from riskcurve.likelihoods.group_beliefs import GroupCases, GroupPoints, GroupPosterior, LearntPosterior
-from riskcurve.likelihoods.parametric import FamilyPosterior, PointBelief
+from riskcurve.likelihoods.parametric_beliefs import FamilyPosterior, PointBelief
 from riskcurve.likelihoods.poisson import PoissonLikelihood
 from riskcurve.priors.base import Law, Prior
 from riskcurve.priors.groups.prior import GroupPrior

@@ -1,22 +1,20 @@
-"""Likelihoods of data without inputs, and what estimators believe of their parameters."""
+"""Likelihoods of data without inputs."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial, reduce
+from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.random import Generator
 
-from riskcurve.beliefs import Belief, Estimate, Marginals, Posterior
-from riskcurve.caching import cached_property
+from riskcurve.beliefs import Posterior
 from riskcurve.data import Data
-from riskcurve.distributions import Distribution, Mixture, Normal, Point
-from riskcurve.distributions.normal import Symmetric
+from riskcurve.distributions import Distribution, Mixture, Point
 from riskcurve.distributions.tabulated import Stretch
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood
+from riskcurve.likelihoods.parametric_beliefs import FamilyBelief, FamilyPosterior, PointBelief
 from riskcurve.likelihoods.solvers.samples import GAUSS_POINTS, Sample, Weighted, distinct_rows, gauss_rows
 from riskcurve.numerics.climbing import Height, climb, curvature_covariance
 from riskcurve.priors.base import Law, Prior
@@ -222,103 +220,3 @@ class Parametric(Likelihood):
     def row_distribution(self, parameters: Parameters) -> Distribution:
         """A whole row, where that is more than one outcome."""
         return self.distribution(parameters)
-
-
-@dataclass(frozen=True, eq=False)
-class FamilyBelief(Belief):
-    """A belief about the parameters of a family."""
-
-    family: Parametric
-
-    @property
-    def complete(self) -> Array:
-        """Whether every parameter exists, for each training set."""
-        return self.defined
-
-    def estimate(self, index: int) -> Estimate:
-        """Return one parameter as the table of estimates lists it."""
-        return self.parameter(self.family.parameters[index])
-
-    def marginals(self) -> Marginals:
-        for index in range(len(self.family.parameters)):
-            yield self.family.components(index), self.estimate(index)
-
-
-@dataclass(frozen=True, eq=False)
-class PointEstimate:
-    """A point whose interval comes from `limit`, widened to hold the point, which may lie on a boundary."""
-
-    mean: Array
-    limit: Callable[[float], Array]
-
-    def quantile(self, u: float) -> Array:
-        return np.minimum(self.limit(u), self.mean) if u < 0.5 else np.maximum(self.limit(u), self.mean)
-
-
-@dataclass(frozen=True, eq=False)
-class PointBelief(FamilyBelief):
-    """One value of each parameter. `parameter` has Wald's interval, and `estimate` the one that `limit` gives."""
-
-    values: Parameters
-    statistics: Statistics
-    exists: Array | None = None  # by default, where any parameter is finite
-    limit: Callable[[int, float], Array] = field(kw_only=True)
-
-    @cached_property
-    def defined(self) -> Array:
-        return reduce(np.logical_or, self._finite) if self.exists is None else self.exists
-
-    @property
-    def complete(self) -> Array:
-        return reduce(np.logical_and, self._finite, self.defined)
-
-    @property
-    def _finite(self) -> list[Array]:
-        """For each parameter. One that does not exist is NaN throughout, so its first component tells."""
-        parts = zip(self.values, self.family.ranks, strict=False)
-        return [np.isfinite(np.asarray(value)[np.s_[...,] + (0,) * rank]) for value, rank in parts]
-
-    def estimate(self, index: int) -> Estimate:
-        value = self.values[index]
-        exists = np.isfinite(value) | (self.family.parameters[index] in self.family.may_be_infinite)
-        return PointEstimate(np.where(exists, value, np.nan), partial(self.limit, index))
-
-    def predict(self, inputs: Any = None) -> Distribution:
-        return self.family.distribution(self.values, inputs)
-
-    def parameter(self, name: str, inputs: Any = None) -> Distribution:
-        index = self.family.parameters.index(name)
-        value = self.values[index]
-        return Symmetric(value, lambda: Normal(value, self.family.standard_error(index, self.values, self.statistics)))
-
-
-@dataclass(frozen=True, eq=False)
-class FamilyPosterior(FamilyBelief, Posterior):
-    """The prior updated by each training set. Nothing exists where it is improper."""
-
-    prior: Law
-    statistics: Statistics
-
-    @cached_property
-    def law(self) -> Law:
-        return self.prior.update(self.family, self.statistics)
-
-    @property
-    def defined(self) -> Array:
-        return self.law.proper
-
-    def mode(self) -> PointBelief:
-        limit = partial(self.family.mode_limit, self)
-        point = PointBelief(self.family, self.law.mode(), self.statistics, limit=limit)
-        return replace(point, exists=self.defined & point.complete)
-
-    def credible_limit(self, index: int, u: float) -> Array:
-        """Return the quantile `u` of one parameter, or NaN where the posterior is improper."""
-        proper = np.reshape(self.defined, np.shape(self.defined) + (1,) * self.family.ranks[index])
-        return np.where(proper, self.law.marginal(index).quantile(u), np.nan)
-
-    def predict(self, inputs: Any = None) -> Distribution:
-        return self.family.predictive(self.law, inputs)
-
-    def parameter(self, name: str, inputs: Any = None) -> Distribution:
-        return self.law.marginal(self.family.parameters.index(name))

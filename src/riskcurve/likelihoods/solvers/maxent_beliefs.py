@@ -12,7 +12,7 @@ from riskcurve.beliefs import Belief, Estimate, Marginals, Posterior
 from riskcurve.caching import cached_property
 from riskcurve.distributions import Categorical, Distribution, Normal
 from riskcurve.distributions.normal import Symmetric
-from riskcurve.likelihoods.parametric import FamilyBelief, PointEstimate
+from riskcurve.likelihoods.parametric_beliefs import FamilyBelief, PointEstimate
 from riskcurve.likelihoods.solvers.maxent import Fit
 from riskcurve.likelihoods.solvers.maxent_integral import SIZES, Integral, Nodes
 from riskcurve.numerics import matrices
