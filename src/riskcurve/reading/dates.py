@@ -13,7 +13,7 @@ DateOrder = Literal["day_first", "month_first"]
 
 UNIT = "days since 1970-01-01"
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-NAME = rf"(?P<month>{'|'.join(MONTHS)})[a-z]{{0,6}}\.?"
+NAME = rf"(?P<month>{'|'.join(MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
 DAY, YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?", r"(?P<year>\d{4}|\d\d)"
 WEEKDAY, TIME = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?", r"(?:(?:T|,? +)(?P<time>\d\d?:\d\d.*))?"
 EITHER_ORDER = re.compile(rf"(?!\d\.\d\d?\.\d\d$)(?P<day>\d\d?)([-/.])(?P<month>\d\d?)\2{YEAR}{TIME}")  # not 1.2.10
