@@ -1,4 +1,4 @@
-# Your CSV, TSV or XLSX file.
+# Your CSV, TSV, Parquet or XLSX file.
 _target_: riskcurve.datasets.table.TableDataset
 path: null  # the file
 column: null  # the outcome; a list for a vector
@@ -19,7 +19,7 @@ reference: null  # the group, or the level of an input, that the others are comp
 complete: null  # columns in which a row needs a value, so that the cells of a sweep use the same rows
 test: null  # a file to score on; with inputs, its rows need no outcome to get a prediction
 test_share: 0.25  # with inputs and no labelled test file, the share that each fold holds out; 0 scores on the training rows
-sheet: null  # a workbook's sheet, by name or number
+sheet: null  # a workbook's sheet, by name, or by its number among the visible ones
 header: true  # false names the columns 1, 2, ...
 encoding: null  # null reads UTF-8, UTF-16 with a BOM, or Windows-1252
 delimiter: null  # comma, semicolon, tab or pipe; null finds it

@@ -25,7 +25,7 @@ from riskcurve.sampling.source import Source
 
 @dataclass(frozen=True)
 class TableDataset(TableKeys, Dataset):
-    """A CSV, TSV or XLSX file, or a DataFrame. It is read once, for all the cells that share it."""
+    """A CSV, TSV, Parquet or XLSX file, or a DataFrame. It is read once, for all the cells that share it."""
 
     outcomes = tuple(kind for kind in Outcome if kind is not Outcome.WORD)
     has_inputs, default_likelihood, observed = (False, True), "categorical", True
