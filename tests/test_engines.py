@@ -1,9 +1,12 @@
 """Where a study runs never changes a byte of it."""
 
+import logging
 import os
 import random
 import subprocess
 import sys
+import warnings
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +15,15 @@ from helpers import PROGRAM, contents, rows, run, write
 
 import riskcurve
 from riskcurve.config import plugins
-from riskcurve.study import processes
+from riskcurve.ranking.stored import Stored
+from riskcurve.report.blocks import Line, LineChart
+from riskcurve.report.document import compose
+from riskcurve.report.formats import markup
+from riskcurve.report.privacy import without_folders
+from riskcurve.store.csv_files import to_csv
+from riskcurve.study import processes, shipping
+from riskcurve.study.forecast import Forecast
+from riskcurve.study.request import Request, parse_flags
 
 SWEEP = [
     "-m",
@@ -23,6 +34,12 @@ SWEEP = [
     "sample_sizes=[5,50]",
     "report=false",
 ]
+LOOPBACK = {
+    "host": "127.0.0.1",
+    "protocol": "tcp",
+    "dashboard_address": "127.0.0.1:0",
+    "worker_dashboard_address": "127.0.0.1:0",
+}
 DIES_ONCE = """
 import os, threading
 def mean(x):
@@ -51,7 +68,8 @@ def program(*words):
 )
 def test_other_engines_give_the_same_bytes(cli, module, word):
     pytest.importorskip(module)
-    program(*SWEEP, word, "workers=2", "out=there")
+    write("unguarded.py", "import sys, riskcurve\nriskcurve.run(*sys.argv[1:])")
+    subprocess.run([sys.executable, "unguarded.py", *SWEEP, word, "workers=2", "out=there"], check=True, timeout=120)
     cli(*SWEEP, "out=here")
     assert contents("there") == contents("here")
 
@@ -62,14 +80,8 @@ def test_a_cluster_survives_the_loss_of_a_worker():
     write("home/fragile.py", DIES_ONCE.format(marker=str(marker)))  # where the workers cannot import it
     words = ["-m", "--config-dir", "home", "seed=range(8)", "estimator=custom", "estimator.function=fragile.mean"]
     words += ["sample_sizes=[5,9]", "replications=2000", "report=false"]
-    loopback = {
-        "host": "127.0.0.1",
-        "protocol": "tcp",
-        "dashboard_address": "127.0.0.1:0",
-        "worker_dashboard_address": "127.0.0.1:0",
-    }
     with distributed.LocalCluster(
-        n_workers=2, threads_per_worker=1, scheduler_kwargs={"dashboard": False}, **loopback
+        n_workers=2, threads_per_worker=1, scheduler_kwargs={"dashboard": False}, **LOOPBACK
     ) as cluster:
         program(*words, "engine=dask", f"engine.address={cluster.scheduler_address}", "out=there")
     program(*words, "out=here")
@@ -143,3 +155,97 @@ def test_code_that_ends_its_worker_fails_only_its_cell(cli):
 @pytest.mark.parametrize(("group", "key"), [("estimator", "function"), ("estimator", "model"), ("dataset", "function")])
 def test_verify_needs_trust_for_every_kind_of_foreign_code(group, key):
     assert plugins.named_in([{group: {key: ["a.f", "b.g"]}}, {group: {key: "c.h"}}]) == ["a.f", "b.g", "c.h"]
+
+
+def write_with_helpers(value):
+    """An estimator that reaches its value through a helper, a package, and an import inside a function."""
+    write("home/outer.py", "from middle import value\ndef f(x): return value()")
+    write("home/middle.py", "def value():\n    from kit import inner\n    return inner.VALUE")
+    write("home/kit/inner.py", "from .deep import VALUE")
+    write("home/kit/deep.py", f"VALUE = {value}")
+
+
+def test_an_edited_helper_is_another_study_and_is_sent_to_workers():
+    words = f"--config-dir home {OWN} estimator.function=outer.f report=false"
+    write_with_helpers(1)
+    first = run(words, out="kept").results.set_index(["estimator", "n"]).bias["f", 4]
+    write_with_helpers(3)
+    with pytest.raises(riskcurve.InputError, match="overwrite"):
+        run(words, out="kept")
+    assert rows(words).bias["f", 4] - first == pytest.approx(2)
+    packed = shipping.pack(plugins.find("estimator.function", "outer.f"), None)
+    worker = "import sys; from riskcurve.study.shipping import run_packed; print(run_packed(sys.stdin.buffer.read()))"
+    assert subprocess.run([sys.executable, "-c", worker], input=packed, capture_output=True).stdout.strip() == b"3"
+
+
+def test_a_job_that_dies_loses_only_its_cell_and_the_callers_logging_stays():
+    pytest.importorskip("hydra_plugins.hydra_joblib_launcher")
+    write("home/mortal.py", "import os\ndef dies(x): os._exit(1)\ndef lives(x): return x.mean()")
+    handlers = list(logging.root.handlers)
+    words = f"-m --config-dir home {OWN} estimator.function=mortal.lives,mortal.dies hydra/launcher=joblib"
+    with pytest.warns(RuntimeWarning, match="mortal.dies failed: Its job died"):
+        result = riskcurve.run(*words.split(), "hydra.launcher.n_jobs=2", "report=false", out="o")
+    assert "lives" in set(result.results.estimator) and logging.root.handlers == handlers
+
+
+def test_a_cluster_without_workers_says_so(cli, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr("riskcurve.study.cluster.GLANCE", 0.01)
+    with distributed.LocalCluster(n_workers=0, scheduler_kwargs={"dashboard": False}, **LOOPBACK) as cluster:
+        status, _, error = cli("engine=dask", f"engine.address={cluster.scheduler_address}", "engine.patience=0.1")
+    assert status == 2 and "Waiting" in error and "no workers for" in error
+
+
+def test_figures_drawn_in_threads_leave_the_settings_alone():
+    import matplotlib
+
+    from riskcurve.report.figures import drawing
+
+    chart = LineChart("a", "", "", "x", "y", [Line("a", [1, 2], [1, 2])])
+    with matplotlib.rc_context({"font.size": 23}), ThreadPoolExecutor(4) as threads:
+        list(threads.map(drawing.draw, [chart] * 8))
+        assert matplotlib.rcParams["font.size"] == 23
+
+
+@pytest.mark.parametrize(("change", "status"), [(2e-12, 0), (1e-8, 1)])
+def test_verify_tells_rounding_from_a_difference(cli, change, status):
+    table = run("sample_sizes=[2,20] report=false", out="a").tables["results"]
+    moved = {
+        "risk": [risk * (1 + change) for risk in table["risk"]],
+        "bias": [bias + 1e-16 for bias in table["bias"]],  # the MLE's is zero
+    }
+    Path("a/results.csv").write_bytes(b"".join(to_csv(table | moved)))
+    write("a/manifest.json", Path("a/manifest.json").read_text().replace(f'"{np.__version__}"', '"1.0"'))
+    found, said, _ = cli("verify", "a")
+    assert found == status and "numpy" in said and "bias" not in said
+
+
+def test_a_report_names_no_folder():
+    files = [Path(f"ann lee/{year}/d.csv").absolute() for year in (1, 2)]
+    for file in files:
+        write(file, "y\n1\n0\n0\n0\n")
+    write("ann lee/lost.py", f"def f(x): raise SystemExit({str(files[0].with_name('gone.txt'))!r}.join('\"\"'))")
+    words = ["-m", "--config-dir", str(files[0].parents[1]), "dataset=table", "sample_sizes=[2]", "replications=5"]
+    words.append("dataset.path=" + ",".join(f"'{file}'" for file in files))
+    for more in ([], ["estimator=custom", "estimator.function=lost.f"]):
+        with warnings.catch_warnings(action="ignore"):
+            result = riskcurve.run(*words, *more)
+        page = markup.markdown(compose(without_folders(Stored(result.tables, result.manifest))))
+        assert ("gone.txt" if more else "2/d.csv") in page and Path.cwd().name not in page.replace("\\", "")
+        assert "ann lee/" not in page and "This command repeats" not in page
+
+
+def test_a_report_does_not_offer_to_repeat_a_dataframe():
+    import pandas as pd
+
+    result = riskcurve.run("sample_sizes=[2]", data=pd.DataFrame({"y": [0, 1, 1, 0]}))
+    page = markup.markdown(compose(Stored(result.tables, result.manifest)))
+    assert "used a DataFrame" in page and "repeats the run" not in page
+
+
+def test_a_long_run_says_how_long():
+    study = Request(parse_flags(["method=monte_carlo", "sample_sizes=[5]", "replications=100000000"])).study()
+    assert "at least" in Forecast(study, cells=1, workers=2).news(5)
+    assert Forecast(study, cells=1, workers=2, done=0.5).news(5) == ""
+    slow = Forecast(study, cells=36, workers=2, done=0.01)
+    assert "about 5 hours" in slow.news(5) and slow.news(10) == ""

@@ -1,8 +1,9 @@
 """Classes and functions by their dotted names: the package's own, or the user's."""
 
+import pickletools
 import sys
-from importlib import import_module, invalidate_caches, reload
-from importlib.util import cache_from_source
+from contextlib import suppress
+from importlib import import_module, invalidate_caches
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -10,9 +11,10 @@ from uuid import uuid4
 
 import cloudpickle
 
+from riskcurve.config import user_modules
 from riskcurve.errors import InputError
 
-USER_MODULES: dict[str, bytes] = {}  # the source of those found so far, which workers may not have
+NAMED_MODULES: set[str] = set()  # the user's own that a config has named
 CODE_KEYS = ("_target_", "function", "model", "truth_from")
 
 
@@ -29,7 +31,7 @@ def find(key: str, name: str) -> Any:
     if not module_name:
         raise InputError(f"{key}={name} must be MODULE.NAME, such as my_module.{name} for the file my_module.py.")
     try:
-        module = _current(module_name)
+        module = _current(module_name, attribute)
     except (Exception, SystemExit) as error:
         hint = " Its file must be in the working folder." if isinstance(error, ModuleNotFoundError) else ""
         raise InputError(f"{key}={name} cannot be imported: {type(error).__name__}: {error}.{hint}") from None
@@ -38,18 +40,24 @@ def find(key: str, name: str) -> Any:
     return getattr(module, attribute)
 
 
-def _current(name: str) -> ModuleType:
-    """Import a module, and again if it is the user's and has been edited since."""
-    module = sys.modules.get(name) or import_module(name)
-    file = _file_of(module)
-    if not file or name.startswith(("riskcurve.", "__main__")) or str(file).startswith((sys.prefix, sys.base_prefix)):
-        return module
-    source = file.read_bytes()
-    if USER_MODULES.get(name, source) != source:
-        Path(cache_from_source(str(file))).unlink(missing_ok=True)  # it would miss an edit within the same second
-        module = reload(module)
-    USER_MODULES[name] = source
-    return module
+def _current(name: str, attribute: str) -> ModuleType:
+    """Import a module, and again if it is the user's and it, or one that it imports, has been edited since."""
+    user_modules.refresh(_roots(name, attribute))
+    if name in user_modules.LOADED:
+        NAMED_MODULES.add(name)
+    return sys.modules.get(name) or import_module(name)
+
+
+def _roots(name: str, attribute: str) -> list[str]:
+    """Return the modules from which a function's code is reached. A notebook has no source to find them in."""
+    if name != "__main__":
+        return [name]
+    if file := _file_of(sys.modules[name]):
+        return user_modules.imports(file.read_bytes(), "")
+    with suppress(Exception):
+        pickled = pickletools.genops(cloudpickle.dumps(vars(sys.modules[name])[attribute]))
+        return [text for _, text, _ in pickled if isinstance(text, str) and text.replace(".", "_").isidentifier()]
+    return []
 
 
 def _file_of(module: ModuleType) -> Path | None:
@@ -58,10 +66,16 @@ def _file_of(module: ModuleType) -> Path | None:
 
 
 def code_of(name: str) -> bytes:
-    """Return the module behind a dotted name that has been found, or the function itself if it is a notebook's."""
+    """Return the code behind a dotted name that has been found, with that of the user's modules which it imports."""
     module_name, _, attribute = name.rpartition(".")
     if (module := sys.modules.get(module_name)) is None:
         return b""
+    reached = user_modules.reached_from(_roots(module_name, attribute))
+    return _own_code(module, attribute) + b"".join(reached[each].source for each in sorted(reached))
+
+
+def _own_code(module: ModuleType, attribute: str) -> bytes:
+    """Return the module's file, or the function itself if it is a notebook's."""
     if file := _file_of(module):
         return file.read_bytes()
     try:

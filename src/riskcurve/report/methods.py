@@ -69,9 +69,28 @@ def notes(stored: Stored, most: int = 12) -> list[str]:
     return list(dict.fromkeys(line for text in texts for line in text.splitlines()))[:most]
 
 
+def _how_to_repeat(stored: Stored) -> str:
+    """Return what the command is good for. It cannot bring back what lived only in a Python session."""
+    manifest = stored.manifest
+    unstored = []
+    if {"dataset.path", "dataset.test"} & manifest["data_hashes"].keys():  # a file is listed by its path instead
+        unstored.append("a DataFrame")
+    if "__main__." in " ".join([str(manifest["command"]), *manifest.get("user_code", ())]):
+        unstored.append("code from the calling script or notebook")
+    if unstored:
+        return f"The run used {joined(unstored)}, which this folder does not hold. Its other settings were:"
+    if manifest.get("shortened"):
+        return (
+            "Files are named here without their folders. With those put back, this command repeats the run; "
+            "riskcurve verify checks this folder against a new one."
+        )
+    return "This command repeats the run, and riskcurve verify checks this folder against a new one."
+
+
 def blocks(stored: Stored) -> Iterator[Block]:
+    """Yield the section on methods."""
     yield paragraph(stored)
-    yield "This command repeats the run, and riskcurve verify checks this folder against a new one."
+    yield _how_to_repeat(stored)
     yield Command(str(stored.manifest["command"]))
     versions = ", ".join(f"{name} {version}" for name, version in stored.manifest["versions"].items())
     hashes = [f"SHA-256 of {name}: {digest}" for name, digest in stored.manifest["data_hashes"].items()]

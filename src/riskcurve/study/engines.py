@@ -2,19 +2,17 @@
 
 import logging
 import os
-import pickle
+import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from collections.abc import Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
-from typing import Any, NamedTuple
-
-from threadpoolctl import threadpool_limits
+from importlib.machinery import ModuleSpec
+from typing import NamedTuple
 
 from riskcurve.errors import InputError
 from riskcurve.study.processes import Processes
-from riskcurve.study.shipping import pack
 
 THREAD_WORK = 100_000  # a lighter task is quicker run on the spot
 
@@ -52,7 +50,10 @@ class Local(Engine):
 
 @dataclass(frozen=True)
 class Dask(Engine):
+    """A Dask cluster: the one at `address`, or a new one on this machine."""
+
     address: str | None = None
+    patience: float = 30  # seconds to wait while it has no workers
 
     @contextmanager
     def start(self, workers: int | None) -> Iterator[Workers]:
@@ -60,7 +61,10 @@ class Dask(Engine):
             from distributed import Client, LocalCluster
         except ImportError:
             raise InputError("engine=dask needs its extra: pip install 'riskcurve[dask]'.") from None
+        from riskcurve.study.cluster import Cluster
+
         with ExitStack() as stack:
+            stack.enter_context(_script_not_rerun())
             cluster = self.address or stack.enter_context(
                 LocalCluster(
                     n_workers=workers or cores(),
@@ -77,21 +81,15 @@ class Dask(Engine):
                 client = stack.enter_context(Client(cluster, timeout=10, set_as_default=False))
             except (OSError, ValueError) as error:
                 raise InputError(f"engine.address={self.address} has no scheduler: {error}") from None
-            yield Workers(_SelfContained(client.get_executor(pure=False)), max(sum(client.nthreads().values()), 2))
+            yield Workers(Cluster(client, self.patience), max(sum(client.nthreads().values()), 2))
 
 
-@dataclass
-class _SelfContained(Executor):
-    """Sends the user's own modules along with the work, so that workers need no shared disk."""
-
-    inner: Executor
-
-    def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        return self.inner.submit(run_packed, pack((function, args)))
-
-
-def run_packed(call: bytes) -> Any:
-    """Make a packed call, on one core."""
-    function, args = pickle.loads(call)
-    with threadpool_limits(1):
-        return function(*args)
+@contextmanager
+def _script_not_rerun() -> Iterator[None]:
+    """A spawned process runs the caller's script again, unless that is a module by the name of `__main__`."""
+    script = sys.modules["__main__"]
+    spec, script.__spec__ = script.__spec__, ModuleSpec("__main__", None)
+    try:
+        yield
+    finally:
+        script.__spec__ = spec

@@ -13,6 +13,7 @@ from riskcurve.store.folder import CONFIG, Folder, save_cell
 from riskcurve.store.journal import Finished, Job
 from riskcurve.study.combined_tables import collect
 from riskcurve.study.engines import Engine
+from riskcurve.study.forecast import forecasting
 from riskcurve.study.repeats import without_repeated_predictions
 from riskcurve.study.request import Request
 from riskcurve.study.scheduler import no_progress_bar, run_cells
@@ -42,7 +43,8 @@ def conduct(request: Request, always_write: bool) -> Result:
 
                 near = folder.path if folder else Path(gettempdir())
                 return launch(study, missing, request.composer, request.hydra_words, near)
-            advance = running.enter_context(_progress_bar(len(missing)))
+            bar = running.enter_context(_progress_bar(len(missing)))
+            advance = running.enter_context(forecasting(study, len(missing), workers.number, bar))
             return run_cells(study, missing, workers, advance, folder.unfinished if folder else None)
 
         if folder is None:

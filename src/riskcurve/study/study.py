@@ -84,13 +84,18 @@ class Study:
             "versions": versions,
             "data_hashes": dict(self.hashes),
             "config_hash": sha256(self.stored_config.encode()).hexdigest(),
+            "user_code": self._user_code,
             "code_hash": self._code_hash(),
         }
 
+    @cached_property
+    def _user_code(self) -> list[str]:
+        named = set(plugins.named_in([cell.config for cell in self.cells]))
+        return sorted(name for name in named if not name.startswith("riskcurve."))
+
     def _code_hash(self) -> str:
         own = [file.read_bytes() for file in sorted(Path(__file__).parents[1].rglob("*.py"))]
-        named = set(plugins.named_in([cell.config for cell in self.cells]))
-        foreign = [plugins.code_of(name) for name in sorted(named) if not name.startswith("riskcurve.")]
+        foreign = map(plugins.code_of, self._user_code)
         return sha256(b"".join([*own, *foreign]).replace(b"\r\n", b"\n")).hexdigest()
 
 

@@ -1,9 +1,10 @@
 """A stored study run again, and compared with what was stored."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
+from statistics import median
 
 from riskcurve.config import plugins, yaml_files
 from riskcurve.config.building import Builder
@@ -21,10 +22,12 @@ from riskcurve.types import Table
 from riskcurve.version import __version__
 
 MOST_NAMED = 5
+# Processors round differently. A value may move by these shares of itself, of its standard error, and of its scale.
+OF_VALUE, OF_ERROR, OF_SCALE = 1e-10, 1e-8, 1e-12
 
 
-def verify(path: str, trust: bool) -> list[str]:
-    """What differs; nothing if the folder holds what its config gives."""
+def verify(path: str, trust: bool, say: Callable[[str], object] = print) -> list[str]:
+    """Return what differs beyond rounding. Other versions of the libraries are only said."""
     folder = Folder.open(path)
     stored, cells = folder.tables(), stored_cells(folder.read(CONFIG).decode(errors="replace"), CONFIG)
     unknown = sorted(set(plugins.named_in([cell.config for cell in cells])) - _own_targets())
@@ -49,16 +52,20 @@ def verify(path: str, trust: bool) -> list[str]:
     with Local().start(None) as workers:
         jobs = [Job(place, False) for place in range(len(cells))]
         fresh = collect(study, {done.job.place: done for done in run_cells(study, jobs, workers)})
-    differences = [
-        f"The {what} {name} is {now.get(name)}, and was {value}."
-        for key, what in (("data_hashes", "hash of the data in"), ("versions", "version of"))
-        for now in [study.manifest[key]]
-        for name, value in folder.manifest[key].items()
-        if now.get(name) != value
-    ]
+    differences = list(_changed("hash of the data in", folder.manifest["data_hashes"], study.manifest["data_hashes"]))
+    differences += _changed("version of", {"riskcurve": written_by}, study.manifest["versions"])
+    libraries = {name: version for name, version in folder.manifest["versions"].items() if name != "riskcurve"}
+    for remark in _changed("version of", libraries, study.manifest["versions"]):
+        say(remark)
     for name in TOP_TABLES:
         differences += islice(_differences(f"{name}.csv", stored.get(name, {}), fresh.get(name, {})), MOST_NAMED)
     return differences
+
+
+def _changed(what: str, then: dict[str, str], now: dict[str, str]) -> Iterator[str]:
+    for name, value in then.items():
+        if now.get(name) != value:
+            yield f"The {what} {name} is {now.get(name)}, and was {value}."
 
 
 def _own_targets() -> set[str]:
@@ -72,8 +79,9 @@ def _differences(name: str, stored: Table, fresh: Table) -> Iterator[str]:
         yield f"{name} has {height(stored):,} rows, and a new run {height(fresh):,}. Columns in one only: {changed}."
         return
     for column, values in stored.items():
+        typical = median([size for size in map(_size, fresh[column]) if size] or [0])
         for row, (old, new) in enumerate(zip(values, fresh[column], strict=True)):
-            if old != new and not _same_number(old, new):
+            if old != new and not _same_number(old, new, _slack(fresh, column, row, typical)):
                 which = ", ".join(
                     f"{key} {stored[key][row]}"
                     for key in ("estimator", "n", "parameter", "replication")
@@ -82,8 +90,21 @@ def _differences(name: str, stored: Table, fresh: Table) -> Iterator[str]:
                 yield f"{name}, row {row + 2} ({which}): {column} is {old}, and a new run gives {new}."
 
 
-def _same_number(old: object, new: object) -> bool:
-    """Processors may differ in the last bits."""
-    if not isinstance(old, float) or not isinstance(new, float):
+def _size(value: object) -> float:
+    return abs(value) if isinstance(value, int | float) and math.isfinite(value) else 0
+
+
+def _slack(table: Table, column: str, row: int, typical: float) -> float:
+    """Return the rounding allowed beside a value's own. One near zero has that of the numbers that it came from."""
+
+    def beside(name: str) -> float:
+        return _size(table[name][row]) if name in table else 0
+
+    scale = math.sqrt(beside("variance")) if column == "bias" else max(beside("risk"), beside("estimate"))
+    return OF_SCALE * max(scale, typical) + OF_ERROR * beside(f"{column}_se")
+
+
+def _same_number(old: object, new: object, slack: float) -> bool:
+    if not isinstance(old, int | float) or not isinstance(new, int | float):
         return False
-    return (math.isnan(old) and math.isnan(new)) or math.isclose(old, new, rel_tol=1e-13)
+    return (math.isnan(old) and math.isnan(new)) or math.isclose(old, new, rel_tol=OF_VALUE, abs_tol=slack)

@@ -3,9 +3,11 @@
 import io
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from math import ceil
 from textwrap import wrap
+from threading import Lock
 from typing import Any
 
 import matplotlib
@@ -32,13 +34,16 @@ DASHES = [(), (4, 2), (1.2, 1.5), (5, 1.5, 1, 1.5), (8, 2), (4, 1.5, 1, 1.5, 1, 
 HATCHES = ["", "//", "..", "xx", "--", "\\\\", "oo"]
 GUIDE: Any = {"linestyle": (0, (2, 2)), "linewidth": 1.4}
 MARKERS = "os^Dv<>P"
+ONE_AT_A_TIME = Lock()  # matplotlib's settings are global, so a second thread would put back the first one's
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
-def _style() -> Any:
-    """The same bytes whatever the user's own settings."""
+@contextmanager
+def _style() -> Iterator[None]:
+    """Draw with our own settings, so that the bytes are the same whatever the user's are."""
     defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if "backend" not in key}
-    return matplotlib.rc_context(defaults | STYLE)
+    with ONE_AT_A_TIME, matplotlib.rc_context(defaults | STYLE):
+        yield
 
 
 def files(charts: Sequence[Chart]) -> dict[str, bytes]:

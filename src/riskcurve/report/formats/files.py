@@ -11,12 +11,13 @@ from riskcurve.ranking.stored import Stored
 from riskcurve.report.blocks import Chart, Document
 from riskcurve.report.document import compose
 from riskcurve.report.formats import markup
+from riskcurve.report.privacy import without_folders
 
 
 def render(stored: Stored) -> dict[str, bytes]:
     from riskcurve.report.figures import drawing
 
-    document = compose(stored)
+    document = compose(without_folders(stored))
     figures = drawing.files(document.charts)
     images = {chart.name: b64encode(figures[f"figures/{chart.name}.png"]).decode() for chart in document.charts}
     texts = {
@@ -29,7 +30,7 @@ def render(stored: Stored) -> dict[str, bytes]:
 
 def notebook_summary(stored: Stored) -> str:
     """The first sections, without their figures."""
-    document = compose(stored)
+    document = compose(without_folders(stored))
     sections = [
         replace(each, blocks=[b for b in each.blocks if not isinstance(b, Chart)]) for each in document.sections
     ]
