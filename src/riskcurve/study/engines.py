@@ -74,7 +74,7 @@ class Dask(Engine):
                     dashboard_address="127.0.0.1:0",
                     worker_dashboard_address="127.0.0.1:0",
                     scheduler_kwargs={"dashboard": False},
-                    silence_logs=logging.ERROR,
+                    silence_logs=logging.CRITICAL,  # a lost worker is reported as its cell's failure
                 )
             )
             try:
