@@ -25,6 +25,7 @@ from riskcurve.targets.target import Found, Target
 from riskcurve.types import Table, Tables
 
 HEAVY_WORK = 10**7
+ROW_WORK = 10
 SEARCH_SHARE = 0.5  # of the work on a cell with a target
 
 
@@ -42,7 +43,7 @@ class Progress:
         for place, scoring in other.scorings.items():
             self.scorings[place].add(scoring)
         for name, table in other.tables.items():
-            self.tables[name] = tables.stacked([self.tables[name], table]) if name in self.tables else table
+            tables.extend(self.tables.setdefault(name, {}), table)
         self.answers += other.answers
         self.failure = self.failure or other.failure
 
@@ -151,7 +152,10 @@ def searches(cell: Cell, target: Target) -> Iterator[Task]:
 
 
 def _fitting_work(cell: Cell) -> float:
-    return HEAVY_WORK if cell.source.data is not None and cell.source.likelihood.width > 100 else 0
+    """Rows count too, as a bundle of many cells with large files would hold all their data at once."""
+    if cell.source.data is None:
+        return 0
+    return HEAVY_WORK if cell.source.likelihood.width > 100 else ROW_WORK * len(cell.source.data)
 
 
 def finished_future(done: list[Progress]) -> Future[list[Progress]]:
