@@ -13,13 +13,13 @@ from riskcurve.store.unfinished import Unfinished
 from riskcurve.study.tasks import Progress, Task
 from riskcurve.targets.target import Found
 
-SECONDS_BETWEEN = 2.0
+SECONDS_BETWEEN = 1.0
 SAVING_SHARE = 0.05  # of the time at most, where snapshots are large
 SAVED_CLASSES = (Summary, Moments, Tail, Found)
 
 
 class Ledger:
-    """The progress of the cells under way, by their places. With a folder, it is saved every few seconds."""
+    """The progress of the cells under way, by their places. With a folder, it is saved about once a second."""
 
     def __init__(self, unfinished: Unfinished | None) -> None:
         self._unfinished, self._due = unfinished, monotonic() + SECONDS_BETWEEN
