@@ -1,5 +1,6 @@
 """Cells to tables: tasks go out in bundles, and their results are taken in order."""
 
+import gc
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
@@ -20,6 +21,7 @@ from riskcurve.study.tasks import SEARCH_SHARE, Progress, Task, finished_future,
 from riskcurve.targets.target import Target
 
 BUNDLE_WORK = 10**6
+MANY_ROWS = 10_000
 
 
 def no_progress_bar(share: float) -> None:
@@ -70,6 +72,8 @@ def run_cells(
             if task.last:
                 yield _finished(next(places), task, ledger.of(task.job))
                 ledger.close(task.job)
+                if len(task.cell.source.data or ()) >= MANY_ROWS:
+                    gc.collect()  # a source's caches refer back to it, and Python does not weigh their arrays
 
 
 def _finished(job: Job, task: Task, progress: Progress) -> Finished:
