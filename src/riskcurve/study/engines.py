@@ -73,7 +73,7 @@ class Dask(Engine):
                     protocol="tcp",
                     dashboard_address="127.0.0.1:0",
                     worker_dashboard_address="127.0.0.1:0",
-                    scheduler_kwargs={"dashboard": False},
+                    scheduler_kwargs={"dashboard": False, "allowed_failures": 0},  # Cluster tries tasks again, alone
                     silence_logs=logging.CRITICAL,  # a lost worker is reported as its cell's failure
                 )
             )
