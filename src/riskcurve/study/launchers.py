@@ -2,6 +2,7 @@
 
 import pickle
 import shutil
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -37,11 +38,12 @@ class _RunCell:
 
     study: Study
     jobs: Sequence[Job]
-    working_folder: Path
+    import_path: Sequence[Path]  # the caller's, where the user's modules are
     notes: Path
 
     def __call__(self, config: Any) -> None:
-        plugins.allow_imports_from(self.working_folder)
+        for folder in self.import_path:
+            plugins.allow_imports_from(folder)
         place = int(config.cell)
         job = self.jobs[place]
         (started := self.notes / f"{job.place}.started").touch()
@@ -85,7 +87,7 @@ class _Batches:
         cells = [self.study.cells[job.place] for job in jobs]
         part = replace(self.study, cells=cells, builder=Builder(self.study.builder.frames))
         context = HydraContext(self.composer.loader, Callbacks(self.config))
-        function = _RunCell(part, jobs, Path.cwd(), notes)
+        function = _RunCell(part, jobs, [Path(folder).absolute() for folder in sys.path], notes)
         first, self.launched = self.launched, self.launched + len(jobs)
         try:
             launcher = Plugins.instance().instantiate_launcher(context, function, self.config)
