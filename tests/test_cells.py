@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from helpers import estimates, write
 
 from riskcurve.datasets.table import TableDataset
 from riskcurve.datasets.table_cells import encoder_of
@@ -130,3 +131,8 @@ def test_groups_and_successes_follow_the_same_rule(cli):
     assert pd.read_csv("a/estimates.csv").query("estimator == 'mle'").estimate.tolist() == [0.25]
     written(["Oslo", "oslo", "Bergen", "BERGEN"])
     assert "each of the 2 groups" in cli(*words, "dataset.column=y", "dataset.group=x", "likelihood=poisson")[1]
+
+
+def test_a_spreadsheets_errors_in_a_csv_file_are_missing():
+    write("~cells.csv", "x\n1.5\n#DIV/0!\n2.5\n#REF!\n")
+    assert estimates("dataset=table dataset.path=~cells.csv dataset.column=x").estimate["mean"] == 2

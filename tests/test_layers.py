@@ -10,7 +10,7 @@ from helpers import ROOT, write
 SOURCE = ROOT / "src" / "riskcurve"
 MATHEMATICS = ["numerics", "distributions", "priors", "likelihoods", "losses", "checks", "risk", "targets"]
 ORDER = [
-    "version errors types caching wording tables statistics numerics distributions data sets beliefs",
+    "version errors types paths caching wording tables statistics numerics distributions data sets beliefs",
     "priors likelihoods losses estimators reading sampling checks datasets risk targets exhibits ranking",
     "report config store result study api cli __main__ __init__",
 ]

@@ -116,7 +116,9 @@ def _kept(store: dict[str, Any], key: str, make: Callable[[], Any], most: int = 
 
 
 def _size(source: Source) -> int:
-    return LEAST_SIZE + len(source.likelihood.labels) + 10 * len(source.data or ())
+    return (
+        LEAST_SIZE + len(source.likelihood.labels) + 10 * sum(len(each.data or ()) for each in (source, *source.folds))
+    )
 
 
 def _listed(typed: Any) -> list[Any] | None:

@@ -11,7 +11,7 @@ from riskcurve.config.checking import keys_of, target_of
 from riskcurve.config.composer import Composed, resolved
 from riskcurve.config.estimators import BUILT_IN_ESTIMATORS
 from riskcurve.config.generator import needs_no_likelihood, with_truth_for_loss, without_likelihood
-from riskcurve.config.options import PATH_KEYS, expanded
+from riskcurve.config.options import PATH_KEYS
 from riskcurve.config.settings import RunSettings, Settings
 from riskcurve.config.spelling import settled
 from riskcurve.config.targets import default_loss
@@ -21,6 +21,7 @@ from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood
 from riskcurve.likelihoods.none import NoLikelihood
 from riskcurve.losses.base import Loss
+from riskcurve.paths import expanded
 from riskcurve.priors.base import Prior
 from riskcurve.types import Config
 

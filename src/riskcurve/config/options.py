@@ -1,6 +1,5 @@
 """The YAML files of the options, built in or the user's, as Hydra's source of configs."""
 
-import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,6 +12,7 @@ from omegaconf import OmegaConf
 from riskcurve.config import yaml_files
 from riskcurve.config.spelling import plain, text_of
 from riskcurve.errors import InputError
+from riskcurve.paths import expanded
 from riskcurve.reading.files import File
 
 _PACKAGE = Path(__file__).parents[1]
@@ -21,12 +21,6 @@ GROUPS = ("likelihood", "prior", "estimator", "loss", "dataset", "engine", "expe
 PATH_KEYS = ("path", "test")
 NAMED_BETA = re.compile(r"prior/beta_(\d+(?:\.\d+)?)_(\d+(?:\.\d+)?)(?:\.yaml)?")
 DOCUMENT_START = re.compile(r"^(%YAML.*|---)", re.MULTILINE)  # it would hide a `# @package` below it
-
-
-def expanded(path: str) -> Path:
-    """Return the path with ~ as a home folder. Where there is no such user, ~ is a part of the name."""
-    place = Path(os.path.expanduser(path))  # noqa: PTH111
-    return place.absolute() if str(place).startswith("~") else place
 
 
 class OptionFiles(FileConfigSource):

@@ -10,8 +10,8 @@ from hydra.core.override_parser.types import Glob, Override, Quote, QuotedString
 from hydra.errors import HydraException
 
 from riskcurve.config import grammar
-from riskcurve.config.options import expanded
 from riskcurve.errors import InputError
+from riskcurve.paths import expanded
 
 PLACES = ("dataset.path", "dataset.test", "out", "hydra.run.dir", "hydra.sweep.dir")
 FUNCTION = re.compile(r"(range|choice|glob|sort|shuffle|interval|tag|int|float|str|bool)\(")

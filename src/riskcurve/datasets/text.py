@@ -14,6 +14,7 @@ from riskcurve.data import Data
 from riskcurve.datasets.base import Dataset
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
+from riskcurve.paths import expanded
 from riskcurve.priors.base import Prior
 from riskcurve.reading.files import File, decoding_notes
 from riskcurve.reading.outcomes import UNKNOWN
@@ -33,7 +34,7 @@ class Corpus(NamedTuple):
     @classmethod
     def read(cls, path: str, key: str, encoding: str | None, unit: str = "word") -> "Corpus":
         """Count the units of a file, or of all the files in and below a folder."""
-        place, counts, digest = Path(path).expanduser(), Counter[str](), sha256()
+        place, counts, digest = expanded(path), Counter[str](), sha256()
         western, replacements = [], Counter[str]()
         try:
             paths = sorted(_files_in(place, set())) if place.is_dir() else [place]

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from riskcurve.errors import InputError, listed
+from riskcurve.paths import expanded
 from riskcurve.reading.formats import refuse_unless_text
 
 LARGEST_FILE = 2 * 10**9
@@ -61,7 +62,7 @@ class File(NamedTuple):
     @classmethod
     def at(cls, path: str | Path, key: str) -> "File":
         """Read the file that the config's `key` names."""
-        place = Path(path).expanduser()
+        place = expanded(path)
         try:
             if not place.is_file():
                 raise InputError(f"{key}: there is no file {place}.")

@@ -11,7 +11,8 @@ from riskcurve.reading.numbers import LONG_CODE, Notation, mostly_numbers
 from riskcurve.reading.outcomes import is_yes_or_no
 from riskcurve.types import Array
 
-AMONG_LABELS = frozenset(["", "NA", "N/A", "#N/A", "NaN", "<NA>"])
+SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
+AMONG_LABELS = frozenset(["", "NA", "N/A", "NaN", "<NA>", *SPREADSHEET_ERRORS])
 AMONG_NUMBERS = AMONG_LABELS | {"na", "n/a", "n.a.", "nan", "NAN", "null", "NULL", "NaT", "None", "..", "...", *".-–—?"}
 
 

@@ -14,10 +14,10 @@ from riskcurve.config.building import IN_MEMORY, Builder
 from riskcurve.config.catalogue import Catalogue
 from riskcurve.config.checking import UnknownKey, construct, keys_of
 from riskcurve.config.composer import composer_for
-from riskcurve.config.options import expanded
 from riskcurve.config.settings import RUN_KEYS, RunSettings, Settings
 from riskcurve.config.sweep import CellConfig, Sweep
 from riskcurve.errors import InputError
+from riskcurve.paths import expanded
 from riskcurve.study.study import Study
 
 
