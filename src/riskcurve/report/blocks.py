@@ -27,9 +27,10 @@ class Line:
     colour: str = GREY
     style: int = 0  # picks the dashes, so that lines which coincide stay visible
     kind: Literal["marked", "smooth", "steps", "dots", "discs", "cloud", "guide"] = "marked"
-    layer: int = 0  # picks the marker; later ones are thinner, so that those below still show
+    layer: int = 0  # later ones are thinner, so that those below still show
     band: tuple[ArrayLike, ArrayLike] | None = None
     hollow: ArrayLike = False  # points that are not what the axis says, as the caption explains
+    marker: int | None = None  # picks the marker, which otherwise follows the layer
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class LineChart(Chart):
     lines: Sequence[Line]
     may_log: str = "xy"  # the axes that turn logarithmic when their values span a wide range
     y_range: tuple[float, float] | None = None
+    apart: tuple[str, float] | None = None  # the name and the x of points that are not joined to their lines
 
 
 @dataclass(frozen=True)
