@@ -45,6 +45,11 @@ class Curve:
         return f"{name} ({self.variant})" if self.choices else name
 
     @property
+    def phrase(self) -> str:
+        """The label as it stands inside a sentence."""
+        return self.label[0].lower() + self.label[1:] if self.estimator in ("no_inputs", "given") else self.label
+
+    @property
     def variant(self) -> str:
         return ", ".join(setting(key, value) for key, value in self.choices.items())
 

@@ -44,7 +44,7 @@ def compose(stored: Stored) -> Document:
     taught = bool(facts.text("lesson"))  # a lesson's point is in the examples, so they come first
     sections = [
         failed,
-        Section("In short", openings.blocks(stored)),
+        Section("In short", [*openings.first_screen(stored), *openings.further(stored)]),
         Section("Estimates", list(groups.estimates(stored, MOST_GROUPS)) or list(estimates.blocks(stored))),
         Section("Survival", survival.charts(stored)),
         Section("Does the model fit?", list(misfit.blocks(stored))),

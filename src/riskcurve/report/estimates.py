@@ -6,9 +6,10 @@ from math import isfinite, isnan
 
 from riskcurve.errors import described
 from riskcurve.likelihoods.regression_hierarchical import SHARE_EXPLAINED
+from riskcurve.ranking.recommended import cells_best_first
 from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
-from riskcurve.report import misfit
-from riskcurve.report.blocks import Block, Grid, Lead
+from riskcurve.report import methods, misfit
+from riskcurve.report.blocks import Block, Grid
 from riskcurve.report.evidences import log_evidence, same_rows
 from riskcurve.wording import NONE, display_name, joined, number, to_precision_of
 
@@ -16,8 +17,10 @@ MOST_CELLS, MOST_PARAMETERS = 12, 20
 
 
 def fitted_cells(stored: Stored) -> list[StoredCell]:
-    """Return one cell for each fit that has estimates. The loss does not change a fit."""
-    fits = grouped(stored.cells, lambda cell: tuple(_fit_keys(cell).values()))
+    """Return one cell for each fit that has estimates, the recommended first. The loss does not change a fit."""
+    if "estimates" not in stored.tables:
+        return []
+    fits = grouped(cells_best_first(stored), lambda cell: tuple(_fit_keys(cell).values()))
     return [cells[0] for cells in fits.values() if cells[0].places("estimates")]
 
 
@@ -26,9 +29,8 @@ def _fit_keys(cell: StoredCell) -> dict[str, object]:
 
 
 def blocks(stored: Stored) -> Iterator[Block]:
-    """Yield the sentence that quotes a small fit, and the table of estimates."""
+    """Yield the table of estimates."""
     if cells := fitted_cells(stored):
-        yield from map(Lead, filter(None, [_sentence(cells[0])]))
         yield grid(cells, MOST_PARAMETERS)
 
 
@@ -58,15 +60,22 @@ def _term_names(terms: dict[str, str]) -> dict[str, str]:
     return {name: term if uses[term] == 1 else f"{term} ({name})" for name, term in terms.items()}
 
 
-def _sentence(cell: StoredCell) -> str:
-    chosen, count = _chosen(cell, 3)
-    rows = {shown: list(by_estimator.values())[-1] for shown, by_estimator in chosen.items()}
-    if count > 3 or misfit.matters(cell) or not all(isfinite(row.number("estimate")) for row in rows.values()):
-        return ""
-    name = next(iter(rows.values())).text("estimator")
-    prior = f" with the prior {cell.facts.text('prior_text')}" if cell.uses_prior(name) else ""
-    values = joined(_stated(shown, row) for shown, row in rows.items())
-    return f"From all the training data, {display_name(name)}{prior} gives {values}."
+def sentences(stored: Stored) -> Iterator[str]:
+    """Yield the estimates of the recommended fit, if they are few and their likelihood holds."""
+    for cell in fitted_cells(stored)[:1]:
+        chosen, count = _chosen(cell, 3)
+        rows = {shown: _quoted(by_estimator) for shown, by_estimator in chosen.items()}
+        if count > 3 or misfit.matters(cell) or not all(isfinite(row.number("estimate")) for row in rows.values()):
+            return
+        name = next(iter(rows.values())).text("estimator")
+        prior = f" with the prior {methods.prior_name(cell)}" if cell.uses_prior(name) else ""
+        where = described({key: value for key, value in _fit_keys(cell).items() if not key.startswith("prior")})
+        values = joined(_stated(shown, row) for shown, row in rows.items())
+        yield f"From all the training data{f' ({where})' if where else ''}, {display_name(name)}{prior} gives {values}."
+
+
+def _quoted(by_estimator: dict[str, Row]) -> Row:
+    return by_estimator.get("bayes") or list(by_estimator.values())[-1]
 
 
 def _stated(shown: str, row: Row) -> str:
@@ -117,21 +126,23 @@ def grid(cells: list[StoredCell], most: int) -> Grid:
     estimators = list(dict.fromkeys(name for chosen, _ in found for rows in chosen.values() for name in rows))
     evidence = [log_evidence(cell) for cell in shown]
     several, rows = len(shown) > 1, []
+    weighed = several and any(map(isfinite, evidence))
     for cell, (chosen, _), own_evidence in zip(shown, found, evidence, strict=True):
         for i, (parameter, by_estimator) in enumerate(chosen.items()):
             row = [parameter, *(_interval(by_estimator.get(name)) for name in estimators)]
             before, after = ("", "") if i else (described(_fit_keys(cell)), number(own_evidence, 6))
-            rows.append([before, *row, after] if several else row)
+            rows.append([before, *row, after] if weighed else [before, *row] if several else row)
     header = ["parameter", *(display_name(name) for name in estimators)]
     caption = "Estimates from all the training data, with 95% intervals."
     if any(map(misfit.matters, shown)):
         which = "Some of these" if not all(map(misfit.matters, shown)) else "These"
         caption += f" {which} assume a likelihood that the data reject."
-    if several and _priors_compete(shown):
+    if several and _priors_compete(shown) and all(map(isfinite, evidence)):
         caption += " The data favour the prior with the highest log evidence."
     elif not several and isfinite(evidence[0]):
         caption += f" The log evidence under the prior is {number(evidence[0], 6)}."
     caption += _strength(shown)
     if len(shown) < len(cells) or any(len(chosen) < count for chosen, count in found):
         caption += " estimates.csv has the rest."
-    return Grid(caption, ["", *header, "log evidence"] if several else header, rows, text_columns=1 + several)
+    header = ["", *header, "log evidence"] if weighed else ["", *header] if several else header
+    return Grid(caption, header, rows, text_columns=1 + several)

@@ -1,17 +1,63 @@
 """What was run, in a paragraph fit for a paper, and how to run it again."""
 
 from collections.abc import Iterator
+from functools import partial
 
-from riskcurve.ranking.stored import Stored
+from riskcurve.ranking.stored import Stored, StoredCell, grouped
 from riskcurve.report.blocks import Block, Command, Points
-from riskcurve.wording import display_name, joined
+from riskcurve.report.settings import listed, said_once
+from riskcurve.wording import display_name, joined, upper_first
 
+LONGEST_TITLE = 100
+QUANTITIES = {"p": "chance", "rate": "rate", "mean": "mean"}
 ONE_TRUTH = "A ranking holds for one truth: a prior wins where it is near the truth, and loses far from it."
 
 
-def _facts(stored: Stored, fact: str, most: int = 4) -> str:
-    values = list(dict.fromkeys(filter(None, (cell.facts.text(fact) for cell in stored.cells))))
-    return ", or ".join(values[:most]) + f", or one of {len(values) - most:,} more" * (len(values) > most)
+def _facts(stored: Stored, fact: str) -> str:
+    return said_once(cell.facts.text(fact) for cell in stored.cells)
+
+
+def title(stored: Stored) -> str:
+    """Return the user's title, or else say what was studied."""
+    facts = stored.cells[0].facts
+    if facts.text("title"):
+        return facts.text("title")
+    if facts.text("outcome_column"):
+        return _about_a_file(stored)
+    drawn = said_once(_source(cell.facts.text("training_sets")) for cell in stored.cells)
+    if len(drawn) > LONGEST_TITLE:
+        return f"{estimators(stored)} across {joined(stored.swept) or 'sample sizes'}"
+    return f"Data from {drawn}" if facts.number("own_generator") == 1 else upper_first(drawn)
+
+
+def _source(training_sets: str) -> str:
+    """Return what training sets were drawn from, without how."""
+    return training_sets.split(", and scored")[0].split(", with n in each")[0].split("from ", 1)[-1]
+
+
+def _about_a_file(stored: Stored) -> str:
+    outcome, group, file = (_facts(stored, fact) for fact in ("outcome_column", "group_column", "file_name"))
+    first, where = stored.cells[0], f" in {file}" if file else ""
+    if first.facts.text("data") in ("folds", "pool") and not group:
+        return f"Predicting {outcome}{where}"
+    rows = first.column("grouping", "parameter") or first.column("estimates", "parameter")
+    quantity = QUANTITIES.get(rows[0], "distribution") if rows else "distribution"
+    return f"The {quantity} of {outcome}{f' by {group}' if group else ''}{where}"
+
+
+def prior_name(cell: StoredCell) -> str:
+    """Return the one name of a cell's prior: that in the labels of a sweep, or else what it is."""
+    keys = {key: value for key, value in cell.swept.items() if key.split(".")[0] == "prior"}
+    return str(keys["prior"]) if list(keys) == ["prior"] else cell.facts.text("prior_text")
+
+
+def _priors(stored: Stored) -> str:
+    """Return the priors, with what each name in a sweep's labels stands for."""
+    if "prior" not in stored.swept:
+        return _facts(stored, "prior_text")
+    texts = grouped(stored.cells, lambda cell: cell.swept["prior"])
+    meanings = {name: said_once(cell.facts.text("prior_text") for cell in cells) for name, cells in texts.items()}
+    return listed([f"{name} = {text}" for name, text in meanings.items()], "priors")
 
 
 def estimators(stored: Stored) -> str:
@@ -21,42 +67,58 @@ def estimators(stored: Stored) -> str:
 
 
 def paragraph(stored: Stored) -> str:
+    """Return what was run, with every setting once."""
     results = stored.tables["results"]
-    sizes = sorted(set(results["n"]))
-    listed = (
-        joined(map("{:,}".format, sizes), 15)
-        if len(sizes) <= 15
-        else f"{sizes[0]:,} to {sizes[-1]:,} ({len(sizes):,} sizes)"
-    )
-    prior = f" The prior was {_facts(stored, 'prior_text')}." * _uses_prior(stored)
+    sizes = [f"{n:,}" for n in sorted(set(results["n"]))]
+    verb = "compared" if len(set(results["estimator"])) > 1 or stored.swept else "studied"
+    at = f"the training {'sizes' if sizes[1:] else 'size'} n = {listed(sizes, 'sizes')}"
+    sentences = [
+        f"We {verb} {estimators(stored)} at {at}.",
+        f"Training sets were drawn {_facts(stored, 'training_sets')}.",
+    ]
+    if model := _facts(stored, "model"):
+        sentences.append(f"The model was {model}.")
+    if _uses_prior(stored):
+        sentences.append(f"The {'priors were' if 'prior' in stored.swept else 'prior was'} {_priors(stored)}.")
+    sentences += [
+        f"The loss was the {_facts(stored, 'loss_text')}.",
+        f"Its expectation, the risk, was {_method(stored)}.",
+    ]
+    if stored.swept:
+        sentences.append(
+            f"The study has {len(stored.cells):,} cells, over {joined(map(partial(_swept, stored), stored.swept), 20)}."
+        )
+    return " ".join([*sentences, f"We used riskcurve {stored.manifest['versions'].get('riskcurve')}."])
+
+
+def _swept(stored: Stored, key: str) -> str:
+    """Return a swept key, with its values unless the description of a cell has them already."""
+    if key.split(".")[0] in ("estimator", "method") or key in ("dataset.inputs", "dataset.column", "dataset.text"):
+        return f"{key} ({listed(list(dict.fromkeys(str(cell.swept[key]) for cell in stored.cells)))})"
+    return key
+
+
+def _method(stored: Stored) -> str:
     simulated = (
         f"estimated by Monte Carlo from {_facts(stored, 'draws')} training sets for each size (seed "
         f"{_facts(stored, 'random_seed')}), the same sets for every estimator, so that differences are paired"
     )
-    used = set(results["method"])
-    method = (
-        simulated
-        if used == {"monte_carlo"}
-        else "computed exactly" + f" where that was affordable, and otherwise {simulated}" * (len(used) > 1)
-    )
-    model = f" The model was {_facts(stored, 'model')}." if _facts(stored, "model") else ""
-    verb = "compared" if len(set(results["estimator"])) > 1 or stored.swept else "studied"
-    sweep = f" The study has {len(stored.cells):,} cells, over {joined(stored.swept)}." * bool(stored.swept)
+    used = set(stored.tables["results"]["method"])
+    if used == {"monte_carlo"}:
+        return simulated
     return (
-        f"We {verb} {estimators(stored)} at the training size{'s' * (len(sizes) > 1)} n = {listed}. "
-        "Training sets were drawn "
-        f"{_facts(stored, 'training_sets', 3)}.{model}{prior} The loss was the "
-        f"{_facts(stored, 'loss_text')}. Its expectation, the risk, was {method}.{sweep} We used riskcurve "
-        f"{stored.manifest['versions'].get('riskcurve')}."
+        f"computed exactly where that was affordable, and otherwise {simulated}"
+        if len(used) > 1
+        else "computed exactly"
     )
 
 
 def setting(stored: Stored) -> Iterator[Block]:
-    """What the answer is about."""
-    prior = f" Prior: {_facts(stored, 'prior_text')}." * _uses_prior(stored)
-    text = f"Training sets {_facts(stored, 'training_sets', 2)}.{prior} Loss: {_facts(stored, 'loss_text')}."
+    """Yield what the answer is about."""
+    prior = f" Prior: {_priors(stored)}." if _uses_prior(stored) else ""
+    text = f"Training sets {_facts(stored, 'training_sets')}.{prior} Loss: {_facts(stored, 'loss_text')}."
     one_truth = stored.cells[0].facts.text("data") == "simulated" and "dataset" not in " ".join(stored.swept)
-    yield text + f" {ONE_TRUTH}" * (one_truth and _uses_prior(stored))
+    yield f"{text} {ONE_TRUTH}" if one_truth and prior else text
 
 
 def _uses_prior(stored: Stored) -> bool:

@@ -1,6 +1,6 @@
 """Who wins where, and by how much, in sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import ceil, exp, isfinite, isnan, log
 
@@ -11,9 +11,9 @@ from riskcurve.ranking.comparison import Comparison, Curve, gaps
 from riskcurve.ranking.standings import contests
 from riskcurve.ranking.stored import grouped
 from riskcurve.report.coverage import with_coverage
-from riskcurve.wording import at_sizes, joined, number, percent, upper_first, with_error
+from riskcurve.wording import at_sizes, display_name, joined, number, percent, upper_first, with_error
 
-MOST_CLAUSES = 6
+MOST_CLAUSES, MOST_NAMES = 6, 8
 
 
 def headline(comparison: Comparison) -> str:
@@ -23,14 +23,40 @@ def headline(comparison: Comparison) -> str:
     if len(comparison.curves) == 1:
         (curve,), ends = comparison.curves, dict.fromkeys([comparison.sizes[0], comparison.sizes[-1]])
         risks = joined(_risk_at(curve, n) for n in ends)
-        return f"The risk of {curve.label} is {risks}{with_coverage((curve, n) for n in ends)}."
+        return f"The risk of {curve.phrase} is {risks}{with_coverage((curve, n) for n in ends)}."
     results = grouped(comparison.sizes, lambda n: _result(comparison, n))
     clauses = [
         f"{result} {at_sizes(sizes, comparison.sizes)}{_coverage_of_leaders(comparison, sizes)}"
         for result, sizes in results.items()
     ]
-    text = upper_first("; ".join(clauses[:MOST_CLAUSES])) + ("; and so on." if clauses[MOST_CLAUSES:] else ".")
-    return " ".join([text, *_inputs_do_not_help(comparison)])
+    text = "; ".join(clauses[:MOST_CLAUSES]) + ("; and so on." if clauses[MOST_CLAUSES:] else ".")
+    if text.split()[0].rstrip(",") not in {curve.estimator for curve in comparison.curves}:
+        text = upper_first(text)  # but a user's function keeps its spelling
+    return " ".join([text, *_inputs_do_not_help(comparison), *_own_sizes(comparison)])
+
+
+def _own_sizes(comparison: Comparison) -> Iterator[str]:
+    if isfinite(n := comparison.facts.number("as_in_file")):
+        yield f"Here n = {n:,.0f} stands for the sizes that the groups have in the file."
+
+
+def named(curves: Sequence[Curve]) -> str:
+    """Return the names of some curves. Of many, each estimator is named once, before its settings."""
+    if len(curves) <= 3:
+        return joined(curve.phrase for curve in curves)
+    names = []
+    for same in grouped(curves, lambda curve: curve.estimator).values():
+        variants = [curve.variant for curve in same]
+        if len(variants) > MOST_NAMES:
+            variants = [f"{len(variants):,} settings, led by {variants[0]}"]
+        names.append(f"{display_name(same[0].estimator)} ({'; '.join(variants)})" if same[1:] else same[0].phrase)
+    return joined(names, len(names))
+
+
+def risk(curve: Curve, n: int) -> str:
+    """Return a risk with its whole error, or with a warning where that is unknown."""
+    text = with_error(curve.at(n), curve.error(n))
+    return f"{text} (doubtful)" if curve.is_doubtful(n) else text
 
 
 def _coverage_of_leaders(comparison: Comparison, sizes: list[int]) -> str:
@@ -53,17 +79,19 @@ def _result(comparison: Comparison, n: int) -> str:
     if not isfinite(front[0].at(n)):
         partial = any(isfinite(curve.at(n)) for curve in comparison.curves)
         return "no estimator that can be ranked has a finite risk" if partial else "no estimator has a finite risk"
-    names = joined((curve.label for curve in (front if front[3:] else sorted(front, key=comparison.curves.index))), 3)
+    names = named(front if front[3:] else sorted(front, key=comparison.curves.index))
+    lower = [curve for curve in comparison.curves if curve.standing(n) == "unranked" and curve.at(n) < front[0].at(n)]
+    among = " of those that can be ranked" if lower else ""
     if best:
-        undercut = any(curve.standing(n) == "unranked" and curve.at(n) < best[0].at(n) for curve in comparison.curves)
-        claim = f"{names} {'tie for' if best[1:] else 'has'} the lowest risk"
-        return f"{claim} of those that can be ranked" if undercut else claim
+        return f"{names} {'tie for' if best[1:] else 'has'} the lowest risk{among}"
     if behind and min(curve.at(n) for curve in behind) < close[-1].at(n):  # a noisy rival is not a leader
-        return f"{close[0].label} is ahead of {joined((curve.label for curve in behind), 3)}, but not clearly of all"
+        return f"{close[0].phrase} is ahead of {named(behind)}, but not clearly of {named(close[1:])}"
     if behind:
-        return f"{names} lead, but are too close to call"
+        return f"{names} lead{' those that can be ranked' if lower else ''}, but are too close to call"
+    if len(close) == 1 and lower:
+        return f"there is no ranking ({named(lower)} may well be below {names})"
     if len(close) == 1:
-        return f"only {names} can be ranked"
+        return f"no rival can be ranked against {names}"
     return f"{names} tie" if gaps(close[-1:], close[:1], n).value == 0 else f"{names} are too close to call"
 
 
@@ -98,12 +126,13 @@ def _margins(comparison: Comparison) -> Iterator[str]:
         assert reference
         ends = dict.fromkeys([sizes[0], sizes[-1]])
         margins = joined(f"{_margin(curve, reference, n)} at n = {n:,}" for n in ends)
-        yield f"The risk of {curve.label} is below that of {reference.label} by {margins}."
+        yield f"The risk of {curve.phrase} is below that of {reference.phrase} by {margins}."
     led = [n for n, found in comparison.standings.items() if found.best == [reference]]
     for n in led[:1]:
         for second in comparison.standings[n].behind[:1]:
             if reference and isfinite(second.at(n)):
-                yield f"At n = {n:,}, {reference.label} is ahead of {second.label} by {_margin(reference, second, n)}."
+                margin = _margin(reference, second, n)
+                yield f"At n = {n:,}, {reference.phrase} is ahead of {second.phrase} by {margin}."
 
 
 def _margin(better: Curve, worse: Curve, n: int) -> str:
@@ -113,7 +142,7 @@ def _margin(better: Curve, worse: Curve, n: int) -> str:
 
 def _crossings(comparison: Comparison, winners: dict[int, Curve]) -> Iterator[str]:
     crossings = [
-        f"{second.label} passes {first.label} between n = {before:,} and {after:,}"
+        f"{second.phrase} passes {first.phrase} between n = {before:,} and {after:,}"
         for (before, first), (after, second) in pairwise(winners.items())
         if second in comparison.standings[before].behind and first in comparison.standings[after].behind
     ]

@@ -1,6 +1,7 @@
 """The tables of the cells, as one table of each kind with a column for each swept key."""
 
 from collections.abc import Mapping
+from pathlib import PurePath
 from typing import Any
 
 from riskcurve import tables
@@ -19,6 +20,7 @@ def collect(study: Study, finished: Mapping[int, Finished]) -> Tables:
     for place, cell in enumerate(study.cells):
         done = finished[place]
         own = {
+            **_subject(cell.config["dataset"]),
             "title": cell.config.get("title") or "",
             "lesson": cell.config.get("lesson") or "",
             "failure": done.failure,
@@ -41,3 +43,9 @@ def _unique(table: Table, keys: list[str]) -> Table:
     for row, key in enumerate(zip(*(table.get(key, []) for key in keys), strict=True)):
         rows.setdefault(key, row)
     return tables.selected(table, list(rows.values()))
+
+
+def _subject(dataset: Mapping[str, object]) -> dict[str, str]:
+    """Return the names by which a report calls a user's data. They are empty for other datasets."""
+    column, group, path = (str(dataset.get(key) or "") for key in ("column", "group", "path"))
+    return {"outcome_column": column, "group_column": group, "file_name": PurePath(path).name}

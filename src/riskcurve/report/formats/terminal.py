@@ -1,4 +1,4 @@
-"""The short summary: a table, who wins where, and what must not go unseen."""
+"""The short summary: the decision, the tables, and what must not go unseen."""
 
 import re
 from collections.abc import Iterator
@@ -23,22 +23,24 @@ def summary(stored: Stored) -> str:
 
 
 def _parts(stored: Stored) -> Iterator[str]:
-    found = comparisons(stored)
-    yield from map(_as_text, openings.blocks(stored))
-    yield "\n".join(methods.notes(stored, 8))
+    """Yield the decision, then the tables and the rest of the verdict, and last how the data were read."""
+    found, said = comparisons(stored), [lead.text for lead in openings.decision(stored)]
+    yield "\n".join(said)
+    yield from map(_as_text, openings.further(stored))
     if of_groups := list(groups.estimates(stored, 10)):
         yield from map(_as_text, of_groups)
     elif fitted := estimates.fitted_cells(stored):
         yield plain(estimates.grid(fitted, 8))
-    yield "\n".join(misfit.asides(stored))
     if len(found) == 1:
         yield plain(risk_tables.risks(found[0]))
-        yield "\n".join([verdict.headline(found[0]), *_provisos(found[0])])
-        return
-    shown = found if len(found) <= MOST_HEADLINES else evenly(found, 3)
-    yield f"{len(stored.cells):,} cells, in {len(found):,} comparisons" + (":" if shown is found else ", among them:")
-    yield "\n".join(line for each in shown for line in [f"{each.name}: {verdict.headline(each)}", *_provisos(each)])
-    yield "\n".join([*mixed_measures(stored), *(each.sentence() for each in rankings(found))])
+        lines = [verdict.headline(found[0]), *_provisos(found[0])]
+    else:
+        shown = found if len(found) <= MOST_HEADLINES else evenly(found, 3)
+        yield f"{len(stored.cells):,} cells, in {len(found):,} comparisons{'.' if shown is found else ', among them:'}"
+        lines = [line for each in shown for line in [f"{each.name}: {verdict.headline(each)}", *_provisos(each)]]
+        lines += [*mixed_measures(stored), *(each.sentence() for each in rankings(found))]
+    yield "\n".join(line for line in lines if line not in said)
+    yield "\n".join([*misfit.asides(stored), *methods.notes(stored, 8)])
 
 
 def _provisos(comparison: Comparison) -> list[str]:

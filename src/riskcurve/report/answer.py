@@ -1,0 +1,70 @@
+"""The plain answer, for a study that asks only for an estimate and for who wins."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from math import isfinite
+
+from riskcurve.ranking.comparison import Comparison, Curve, comparisons, gap
+from riskcurve.ranking.stored import Stored
+from riskcurve.report import choices, estimates, risk_charts, sweep_charts, verdict
+from riskcurve.report.across_truths import rankings
+from riskcurve.report.blocks import Chart, Lead
+from riskcurve.wording import evenly, focus_sizes, joined
+
+MOST_SENTENCES = 3
+
+
+def leads(stored: Stored) -> list[Lead]:
+    """Return a file's estimate, who wins, and if there is room, with what risk."""
+    found = comparisons(stored)
+    sentences = [*estimates.sentences(stored), *(_of_one(found[0]) if len(found) == 1 else _of_several(found))]
+    return [Lead(text) for text in sentences[:MOST_SENTENCES]]
+
+
+def figure(stored: Stored) -> Chart:
+    """Return the risk against n or, where a sweep is the point, against what it varies."""
+    found = comparisons(stored)
+    if len(found) > 1 or len(found[0].sizes) == 1:
+        for chart in chain(sweep_charts.along_numbers(stored), sweep_charts.winner_maps(stored, found)):
+            return chart
+    return risk_charts.against_n(found[0]).risk()
+
+
+def _of_one(comparison: Comparison) -> list[str]:
+    """A setting that was picked on the test rows is quoted with its risk on others."""
+    return [verdict.headline(comparison), *(list(choices.quotes(comparison))[-1:] or _risks(comparison))]
+
+
+def _risks(comparison: Comparison) -> Iterator[str]:
+    """Yield the lowest risk beside a yardstick's: at a file's largest size, or in the middle of a simulation's."""
+    simulated = comparison.facts.text("data") == "simulated"
+    n = focus_sizes(comparison.sizes, 1)[0] if simulated else comparison.sizes[-1]
+    ranked = comparison.ranked(n)
+    if comparison.no_verdict or len(ranked) < 2 or not isfinite(ranked[0].at(n)):
+        return
+    yardsticks: list[Curve | None] = [*(c for c in ranked if c.estimator == "no_inputs"), comparison.reference]
+    other = next((c for c in [*yardsticks, *ranked] if c in ranked and c and gap(c, ranked[0], n).value), ranked[1])
+    lowest, rival = (f"{verdict.risk(curve, n)} for {curve.phrase}" for curve in (ranked[0], other))
+    yield f"{comparison.facts.text('axis')} at n = {n:,}: {lowest}, and {rival}."
+
+
+def _of_several(found: Sequence[Comparison]) -> list[str]:
+    if ranked := [each.sentence() for each in rankings(found)]:
+        return ranked
+    if len(found) > MOST_SENTENCES and len(found[0].curves) > 1:
+        return [_tally(found)]
+    return [f"{each.name}: {verdict.headline(each)}" for each in evenly(found, MOST_SENTENCES)]
+
+
+def _tally(found: Sequence[Comparison]) -> str:
+    """Count the wins of comparisons whose risks are on different scales."""
+    standings = (each.standing(each.sizes[-1]) for each in found)
+    wins = Counter(verdict.named(standing.best) for standing in standings)
+    undecided, largest = wins.pop("", 0), {each.sizes[-1] for each in found}
+    where = f"at n = {largest.pop():,}" if len(largest) == 1 else "at their largest sizes"
+    if not wins:
+        return f"In none of the {len(found):,} comparisons is an estimator shown to have the lowest risk {where}."
+    counts = joined(f"{name} in {count:,}" for name, count in wins.most_common())
+    rest = f" In the other {undecided:,}, no lead is shown." if undecided else ""
+    return f"Of the {len(found):,} comparisons {where}, the lowest risk is that of {counts}.{rest}"
