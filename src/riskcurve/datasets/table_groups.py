@@ -1,5 +1,6 @@
 """A table whose groups each have a parameter of their own, as a source."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -158,7 +159,7 @@ class GroupedTable:
             replications=min(
                 default_replications(model), observed.rounded_replications(2e6 / (len(cases) + len(self.data)))
             ),
-            notes=[f"New in {test.name}, and so predicted but not scored: {listed(new, 8)}."] if new else [],
+            notes=[_new_groups(test, new)] if new else [],
         )
 
     def queries(self, asked: Rows, labelled: Rows | None) -> Queries:
@@ -234,3 +235,10 @@ class GroupedTable:
     @property
     def _usual_size(self) -> int:
         return max(round(float(np.median(group_sizes(self.model, self.data)))), 1)
+
+
+def _new_groups(test: Rows, new: Sequence[str]) -> str:
+    """Return a note on the groups that only the test rows have. They are quoted, as a name may be a number."""
+    quoted = listed((f'"{name}"' for name in new), 8)
+    which = f"The group {quoted} is" if len(new) == 1 else f"The groups {quoted} are"
+    return f"{which} new in {test.name}, and so predicted but not scored."

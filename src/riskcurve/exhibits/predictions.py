@@ -11,7 +11,7 @@ from riskcurve.estimators.base import Estimator, Training
 from riskcurve.exhibits.estimates import fitted_beliefs, with_interval
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.grouped import GroupCases, Grouped
-from riskcurve.losses.decision import Choice, ZeroOne
+from riskcurve.losses.decision import Choice, CostMatrix, Reject, ZeroOne
 from riskcurve.numerics.search import pick
 from riskcurve.priors.base import Law
 from riskcurve.risk.cell import Cell
@@ -83,13 +83,25 @@ def _answers(cell: Cell, predicted: Distribution, belief: Belief, queries: Queri
 
 
 def _decisions(choice: Choice, probs: Array, queries: Queries) -> Table:
-    """`best` is the answer whether it is given or not, and `probability` is that answer's."""
+    """Return each row's action. `best` is the answer whether it is given or not, and `probability` is that answer's.
+
+    Under a cost matrix the best answer need not be the most probable, whose `confidence` a threshold goes by.
+    """
     rows, decision = height(queries.columns), choice.act(probs)
     best = decision.shares.argmax(axis=-1)
     chance, answered, best = (np.broadcast_to(part, rows) for part in (pick(probs, best), decision.answered, best))
     names = queries.names(best) if queries.names else [str(choice.labels[i]) for i in best.tolist()]
-    actions = [name if sure else "reject" for name, sure in zip(names, answered.tolist(), strict=True)]
-    return {"action": actions, "best": names, "probability": chance.tolist()}
+    table: Table = {"action": _actions(names, answered), "best": names, "probability": chance.tolist()}
+    if isinstance(choice, CostMatrix) and choice.may_reject:
+        table["confidence"] = np.broadcast_to(probs.max(axis=-1), rows).tolist()
+    if isinstance(choice, CostMatrix | Reject) and choice.confidence is not None:
+        table["least_cost_action"] = _actions(names, replace(choice, confidence=None).act(probs).answered)
+    return table
+
+
+def _actions(answers: list[str], answered: Array) -> list[str]:
+    given = np.broadcast_to(answered, len(answers)).tolist()
+    return [answer if sure else "reject" for answer, sure in zip(answers, given, strict=True)]
 
 
 def _blanked(table: Table, rows: Array) -> Table:

@@ -15,9 +15,10 @@ from riskcurve.errors import InputError, listed
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.losses.base import Loss, Scores
 from riskcurve.numerics.special import TIE, stacked
-from riskcurve.types import Array, Name, NonNegative, Positive, Probability
+from riskcurve.types import Array, Name, NonNegative, Positive, Probability, Tables
 
 MOST_COSTED_LABELS = 1000
+NEVER_PASS = "pass nothing on"
 SIDES = ("below", "above")
 
 
@@ -116,8 +117,19 @@ class Reject(Choice):
     def axis(self) -> str:
         return "Expected cost of errors and rejections"
 
+    @property
+    def break_even(self) -> float:
+        """The confidence at which answering and passing cost the same."""
+        return 1 - self.reject_cost / self.error_cost
+
+    def exhibits(self, likelihood: Likelihood) -> Tables:
+        """Return the threshold, and the rule of least expected cost in words."""
+        words = f"pass on cases below {self.break_even:.4g} confidence" if self.break_even > 0 else NEVER_PASS
+        return _reject_rule(self.confidence, words)
+
     def act(self, probs: Array) -> Decision:
-        needed = 1 - self.reject_cost / self.error_cost if self.confidence is None else self.confidence
+        """Answer where the most probable outcome reaches the threshold."""
+        needed = self.break_even if self.confidence is None else self.confidence
         return Decision(best_shares(probs), sure_enough(probs, needed))
 
     def score(self, belief: Belief, truth: Truth) -> Scores:
@@ -140,7 +152,7 @@ class CostMatrix(Choice):
         if likelihood.outcome is Outcome.WORD or len(likelihood.labels) > MOST_COSTED_LABELS:
             raise InputError(f"A cost matrix takes at most {MOST_COSTED_LABELS:,} fixed outcomes. Use loss=reject.")
         bound = super().bind(likelihood, truth)
-        if bound.matrix.shape[1] == len(bound.labels) and self.confidence is not None:
+        if not bound.may_reject and self.confidence is not None:
             raise InputError("loss.confidence needs a `reject` action in each row of loss.costs.")
         return bound
 
@@ -165,6 +177,31 @@ class CostMatrix(Choice):
         rows = _in_order(self.costs, self.labels, "loss.costs needs a row for each outcome")
         return np.array([_in_order(row, actions, "Each row of loss.costs needs each action") for row in rows])
 
+    @property
+    def may_reject(self) -> bool:
+        """Whether rejecting is one of the actions."""
+        return self.matrix.shape[1] > len(self.labels)
+
+    def exhibits(self, likelihood: Likelihood) -> Tables:
+        """Return the threshold, and the rule of least expected cost in words, if there is a reject option."""
+        return _reject_rule(self.confidence, self._when_to_pass()) if self.may_reject else {}
+
+    def _when_to_pass(self) -> str:
+        """With two outcomes, what passing saves on each answer is linear in the chance of the second."""
+        if len(self.labels) != 2:
+            return "pass on cases where every answer is expected to cost more"
+        low, high = 0.0, 1.0
+        for at_0, at_1 in (self.matrix[:, :2] - self.matrix[:, 2:]).T.tolist():
+            if max(at_0, at_1) <= 0:
+                return NEVER_PASS
+            if at_0 < 0:
+                low = max(low, at_0 / (at_0 - at_1))
+            if at_1 < 0:
+                high = min(high, at_0 / (at_0 - at_1))
+        if low >= high:
+            return NEVER_PASS
+        return f"pass on cases whose chance of {self.labels[1]} is between {low:.4g} and {high:.4g}"
+
     def act(self, probs: Array) -> Decision:
         expected, size = np.einsum("...k,ka->...a", probs, self.matrix), len(self.labels)
         shares = best_shares(-expected[..., :size])
@@ -177,12 +214,16 @@ class CostMatrix(Choice):
         decision, actual = (self.act(self.classes(belief.predict(truth.inputs)).mean), self.classes(truth.outcome))
         rates, size = self.rates(decision, actual), len(self.labels)
         loss = decision.answered * actual.average(np.einsum("...a,ka->...k", decision.shares, self.matrix[:, :size]))
-        if self.matrix.shape[1] == size:
+        if not self.may_reject:
             return {"loss": loss, "error_rate": rates["error_rate"]}
         return {"loss": loss + rates["reject_rate"] * actual.average(self.matrix[:, size]), **rates}
 
     def floor(self, truth: Truth) -> Array:
         return Loss.floor(replace(self, confidence=None), truth)
+
+
+def _reject_rule(confidence: float | None, least_cost: str) -> Tables:
+    return {"reject_rule": {"threshold": [np.nan if confidence is None else confidence], "least_cost": [least_cost]}}
 
 
 def _check_followed(truth: Truth, threshold: float) -> None:

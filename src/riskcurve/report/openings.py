@@ -4,7 +4,17 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from riskcurve.ranking.stored import Stored
-from riskcurve.report import answer, cutoffs, evidences, groups, likelihood_ranking, misfit, plans, simulation_study
+from riskcurve.report import (
+    answer,
+    cutoffs,
+    evidences,
+    groups,
+    likelihood_ranking,
+    misfit,
+    plans,
+    simulation_study,
+    thresholds,
+)
 from riskcurve.report.blocks import Block, Chart, Lead
 
 MOST_LEADS, MOST_CHARACTERS = 3, 600
@@ -13,6 +23,7 @@ MOST_LEADS, MOST_CHARACTERS = 3, 600
 OPENINGS: list[Callable[[Stored], list[Block]]] = [
     plans.opening,
     groups.opening,
+    thresholds.opening,
     cutoffs.opening,
     misfit.opening,
     likelihood_ranking.opening,

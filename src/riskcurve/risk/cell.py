@@ -41,6 +41,7 @@ class Cell:
     first_draw: int = 0  # folds number their training sets on from each other's
     folds: Sequence["Cell"] = ()
     other_truths: Sequence["Cell"] = ()  # those that a file leaves plausible, beside its own
+    least_cost: "Cell | None" = None  # the same without its confidence threshold
     keep_replications: bool = False
     prior_is_learnt: bool = False  # from each training set, which ties its groups together
     has_rival_likelihoods: bool = False  # a sweep compares this one with others
@@ -83,8 +84,8 @@ class Cell:
 
     @property
     def scored(self) -> Sequence["Cell"]:
-        """The cells whose training sets are scored: the folds or this one, and then the other truths."""
-        return [*(self.folds or [self]), *self.other_truths]
+        """The cells whose training sets are scored: the folds or this one, the other truths, and `least_cost`."""
+        return [*(self.folds or [self]), *self.other_truths, *(self.least_cost.scored if self.least_cost else ())]
 
     @property
     def keeps_rows(self) -> bool:

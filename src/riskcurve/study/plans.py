@@ -56,4 +56,5 @@ def with_sizes_found(cell: Cell, answers: Iterable[Found]) -> Cell:
 
 def _with_size(cell: Cell, n: int) -> Cell:
     folds, others = ([_with_size(each, n) for each in cells] for cells in (cell.folds, cell.other_truths))
-    return replace(cell, sizes=sorted({*cell.sizes, n}), folds=folds, other_truths=others)
+    twin = _with_size(cell.least_cost, n) if cell.least_cost else None
+    return replace(cell, sizes=sorted({*cell.sizes, n}), folds=folds, other_truths=others, least_cost=twin)

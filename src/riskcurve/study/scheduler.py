@@ -11,6 +11,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from riskcurve.risk.cell import Cell
+from riskcurve.risk.least_cost import with_least_cost
 from riskcurve.store.journal import Finished, Job
 from riskcurve.store.unfinished import Unfinished
 from riskcurve.study.engines import Workers
@@ -86,7 +87,10 @@ def _finished(job: Job, task: Task, progress: Progress) -> Finished:
 
 def _cell(study: Study, job: Job) -> Cell:
     chosen = study.cells[job.place]
-    return replace(build_cell(study.builder, chosen.config), has_rival_likelihoods="likelihood" in chosen.swept)
+    cell = replace(build_cell(study.builder, chosen.config), has_rival_likelihoods="likelihood" in chosen.swept)
+    # The rule of least expected cost is the same beside every threshold, so only the first scores it.
+    is_first = chosen.swept.get("loss.confidence") == study.cells[0].swept.get("loss.confidence")
+    return with_least_cost(cell) if is_first else cell
 
 
 def _target(study: Study, job: Job, cell: Cell) -> Target | None:

@@ -13,6 +13,7 @@ from riskcurve.estimators.base import Estimator
 from riskcurve.exhibits.matches import matches
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.evaluation import score_parts
+from riskcurve.risk.least_cost import least_cost
 from riskcurve.risk.methods import OnlySet, Part, Simulation
 from riskcurve.risk.other_truths import other_truths
 from riskcurve.risk.plan import plan
@@ -50,8 +51,10 @@ class Progress:
     def finished(self, cell: Cell, illustrated: bool) -> Tables:
         """Return all the tables of the cell."""
         scorings, own = [self.scorings[place] for place in range(len(cell.scored))], len(cell.folds) or 1
+        twins = own + len(cell.other_truths)
         with np.errstate(all="ignore"):
-            found = {"results": results(cell, scorings[:own]), **self.tables, **other_truths(cell, scorings[own:])}
+            found = {"results": results(cell, scorings[:own]), **self.tables}
+            found |= other_truths(cell, scorings[own:twins]) | least_cost(cell, scorings[twins:])
         found |= replications(cell, scorings[:own])
         if illustrated:
             found |= matches(cell, found["results"])
@@ -137,10 +140,10 @@ def tasks(cell: Cell, illustrated: bool) -> Iterator[Task]:
             elif not isinstance(part, OnlySet):
                 yield Task(scored, place, [part], part.work(scored), share)
         only_sets: list[Part] = [part for part in parts if isinstance(part, OnlySet)]
-        if cell.folds:
-            yield Task(scored, place, only_sets, _fitting_work(scored), share * len(only_sets), predicts=True)
-        else:
-            whole += only_sets
+        if scored is cell:
+            whole = only_sets
+        elif (is_fold := place < len(cell.folds)) or only_sets:
+            yield Task(scored, place, only_sets, _fitting_work(scored), share * len(only_sets), predicts=is_fold)
     work = HEAVY_WORK if illustrated else _fitting_work(cell)
     yield Task(cell, 0, whole, work, share * len(whole), last=True, illustrated=illustrated)
 
