@@ -113,6 +113,12 @@ def test_one_cell_opens_with_its_rule_and_only_with_a_reject_option():
     assert not thresholds.opening(plain) and set(charts(blocks)) == {"calibration"} and isinstance(blocks[-1], Grid)
 
 
+def test_a_threshold_of_ones_own_comes_first_though_it_is_dearer():
+    lead, remarks, _ = thresholds.opening(stored(run(f"{BAYES} {COSTS} loss.confidence=0.5", data=cases())))
+    assert lead.text.startswith("Pass on cases below 0.5 confidence") and "none passed on" in lead.text
+    assert "is the one to use" in remarks.text and remarks.text.endswith(" less.")
+
+
 @pytest.mark.parametrize(("passing", "words"), [(1, "between 0.125 and 0.5"), (3, "nothing"), (0, "between 0 and 1")])
 def test_the_rule_in_words(passing, words):
     matrix = {"a": {"a": 0, "b": 2, "reject": passing}, "b": {"a": 8, "b": 0, "reject": passing}}

@@ -19,7 +19,9 @@ LEAST_COST = "the rule of least expected cost"
 
 def opening(stored: Stored) -> list[Block]:
     """Return the rule to use in each comparison, and the first one's chart and table of thresholds."""
-    asked = [each for each in comparisons(stored) if KEY in stored.swept or _is_on_a_file(each)]
+    asked = comparisons(stored)
+    if KEY not in stored.swept and (len(asked) > 1 or not _is_on_a_file(asked[0])):
+        return []
     shown = [(each, found) for each in evenly(asked, MOST_COMPARISONS) if (found := rules(each))]
     if not shown:
         return []
@@ -58,8 +60,13 @@ def _outcome(found: Rules, rule: Rule) -> str:
     return f"cost {with_error(found.expected_cost(rule), rule.error)}, with {shares[0]} passed on and {shares[1]} wrong"
 
 
+def _stated(found: Rules) -> Rule:
+    """Return the rule to open with: the user's own threshold where there is no sweep, or else the recommended one."""
+    return found.pick if found.pick and KEY not in found.curve.cell.swept else found.recommended
+
+
 def _answer(found: Rules) -> str:
-    rule = found.recommended
+    rule = _stated(found)
     if rule is found.least_cost:
         words = next(iter(found.curve.cell.column("reject_rule", "least_cost")), "pass on cases where that is cheapest")
         return f"{upper_first(words)}: {_outcome(found, rule)}. That is {LEAST_COST}, for {_fit(found)}."
@@ -71,20 +78,20 @@ def _against_least_cost(found: Rules) -> Iterator[str]:
     pick, least = found.pick, found.least_cost
     if pick is None or least is None:
         return
-    if found.recommended is least:
-        which = "The best threshold" if len(found.thresholds) > 1 else "The threshold"
-        other, gap = (
-            f"{which} is to pass on cases below {pick.threshold:g}: {_outcome(found, pick)}.",
-            pick.minus(least),
-        )
+    stated, other = (least, pick) if _stated(found) is least else (pick, least)
+    if other is pick:
+        yield f"The best threshold is to pass on cases below {pick.threshold:g}: {_outcome(found, pick)}."
     else:
-        other, gap = f"{upper_first(LEAST_COST)} needs no threshold: {_outcome(found, least)}.", least.minus(pick)
-    yield other
-    # The pick is the lowest of several, so its lead has to be clear enough for all of them.
+        advice = ", and is the one to use" if found.recommended is least else ""
+        yield f"{upper_first(LEAST_COST)} needs no threshold{advice}: {_outcome(found, least)}."
+    dearer, cheaper = (other, stated) if other.cost >= stated.cost else (stated, other)
+    gap = dearer.minus(cheaper)
+    # The pick is the lowest of several, so a lead has to be clear enough for all of them.
     if gap.value.item() == 0:
         yield "The two cost the same on these cases."
     elif gap.are_shown(FALSE_LEADS / 2 / len(found.thresholds)).item():
-        yield f"On the same cases it costs {with_error(gap.value.item(), gap.error.item())} more."
+        by = with_error(gap.value.item(), gap.error.item())
+        yield f"On the same cases it costs {by} {'more' if dearer is other else 'less'}."
     else:
         yield "The two are too close to call."
 
