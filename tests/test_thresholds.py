@@ -114,7 +114,8 @@ def test_one_cell_opens_with_its_rule_and_only_with_a_reject_option():
 
 
 def test_a_threshold_of_ones_own_comes_first_though_it_is_dearer():
-    lead, remarks, _ = thresholds.opening(stored(run(f"{BAYES} {COSTS} loss.confidence=0.5", data=cases())))
+    result = run(f"{BAYES} {COSTS} loss.confidence=0.5", data=cases(rows=2000))
+    lead, remarks, _ = thresholds.opening(stored(result))
     assert lead.text.startswith("Pass on cases below 0.5 confidence") and "none passed on" in lead.text
     assert "is the one to use" in remarks.text and remarks.text.endswith(" less.")
 
