@@ -14,12 +14,16 @@ PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewp
 li {{ margin: .7rem 0 }}</style>
 <h1>Worked examples</h1><ul>{}</ul></html>
 """
+WAY_BACK = b'<main>\n<nav class="back"><a href="../index.html">All worked examples</a></nav>'
 
 
 def build(folder: Path) -> bool:
+    """Write the gallery, and return whether every example ran."""
     composer, items, failed = Composer(), [], False
     for name in composer.options("experiment"):
         result = riskcurve.run(f"experiment={name}", "overwrite=true", out=folder / name)
+        page = result.folder.read("report.html").replace(b"<main>", WAY_BACK, 1)
+        result.folder.publish({"report.html": [page]})
         title, about = result.tables["cells"]["title"][0], description(composer, "experiment", name)
         items.append(f'<li><a href="{name}/report.html">{escape(title)}</a><br>{escape(about)}</li>')
         failed |= bool(result.failures)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
-from helpers import run, write
+from helpers import ROOT, run, write
 from matplotlib.text import Text
 
 import riskcurve
@@ -119,7 +119,8 @@ def odd(tmp_path_factory):
 
 def test_text_stays_text_in_the_page_and_the_tables(odd):
     page = BeautifulSoup((odd / "report.html").read_bytes(), "html.parser")
-    assert not page.find("script") and page.h1.text == ODD
+    menus = (ROOT / "src/riskcurve/report/templates/menus.js").read_text("utf-8").strip()
+    assert [script.string for script in page("script")] == [menus] and page.h1.text == ODD
     assert set(NAMES) <= {cell.text for cell in page.find_all("td")}
     assert "<script>" not in (odd / "summary.md").read_text("utf-8").split("## Methods")[0].replace(r"\<", "")
     with (odd / "predictions.csv").open(encoding="utf-8", newline="") as file:

@@ -1,5 +1,6 @@
 """What a run gives back, and what `load` gives for a folder."""
 
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 from riskcurve.caching import cached_property
 from riskcurve.errors import InputError
 from riskcurve.ranking.stored import Stored
+from riskcurve.report.blocks import Grid
 from riskcurve.report.formats import terminal
+from riskcurve.store.csv_files import to_csv
 from riskcurve.types import Table
 
 if TYPE_CHECKING:
@@ -17,7 +20,7 @@ if TYPE_CHECKING:
 
     from riskcurve.store.folder import Folder
 
-REPORT_FILES = r"figures/|summary\.|report\.html"
+REPORT_FILES = r"figures/|tables/table-|summary\.|report\.html"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -99,12 +102,14 @@ class Result:
         return {chart.name: drawing.draw(chart) for chart in document.compose(self._stored).charts}
 
     def write_report(self) -> Path:
-        """Write the page, the summaries and the figures. A file that the user has edited is moved aside."""
+        """Write the page, its figures and tables, and the summaries. A file that the user edited is moved aside."""
         from riskcurve.report.formats import files
 
         if self.folder is None:
             raise InputError("This result has no folder. Run it with out=FOLDER.")
-        self.folder.publish({name: [content] for name, content in files.render(self._stored).items()}, REPORT_FILES)
+        document = files.to_share(self._stored)
+        contents = {name: [content] for name, content in files.render(document).items()}
+        self.folder.publish(contents | {grid.file: _as_csv(grid) for grid in document.grids}, REPORT_FILES)
         return self.folder.path / "report.html"
 
     @cached_property
@@ -117,4 +122,11 @@ class Result:
     def _repr_html_(self) -> str:
         from riskcurve.report.formats import files
 
-        return files.notebook_summary(self._stored)
+        return files.notebook_summary(files.to_share(self._stored))
+
+
+def _as_csv(grid: Grid) -> list[bytes]:
+    """Return a table as it is shown. Excel needs the byte order mark to read ± and ∞."""
+    columns = zip(grid.header, *grid.rows, strict=True)
+    _, *lines = to_csv({str(place): list(column) for place, column in enumerate(columns)})  # headings may repeat
+    return [BOM_UTF8, *lines]

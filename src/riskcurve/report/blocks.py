@@ -1,6 +1,6 @@
 """What a report is made of, as plain data. Each format knows how to show each kind of block."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -40,6 +40,7 @@ class Chart:
     caption: str
     x_label: str
     y_label: str
+    number: int = field(default=0, kw_only=True)  # given when the report is put together
 
 
 @dataclass(frozen=True)
@@ -67,11 +68,26 @@ class MapChart(Chart):
 
 @dataclass(frozen=True)
 class Grid:
+    """A table of texts. The `strong` ones, by row and column, are set in bold, and `bold` says what that means."""
+
     caption: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     strong: Collection[tuple[int, int]] = ()
     text_columns: int = 1  # the first ones, which are set to the left
+    bold: str = ""
+    cells: Mapping[tuple[str, ...], Sequence[int]] = field(default_factory=dict)  # a sweep's values: their columns
+    number: int = 0  # given when the report is put together
+
+    @property
+    def legend(self) -> str:
+        """The caption, for a format that has bold type."""
+        return f"{self.caption} {self.bold}".strip() if self.strong else self.caption
+
+    @property
+    def file(self) -> str:
+        """Where the table is kept in the result folder."""
+        return f"tables/table-{self.number}.csv"
 
 
 @dataclass(frozen=True)
@@ -100,9 +116,18 @@ class Section:
 
 @dataclass(frozen=True)
 class Document:
+    """A whole report. Its first section is the first screen, and the lesson follows that."""
+
     title: str
     lesson: str
     sections: Sequence[Section]
+    swept: Sequence[str] = ()
+    left_out: str = ""  # of a sweep that is too large to show whole
+
+    @property
+    def grids(self) -> list[Grid]:
+        """The tables, in their order."""
+        return [block for section in self.sections for block in section.blocks if isinstance(block, Grid)]
 
     @property
     def charts(self) -> list[Chart]:

@@ -38,6 +38,7 @@ TOP_TABLES = (
 )
 OWN_NAME = re.compile(
     r"config\.yaml|journal\.jsonl|summary\.(md|tex)|report\.html|(tables/)?\w+\.csv|figures/[\w-]+\.(png|pdf)"
+    r"|tables/table-\d+\.csv"
 )
 LOCK = f".lock{PARTIAL}"
 LARGEST_HELD = 10**7  # bytes of a long table that is read as soon as the folder is opened

@@ -13,6 +13,7 @@ SIGNS = {
 LATEX = {sign: f"${name}$" for sign, name in SIGNS.items()} | {sign: "\\" + sign for sign in "&%$#_{}"}
 LATEX |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "–": r"\textendash{}"}
 LATEX |= {sign: f"{{{sign}}}" for sign in "[]*<>`"}
+STRAIGHT_QUOTES = str.maketrans({"'": r"\textquotesingle{}", '"': r"\textquotedbl{}", "`": r"\textasciigrave{}"})
 PREAMBLE = r"""\documentclass{article}
 \usepackage[T1]{fontenc}
 \usepackage[margin=25mm]{geometry}
@@ -25,9 +26,12 @@ PREAMBLE = r"""\documentclass{article}
 
 
 def markdown(document: Document) -> str:
-    parts = [f"# {_markdown(document.title)}", _markdown(document.lesson)]
+    """Return the report as Markdown, which shows the figures from their files."""
+    parts = [f"# {_markdown(document.title)}"]
     for section in document.sections:
         parts += [f"## {_markdown(section.title)}", *map(_markdown_block, section.blocks)]
+        if section is document.sections[0]:
+            parts += [_markdown(document.lesson), _markdown(document.left_out)]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
@@ -45,21 +49,24 @@ def _markdown_block(block: Block) -> str:
         case Command(text):
             return "\n".join(f"    {line}" for line in text.splitlines())
         case Chart():
-            return f"![{_markdown(block.title)}](figures/{block.name}.png)"
+            image = f"![{_markdown(block.title)}](figures/{block.name}.png)"
+            return f"{image}\n\nFigure {block.number}. {_markdown(block.caption)}"
         case Grid():
             rule = ["---" if j < block.text_columns else "---:" for j in range(len(block.header))]
             header, *rows = _cells(block, _markdown, "**{}**")
-            return "\n".join(
-                [_markdown(block.caption), "", *(f"| {' | '.join(row)} |" for row in [header, rule, *rows])]
-            )
+            lines = (f"| {' | '.join(row)} |" for row in [header, rule, *rows])
+            return "\n".join([f"Table {block.number}. {_markdown(block.legend)}", "", *lines])
     return _markdown(block)
 
 
 def latex(document: Document) -> str:
-    parts = [PREAMBLE, rf"\section*{{{_latex(document.title)}}}", _latex(document.lesson)]
+    """Return the report's text and tables as a whole LaTeX document."""
+    parts = [PREAMBLE, rf"\section*{{{_latex(document.title)}}}"]
     for section in document.sections:
         if blocks := [_latex_block(block) for block in section.blocks if not isinstance(block, Chart)]:
             parts += [rf"\subsection*{{{_latex(section.title)}}}", *blocks]
+        if section is document.sections[0]:
+            parts += [_latex(document.lesson), _latex(document.left_out)]
     return "\n\n".join(filter(None, [*parts, r"\end{document}"])) + "\n"
 
 
@@ -87,7 +94,7 @@ def _latex_block(block: Block) -> str:
         case Points(items):
             return "\n".join([r"\begin{itemize}", *(rf"\item {_latex(item)}" for item in items), r"\end{itemize}"])
         case Command(text):
-            return rf"{{\raggedright\texttt{{{_latex(text)}}}\par}}"
+            return rf"{{\raggedright\texttt{{{_latex(text).translate(STRAIGHT_QUOTES)}}}\par}}"
         case Grid():
             header, *rows = (" & ".join(row) + r" \\" for row in _cells(block, _latex, r"\textbf{{{}}}"))
             columns = "l" * block.text_columns + "r" * (len(block.header) - block.text_columns)
@@ -100,7 +107,7 @@ def _latex_block(block: Block) -> str:
                 r"\bottomrule",
                 r"\end{tabular}}",
             ]
-            return "\n".join([_latex(block.caption) + r"\par\nopagebreak", *body])
+            return "\n".join([rf"Table {block.number}. {_latex(block.legend)}\par\nopagebreak", *body])
     return _latex(str(block))
 
 
