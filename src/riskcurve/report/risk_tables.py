@@ -83,8 +83,11 @@ def _risks(comparison: Comparison, curves: Sequence[Curve], sizes: Sequence[int]
 
 def _left_out(comparison: Comparison, curves: Sequence[Curve], sizes: Sequence[int]) -> str:
     """Return the sentence for a table that lacks some curves or sizes, or nothing."""
-    counts = {"curves, the best among them": (curves, comparison.curves), "sizes": (sizes, comparison.sizes)}
-    some = [f"{len(kept)} of {len(every):,} {name}" for name, (kept, every) in counts.items() if len(kept) < len(every)]
+    some = []
+    if len(curves) < len(comparison.curves):
+        some.append(f"{len(curves)} of {len(comparison.curves):,} curves, the best among them")
+    if len(sizes) < len(comparison.sizes):
+        some.append(f"{len(sizes)} of {len(comparison.sizes):,} sizes")
     return f"Shown are {', at '.join(some)}; results.csv has all." if some else ""
 
 
