@@ -5,9 +5,9 @@ defaults:
   - override /loss: interval
 title: Intervals for a chance
 lesson: >-
-  After Brown, Cai and DasGupta (2001). Wald's interval, the row mle, covers less often than the 95% that it claims,
-  and far less near 0. Wilson's, Agresti and Coull's and Jeffreys' stay closer. Clopper and Pearson's never covers
-  less than 95%, and pays for that in width.
+  After Brown, Cai and DasGupta (2001). Wald's interval, named MLE here, mostly covers less often than the 95% that it
+  claims, and far less near 0. Wilson's, Agresti and Coull's and Jeffreys' mostly stay closer. Clopper and Pearson's
+  never covers less than 95%, and pays for that in width.
 estimator:
   function:
     - examples.proportions.wilson

@@ -6,7 +6,7 @@ defaults:
   - override /estimator: custom
 title: Mean, median and Huber under contamination
 lesson: >-
-  On clean normal data the mean, the row mle, is best: the median's risk is about half as large again, and Huber's
+  On clean normal data the mean, named MLE here, is best: the median's risk is about half as large again, and Huber's
   about 5% larger. Once one value in twenty has ten times the spread, the mean's risk is six times what it was, and
   the other two change little.
 dataset:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,10 +14,19 @@ from riskcurve.ranking.standings import contests
 from riskcurve.ranking.stored import grouped
 from riskcurve.report.blocks import Grid
 from riskcurve.report.coverage import with_coverage
+from riskcurve.report.verdict import named
 from riskcurve.wording import NONE, focus_sizes, joined, number
 
 MOST_ROWS, MOST_LOSSES = 12, 6
 MEASURES: dict[str, Callable[[list[float]], Any]] = {"worst": np.max, "mean": np.mean}
+
+
+class Leader(NamedTuple):
+    """The best under one measure, and the clauses that must go with that claim."""
+
+    label: str
+    risk: float
+    proviso: str
 
 
 @dataclass(frozen=True)
@@ -43,31 +52,44 @@ class Ranking:
         fixed = described({key: value for key, value in first.items() if key not in varied})
         return f"the {len(self.comparisons):,} settings of {joined(varied)}" + f", with {fixed}" * bool(fixed)
 
+    @property
+    def size(self) -> int:
+        """The size that the sentence is about."""
+        return list(self.contenders)[len(self.contenders) // 2]
+
     def sentence(self) -> str:
-        n = list(self.contenders)[len(self.contenders) // 2]
-        worst, mean = (self._best(n, measure) for measure in MEASURES)
+        """Return who is best in the worst case and on average, with the rivals that are not shown to be worse."""
+        start = f"Over {self.scope}, at n = {self.size:,}"
+        worst, mean = (self._best(measure) for measure in MEASURES)
+        if np.isinf(worst.risk):
+            return f"{start}, every estimator has an infinite risk somewhere."
+        risks = number(worst.risk, 3), number(mean.risk, 3)
+        if (worst.label, worst.proviso) == (mean.label, mean.proviso):
+            both = "the lowest worst-case risk ({}) and the lowest mean risk ({})".format(*risks)
+            return f"{start}, {worst.label} has {both}{worst.proviso}."
         return (
-            f"Over {self.scope}, at n = {n:,}: the lowest worst-case risk is {worst}, and the lowest mean risk {mean}."
+            f"{start}, {worst.label} has the lowest worst-case risk ({risks[0]}){worst.proviso}; "
+            f"{mean.label} has the lowest mean risk ({risks[1]}){mean.proviso}."
         )
 
     def _scores(self, n: int, measure: str) -> dict[str, float]:
         risks = {label: [curve.at(n) for curve in curves] for label, curves in self.contenders[n].items()}
         return {label: float(MEASURES[measure](values)) for label, values in risks.items()}
 
-    def _best(self, n: int, measure: str) -> str:
-        scores = self._scores(n, measure)
+    def _best(self, measure: str) -> Leader:
+        n = self.size
+        scores, curves = self._scores(n, measure), self.contenders[n]
         best, *others = sorted(scores, key=scores.__getitem__)
-        if np.isinf(scores[best]):
-            return "infinite"
-
-        level, leading = contests(self.comparisons[0].cells[0].stored).level, self.contenders[n][best]
+        level = contests(self.comparisons[0].cells[0].stored).level
         close = [
-            label
-            for label in others[:3]
-            if not _gap(self.contenders[n][label], leading, n, measure).are_shown(level).item()
+            curves[label][0]
+            for label in curves
+            if label in others[:MOST_ROWS] and not _gap(curves[label], curves[best], n, measure).are_shown(level).item()
         ]
-        text = f"{number(scores[best], 3)}, from {best}{with_coverage((curve, n) for curve in leading)}"
-        return f"{text} (no clear lead over {joined(close)})" if close else text
+        proviso = with_coverage((curve, n) for curve in curves[best])
+        if close:
+            proviso += f", with no clear lead over {named(close)}"
+        return Leader(curves[best][0].phrase, scores[best], proviso)
 
     def grid(self) -> Grid:
         columns = {f"{name}, n = {n:,}": self._scores(n, name) for n in self.contenders for name in MEASURES}
@@ -93,6 +115,8 @@ def _gap(own: list[Curve], leading: list[Curve], n: int, measure: str) -> Gaps:
 
 
 def rankings(comparisons: Sequence[Comparison]) -> Iterator[Ranking]:
+    """Yield a ranking for each loss under which several truths were tried."""
+
     def loss(each: Comparison) -> tuple[object, ...]:
         keys = (value for key, value in each.conditions.items() if key.startswith("loss"))
         return each.facts.text("axis"), each.facts.text("measure"), *keys

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from math import isfinite
 
+from riskcurve.errors import described
 from riskcurve.ranking.comparison import Comparison, Curve, comparisons, gap
 from riskcurve.ranking.stored import Stored
 from riskcurve.report import choices, estimates, risk_charts, sweep_charts, verdict
@@ -12,7 +13,7 @@ from riskcurve.report.across_truths import rankings
 from riskcurve.report.blocks import Chart, Lead
 from riskcurve.wording import evenly, focus_sizes, joined
 
-MOST_SENTENCES = 3
+MOST_SENTENCES, MOST_CANDIDATES = 3, 8
 
 
 def leads(stored: Stored) -> list[Lead]:
@@ -25,10 +26,13 @@ def leads(stored: Stored) -> list[Lead]:
 def figure(stored: Stored) -> Chart:
     """Return the risk against n or, where a sweep is the point, against what it varies."""
     found = comparisons(stored)
-    if len(found) > 1 or len(found[0].sizes) == 1:
-        for chart in chain(sweep_charts.along_numbers(stored), sweep_charts.winner_maps(stored, found)):
-            return chart
-    return risk_charts.against_n(found[0]).risk()
+    if len(found) == 1 and len(found[0].sizes) > 1:
+        return risk_charts.against_n(found[0]).risk()
+    charts = list(islice(sweep_charts.along_numbers(stored), MOST_CANDIDATES))
+    quoted = tuple(described({"n": each.size}) for each in islice(rankings(found), 1))
+    matching = (chart for chart in charts if chart.title.endswith(quoted))
+    candidates = chain(matching, charts, sweep_charts.winner_maps(stored, found))
+    return next(candidates, None) or risk_charts.against_n(found[0]).risk()
 
 
 def _of_one(comparison: Comparison) -> list[str]:

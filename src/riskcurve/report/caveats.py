@@ -8,6 +8,7 @@ from riskcurve.errors import described
 from riskcurve.ranking.comparison import Comparison, Curve, gap
 from riskcurve.ranking.gaps import NEGLIGIBLE
 from riskcurve.ranking.stored import Stored, grouped
+from riskcurve.report.verdict import named
 from riskcurve.wording import at_sizes, display_name, joined, number, percent
 
 MOST_CURVES = 12
@@ -62,12 +63,7 @@ def _alike(comparison: Comparison, holds: Callable[[Curve, int], bool]) -> Itera
     curves = comparison.shown(MOST_CURVES)
     for sizes, same in grouped(curves, lambda curve: tuple(n for n in curve.points if holds(curve, n))).items():
         if sizes:
-            yield (
-                joined(curve.label for curve in same),
-                at_sizes(sorted(sizes), comparison.sizes),
-                same[0],
-                min(sizes),
-            )
+            yield (named(same), at_sizes(sorted(sizes), comparison.sizes), same[0], min(sizes))
 
 
 def _undefined(comparison: Comparison) -> Iterator[str]:
@@ -117,7 +113,7 @@ def _coinciding(comparison: Comparison) -> Iterator[str]:
         if sizes and all(gap(first, second, n).value == 0 for n in sizes):
             twins.setdefault(second, first)
     for first, others in grouped(twins, twins.__getitem__).items():
-        names = joined(curve.label for curve in [first, *others])
+        names = named([first, *others])
         yield f"The curves of {names} coincide: under this loss, their actions cost the same."
 
 

@@ -133,7 +133,9 @@ def grid(cells: list[StoredCell], most: int) -> Grid:
             before, after = ("", "") if i else (described(_fit_keys(cell)), number(own_evidence, 6))
             rows.append([before, *row, after] if weighed else [before, *row] if several else row)
     header = ["parameter", *(display_name(name) for name in estimators)]
-    caption = "Estimates from all the training data, with 95% intervals."
+    quoted = (row for chosen, _ in found for rows in chosen.values() for row in rows.values())
+    with_intervals = any(not isnan(row.number("upper") - row.number("lower")) for row in quoted)
+    caption = f"Estimates from all the training data{', with 95% intervals' if with_intervals else ''}."
     if any(map(misfit.matters, shown)):
         which = "Some of these" if not all(map(misfit.matters, shown)) else "These"
         caption += f" {which} assume a likelihood that the data reject."

@@ -1,5 +1,6 @@
 """For a few groups, such as the arms of a test: which to choose, how sure that is, and what it may cost."""
 
+import re
 from collections.abc import Iterator
 from math import isinf
 
@@ -7,14 +8,16 @@ import numpy as np
 
 from riskcurve.report.blocks import Grid
 from riskcurve.report.group_fits import GroupFit
+from riskcurve.report.methods import prior_name
 from riskcurve.wording import NONE, percent
 
+CODE = re.compile(r"[-+.\d]+|yes|no|true|false", re.IGNORECASE)
 CLEAR = 0.9  # a leader that is less likely than this to be the best is a close call
 
 
 def decision(fit: GroupFit) -> str:
     """Return the group with the least expected loss, set against the reference, or against its nearest rival."""
-    p_best, names = fit.column("p_best", "comparisons"), fit.groups
+    p_best, names = fit.column("p_best", "comparisons"), _names(fit)
     if not fit.comparable:
         lacking = fit.about.text("without_posterior")
         return f"There is no decision: the data and this prior give no posterior for {lacking}. Name a proper prior."
@@ -29,6 +32,12 @@ def decision(fit: GroupFit) -> str:
     return " ".join([*sentences, _pair(fit, leader, 0 if leader else second), _cost(fit, leader)])
 
 
+def _names(fit: GroupFit) -> list[str]:
+    """Return the groups' names for a sentence. Codes, and yes and no, mean nothing without their column."""
+    column, names = fit.cell.facts.text("group_column"), [str(name) for name in fit.groups]
+    return [f"{column} = {name}" for name in names] if column and all(map(CODE.fullmatch, names)) else names
+
+
 def _pair(fit: GroupFit, leader: int, other: int) -> str:
     """Return the sentence on two groups, one of which is the reference."""
     row, sign = fit.cell.rows("comparisons")[leader or other], 1 if leader else -1
@@ -40,15 +49,16 @@ def _pair(fit: GroupFit, leader: int, other: int) -> str:
         width /= 10
     own, others = fit.values(width, *values)
     difference, lower, upper = fit.shown(width, sign * row.number("difference"), *ends)
+    names = _names(fit)
     better = "better (lower)" if fit.about.number("lower_is_better") else "better"
     return (
-        f"{fit.groups[leader]} is {better} than {fit.groups[other]} with probability {_chance(chance)}: "
+        f"{names[leader]} is {better} than {names[other]} with probability {_chance(chance)}: "
         f"{own} against {others}, a difference of {difference}{fit.points} ({lower} to {upper})."
     )
 
 
 def _cost(fit: GroupFit, leader: int) -> str:
-    loss, name = fit.column("expected_loss", "comparisons")[leader], fit.groups[leader]
+    loss, name = fit.column("expected_loss", "comparisons")[leader], _names(fit)[leader]
     if isinf(loss):
         return f"What choosing {name} gives up has no bound on average, as some group has so few rows."
     amount = _loss(fit, loss)
@@ -77,7 +87,7 @@ def _chance(chance: float) -> str:
 def provisos(fit: GroupFit) -> Iterator[str]:
     """Yield what the decision assumes."""
     if not fit.shrunk:
-        prior = fit.cell.facts.text("prior_text")
+        prior = prior_name(fit.cell)
         yield f"The estimates are not shrunk towards each other: each has the prior {prior}."
     else:
         yield "The estimates are shrunk towards each other, by as much as the groups seem alike."
@@ -93,6 +103,6 @@ def grid(fit: GroupFit) -> Grid:
         chances = [_chance(row.number(column)) for column in ("p_better", "p_best")]
         cost = _loss(fit, row.number("expected_loss"))
         rows.append([row.text("group"), difference if rows else NONE, *chances, cost])
-    first, unit = fit.groups[0], ", in points" if fit.points else ""
+    first, unit = _names(fit)[0], ", in points" if fit.points else ""
     caption = f"Differences from {first} with 95% intervals, and what each choice gives up on average{unit}."
     return Grid(caption, ["group", "difference", f"better than {first}", "best of all", "gives up"], rows)

@@ -8,6 +8,7 @@ import numpy as np
 from riskcurve.ranking.comparison import Comparison, Curve, comparisons, gap
 from riskcurve.report.blocks import Grid
 from riskcurve.report.group_fits import GroupFit
+from riskcurve.report.methods import prior_name
 from riskcurve.wording import NONE, number, percent
 
 
@@ -21,7 +22,7 @@ def spread(fit: GroupFit) -> str:
         return (
             f"The raw {fit.quantity}s of the {count} groups have a standard deviation of "
             f"{fit.shown(observed, observed)[0]}{fit.points}, noise included. Each has the fixed prior "
-            f"{fit.cell.facts.text('prior_text')}; prior=hierarchical would learn how much they really differ."
+            f"{prior_name(fit.cell)}; prior=hierarchical would learn how much they really differ."
         )
     middle, low, high = (fit.about.number(column) for column in ("spread", "spread_lower", "spread_upper"))
     if not isfinite(middle):
@@ -45,7 +46,7 @@ def gain(fit: GroupFit) -> Iterator[str]:
     if not bayes or not raw:
         yield "For what shrinking gains at their sizes, run Bayes and the MLE with all among the sample_sizes."
         return
-    risks = f"{number(bayes.at(n))} against {number(raw.at(n))}"
+    risks = " against ".join(number(c.at(n)) + (" (doubtful)" if c.is_doubtful(n) else "") for c in (bayes, raw))
     loss = fit.cell.facts.text("loss_text")
     if _is_ahead(bayes, raw, n):
         share = -gap(bayes, raw, n).value / raw.at(n)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from riskcurve.ranking.recommended import cells_best_first
 from riskcurve.ranking.stored import Stored
 from riskcurve.report import group_charts, group_decision, group_shrinkage, misfit, wrong_picks
 from riskcurve.report.blocks import Block, Lead, Points
@@ -13,7 +14,7 @@ MOST_FITS = 6
 
 def opening(stored: Stored) -> list[Block]:
     """Return the answer of each fit to a file's groups, with the figures of the first; or that of simulated groups."""
-    fits = group_fits(stored)
+    fits = _best_first(stored)
     if not fits:
         return list(wrong_picks.opening(stored))
     shown = evenly(fits, MOST_FITS)
@@ -22,12 +23,23 @@ def opening(stored: Stored) -> list[Block]:
         blocks.append(f"These are {len(shown)} of {len(fits):,} fits. comparisons.csv and groups.csv have them all.")
     if fits[0].few and fits[0].comparable:
         blocks += [*group_charts.posteriors(fits[0]), *wrong_picks.beside_decision(fits[0])]
+    elif not fits[0].few:
+        blocks.append(group_charts.shrinkage(fits[0]))
     return blocks
+
+
+def _best_first(stored: Stored) -> list[GroupFit]:
+    """Return the fits, led by that of the recommended cell."""
+    fits = group_fits(stored)
+    cells = cells_best_first(stored) if fits[1:] else []
+    return sorted(fits, key=lambda fit: cells.index(fit.cell)) if cells else fits
 
 
 def _answer(fit: GroupFit) -> Iterator[Block]:
     if not fit.few:
-        yield Lead(fit.titled(" ".join([group_shrinkage.spread(fit), *group_shrinkage.gain(fit), *_misfit(fit)])))
+        gain, *assumed = group_shrinkage.gain(fit)
+        yield Lead(fit.titled(" ".join([group_shrinkage.spread(fit), gain, *_misfit(fit)])))
+        yield from assumed
         return
     yield Lead(fit.titled(" ".join([group_decision.decision(fit), *_misfit(fit)])))
     if fit.comparable:
@@ -47,10 +59,10 @@ def _misfit(fit: GroupFit) -> Iterator[str]:
 
 
 def estimates(stored: Stored, most: int) -> Iterator[Block]:
-    """Yield the table of about `most` groups of the first fit and, where they were shrunk or are many, its figure."""
-    for fit in group_fits(stored)[:1]:
+    """Yield the table of about `most` groups of the first fit and, where a few were shrunk, its figure."""
+    for fit in _best_first(stored)[:1]:
         if fit.few and fit.shrunk:
             yield group_shrinkage.spread(fit)
         yield group_shrinkage.grid(fit, most)
-        if fit.shrunk or not fit.few:
+        if fit.shrunk and fit.few:
             yield group_charts.shrinkage(fit)

@@ -56,6 +56,8 @@ def _sentence(contest: Contest) -> str:
     if not others:
         return f"{start} only {_name(first)} has a log loss: the others could not be fitted to every fold."
     if not close:
-        return f"{start} {_name(first)} predicts best, ahead of {joined(behind)}."
-    level = f"{start} {_name(first)} has the lowest log loss, but is too close to call against {joined(close)}."
-    return f"{level} It is ahead of {joined(behind)}." if behind else level
+        return f"{start} {_name(first)} predicts best, ahead of {joined(behind, MOST_ROWS)}."
+    level = (
+        f"{start} {_name(first)} has the lowest log loss, but is too close to call against {joined(close, MOST_ROWS)}."
+    )
+    return f"{level} It is ahead of {joined(behind, MOST_ROWS)}." if behind else level

@@ -27,12 +27,12 @@ def title(stored: Stored) -> str:
     drawn = said_once(_source(cell.facts.text("training_sets")) for cell in stored.cells)
     if len(drawn) > LONGEST_TITLE:
         return f"{estimators(stored)} across {joined(stored.swept) or 'sample sizes'}"
-    return f"Data from {drawn}" if facts.number("own_generator") == 1 else upper_first(drawn)
+    return upper_first(drawn) if drawn.startswith(("a ", "an ")) else f"Data from {drawn}"
 
 
 def _source(training_sets: str) -> str:
     """Return what training sets were drawn from, without how."""
-    return training_sets.split(", and scored")[0].split(", with n in each")[0].split("from ", 1)[-1]
+    return training_sets.split(", and scored")[0].split(", with n in each")[0].split("from ")[-1]
 
 
 def _about_a_file(stored: Stored) -> str:
@@ -77,12 +77,13 @@ def paragraph(stored: Stored) -> str:
         f"Training sets were drawn {_facts(stored, 'training_sets')}.",
     ]
     if model := _facts(stored, "model"):
-        sentences.append(f"The model was {model}.")
+        sentences.append(f"The {'models were' if 'likelihood' in stored.swept else 'model was'} {model}.")
+    losses = said_once(f"the {cell.facts.text('loss_text')}" for cell in stored.cells)
     if _uses_prior(stored):
         sentences.append(f"The {'priors were' if 'prior' in stored.swept else 'prior was'} {_priors(stored)}.")
     sentences += [
-        f"The loss was the {_facts(stored, 'loss_text')}.",
-        f"Its expectation, the risk, was {_method(stored)}.",
+        f"The {'losses were' if 'loss' in stored.swept else 'loss was'} {losses}.",
+        f"The expected loss, or risk, was {_method(stored)}.",
     ]
     if stored.swept:
         sentences.append(

@@ -28,8 +28,13 @@ def opening(stored: Stored) -> list[Block]:
     blocks: list[Block] = []
     for names in grouped(evenly(without_groups, MOST_FITS), lambda name: _name(misled[name], "dataset")).values():
         first = misled[names[0]]
-        blocks.append(Lead(_titled(_name(first, "dataset"), _robust_estimate(first.rows("misfit")[0]))))
-        blocks += [f"{what_is_wrong(misled[name])} {_way_out(misled[name])}".strip() for name in names]
+        why, *others = (f"{what_is_wrong(misled[name])} {_way_out(misled[name])}" for name in names)
+        blocks += [
+            Lead(_titled(_name(first, "dataset"), f"{_robust_estimate(first.rows('misfit')[0])} {why}")),
+            *others,
+        ]
+    for name in without_groups[:1]:
+        blocks += list(fit_charts.charts(misled[name], name))[:1]
     return blocks
 
 

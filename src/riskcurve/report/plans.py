@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from math import inf, isfinite, isnan
 
-from riskcurve.ranking.stored import Stored, grouped
+from riskcurve.ranking.stored import Row, Stored, grouped
 from riskcurve.report import plan_charts
 from riskcurve.report.blocks import Block, Grid, Lead, Points
 from riskcurve.report.needs import Need, needs
 from riskcurve.targets.target import RISING
-from riskcurve.wording import NONE, evenly, joined, number, percent
+from riskcurve.wording import NONE, at_sizes, evenly, joined, number, percent
 
 MOST_QUESTIONS, MOST_ROWS, MOST_REASONS = 4, 12, 4
 BUILT_IN = ("bayes", "laplace", "map", "mle", "pooled", "no_inputs")  # they lead in this order, after the user's own
@@ -65,7 +65,7 @@ def _answer(same: Sequence[Need]) -> str:
         if len({each.reason for each in same}) > 1:
             return f"{_aim(need)}, no size was found for any estimator."
         return f"{_aim(need)}, no size was found: {need.reason.rstrip('.')}."
-    return f"{_aim(need)}, {need.label} needs {_amount(need)}.{_caution(need)}"
+    return f"{_aim(need)}, {need.label} needs {_amount(need)}.{_caution(need)}{_relapse(need)}"
 
 
 def _worst_case(same: Sequence[Need]) -> str:
@@ -73,7 +73,7 @@ def _worst_case(same: Sequence[Need]) -> str:
     need, settings = _leading(worst), len({each.world for each in same})
     scope = f"the worst of the {settings:,} settings"
     if need.size < inf:
-        return f"{_aim(need)}, {need.label} needs {_amount(need)} in {scope}, {need.world}."
+        return f"{_aim(need)}, {need.label} needs {_amount(need)} in {scope}, {need.world}.{_relapse(need)}"
     text = f"{_aim(need)}, no size was found in {scope}, {need.world}."
     if met := [each for each in same if each.label == need.label and each.size < inf]:
         most = max(met, key=lambda each: each.size)
@@ -102,6 +102,25 @@ def _caution(need: Need) -> str:
     if "coverage" in need.goals or not 1 - coverage > 2 * (1 - level):
         return ""
     return f" But at that size its interval holds the truth only {coverage:.0%} of the time; add target.coverage."
+
+
+def _relapse(need: Need) -> str:
+    """A curve with teeth, as a coverage's is, can meet a target by luck and then miss it with more data."""
+    missed = [
+        n
+        for n, row in need.points.items()
+        for column, goal in need.goals.items()
+        if n > need.size and _shortfall(row, column, goal) > 0
+    ]
+    if not missed:
+        return ""
+    return f" But the target is missed again {at_sizes(sorted(set(missed)), sorted(need.points))}."
+
+
+def _shortfall(row: Row, column: str, goal: float) -> float:
+    """Return how far a result falls short of its goal, beyond three errors of the simulation."""
+    value, error = row.number(column), row.number("se" if column == "risk" else f"{column}_se")
+    return (goal - value if column in RISING else value - goal) - 3 * error
 
 
 def _range(need: Need) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from math import isfinite, isnan, sqrt
+from math import isfinite, isinf, isnan, nan, sqrt
 
 import numpy as np
 from scipy.special import ndtri
@@ -10,20 +10,26 @@ from scipy.special import ndtri
 from riskcurve.ranking.comparison import Comparison, Curve, comparisons
 from riskcurve.ranking.gaps import NEGLIGIBLE
 from riskcurve.ranking.stored import Row, Stored
-from riskcurve.report.blocks import ESTIMATOR_COLOURS, GREY, Block, Chart, Grid, Line, LineChart
+from riskcurve.report import answer
+from riskcurve.report.blocks import ESTIMATOR_COLOURS, GREY, Block, Chart, Grid, Lead, Line, LineChart
 from riskcurve.report.coverage import aim, share
+from riskcurve.report.risk_charts import against_n
 from riskcurve.types import Array
 from riskcurve.wording import evenly, joined, with_error
 
 MOST_DESIGNS, DESIGNS_OF_MANY, MOST_CURVES, MOST_SIZES, MOST_CHARTS = 12, 3, 8, 6, 6
 FALSE_ALARMS = 0.05  # the share of reports that may call a right interval too short
+SHARES = ("coverage", "power")
+UNDEFINED = "none"
 MISS_COLOUR = ESTIMATOR_COLOURS["mle"]
 
 Measure = Callable[[Curve, int], tuple[float, float]]  # a value and its Monte Carlo error
 
 
 def _stored(column: str, curve: Curve, n: int) -> tuple[float, float]:
-    return curve.at(n, column), curve.at(n, f"{column}_se")
+    """Where the risk's error is unknown, so is that of any mean that wild draws can move."""
+    unknown = column not in SHARES and curve.is_doubtful(n) and curve.cell.facts.text("data") == "simulated"
+    return curve.at(n, column), nan if unknown else curve.at(n, f"{column}_se")
 
 
 def _bias(curve: Curve, n: int) -> tuple[float, float]:
@@ -50,15 +56,15 @@ MEASURES: dict[str, Measure] = {
 
 
 def opening(stored: Stored) -> list[Block]:
-    """Return the opening of a study of intervals, or of estimates from a user's own generator."""
-    if not any(_is_study(cell.facts) for cell in stored.cells):
+    """Return the opening of a study of intervals, or of estimates from a user's own generator.
+
+    A search for a target has intervals too, but asks another question.
+    """
+    if "plan" in stored.tables or not any(_is_study(cell.facts) for cell in stored.cells):
         return []
     designs = [each for each in comparisons(stored) if _is_study(each.facts)]
     shown = designs if len(designs) <= MOST_DESIGNS else evenly(designs, DESIGNS_OF_MANY)
-    found: list[Block] = []
-    for design in shown:
-        found += _table(design)
-        found += _undercoverage(design, designs)
+    found = [*_coverage(stored, designs), *(grid for design in shown for grid in _table(design))]
     if found and len(shown) < len(designs):
         found.append(f"These are {len(shown)} of the {len(designs):,} designs; results.csv has them all.")
     drawn = [
@@ -87,6 +93,8 @@ def _table(design: Comparison) -> Iterator[Grid]:
 
 
 def _shown(value: float, error: float) -> str:
+    if isinf(value):
+        return UNDEFINED
     return with_error(value, error) + ("?" if isfinite(value) and isnan(error) else "")
 
 
@@ -99,6 +107,8 @@ def _caption(design: Comparison, rows: list[list[str]]) -> str:
         parts.append(f"± is the Monte Carlo error of {facts.number('draws'):,.0f} replications.")
     if facts.text("data") in ("folds", "pool"):
         parts.append("Other test rows would give other values, which no ± here allows for.")
+    if UNDEFINED in texts:
+        parts.append(f"The entry {UNDEFINED} marks a mean that does not exist, as its tails are too heavy.")
     if any("?" in text for text in texts):
         parts.append("? marks a value whose error is unknown.")
     if facts.text("data") == "simulated" and facts.number("components") * facts.number("cases") > 1:
@@ -108,20 +118,31 @@ def _caption(design: Comparison, rows: list[list[str]]) -> str:
     return " ".join(parts)
 
 
-def _undercoverage(design: Comparison, designs: list[Comparison]) -> Iterator[str]:
-    """Name the intervals that are shown to cover too seldom. On a file, the test rows leave that in doubt."""
-    nominal = design.facts.number("nominal_coverage")
-    if isnan(nominal) or design.facts.text("data") != "simulated":
+def _coverage(stored: Stored, designs: list[Comparison]) -> Iterator[Block]:
+    """Name the intervals that are shown to cover too seldom, and who wins. On a file, test rows leave that in doubt."""
+    designs = [each for each in designs if each.facts.text("data") == "simulated" and isfinite(_nominal(each))]
+    points = [(each, curve, n) for each in designs for curve in each.curves for n in curve.points]
+    points = [(each, curve, n) for each, curve, n in points if isfinite(curve.at(n, "coverage"))]
+    if not points:
         return
-    margin = -ndtri(FALSE_ALARMS / (len(designs) * len(design.curves) * len(design.sizes)))
-    short = []
-    for curve in design.shown(MOST_CURVES):
-        low = [n for n in curve.points if _is_short(curve, n, nominal, margin)]
-        if low:
-            worst = min(low, key=lambda n: curve.at(n, "coverage"))
-            short.append(f"{curve.label} (down to {share(curve.at(worst, 'coverage'))}, at n = {worst:,})")
+    margin = -ndtri(FALSE_ALARMS / len(points))
+    points.sort(key=lambda point: point[1].at(point[2], "coverage") - _nominal(point[0]))
+    short: dict[str, str] = {}
+    for design, curve, n in points:
+        if curve.label not in short and _is_short(curve, n, _nominal(design), margin):
+            where = f" with {design.name}" if design.name else ""
+            short[curve.label] = f"{curve.label} (down to {share(curve.at(n, 'coverage'))}, at n = {n:,}{where})"
+    level = joined(dict.fromkeys(aim(_nominal(each)) for each in designs))
     if short:
-        yield f"Coverage falls short of {aim(nominal)} for {joined(short, MOST_CURVES)}."
+        yield Lead(f"Coverage falls short of {level} for {joined(short.values(), MOST_CURVES)}.")
+    else:
+        yield Lead(f"No interval is shown to cover less often than the {level} that it aims at.")
+    yield from answer.leads(stored)[:2]
+    yield from (chart for chart in against_n(points[0][0]).parts() if chart.name == "coverage")
+
+
+def _nominal(design: Comparison) -> float:
+    return design.facts.number("nominal_coverage")
 
 
 def _is_short(curve: Curve, n: int, nominal: float, margin: float) -> bool:

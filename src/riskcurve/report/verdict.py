@@ -79,7 +79,7 @@ def _result(comparison: Comparison, n: int) -> str:
     if not isfinite(front[0].at(n)):
         partial = any(isfinite(curve.at(n)) for curve in comparison.curves)
         return "no estimator that can be ranked has a finite risk" if partial else "no estimator has a finite risk"
-    names = named(front if front[3:] else sorted(front, key=comparison.curves.index))
+    names = named(front if front[MOST_NAMES:] else sorted(front, key=comparison.curves.index))
     lower = [curve for curve in comparison.curves if curve.standing(n) == "unranked" and curve.at(n) < front[0].at(n)]
     among = " of those that can be ranked" if lower else ""
     if best:

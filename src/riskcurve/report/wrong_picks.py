@@ -41,7 +41,7 @@ def _sentence(comparison: Comparison) -> str:
     first, *rest = evenly(sorted(sizes), MOST_SIZES)
     chances = [f"{_chance(curve, first)} with {first:,} in each group"]
     chances += [f"{_chance(curve, n)} with {n:,}" for n in rest]
-    return f"Picking by {curve.label}, the chance of a wrong pick is {joined(chances)}."
+    return f"Picking by {curve.phrase}, the chance of a wrong pick is {joined(chances)}."
 
 
 def _chance(curve: Curve, n: int) -> str:
