@@ -1,6 +1,6 @@
 """Losses on a number or a vector: a parameter, or the next outcome."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self
 
 import numpy as np
@@ -9,7 +9,7 @@ from riskcurve.beliefs import Belief
 from riskcurve.data import Truth
 from riskcurve.distributions import Categorical, Distribution, Label, Point
 from riskcurve.errors import InputError, suggestion
-from riskcurve.likelihoods.base import Likelihood
+from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.losses.base import Loss, Scores
 from riskcurve.types import Array, Share
 
@@ -81,11 +81,30 @@ class Estimation(Loss):
         return not (self.of == "outcome" and truth.observed)
 
 
+@dataclass(frozen=True)
 class Squared(Estimation):
     """The squared error of the belief's mean, summed over components."""
 
+    brier: str = field(default="", kw_only=True, repr=False)  # its convention, where it is the Brier score
     name = "squared error"
     growth = "quadratic"
+
+    def bind(self, likelihood: Likelihood, truth: Truth) -> Self:
+        """Return the loss on this truth. On a forecast of a class it is the Brier score."""
+        bound = super().bind(likelihood, truth)
+        if bound.of != "outcome" or likelihood.outcome not in (Outcome.BINARY, Outcome.LABEL, Outcome.WORD):
+            return bound
+        summed = isinstance(truth.outcome, Categorical | Label)
+        return replace(bound, brier="summed over the classes, 0 to 2" if summed else "of one class's chance, 0 to 1")
+
+    def describe(self) -> str:
+        """Say what it is in a phrase for the report."""
+        return f"Brier score ({self.brier})" if self.brier else super().describe()
+
+    @property
+    def axis(self) -> str:
+        """What the risk measures, for a figure."""
+        return self.describe() if self.brier else super().axis
 
     def score(self, belief: Belief, truth: Truth) -> Scores:
         believed, actual = self.compared(belief, truth)

@@ -8,7 +8,7 @@ from math import isfinite
 from riskcurve.errors import described
 from riskcurve.ranking.comparison import Comparison, Curve, comparisons, gap
 from riskcurve.ranking.stored import Stored
-from riskcurve.report import choices, estimates, risk_charts, sweep_charts, verdict
+from riskcurve.report import choices, estimates, examples, risk_charts, sweep_charts, verdict
 from riskcurve.report.across_truths import rankings
 from riskcurve.report.blocks import Chart, Lead
 from riskcurve.wording import evenly, focus_sizes, joined
@@ -26,6 +26,10 @@ def leads(stored: Stored) -> list[Lead]:
 def figure(stored: Stored) -> Chart:
     """Return the risk against n or, where a sweep is the point, against what it varies."""
     found = comparisons(stored)
+    if found[0].no_verdict:  # the risks then say little, and the fit says more
+        for block in examples.blocks(stored):
+            if isinstance(block, Chart):
+                return block
     if len(found) == 1 and len(found[0].sizes) > 1:
         return risk_charts.against_n(found[0]).risk()
     charts = list(islice(sweep_charts.along_numbers(stored), MOST_CANDIDATES))

@@ -99,6 +99,8 @@ def _amount(need: Need) -> str:
 def _caution(need: Need) -> str:
     """An interval can be narrow, or leave out the null value, merely because it misses the truth too often."""
     level, coverage = need.cell.facts.number("nominal_coverage"), need.result("coverage")
+    if list(need.goals) == ["coverage"] and isfinite(width := need.result("width")):
+        return f" An interval can cover just by being wide, and this one spans {number(width, 2)}; add target.width."
     if "coverage" in need.goals or not 1 - coverage > 2 * (1 - level):
         return ""
     return f" But at that size its interval holds the truth only {coverage:.0%} of the time; add target.coverage."
@@ -119,7 +121,7 @@ def _relapse(need: Need) -> str:
 
 def _shortfall(row: Row, column: str, goal: float) -> float:
     """Return how far a result falls short of its goal, beyond three errors of the simulation."""
-    value, error = row.number(column), row.number("se" if column == "risk" else f"{column}_se")
+    value, error = row.number(column), row.number(f"{column}_se")
     return (goal - value if column in RISING else value - goal) - 3 * error
 
 

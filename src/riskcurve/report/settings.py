@@ -27,7 +27,7 @@ def said_once(texts: Iterable[str]) -> str:
 
 
 def _is_short(phrase: str) -> bool:
-    return " and " not in phrase and ", with" not in phrase and len(phrase) < 50
+    return not re.search(r" and |, [^\d-]", phrase) and len(phrase) < 50
 
 
 def _shared(same: list[list[str]]) -> list[str]:

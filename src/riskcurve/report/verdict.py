@@ -11,6 +11,7 @@ from riskcurve.ranking.comparison import Comparison, Curve, gaps
 from riskcurve.ranking.standings import contests
 from riskcurve.ranking.stored import grouped
 from riskcurve.report.coverage import with_coverage
+from riskcurve.report.settings import said_once
 from riskcurve.wording import at_sizes, display_name, joined, number, percent, upper_first, with_error
 
 MOST_CLAUSES, MOST_NAMES = 6, 8
@@ -42,14 +43,14 @@ def _own_sizes(comparison: Comparison) -> Iterator[str]:
 
 def named(curves: Sequence[Curve]) -> str:
     """Return the names of some curves. Of many, each estimator is named once, before its settings."""
-    if len(curves) <= 3:
+    if len(curves) <= 2:
         return joined(curve.phrase for curve in curves)
     names = []
     for same in grouped(curves, lambda curve: curve.estimator).values():
         variants = [curve.variant for curve in same]
         if len(variants) > MOST_NAMES:
             variants = [f"{len(variants):,} settings, led by {variants[0]}"]
-        names.append(f"{display_name(same[0].estimator)} ({'; '.join(variants)})" if same[1:] else same[0].phrase)
+        names.append(f"{display_name(same[0].estimator)} ({said_once(variants)})" if same[1:] else same[0].phrase)
     return joined(names, len(names))
 
 
@@ -89,7 +90,7 @@ def _result(comparison: Comparison, n: int) -> str:
     if behind:
         return f"{names} lead{' those that can be ranked' if lower else ''}, but are too close to call"
     if len(close) == 1 and lower:
-        return f"there is no ranking ({named(lower)} may well be below {names})"
+        return f"{names} cannot be ranked against the lower {'risks' if lower[1:] else 'risk'} of {named(lower)}"
     if len(close) == 1:
         return f"no rival can be ranked against {names}"
     return f"{names} tie" if gaps(close[-1:], close[:1], n).value == 0 else f"{names} are too close to call"

@@ -19,6 +19,7 @@ CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # in a label, they woul
 
 @np.errstate(all="ignore")
 def summary(stored: Stored) -> str:
+    """Return what the terminal shows of a result."""
     return CONTROLS.sub(" ", "\n\n".join(filter(None, _parts(stored)))) if stored.cells else "No results."
 
 
