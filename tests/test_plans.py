@@ -27,7 +27,7 @@ def test_a_sweep_has_a_plan_a_worst_case_and_a_figure():
 
 def test_a_swept_target_gives_one_curve_and_an_answer_each():
     result = run(f"-m {NORMAL} dataset.sd=1 target.risk=0.011,0.03")
-    assert [line.split(" needs ")[1] for line in result.summary.split("\n\n")[:2]] == [
+    assert [line.split(" needs ")[1] for line in result.summary.splitlines()[:2]] == [
         "91 observations.",
         "34 observations.",
     ]

@@ -5,6 +5,7 @@ from pathlib import PurePath
 from typing import Any
 
 from riskcurve import tables
+from riskcurve.config.building import IN_MEMORY
 from riskcurve.ranking.verdicts import with_verdicts
 from riskcurve.store.journal import Finished
 from riskcurve.study.study import Study
@@ -48,4 +49,8 @@ def _unique(table: Table, keys: list[str]) -> Table:
 def _subject(dataset: Mapping[str, object]) -> dict[str, str]:
     """Return the names by which a report calls a user's data. They are empty for other datasets."""
     column, group, path = (str(dataset.get(key) or "") for key in ("column", "group", "path"))
-    return {"outcome_column": column, "group_column": group, "file_name": PurePath(path).name}
+    return {
+        "outcome_column": column,
+        "group_column": group,
+        "file_name": "" if path == IN_MEMORY else PurePath(path).name,
+    }
