@@ -116,10 +116,11 @@ def test_a_phone_without_scripts_has_the_answer_first_and_keeps_the_n_column(swe
     assert {tuple(each) for each in frames} == {(True, True, True), (False, False, True)}
 
 
-def test_print_cuts_off_no_table(browser):
+def test_print_cuts_off_no_table_and_breaks_no_number(browser):
     wide = Grid("Wide.", ["n", *["a_long_heading"] * 20], [["1", *["0.12345 ± 0.00012"] * 20]], text_columns=0)
     page = browser.new_page(viewport={"width": 700, "height": 900})  # A4, less its margins
     page.set_content(files.render(Document("", "", [Section("Tables", [wide])]))["report.html"].decode())
     page.emulate_media(media="print")
     box = page.locator("table").bounding_box()
     assert box["x"] + box["width"] <= 700
+    assert page.locator("td").first.evaluate("cell => getComputedStyle(cell).overflowWrap") == "normal"

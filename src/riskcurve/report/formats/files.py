@@ -66,8 +66,9 @@ def _runs(blocks: Sequence[Block]) -> Iterator[tuple[str, list[Block]]]:
 
 def _letters(grid: Grid) -> int:
     """Return the letters in a line of a table whose headings and texts are wrapped. It sets the type size in print."""
-    columns = zip(grid.header, *grid.rows, strict=True)
-    return sum(2 + max(map(len, " ".join(column).replace(" ± ", "_±_").split()), default=0) for column in columns)
+    columns = (" ".join(column).replace(" ± ", "_+_") for column in zip(grid.header, *grid.rows, strict=True))
+    # Counting bytes leaves room for the wide letters of other scripts.
+    return sum(2 + max(map(len, text.encode(errors="replace").split()), default=0) for text in columns)
 
 
 def _filled(template: str, **values: object) -> str:
