@@ -13,7 +13,7 @@ from riskcurve.report.across_truths import rankings
 from riskcurve.report.blocks import Chart, Lead
 from riskcurve.wording import evenly, focus_sizes, joined
 
-MOST_SENTENCES, MOST_CANDIDATES = 3, 8
+MOST_SENTENCES, MOST_CANDIDATES, MOST_WINNERS = 3, 8, 5
 
 
 def leads(stored: Stored) -> list[Lead]:
@@ -33,7 +33,7 @@ def figure(stored: Stored) -> Chart:
     if len(found) == 1 and len(found[0].sizes) > 1:
         return risk_charts.against_n(found[0]).risk()
     charts = list(islice(sweep_charts.along_numbers(stored), MOST_CANDIDATES))
-    quoted = tuple(described({"n": each.size}) for each in islice(rankings(found), 1))
+    quoted = described({"n": next((each.size for each in rankings(found)), _middle(found[0]))})
     matching = (chart for chart in charts if chart.title.endswith(quoted))
     candidates = chain(matching, charts, sweep_charts.winner_maps(stored, found))
     return next(candidates, None) or risk_charts.against_n(found[0]).risk()
@@ -47,7 +47,7 @@ def _of_one(comparison: Comparison) -> list[str]:
 def _risks(comparison: Comparison) -> Iterator[str]:
     """Yield the lowest risk beside a yardstick's: at a file's largest size, or in the middle of a simulation's."""
     simulated = comparison.facts.text("data") == "simulated"
-    n = focus_sizes(comparison.sizes, 1)[0] if simulated else comparison.sizes[-1]
+    n = _middle(comparison) if simulated else comparison.sizes[-1]
     ranked = comparison.ranked(n)
     if comparison.no_verdict or len(ranked) < 2 or not isfinite(ranked[0].at(n)):
         return
@@ -67,12 +67,20 @@ def _of_several(found: Sequence[Comparison]) -> list[str]:
 
 def _tally(found: Sequence[Comparison]) -> str:
     """Count the wins of comparisons whose risks are on different scales."""
-    standings = (each.standing(each.sizes[-1]) for each in found)
-    wins = Counter(verdict.named(standing.best) for standing in standings)
-    undecided, largest = wins.pop("", 0), {each.sizes[-1] for each in found}
-    where = f"at n = {largest.pop():,}" if len(largest) == 1 else "at their largest sizes"
-    if not wins:
-        return f"In none of the {len(found):,} comparisons is an estimator shown to have the lowest risk {where}."
-    counts = joined(f"{name} in {count:,}" for name, count in wins.most_common())
-    rest = f" In the other {undecided:,}, no lead is shown." if undecided else ""
-    return f"Of the {len(found):,} comparisons {where}, the lowest risk is that of {counts}.{rest}"
+    sizes = [_middle(each) for each in found]
+    wins = Counter(tuple(c.phrase for c in each.standing(n).best) for each, n in zip(found, sizes, strict=True))
+    undecided = wins.pop((), 0)
+    clauses = [
+        f"{joined(names, len(names))} {'tie for' if names[1:] else 'has'} the lowest risk in {count:,}"
+        for names, count in wins.most_common(MOST_WINNERS)
+    ]
+    if others := sum(count for _, count in wins.most_common()[MOST_WINNERS:]):
+        clauses.append(f"others have it in {others:,}")
+    if undecided:
+        clauses.append(f"no lead is shown in {f'{undecided:,}' if wins else 'any'}")
+    where = f"at n = {sizes[0]:,}" if len(set(sizes)) == 1 else "at their middle sizes"
+    return f"Of the {len(found):,} comparisons {where}, {'; '.join(clauses)}."
+
+
+def _middle(comparison: Comparison) -> int:
+    return focus_sizes(comparison.sizes, 1)[0]
