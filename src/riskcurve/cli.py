@@ -52,7 +52,8 @@ Exit status: 0 done; 1 a cell failed, or verify found a difference; 2 bad config
 def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a console may have no ± or α
+            # On Windows a pipe would get a code page without ∞, and a "?" in its place means an unknown error.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would only slow the start
     gc.set_threshold(100_000)
     try:

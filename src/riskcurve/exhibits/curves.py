@@ -16,6 +16,7 @@ from riskcurve.likelihoods.scalar import ScalarFamily
 from riskcurve.priors.base import Law
 from riskcurve.risk.cell import Cell
 from riskcurve.sets import Batch, Sets
+from riskcurve.statistics import Totals
 from riskcurve.tables import labelled, stacked
 from riskcurve.types import Array, Table, Tables
 
@@ -111,11 +112,25 @@ def updates(cell: Cell) -> Tables:
         parts.append(_curve("posterior" if n else "prior", x, np.exp(spread.log_density(x)), parameter=name, n=n))
     if isinstance(family, ScalarFamily) and not spread.discrete:
         n, statistics = seen[min(1, len(seen) - 1)]
-        x = np.unique([value for part in parts for value in part["x"]])
-        logs = np.ravel(family.log_kernel(x, statistics))
-        heights = np.exp(logs - logs.max())
-        parts.append(_curve("likelihood", x, heights / np.trapezoid(heights, x), parameter=name, n=n))
+        drawn = np.unique([value for part in parts for value in part["x"]])
+        parts.append(_curve("likelihood", *_likelihood(family, statistics, drawn), parameter=name, n=n))
     return {"updates": stacked(parts)}
+
+
+def _likelihood(family: ScalarFamily, statistics: Totals, drawn: Array) -> tuple[Array, Array]:
+    """Return the likelihood with an area of 1, wherever it lies: a strong prior may be far from its peak."""
+    weak = family.jeffreys()
+    law = weak.bind(family).update(family, statistics) if weak else None
+    x = whole = drawn
+    if law is not None and np.all(law.proper):
+        spread = law.marginal(0)
+        x, whole = (
+            np.linspace(spread.quantile(tail).item(), spread.quantile(1 - tail).item(), points)
+            for tail, points in ((1e-4, 150), (1e-9, 2000))
+        )
+    logs = np.ravel(family.log_kernel(whole, statistics))
+    area = np.trapezoid(np.exp(logs - logs.max()), whole)
+    return x, np.exp(np.ravel(family.log_kernel(x, statistics)) - logs.max()) / area
 
 
 def fits(cell: Cell) -> Tables:

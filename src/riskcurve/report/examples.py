@@ -3,13 +3,18 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.special import ndtr
 
 from riskcurve.errors import described
+from riskcurve.ranking.comparison import comparisons
 from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
 from riskcurve.report.blocks import GREY, SEQUENCE_COLOURS, Block, Chart, Grid, Line, LineChart, colour_of
+from riskcurve.report.illustrated import one_of_each
 from riskcurve.wording import display_name, evenly, number
 
-MOST_ROWS = 30
+MOST_ROWS, MOST_MODELS = 30, 5
+NEARLY_NORMAL = 0.05  # the largest gap between two distribution functions that still look alike
+FOR_LESSONS = ("moments", "duality")
 TABLES = {
     "posteriors": "Bayes' rule on the true table: the posterior for each input, and the best action under the loss.",
     "marginals": "The sum and product rules on the true table.",
@@ -18,12 +23,6 @@ TABLES = {
     "duality": "Maximum entropy and maximum likelihood are duals: they have one optimum, where the Lagrangian is flat.",
     "code": "The Huffman code of the truth, or of all the data. code.csv has every symbol.",
 }
-
-
-def _distinct(stored: Stored, table: str, *facts: str) -> list[StoredCell]:
-    """The first cell with this table, for each value of the facts."""
-    having = (cell for cell in stored.cells if cell.places(table)) if table in stored.tables else ()
-    return [cells[0] for cells in grouped(having, lambda cell: tuple(map(cell.facts.text, facts))).values()]
 
 
 def _titled(title: str, cell: StoredCell) -> str:
@@ -36,59 +35,72 @@ def _points(rows: list[Row]) -> tuple[list[float], list[float]]:
 
 
 def updates(stored: Stored) -> Iterator[Chart]:
-    for cell in _distinct(stored, "updates", "prior_text")[:4]:
-        rows, lines, colours = cell.rows("updates"), [], iter(SEQUENCE_COLOURS[1:])
+    """Yield the prior and its posteriors, for a few priors."""
+    for cell in one_of_each(stored, "updates", "prior_text")[:4]:
+        rows, lines = cell.rows("updates"), []
+        posteriors = zip(SEQUENCE_COLOURS[1:], (4, 3, 0), strict=True)
+        fixed = {"prior": (SEQUENCE_COLOURS[0], 1), "likelihood": (GREY, 2)}
         for (curve, n), points in grouped(rows, lambda row: (row.text("curve"), row.number("n"))).items():
-            label, kind = f"{curve}, n = {n:,}" if n else curve, "smooth" if len(points) > 40 else "marked"
-            colour, style = {"prior": (SEQUENCE_COLOURS[0], 1), "likelihood": (GREY, 2)}.get(curve) or (
-                next(colours),
-                0,
-            )
-            lines.append(Line(label, *_points(points), colour, style, kind))  # type: ignore[arg-type]
-        caption = (
-            f"The prior is {cell.facts.text('prior_text')}. One training set grows; "
-            "its likelihood is scaled to an area of 1."
-        )
-        yield LineChart(
-            "posterior",
-            _titled("Beliefs as the data arrive", cell),
-            caption,
-            rows[0].text("parameter"),
-            "Density",
-            lines,
-            "",
-        )
+            label, (colour, style) = f"{curve}, n = {n:,}" if n else curve, fixed.get(curve) or next(posteriors)
+            lines.append(Line(label, *_points(points), colour, style, "smooth" if len(points) > 40 else "marked"))
+        caption = f"The prior is {cell.facts.text('prior_text')}."
+        if any(row.text("curve") == "likelihood" for row in rows):
+            caption += " The likelihood is scaled to an area of 1."
+        top = 1.08 * max(map(_peak, lines))
+        if any(np.max(line.y) > top for line in lines):
+            caption += " A density that soars at an edge is cut off."
+        title, axis = _titled("Beliefs as one training set grows", cell), rows[0].text("parameter")
+        y_label = "Probability" if lines[-1].kind == "marked" else "Density"
+        yield LineChart("posterior", title, caption, axis, y_label, lines, "", (-0.03 * top, top))
+
+
+def _peak(line: Line) -> float:
+    """Return the height of a density, without a spike at either end such as Jeffreys' prior has."""
+    y = np.asarray(line.y, float)
+    if line.kind == "smooth":
+        y = y[5 if y[0] > 2 * y[1] else 0 : -5 if y[-1] > 2 * y[-2] else None]
+    return float(y[np.isfinite(y)].max(initial=0))
 
 
 def sampling(stored: Stored) -> Iterator[Chart]:
-    for cell in _distinct(stored, "sampling"):
+    """Yield the distribution of one estimator's error at several sizes, with the normal curve."""
+    for cell in one_of_each(stored, "sampling"):
         rows, z = cell.rows("sampling"), np.linspace(-4, 4, 161)
-        by_size = grouped(rows, lambda row: row.number("n")).items()
+        by_size = grouped(rows, lambda row: row.number("n"))
         lines = [
-            Line(f"n = {n:,}", *_points(points), SEQUENCE_COLOURS[i], kind="steps")
-            for i, (n, points) in enumerate(by_size)
+            Line(f"n = {n:,}", *_points(points), SEQUENCE_COLOURS[i], len(by_size) - 1 - i, "steps")
+            for i, (n, points) in enumerate(by_size.items())
         ]
-        lines.append(Line("normal limit", z, np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi), kind="guide"))
-        name = rows[0].text("curve")
-        title = _titled(f"Sampling distribution of {display_name(name)}", cell)
-        axis = f"Error in {rows[0].text('parameter')}, in standard deviations of the limit"
-        yield LineChart(
-            "sampling",
-            title,
-            "The central limit theorem: as n grows, the error becomes normal.",
-            axis,
-            "Density",
-            lines,
-            "",
-        )
+        if _is_nearly_normal(*_points(by_size[max(by_size)])):
+            caption = f"The central limit theorem at work: at n = {max(by_size):,} the error is close to normal."
+        else:
+            caption = f"At n = {max(by_size):,} the error does not follow the normal curve."
+        lines.append(Line("normal curve", z, np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi), style=2, kind="guide"))
+        title = _titled(f"Sampling distribution of {display_name(rows[0].text('curve'))}", cell)
+        axis = f"Error in {rows[0].text('parameter')}, in large-sample standard errors"
+        yield LineChart("sampling", title, caption, axis, "Density", lines, "")
+
+
+def _is_nearly_normal(edges: list[float], heights: list[float]) -> bool:
+    below = np.r_[0, np.cumsum(np.diff(edges) * heights[:-1])]
+    return bool(np.abs(below - ndtr(edges)).max() < NEARLY_NORMAL)
 
 
 def fits(stored: Stored) -> Iterator[Chart]:
-    """Each model on little data, then the last one as more arrive."""
-    cells = evenly(_distinct(stored, "fits", "model"), 4)
-    for cell in cells:
+    """Yield a few models on little data, the winners among them, and one as more data arrive."""
+    cells = one_of_each(stored, "fits", "model")
+    if not cells:
+        return
+    comparison, ordered = comparisons(stored)[0], sorted(cells, key=lambda cell: cell.facts.place)
+    winners = {curve.cell.facts.text("model") for n in comparison.sizes for curve in comparison.ranked(n)[:1]}
+    wanted = [cells[0], *(cell for cell in cells if cell.facts.text("model") in winners), *evenly(ordered, MOST_MODELS)]
+    shown = list(dict.fromkeys(wanted))[:MOST_MODELS]
+    if cells[0].facts.text("lesson"):  # it goes from the simplest model to the one that needs the most data
+        shown.sort(key=ordered.index)
+    followed = shown[-1] if cells[0].facts.text("lesson") else shown[0]
+    for cell in shown:
         by_size = list(grouped(cell.rows("fits"), lambda row: row.number("n")).items())
-        for n, rows in by_size if cell is cells[-1] else by_size[:1]:
+        for n, rows in by_size if cell is followed else by_size[:1]:
             yield _fit(cell, n, rows)
 
 
@@ -98,7 +110,8 @@ def _fit(cell: StoredCell, n: float, rows: list[Row]) -> Chart:
     assert data
     lines = [Line("data", *data, "#000000", kind="dots")] + ([Line("truth", *truth, kind="guide")] if truth else [])
     lines += [
-        Line(display_name(name), *xy, colour_of(name), i, "smooth", i) for i, (name, xy) in enumerate(curves.items())
+        Line(display_name(name), *xy, colour_of(name, list(curves)), i, "smooth", i)
+        for i, (name, xy) in enumerate(curves.items())
     ]
     if lower and upper:
         lines.append(Line("", lower[0], np.full(len(lower[0]), np.nan), colour_of("bayes"), band=(lower[1], upper[1])))
@@ -112,20 +125,19 @@ def _fit(cell: StoredCell, n: float, rows: list[Row]) -> Chart:
 
 
 def tables(stored: Stored) -> Iterator[Grid]:
+    """Yield the small tables that teach; those of pure theory only where the study is a lesson."""
+    taught = bool(stored.cells[0].facts.text("lesson"))
     for name, caption in TABLES.items():
-        facts = [
-            "training_sets",
-            "model",
-            *["prior_text"] * (name == "divergences"),
-            *["loss_text"] * (name == "posteriors"),
-        ]
-        for cell in _distinct(stored, name, *facts)[:5]:
+        if name in FOR_LESSONS and not taught:
+            continue
+        depends_on = {"divergences": ["prior_text"], "posteriors": ["loss_text"]}.get(name, [])
+        for cell in one_of_each(stored, name, "training_sets", "model", *depends_on)[:5]:
             rows = cell.rows(name)[:MOST_ROWS]
             columns = [
                 key for key in stored.tables[name] if key not in cell.swept and any(row.text(key) for row in rows)
             ]
             cells = [[_shown(row, column) for column in columns] for row in rows]
-            yield Grid(caption + f" For {described(cell.swept)}." * bool(cell.swept), columns, cells)
+            yield Grid(f"{caption} For {described(cell.swept)}." if cell.swept else caption, columns, cells)
 
 
 def _shown(row: Row, column: str) -> str:
@@ -135,4 +147,5 @@ def _shown(row: Row, column: str) -> str:
 
 
 def blocks(stored: Stored) -> list[Block]:
+    """Return all these figures and tables."""
     return [block for make in (fits, updates, sampling, tables) for block in make(stored)]

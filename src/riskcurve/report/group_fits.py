@@ -7,6 +7,7 @@ import numpy as np
 from riskcurve.caching import cached_property
 from riskcurve.errors import described
 from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
+from riskcurve.report.illustrated import cells_with
 from riskcurve.types import Array
 from riskcurve.wording import NONE, to_precision_of
 
@@ -100,5 +101,4 @@ def group_fits(stored: Stored) -> list[GroupFit]:
         fitted = ("dataset", "likelihood", "prior")
         return described({key: value for key, value in cell.swept.items() if key.split(".")[0] in fitted})
 
-    having = (cell for cell in stored.cells if cell.places("groups")) if "groups" in stored.tables else ()
-    return [GroupFit(cells[0], name) for name, cells in grouped(having, keys).items()]
+    return [GroupFit(cells[0], name) for name, cells in grouped(cells_with(stored, "groups"), keys).items()]

@@ -12,13 +12,25 @@ SIZE_LABEL = "Training size n"
 
 
 def against_n(comparison: Comparison) -> Panel:
+    """Return the panel of a comparison's curves, or of the best of them."""
     curves, sizes = comparison.shown(MOST_LINES), comparison.sizes
-    note = f" These are {len(curves)} of {len(comparison.curves):,} curves, the best among them."
     traces = [Trace(sizes, [(curve, n) for n in sizes]) for curve in curves]
-    return Panel(traces, SIZE_LABEL, comparison.name, note * (curves != comparison.curves))
+    return Panel(traces, SIZE_LABEL, comparison.name, _left_out(comparison), _own_sizes(comparison))
+
+
+def _left_out(comparison: Comparison) -> str:
+    shown, total = len(comparison.shown(MOST_LINES)), len(comparison.curves)
+    return f" Of the {total:,} curves, only {shown} are shown, the best among them." if shown < total else ""
+
+
+def _own_sizes(comparison: Comparison) -> tuple[str, float] | None:
+    """Return the n that stands for groups of the sizes that they have in the file, and so lies on no curve."""
+    n = comparison.facts.number("as_in_file")
+    return ("each group's size in the file", n) if n in comparison.sizes else None
 
 
 def relative(comparison: Comparison) -> Iterator[Chart]:
+    """Yield the figure of each risk against that of the reference."""
     reference, curves, sizes = comparison.reference, comparison.shown(MOST_LINES), comparison.sizes
     if reference is None or len(sizes) == 1:
         return
@@ -44,9 +56,11 @@ def relative(comparison: Comparison) -> Iterator[Chart]:
             kind="guide",
         )
         axis = "Ratio of risks" if as_ratio else "Difference of risks"
-        yield LineChart("relative", f"Risk relative to {reference.label}", caption, SIZE_LABEL, axis, [level, *lines])
+        title, caption = f"Risk relative to {reference.label}", caption + _left_out(comparison)
+        yield LineChart("relative", title, caption, SIZE_LABEL, axis, [level, *lines], apart=_own_sizes(comparison))
 
 
 def all_of(comparison: Comparison) -> list[Chart]:
+    """Return every figure of a comparison."""
     panel = against_n(comparison)
     return [panel.risk(), *relative(comparison), *panel.bias_and_variance(), *panel.parts(), *panel.medians()]

@@ -5,6 +5,7 @@ import numpy as np
 from riskcurve.errors import described
 from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
 from riskcurve.report.blocks import GREY, Block, Line, LineChart, colour_of
+from riskcurve.report.illustrated import one_of_each
 from riskcurve.wording import display_name
 
 MOST_CHARTS = 4
@@ -16,9 +17,7 @@ CAPTION = (
 
 def charts(stored: Stored) -> list[Block]:
     """Return a chart for each file and likelihood that has lifetimes with events."""
-    having = [cell for cell in stored.cells if cell.places("survival")] if "survival" in stored.tables else []
-    alike = grouped(having, lambda cell: tuple(map(cell.facts.text, ("training_sets", "model"))))
-    return [_chart(cells[0]) for cells in list(alike.values())[:MOST_CHARTS]]
+    return [_chart(cell) for cell in one_of_each(stored, "survival", "training_sets", "model")[:MOST_CHARTS]]
 
 
 def _chart(cell: StoredCell) -> LineChart:

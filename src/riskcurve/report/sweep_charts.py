@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from riskcurve.errors import described
-from riskcurve.ranking.comparison import Comparison, Curve, Standing, is_choice, sets_sizes
+from riskcurve.ranking.comparison import Comparison, Curve, is_choice, sets_sizes
 from riskcurve.ranking.stored import Stored, StoredCell, grouped
 from riskcurve.report.blocks import Chart, MapChart, colour_of
 from riskcurve.report.panels import MOST_LINES, Panel, Trace
@@ -15,11 +15,21 @@ from riskcurve.types import Array
 from riskcurve.wording import display_name, evenly, focus_sizes, joined
 
 MOST_PANELS, MOST_MAPS, MOST_CONTENDERS = 6, 3, 12
-TOO_CLOSE, NO_VERDICT = "all tie, or too close to call", "no verdict"
-NO_WINNER = {TOO_CLOSE: "#DDDDDD", NO_VERDICT: "#FFFFFF"}
+MOST_NAMED = 3  # curves in the name of a region
+MOST_VALUES = 30  # on a side of a map, so that each has its label
+ALL_CLOSE, NO_VERDICT = "all tie, or too close to call", "no verdict"
+Places = dict[tuple[Any, Any], tuple[Comparison, int]]  # the contest at each x and y
+
+
+class Region(NamedTuple):
+    """The squares of a map that have the same leaders."""
+
+    name: str
+    colour: str
 
 
 def along_numbers(stored: Stored) -> Iterator[Chart]:
+    """Yield the risks along each swept number, at a few sizes."""
     values = {key: {cell.swept[key] for cell in stored.cells} for key in stored.swept if not sets_sizes(key)}
     keys = [key for key in values if len(values[key]) > 2 and not any(isinstance(x, str) for x in values[key])]
     for key in keys[:3]:
@@ -56,7 +66,7 @@ def _panel(cells: Sequence[StoredCell], key: str, n: int, where: str) -> Panel:
             first = replace(same[0], choices=same[0].cell.choices(same[0].estimator, others))
             trace = Trace([curve.cell.swept[key] for curve in same], [(curve, n) for curve in [first, *same[1:]]])
             traces.setdefault(first.label, trace)
-    note = f" {len(kept)} of the {len(variants):,} choices are drawn." * (len(kept) < len(variants))
+    note = f" {len(kept)} of the {len(variants):,} choices are drawn." if len(kept) < len(variants) else ""
     by_estimator = grouped(traces.values(), lambda trace: trace.curve.estimator).values()
     return Panel([trace for same in by_estimator for trace in same], key, where, note)
 
@@ -68,42 +78,62 @@ def winner_maps(stored: Stored, units: Sequence[Comparison]) -> Iterator[Chart]:
     if keys in ([], ["loss"]) or len(units[0].curves) < 2 or units[0].no_verdict or all(map(is_choice, keys)):
         return
     groups = evenly(list(grouped(units, lambda unit: tuple(map(unit.conditions.get, keys[2:]))).values()), MOST_MAPS)
+    maps = []
     for group in groups:
         fixed = {key: group[0].conditions.get(key) for key in keys[2:]}
-        places: dict[tuple[Any, Any], tuple[Comparison, int]]
+        places: Places
         if len(keys) == 1:
-            sizes = evenly(sorted({n for unit in group for n in unit.sizes}), 50)
-            places = {(unit.conditions.get(keys[0]), n): (unit, n) for unit in group for n in sizes}
-            yield _map(places, keys[0], "n", "")
+            places = {(unit.conditions.get(keys[0]), n): (unit, n) for unit in group for n in unit.sizes}
+            maps.append(_map(places, keys[0], "n", ""))
         for n in focus_sizes(group[0].sizes, MOST_MAPS // len(groups)) if len(keys) > 1 else ():
             places = {(unit.conditions.get(keys[0]), unit.conditions.get(keys[1])): (unit, n) for unit in group}
-            yield _map(places, keys[0], keys[1], described(fixed | {"n": n}))
+            maps.append(_map(places, keys[0], keys[1], described(fixed | {"n": n})))
+    # One legend for all, so that a letter means the same in each.
+    colours = {name: colour for each in maps for name, colour in each.colours.items()}
+    yield from (replace(each, colours=colours) for each in maps)
 
 
-def _map(places: dict[tuple[Any, Any], tuple[Comparison, int]], x_key: str, y_key: str, where: str) -> Chart:
-    columns, rows = (evenly(_ordered(values), 50) for values in zip(*places, strict=True))
-    colours: dict[str, str] = {}
-
-    def region(place: tuple[Comparison, int] | None) -> str:
-        best, close, _ = place[0].standing(place[1]) if place else Standing([], [], [])
-        if not (place and best):
-            name = TOO_CLOSE if close[1:] else NO_VERDICT
-            colours[name] = NO_WINNER[name]
-        elif len(place[0].curves) > MOST_CONTENDERS:  # too many to name, so only their estimators are
-            estimators = list(dict.fromkeys(curve.estimator for curve in place[0].curves))
-            winners = list(dict.fromkeys(curve.estimator for curve in best))
-            name = joined(map(display_name, winners), 2)
-            colours.setdefault(name, _blend([_rgb(colour_of(each, estimators)) for each in winners]))
-        else:
-            name = joined((curve.label for curve in best), 2)
-            colours.setdefault(name, _blend([_tint(curve, place[0].curves) for curve in best]))
-        return name
-
-    regions = [[region(places.get((x, y))) for x in columns] for y in rows]
-    title = "Who has the lowest risk" + f": {where}" * bool(where)
+def _map(places: Places, x_key: str, y_key: str, where: str) -> MapChart:
+    every_x, every_y = map(_ordered, zip(*places, strict=True))
+    columns, rows = evenly(every_x, MOST_VALUES), evenly(every_y, MOST_VALUES)
+    regions = [[_region(places.get((x, y))) for x in columns] for y in rows]
+    title = f"Who has the lowest risk: {where}" if where else "Who has the lowest risk"
     caption = "A lead counts only beyond its whole error, allowing for the number of comparisons."
+    for key, values in ((x_key, every_x), (y_key, every_y)):
+        if len(values) > MOST_VALUES:
+            caption += f" {MOST_VALUES} of the {len(values):,} values of {key} are drawn."
+    names, colours = [[region.name for region in row] for row in regions], dict(each for row in regions for each in row)
     return MapChart(
-        "winners", title, caption, x_key, y_key, list(map(str, columns)), list(map(str, rows)), regions, colours
+        "winners", title, caption, x_key, y_key, list(map(str, columns)), list(map(str, rows)), names, colours
+    )
+
+
+def _region(place: tuple[Comparison, int] | None) -> Region:
+    if place is not None:
+        comparison, n = place
+        best, close, _ = comparison.standing(n)
+        if best:
+            return Region(_named(best, comparison.curves), _blend([_tint(each, comparison.curves) for each in best]))
+        if len(close) == len(comparison.curves):
+            return Region(ALL_CLOSE, "#DDDDDD")
+        if len(close) > 1:
+            pale = [0.3 * _tint(each, comparison.curves) + 0.7 * 255 for each in close]
+            return Region(f"too close to call between {_named(close, comparison.curves)}", _blend(pale))
+    return Region(NO_VERDICT, "#FFFFFF")
+
+
+def _named(some: Sequence[Curve], among: Sequence[Curve]) -> str:
+    """Return the curves' names; where those would be too many, their estimators'."""
+    ordered = sorted(some, key=among.index)
+    if len(some) <= MOST_NAMED and len(among) <= MOST_CONTENDERS:
+        return joined(curve.label for curve in ordered)
+    offered = grouped(among, lambda curve: curve.estimator)
+    return joined(
+        (
+            display_name(name) if len(own) == len(offered[name]) else f"{display_name(name)} (some choices)"
+            for name, own in grouped(ordered, lambda curve: curve.estimator).items()
+        ),
+        len(offered),
     )
 
 

@@ -15,13 +15,13 @@ from riskcurve.store.journal import Finished, Job
 from riskcurve.study.combined_tables import collect
 from riskcurve.study.engines import Engine
 from riskcurve.study.forecast import forecasting
+from riskcurve.study.illustration import MOST_ILLUSTRATED, with_recommended_illustrated
 from riskcurve.study.repeats import without_repeated_predictions
 from riskcurve.study.request import Request
 from riskcurve.study.scheduler import no_progress_bar, run_cells
 from riskcurve.study.seeding import Stream, seeded
 from riskcurve.study.study import Study
-
-MOST_ILLUSTRATED = 12  # cells that get figures of their own
+from riskcurve.types import Tables
 
 
 def conduct(request: Request, always_write: bool) -> Result:
@@ -49,7 +49,7 @@ def conduct(request: Request, always_write: bool) -> Result:
             return run_cells(study, missing, workers, advance, folder.unfinished if folder else None)
 
         if folder is None:
-            return Result(collect(study, {done.job.place: done for done in run(jobs)}), study.manifest)
+            return Result(_tables(study, {done.job.place: done for done in run(jobs)}), study.manifest)
         result = _into(folder, study, jobs, run)
         running.close()  # the folder stays held for the report
         if settings.report:
@@ -76,8 +76,12 @@ def _into(folder: Folder, study: Study, jobs: list[Job], run: Callable[[list[Job
             finished[done.job.place] = done
             if not done.failure:
                 save_cell(journal, done)
-    tables = folder.store(collect(study, finished), list(finished.values()), jobs[0].illustrated)
+    tables = folder.store(_tables(study, finished), list(finished.values()), jobs[0].illustrated)
     return Result(tables, folder.manifest, folder)
+
+
+def _tables(study: Study, finished: dict[int, Finished]) -> Tables:
+    return with_recommended_illustrated(collect(study, finished), study, finished)
 
 
 @contextmanager

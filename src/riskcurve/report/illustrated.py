@@ -1,0 +1,15 @@
+"""The cells that a report's illustrations are taken from."""
+
+from riskcurve.ranking.recommended import cells_best_first
+from riskcurve.ranking.stored import Stored, StoredCell, grouped
+
+
+def cells_with(stored: Stored, table: str) -> list[StoredCell]:
+    """Return the cells that have rows in a table, with the recommended one first."""
+    return [cell for cell in cells_best_first(stored) if cell.places(table)] if table in stored.tables else []
+
+
+def one_of_each(stored: Stored, table: str, *facts: str) -> list[StoredCell]:
+    """Return one cell with this table for each value of the facts, with the recommended one first."""
+    alike = grouped(cells_with(stored, table), lambda cell: tuple(map(cell.facts.text, facts)))
+    return [cells[0] for cells in alike.values()]
