@@ -120,7 +120,7 @@ def updates(cell: Cell) -> Tables:
 def _likelihood(family: ScalarFamily, statistics: Totals, drawn: Array) -> tuple[Array, Array]:
     """Return the likelihood with an area of 1, wherever it lies: a strong prior may be far from its peak."""
     weak = family.jeffreys()
-    law = weak.bind(family).update(family, statistics) if weak else None
+    law = weak.update(family, statistics) if isinstance(weak, Law) else None
     x = whole = drawn
     if law is not None and np.all(law.proper):
         spread = law.marginal(0)

@@ -162,7 +162,9 @@ class Panel:
                 y = trace.column(column)
                 if column == "bias":
                     y = np.where(y**2 > 1e-12 * trace.column("variance"), y**2, np.nan)
-                looks = self._look(trace) | ({"style": style} if len(named) > 1 else {})
+                looks = self._look(trace)
+                if len(named) > 1:
+                    looks["style"] = style
                 if np.isfinite(y).any():
                     lines.append(Line(f"{trace.curve.label} {name}".strip(), trace.x, y, **looks))
         return lines

@@ -15,10 +15,11 @@ from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 
 from riskcurve.report.blocks import Chart, LineChart, MapChart, RowChart
-from riskcurve.report.figures import lines, maps
+from riskcurve.report.figures import lines, maps, pdf
 from riskcurve.report.figures.text import LETTER, LINE_HEIGHT, choose_fonts, shortened, width, wrapped
 
 WIDTH, PLOT_HEIGHT = 6.0, 2.9  # inches
+DPI = 150
 KEY_LENGTH = 4.6  # in font sizes: enough for a whole pattern of dashes on each side of the marker
 STYLE: Any = {
     "font.size": 11,
@@ -32,7 +33,6 @@ STYLE: Any = {
     "legend.fontsize": 10,
     "legend.columnspacing": 1.2,
     "legend.borderaxespad": 0.1,
-    "pdf.fonttype": 42,  # journals refuse Type 3
 }
 ONE_AT_A_TIME = Lock()  # matplotlib's settings are global, so a second thread would put back the first one's
 
@@ -50,14 +50,11 @@ def files(charts: Sequence[Chart]) -> dict[str, bytes]:
     made = {}
     with _style(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")
-        for chart in charts:
-            figure = _figure(chart)
-            for kind, options in (
-                ("png", {"pil_kwargs": {"compress_level": 3}}),
-                ("pdf", {"metadata": {"CreationDate": None}}),
-            ):
-                figure.savefig(content := io.BytesIO(), format=kind, dpi=150, **options)
-                made[f"figures/{chart.name}.{kind}"] = content.getvalue()
+        figures = [_figure(chart) for chart in charts]
+        for chart, figure in zip(charts, figures, strict=True):
+            figure.savefig(content := io.BytesIO(), format="png", dpi=DPI, pil_kwargs={"compress_level": 3})
+            made[f"figures/{chart.name}.png"] = content.getvalue()
+        made |= zip((f"figures/{chart.name}.pdf" for chart in charts), pdf.pdfs(figures, DPI), strict=True)
     return made
 
 
