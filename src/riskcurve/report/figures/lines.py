@@ -41,9 +41,11 @@ def draw(axes: Axes, chart: LineChart) -> Keys:
     if len(np.unique(x)) == 1 and all(np.size(line.x) == 1 for line in chart.lines):
         return _bars(axes, chart, y)
     keys: Keys = {}
+    bands = sum(line.band is not None for line in chart.lines)
+    opacity = 0.16 if bands < 3 else 0.36 / bands  # so that lines show where all the bands overlap
     for line in _told_apart(chart.lines):
         for piece in _pieces(line, chart.apart[1]) if chart.apart else [line]:
-            keys[line.label] = _line(axes, piece)
+            keys[line.label] = _line(axes, piece, opacity)
     if chart.apart:
         keys[chart.apart[0]] = axes.axvline(chart.apart[1], color=GREY, alpha=0.2, linewidth=10, zorder=1)
     set_scale(axes, axes.xaxis, x, "x" in chart.may_log, None)
@@ -88,10 +90,10 @@ def _guide(line: Line) -> dict[str, Any]:
     return {"linestyle": (0, GUIDE_DASHES[line.style % len(GUIDE_DASHES)]), "linewidth": 1.2}
 
 
-def _line(axes: Axes, line: Line) -> Artist:
+def _line(axes: Axes, line: Line, opacity: float) -> Artist:
     x, y = np.asarray(line.x, float), np.where(np.isfinite(line.y), line.y, np.nan)
     if line.band is not None:
-        axes.fill_between(x, *line.band, color=line.colour, alpha=0.16, linewidth=0 if len(x) > 1 else 6)
+        axes.fill_between(x, *line.band, color=line.colour, alpha=opacity, linewidth=0 if len(x) > 1 else 6)
     layer = min(line.layer, 2)
     dashes = {"linestyle": (0, DASHES[line.style % len(DASHES)]), "linewidth": (2.4, 2, 1.7)[layer]}
     marker = {"marker": _marker(line), "markersize": (8, 6.5, 5.5)[layer], "markevery": max(len(x) // 12, 1)}
