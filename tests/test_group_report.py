@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import run
+from helpers import run, write
 from scipy import integrate, stats
 
 import riskcurve
@@ -125,3 +125,10 @@ def test_a_group_of_one_row_takes_the_pooled_variance():
     interval = stats.t.interval(0.95, 3, 1.5, frame.y[1:].std())
     assert list(result.groups.loc[0, ["lower", "upper"]]) == pytest.approx(interval)
     assert "b is better than a" in result.summary and "With no spread of their own" in result.summary
+
+
+def test_the_terminal_answers_after_the_page_was_written(cli):
+    write("shops.csv", "sold,seen\n" + "".join(f"{shop % 7},{20 + shop}\n" for shop in range(15)))
+    words = "dataset=table dataset.path=shops.csv dataset.column=sold dataset.trials=seen dataset.group=row"
+    status, said, _ = cli(*words.split(), "sample_sizes=all", "replications=5")
+    assert status == 0 and "15 groups" in said

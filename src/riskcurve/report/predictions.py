@@ -139,4 +139,10 @@ def _confusion(answers: Answers, rule: str) -> Grid:
     actions = [*classes, *sorted(set(answers.action) - set(classes))]
     rows = [[actual, *(f"{pairs[actual, action]:,}" for action in actions)] for actual in classes]
     caption = f"Confusion table of {name}: test rows by their actual class (rows) and the action taken (columns)."
-    return Grid(caption, ["actual", *actions], rows, {(i, i + 1) for i in range(len(classes))})
+    return Grid(
+        caption,
+        ["actual", *actions],
+        rows,
+        {(i, i + 1) for i in range(len(classes))},
+        bold="Bold marks the right answers.",
+    )

@@ -47,7 +47,9 @@ def without_folders(stored: Stored) -> Stored:
         "shortened": shown != words,
         "data_hashes": {known(path): digest for path, digest in hashes.items()},
     }
-    return Stored(tables, manifest, stored.memo if tables == stored.tables else {})
+    if shown == words and not names and tables == stored.tables:
+        return stored  # with all that the terminal works out of it too
+    return Stored(tables, manifest)
 
 
 def _short_names(paths: Iterable[str]) -> dict[str, str]:
