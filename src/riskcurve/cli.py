@@ -50,12 +50,13 @@ Exit status: 0 done; 1 a cell failed, or verify found a difference; 2 bad config
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             # On Windows a pipe would get a code page without ∞, and a "?" in its place means an unknown error.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would only slow the start
-    gc.set_threshold(100_000)
+    gc.disable()  # until the modules are loaded, as they leave no garbage
     try:
         from riskcurve.study.request import parse_flags
 
@@ -76,6 +77,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"error: {error}. The same command with the same out= carries on.", file=sys.stderr)
         return 1
     finally:
+        gc.enable()
         gc.freeze()  # the exit then skips a search for garbage
 
 
@@ -85,6 +87,9 @@ def _dispatch(flags: Namespace) -> int:
     from riskcurve.study.request import Request
     from riskcurve.study.run import conduct
 
+    gc.freeze()
+    gc.set_threshold(150_000)
+    gc.enable()
     command, rest = (flags.words[0], flags.words[1:]) if flags.words else ("", [])
     if command in ("report", "verify") and len(rest) != 1 and not flags.help:
         raise InputError(f"{command} takes one result folder: riskcurve {command} DIR.")

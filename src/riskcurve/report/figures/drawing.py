@@ -52,7 +52,7 @@ def files(charts: Sequence[Chart]) -> dict[str, bytes]:
         warnings.filterwarnings("ignore", "Glyph")
         figures = [_figure(chart) for chart in charts]
         for chart, figure in zip(charts, figures, strict=True):
-            figure.savefig(content := io.BytesIO(), format="png", dpi=DPI, pil_kwargs={"compress_level": 3})
+            figure.savefig(content := io.BytesIO(), format="png", dpi=DPI, pil_kwargs={"compress_level": 2})
             made[f"figures/{chart.name}.png"] = content.getvalue()
         made |= zip((f"figures/{chart.name}.pdf" for chart in charts), pdf.pdfs(figures, DPI), strict=True)
     return made

@@ -13,7 +13,7 @@ from matplotlib.text import Text
 
 from riskcurve.report.figures.text import FAMILY
 
-UNUSED_TABLES = ["GSUB", "GPOS", "GDEF", "MATH", "kern", "FFTM"]
+UNUSED_TABLES = {"GSUB", "GPOS", "GDEF", "MATH", "kern", "FFTM"}
 
 
 def pdfs(figures: Sequence[Figure], dpi: int) -> list[bytes]:
@@ -37,8 +37,9 @@ def pdfs(figures: Sequence[Figure], dpi: int) -> list[bytes]:
 
 def _write_font(characters: str, path: Path) -> None:
     options = subset.Options(hinting=False, notdef_outline=True)
-    options.drop_tables += UNUSED_TABLES
     with subset.load_font(str(findfont(FAMILY)), options, dontLoadGlyphNames=True) as font:
+        for table in UNUSED_TABLES & set(font.keys()):
+            del font[table]  # the subsetter would read it before dropping it
         subsetter = subset.Subsetter(options)
         subsetter.populate(text=characters)
         subsetter.subset(font)
