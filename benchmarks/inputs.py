@@ -51,13 +51,25 @@ def write_classifier_files(folder):
     write_split(tokens(60_000), "tokens", 50_000, folder)
 
 
+def write_everyday_files(folder):
+    """Eight inputs with a number and with a label, and 20,000 small groups."""
+    rng = np.random.default_rng(4)
+    frame = pd.DataFrame(rng.standard_normal((12_000, 8)).round(4), columns=list("abcdefgh"))
+    score = frame @ np.linspace(-0.7, 0.7, 8)
+    write_split(frame.assign(y=rng.normal(score).round(4)), "numbers", 10_000, folder)
+    write_split(frame.assign(y=(rng.logistic(score) > 0).astype(int)), "labels", 10_000, folder)
+    trials = rng.integers(5, 200, 20_000)
+    events = rng.binomial(trials, rng.beta(3, 17, len(trials)))
+    pd.DataFrame({"events": events, "trials": trials}).to_csv(folder / "groups.csv", index=False)
+
+
 def write_table(path, rows):
     rng = np.random.default_rng(2)
     columns = {
         "id": np.arange(rows),
         "won": rng.choice(["yes", "no"], rows),
         "town": rng.choice([f"town {i}" for i in range(50)], rows),
-        "amount": rng.normal(100, 15, rows).round(4),
+        "amount": rng.normal(100, 15, rows).round(3),
     }
     frame = pd.DataFrame(columns)
     frame.to_excel(path, index=False) if path.suffix == ".xlsx" else frame.to_csv(path, index=False)

@@ -2,6 +2,7 @@
 
 import compileall
 import io
+import os
 import shutil
 import subprocess
 import sys
@@ -15,20 +16,30 @@ import numpy as np
 import pandas as pd
 from timing import riskcurve, timed
 
-PEERS, ROUNDS = Path(__file__).resolve().parent / "peers", 5
+PEERS = Path(__file__).resolve().parent / "peers"
+ROUNDS = int(os.environ.get("ROUNDS", 5))
 RATES = "0.05,0.15,0.25,0.35,0.45,0.55,0.65,0.75,0.85,0.95"
 WORDS = "dataset=zipf prior.alpha=1 estimator=bayes baseline=bayes loss=kl sample_sizes=[1e2,1e3,1e4,1e5,1e6]"
 CURVES = "dataset=sine likelihood.degree=9 likelihood.noise_sd=0.3 estimator=map sample_sizes=[15,30,100,300,1000]"
 TABLE = (
     "dataset=table dataset.path={0}_train.csv dataset.test={0}_test.csv dataset.column=label estimator=map baseline=map"
 )
+MEDIANS = (
+    "dataset=normal dataset.mean=0 dataset.sd=1 likelihood=gaussian_mean estimator=custom baseline=null "
+    "sample_sizes=[10,30,100] replications=100000"
+)
+EIGHT = (
+    "dataset=table dataset.path={0}_train.csv dataset.test={0}_test.csv dataset.column=y dataset.inputs=all "
+    "baseline=null"
+)
+R_PACKAGES = {"coin.R": "SimDesign", "interval.R": "SimDesign", "groups.R": "lme4"}
 
 
 class Workload(NamedTuple):
     goal: float
     peer: str
     words: str
-    tolerance: float = 1e-9
+    tolerance: float | None = 1e-9  # None where the peer fits another model, or none
 
 
 WORKLOADS = {
@@ -55,16 +66,55 @@ WORKLOADS = {
         "likelihood=logistic prior=gaussian_weights loss=log sample_sizes=all",
         1e-5,
     ),
+    "function": Workload(1.4, "medians_loop.py middle", f"{MEDIANS} estimator.function=own_code.middle"),
+    "batched": Workload(
+        5, "medians_loop.py middles", f"{MEDIANS} estimator.function=own_code.middles estimator.takes=batch"
+    ),
+    "generator": Workload(
+        3,
+        "interval.R",
+        "dataset=custom dataset.function=own_code.measurements dataset.truth=1 likelihood=gaussian estimator=custom "
+        "estimator.function=own_code.student baseline=null loss=interval sample_sizes=[5,20,50,100] replications=20000",
+    ),
+    "cells": Workload(
+        0.33, "grid_numpy.py", "-m dataset.p=range(0.005,1,0.01) prior=beta prior.a=range(1,11) prior.b=range(1,11)"
+    ),
+    "rows": Workload(0.5, "column_pandas.py", "dataset=table dataset.path=large.csv dataset.column=amount", None),
+    "ridge": Workload(
+        5,
+        "learning_sklearn.py ridge",
+        f"{EIGHT.format('numbers')} likelihood=linear estimator=bayes sample_sizes=[10,20,50,100,1000] "
+        "replications=2000",
+        None,
+    ),
+    "logistic": Workload(
+        5,
+        "learning_sklearn.py logistic",
+        f"{EIGHT.format('labels')} likelihood=logistic estimator=bayes loss=log sample_sizes=[30,100,300] "
+        "replications=100",
+        None,
+    ),
+    "forest": Workload(
+        1,
+        "learning_sklearn.py forest",
+        f"{EIGHT.format('numbers')} likelihood=linear estimator=sklearn sample_sizes=[30,100,300] replications=30 "
+        "estimator.model=sklearn.ensemble.RandomForestRegressor",
+    ),
+    "groups": Workload(
+        3,
+        "groups.R",
+        "dataset=table dataset.path=groups.csv dataset.column=events dataset.trials=trials dataset.group=row "
+        "estimator=bayes baseline=null sample_sizes=all replications=1",
+        None,
+    ),
 }
 
 
 def lacking(script):
     if script.endswith(".R"):
-        found = (
-            shutil.which("Rscript")
-            and not subprocess.run(["Rscript", "-e", "library(SimDesign)"], capture_output=True).returncode
-        )
-        return "" if found else "R with SimDesign"
+        check = ["Rscript", "-e", f"library({R_PACKAGES[script]})"]
+        found = shutil.which("Rscript") and not subprocess.run(check, capture_output=True).returncode
+        return "" if found else f"R with {R_PACKAGES[script]}"
     return "scikit-learn" if "sklearn" in script and not find_spec("sklearn") else ""
 
 
@@ -85,11 +135,14 @@ def compare(name, folder):
     command = ["Rscript" if script.endswith(".R") else sys.executable, str(PEERS / script), *options]
     pairs = [(riskcurve(f"{words} report=false workers=2", folder), timed(command, folder)) for _ in range(ROUNDS)]
     ours, theirs = map(min, zip(*pairs, strict=True))
-    same = agree(pd.read_csv(folder / "out/results.csv"), pd.read_csv(io.StringIO(theirs.output)), tolerance)
+    same, verdict = True, "not alike"
+    if tolerance is not None:
+        same = agree(pd.read_csv(folder / "out/results.csv"), pd.read_csv(io.StringIO(theirs.output)), tolerance)
+        verdict = "agree" if same else "DIFFER"
     ratio = theirs.seconds / ours.seconds
     print(
         f"{name:12}{ours.seconds:7.2f} s{ours.megabytes:6.0f} MB{theirs.seconds:8.2f} s{theirs.megabytes:6.0f} MB"
-        f"{ratio:7.1f}x{goal:6g}x  {'agree' if same else 'DIFFER'}{'' if ratio >= goal else ', short of the goal'}",
+        f"{ratio:7.2f}x{goal:6g}x  {verdict}{'' if ratio >= goal else ', short of the goal'}",
         flush=True,
     )
     return same
@@ -100,5 +153,10 @@ if __name__ == "__main__":
     print(f"{'workload':12}{'riskcurve':>18}{'peer':>19}{'ratio':>8}{'goal':>7}  answers")
     with TemporaryDirectory() as scratch:
         inputs.write_classifier_files(Path(scratch))
-        agreed = [compare(name, Path(scratch)) for name in sys.argv[1:] or WORKLOADS]
+        inputs.write_everyday_files(Path(scratch))
+        shutil.copy(PEERS.with_name("own_code.py"), scratch)
+        chosen = sys.argv[1:] or WORKLOADS
+        if "rows" in chosen:
+            inputs.write_table(Path(scratch, "large.csv"), 5_000_000)
+        agreed = [compare(name, Path(scratch)) for name in chosen]
     sys.exit(not all(agreed))

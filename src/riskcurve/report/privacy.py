@@ -3,17 +3,44 @@
 import re
 import shlex
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import PureWindowsPath
 
-from riskcurve.ranking.stored import Stored
-from riskcurve.types import Table
+from riskcurve.ranking.stored import PartlyOnDisk, Stored
+from riskcurve.types import Table, Tables
 
 ROOT = r"(?:~[\w.-]*|\.\.|[A-Za-z]:)?[/\\]"  # where a path starts that leaves the working folder
 QUOTED = re.compile(rf"""(?<=['"]){ROOT}[^'"\n]*[/\\](?=[^'"\n]*['"])""")
 BARE = re.compile(rf"""(?<![^\s=,(\['"]){ROOT}(?:[^\s,'"()\[\]]*[/\\])(?=\w)|(?<![^\s=,\[])~/""")
 MESSAGES = ("failure", "cautions")  # the columns that may quote an error
+
+
+class _WithLongTables(PartlyOnDisk):
+    """The cleaned tables, beside those that stay on disk. There, a cell has the swept values that it was run with."""
+
+    def __init__(self, cleaned: Tables, original: Stored) -> None:
+        self._cleaned, self._original = cleaned, original
+
+    def is_on_disk(self, name: str) -> bool:
+        return name in self._original.on_disk
+
+    def of_cell(self, name: str, swept: Mapping[str, object]) -> Table:
+        shown, typed = self._cleaned["cells"], self._original.tables["cells"]
+        as_run = {key: typed[key][shown[key].index(value)] for key, value in swept.items()}
+        return self._original.on_disk[name](name, as_run)
+
+    def __getitem__(self, name: str) -> Table:
+        return self._cleaned[name] if name in self._cleaned else self._original.tables[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._original.tables
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._original.tables)
+
+    def __len__(self) -> int:
+        return len(self._original.tables)
 
 
 def without_folders(stored: Stored) -> Stored:
@@ -40,16 +67,17 @@ def without_folders(stored: Stored) -> Stored:
         return table | {column: _mapped(rule, table[column]) for column, rule in rules.items() if column in table}
 
     shown = [any_path(known(word)) for word in words]
-    tables = {name: cleaned(name, table) for name, table in stored.tables.items()}
+    held = {name: stored.tables[name] for name in stored.tables if name not in stored.on_disk}
+    tables = {name: cleaned(name, table) for name, table in held.items()}
     manifest = {
         **stored.manifest,
         "command": command if shown == words else shlex.join(shown),
         "shortened": shown != words,
         "data_hashes": {known(path): digest for path, digest in hashes.items()},
     }
-    if shown == words and not names and tables == stored.tables:
+    if shown == words and not names and tables == held:
         return stored  # with all that the terminal works out of it too
-    return Stored(tables, manifest)
+    return Stored(_WithLongTables(tables, stored) if stored.on_disk else tables, manifest)
 
 
 def _short_names(paths: Iterable[str]) -> dict[str, str]:
