@@ -133,7 +133,7 @@ def compare(name, folder):
         print(f"{name:12} skipped: {missing} is not installed")
         return True
     command = ["Rscript" if script.endswith(".R") else sys.executable, str(PEERS / script), *options]
-    pairs = [(riskcurve(f"{words} report=false workers=2", folder), timed(command, folder)) for _ in range(ROUNDS)]
+    pairs = [(riskcurve(f"{words} report=false", folder), timed(command, folder)) for _ in range(ROUNDS)]
     ours, theirs = map(min, zip(*pairs, strict=True))
     same, verdict = True, "not alike"
     if tolerance is not None:

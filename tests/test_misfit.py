@@ -95,10 +95,11 @@ def test_a_spare_parameter_does_not_win_by_fitting_the_file():
 def test_a_rejected_model_gives_way_to_the_interval_that_does_not_assume_it():
     y = overdispersed()
     found = illustrated("likelihood=poisson", y=y)
-    lead, _, why = summary(found).splitlines()[:3]
+    lead = summary(found).splitlines()[0]
     low, high = map(float, lead.partition("interval ")[2].partition(")")[0].split(" to "))
     assert (low, high) == pytest.approx(stats.t.interval(0.95, len(y) - 1, y.mean(), stats.sem(y)), abs=0.4)
-    assert f"vary {y.var() / y.mean():.0f} times as much as a Poisson" in why and "likelihood=negative_binomial" in why
+    assert f"vary {y.var() / y.mean():.0f} times as much as a Poisson" in lead
+    assert "likelihood=negative_binomial" in lead
     page = compose(found)
     leads = [block.text for section in page.sections for block in section.blocks if isinstance(block, Lead)]
     assert [text for text in leads if "95% interval" in text] == [lead] == leads[:1]

@@ -25,8 +25,8 @@ OPENINGS: list[Callable[[Stored], list[Block]]] = [
     groups.opening,
     thresholds.opening,
     cutoffs.opening,
-    misfit.opening,
     likelihood_ranking.opening,
+    misfit.opening,
     evidences.opening,
     simulation_study.opening,
 ]
