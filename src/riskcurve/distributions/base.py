@@ -16,25 +16,32 @@ LEAST_CHANCE = float(np.finfo(float).tiny)  # stands for a chance that is positi
 
 
 class Distribution(ABC):
-    """Log densities are in nats; entropy, cross-entropy and KL are in bits."""
+    """A batch of probability distributions of one kind, whose parameters broadcast.
+
+    Log densities are in nats; entropy, cross-entropy and KL are in bits.
+    """
 
     @property
     @abstractmethod
-    def mean(self) -> Array: ...
+    def mean(self) -> Array:
+        """The expected value of each component."""
 
     @property
     @abstractmethod
     def variance(self) -> Array:
-        """Of each component."""
+        """The variance of each component."""
 
     @abstractmethod
-    def log_density(self, x: Real) -> Array: ...
+    def log_density(self, x: Real) -> Array:
+        """Return the log of the density at x, or of the chance of x if the outcomes are discrete."""
 
     @abstractmethod
-    def cdf(self, x: Real) -> Array: ...
+    def cdf(self, x: Real) -> Array:
+        """Return P(X ≤ x)."""
 
     @property
     def discrete(self) -> bool:
+        """Whether the outcomes have chances rather than a density."""
         return False
 
     @property
@@ -44,13 +51,16 @@ class Distribution(ABC):
 
     @property
     def batch(self) -> Shape:
+        """The shape of the batch, without the axes of one outcome."""
         return np.shape(self.mean)
 
     @property
     def median(self) -> Array:
+        """The quantile at one half."""
         return self.quantile(0.5)
 
     def survival(self, x: Real) -> Array:
+        """Return P(X > x)."""
         return 1 - self.cdf(x)
 
     def log_survival(self, x: Real) -> Array:
@@ -58,10 +68,12 @@ class Distribution(ABC):
         return np.log(self.survival(x))
 
     def below(self, x: Real) -> Array:
-        """P(X < x)."""
+        """Return P(X < x)."""
         return self.cdf(np.ceil(x) - 1 if self.discrete else x)
 
     def quantile(self, u: Real) -> Array:
+        """Return the least x at which the CDF reaches u."""
+
         def shortfall(x: Array) -> Array:
             return self.cdf(x) - np.multiply(u, 1 - TIE * self.discrete)
 
@@ -73,32 +85,33 @@ class Distribution(ABC):
         return search.root(shortfall, lambda x: np.exp(self.log_density(x)), low, high)
 
     def upper_quantile(self, u: Real) -> Array:
-        """The quantile at 1 - u. Override it to keep the far tail accurate."""
+        """Return the quantile at 1 - u. Override it to keep the far tail accurate."""
         return self.quantile(1 - np.maximum(u, 1e-15))
 
     def sample(self, rng: Generator, size: Shape | int) -> Array:
+        """Draw an array of outcomes with the shape `size`."""
         return self.quantile(rng.random(size))
 
     def sum_of(self, n: Real) -> "Distribution | None":
-        """The distribution of the sum of n draws, where it is known."""
+        """Return the distribution of the sum of n draws, where it is known."""
         return None
 
     def nodes(self) -> Rule:
-        """Points and weights for expectations, along a new first axis."""
+        """Return points and weights for expectations, along a new first axis."""
         u, rest, weights = (self._leading(part) for part in tanh_sinh())
         half = len(u) // 2
         return np.concatenate([self.quantile(u[:half]), self.upper_quantile(rest[half:])]), weights
 
     def smooth_nodes(self) -> Rule:
-        """Fewer nodes, where that is enough for a smooth function."""
+        """Return fewer nodes, where that is enough for a smooth function."""
         return self.nodes()
 
     def expect(self, function: Callable[[Array], Array]) -> Array:
-        """E f(X), for a function of many outcomes at once. A vector's components are on the last axis."""
+        """Return E f(X), for a function of many outcomes at once. A vector's components are on the last axis."""
         return _weighted_sum(function, *self.nodes(), 1)
 
     def excess(self, x: Real) -> Array:
-        """E max(X - x, 0)."""
+        """Return E max(X - x, 0)."""
         if self.discrete:
             return self._expect_beside(np.shape(x), lambda y: np.maximum(y - x, 0), self.nodes())
         # The integral starts at x, so that no node straddles the kink.
@@ -108,17 +121,19 @@ class Distribution(ABC):
         return tail * (weights * gaps).sum(axis=0)
 
     def entropy(self) -> Array:
+        """Return the entropy, in bits."""
         return self.cross_entropy(self)
 
     def cross_entropy(self, other: "Distribution") -> Array:
+        """Return the expected log loss of `other` on outcomes from this distribution, in bits."""
         return -self._expect_beside(other.batch, other.log_density, self.smooth_nodes()) / LN2
 
     def kl(self, other: "Distribution") -> Array:
-        """KL(self ‖ other)."""
+        """Return the divergence KL(self ‖ other), in bits."""
         return np.maximum(-self._expect_log_ratio(other, lambda ratio: ratio) / LN2, 0)
 
     def hellinger(self, other: "Distribution") -> Array:
-        """‖√p - √q‖ / √2."""
+        """Return the Hellinger distance, ‖√p - √q‖ / √2."""
         return np.sqrt(np.clip(self._affinity_gap(other), 0, 1))
 
     def _affinity_gap(self, other: "Distribution") -> Array:

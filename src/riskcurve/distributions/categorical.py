@@ -17,7 +17,10 @@ from riskcurve.types import Array, Real, Shape
 
 @dataclass(frozen=True, eq=False)
 class Categorical(Distribution):
-    """Outcomes are indices into the last axis of `probs`. Moments are those of the one-hot vector."""
+    """A distribution over a finite set of labels.
+
+    Outcomes are indices into the last axis of `probs`. Moments are those of the one-hot vector.
+    """
 
     probs: Array
 
@@ -56,7 +59,7 @@ class Categorical(Distribution):
         return self._leading(np.arange(self.probs.shape[-1])), np.moveaxis(self.probs, -1, 0)
 
     def average(self, values: Array) -> Array:
-        """The expectation of one value for each label."""
+        """Return the expectation of one value for each label."""
         return weighted(self.probs, values).sum(axis=-1)
 
     def cross_entropy(self, other: Distribution) -> Array:
@@ -70,7 +73,7 @@ class Categorical(Distribution):
 
 
 def kl_terms(p: Array, q: Array) -> Array:
-    """p log(p / q) - p + q, in bits. The terms add up to KL and none is negative, so nothing cancels."""
+    """Return p log(p / q) - p + q, in bits. The terms add up to KL and none is negative, so nothing cancels."""
     ratio = q / np.where(p > 0, p, 1)
     return np.where(p > 0, p * (ratio - 1 - np.log(ratio)), q) / LN2
 
@@ -108,12 +111,13 @@ class Label(Distribution):
         return self.index[None], np.ones((1, *self.batch))
 
     def average(self, values: Array) -> Array:
+        """Return the value that belongs to the label, of one for each label."""
         return pick(values, self.index)
 
 
 @dataclass(frozen=True, eq=False)
 class Dirichlet(Distribution):
-    """The CDF and the quantiles are those of each component."""
+    """A distribution over chances that sum to 1. The CDF and the quantiles are those of each component."""
 
     alpha: Array
 
@@ -122,6 +126,7 @@ class Dirichlet(Distribution):
 
     @cached_property
     def total(self) -> Array:
+        """The sum of the shapes, on a last axis of length 1."""
         return self.alpha.sum(axis=-1, keepdims=True)
 
     @property
@@ -158,7 +163,7 @@ class Dirichlet(Distribution):
         return draws / draws.sum(axis=-1, keepdims=True)
 
     def nodes(self) -> Rule:
-        """A fixed sample: expectations of general functions are good to about 1%."""
+        """Return a fixed sample, over which expectations of general functions are good to about 1%."""
         return self.sample(np.random.default_rng(0), (20_000, *self.batch)), self._leading(np.full(20_000, 5e-5))
 
     def cross_entropy(self, other: Distribution) -> Array:

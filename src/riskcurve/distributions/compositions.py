@@ -10,7 +10,7 @@ from riskcurve.types import Array
 
 
 def composition_count(probs: Array, n: int) -> float:
-    """An upper bound on the length of `compositions`."""
+    """Return an upper bound on the length of `compositions`."""
     size = np.count_nonzero(probs)
     every = lgamma(n + size) - lgamma(n + 1) - lgamma(size)
     if size > 100:
@@ -20,7 +20,7 @@ def composition_count(probs: Array, n: int) -> float:
 
 
 def compositions(probs: Array, n: int) -> tuple[Array, Array]:
-    """Counts, shaped (ways, categories), and their multinomial chances.
+    """Return the counts, shaped (ways, categories), and their multinomial chances.
 
     Each category in turn takes a binomial share of what is left, and the likeliest takes the rest.
     """

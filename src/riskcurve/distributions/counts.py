@@ -16,14 +16,14 @@ NO_EXTRA_SPREAD = 1e20  # stands for an infinite shape or concentration
 
 
 class Counts(Distribution):
-    """Expectations are sums over the window of values that can matter."""
+    """A distribution over whole numbers. Expectations are sums over the window of values that can matter."""
 
     @property
     def discrete(self) -> bool:
         return True
 
     def window(self) -> tuple[Array, Array]:
-        """The least and the greatest value of the window."""
+        """Return the least and the greatest value of the window."""
         low, high = self._bulk()
         while (long := (self.survival(high) > 1e-18) & (high - low < LONGEST_WINDOW)).any():
             high = np.where(long, 2 * high - low, high)
@@ -52,6 +52,8 @@ class Counts(Distribution):
 
 @dataclass(frozen=True, eq=False)
 class Binomial(Counts):
+    """The number of successes in `trials` independent trials, each with the chance `p`."""
+
     trials: Real
     p: Real
 
@@ -87,6 +89,8 @@ class Binomial(Counts):
 
 
 class Bernoulli(Binomial):
+    """One trial, which is 1 with the chance `p` and otherwise 0."""
+
     def __init__(self, p: Real) -> None:
         super().__init__(1, p)
 
@@ -126,6 +130,8 @@ class Bernoulli(Binomial):
 
 @dataclass(frozen=True, eq=False)
 class Poisson(Counts):
+    """The number of independent events that occur where `rate` of them are expected."""
+
     rate: Real
 
     @property

@@ -15,7 +15,7 @@ Symbol = TypeVar("Symbol", bound=Hashable)
 
 
 def code_lengths(weights: Array) -> Array:
-    """The length of each symbol's codeword, for each row of weights. A lone symbol takes one bit.
+    """Return the length of each symbol's codeword, for each row of weights. A lone symbol takes one bit.
 
     No new node can weigh less than the two lightest together, so each round merges all below that.
     """
@@ -45,7 +45,7 @@ def code_lengths(weights: Array) -> Array:
 
 
 def shared_code_lengths(weights: Array) -> Array:
-    """As `code_lengths`, but symbols of equal weight share their lengths evenly."""
+    """Return `code_lengths`, with the lengths of symbols of equal weight shared evenly among them."""
     order = np.argsort(weights, axis=-1)
     rising = np.take_along_axis(weights, order, axis=-1)
     groups = (~(np.diff(rising, prepend=-1, axis=-1) <= TIE * rising)).ravel().cumsum() - 1
@@ -63,6 +63,7 @@ class HuffmanCode(Generic[Symbol]):
 
     @classmethod
     def from_weights(cls, weights: Mapping[Symbol, float]) -> "HuffmanCode[Symbol]":
+        """Build the code with the least mean length for symbols of these weights."""
         values = np.array(list(weights.values()), float)
         if not len(values) or not (np.isfinite(values) & (values >= 0)).all():
             raise InputError("A code needs at least one symbol, and finite weights of 0 or more.")
@@ -76,15 +77,18 @@ class HuffmanCode(Generic[Symbol]):
 
     @classmethod
     def from_message(cls, message: Iterable[Symbol]) -> "HuffmanCode[Symbol]":
+        """Build the code from how often each symbol occurs in a message."""
         return cls.from_weights(Counter(message))
 
     def encode(self, message: Iterable[Symbol]) -> str:
+        """Return the message as a string of 0s and 1s."""
         try:
             return "".join(self.codewords[symbol] for symbol in message)
         except KeyError as unknown:
             raise InputError(f"The code has no symbol {unknown}.") from None
 
     def decode(self, bits: str) -> list[Symbol]:
+        """Return the symbols that a string of 0s and 1s stands for."""
         symbols = {word: symbol for symbol, word in self.codewords.items()}
         longest = max(map(len, symbols))
         message, word = [], ""

@@ -16,7 +16,10 @@ from riskcurve.types import Array, Real
 
 @dataclass(frozen=True, eq=False)
 class Mixture(Distribution):
-    """`parts` is a list, or one distribution whose last batch axis runs over the components."""
+    """A weighted average of distributions.
+
+    `parts` is a list, or one distribution whose last batch axis runs over the components.
+    """
 
     weights: Array
     parts: Distribution | Sequence[Distribution]

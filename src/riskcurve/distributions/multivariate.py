@@ -18,6 +18,8 @@ from riskcurve.types import Array, Real, Shape
 
 @dataclass(frozen=True, eq=False)
 class Elliptical(Distribution):
+    """A distribution of vectors whose contours are ellipsoids about `centre`, shaped by the matrix `scale`."""
+
     centre: Array
     scale: Array
 
@@ -27,7 +29,8 @@ class Elliptical(Distribution):
 
     @property
     @abstractmethod
-    def components(self) -> Distribution: ...
+    def components(self) -> Distribution:
+        """The marginal distribution of each component."""
 
     @property
     def batch(self) -> Shape:
@@ -35,6 +38,7 @@ class Elliptical(Distribution):
 
     @property
     def dimensions(self) -> int:
+        """The number of components in one outcome."""
         return self.centre.shape[-1]
 
     @property
@@ -47,6 +51,7 @@ class Elliptical(Distribution):
 
     @cached_property
     def factor(self) -> Array:
+        """The lower Cholesky factor of `scale`."""
         return matrices.cholesky(self.scale)
 
     def cdf(self, x: Real) -> Array:
@@ -68,10 +73,11 @@ class Elliptical(Distribution):
 
 
 class MultivariateNormal(Elliptical):
-    """MultivariateNormal(mean, covariance)."""
+    """The normal distribution of a vector, whose `centre` is its mean and whose `scale` is its covariance."""
 
     @property
     def covariance(self) -> Array:
+        """The covariance matrix, which is `scale` itself."""
         return self.scale
 
     @property
@@ -108,10 +114,13 @@ class MultivariateNormal(Elliptical):
 
 @dataclass(frozen=True, eq=False)
 class MultivariateT(Elliptical):
+    """Student's t distribution of a vector, with `dof` degrees of freedom."""
+
     dof: Real
 
     @property
     def covariance(self) -> Array:
+        """The covariance matrix, which is finite only above two degrees of freedom."""
         return self.scale * np.asarray(self.dof / np.maximum(self.dof - 2, 0))[..., None, None]
 
     @property

@@ -40,7 +40,7 @@ class Named(Distribution):
 
     @cached_property
     def mean(self) -> Array:
-        """NaN where there is none."""
+        """The mean, or NaN where there is none."""
         return np.asarray(self._mean() if self._has_moment(1) else np.nan)
 
     @cached_property
@@ -51,7 +51,10 @@ class Named(Distribution):
         return np.asarray(stated if 0 <= stated < np.inf else self.expect(lambda x: (x - self.mean) ** 2))
 
     def cross_entropy(self, other: Distribution) -> Array:
-        """Infinite where the other's log density falls as a power of which this one has no moment."""
+        """Return the cross-entropy.
+
+        It is infinite where the other's log density falls as a power of which this one has no moment.
+        """
         if isinstance(other, Normal):  # only the mean and the variance matter
             return Normal(self.mean, np.sqrt(self.variance)).cross_entropy(other)
         value = super().cross_entropy(other)

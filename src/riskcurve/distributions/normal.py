@@ -15,6 +15,8 @@ from riskcurve.types import Array, Real, Shape
 
 @dataclass(frozen=True, eq=False)
 class Normal(Distribution):
+    """The normal distribution with the mean `centre` and the standard deviation `sd`."""
+
     centre: Real
     sd: Real
 
@@ -75,6 +77,8 @@ class Normal(Distribution):
 
 @dataclass(frozen=True, eq=False)
 class StudentT(Distribution):
+    """Student's t distribution with `dof` degrees of freedom, moved to `centre` and stretched by `scale`."""
+
     dof: Real
     centre: Real
     scale: Real
@@ -114,6 +118,7 @@ class Symmetric(Distribution):
 
     @cached_property
     def whole(self) -> Distribution:
+        """The full distribution, which is worked out on first use."""
         return self.complete()
 
     @property

@@ -13,7 +13,7 @@ from riskcurve.types import Array, Real, Shape
 
 @dataclass(frozen=True, eq=False)
 class Gamma(Distribution):
-    """With a shape of 1, the exponential."""
+    """The gamma distribution, by its shape and its rate. With a shape of 1 it is the exponential."""
 
     shape: Real
     rate: Real
@@ -72,6 +72,8 @@ class Gamma(Distribution):
 
 @dataclass(frozen=True, eq=False)
 class InverseGamma(Distribution):
+    """The distribution of 1 / X, where X is a gamma with this `shape` and the rate `scale`."""
+
     shape: Real
     scale: Real
 
@@ -101,6 +103,8 @@ class InverseGamma(Distribution):
 
 @dataclass(frozen=True, eq=False)
 class Beta(Distribution):
+    """The distribution on (0, 1) whose density is proportional to x^(a - 1) (1 - x)^(b - 1)."""
+
     a: Real
     b: Real
 

@@ -12,7 +12,10 @@ SLACK = 0.01  # in a measured exponent
 
 
 class PowerTail(NamedTuple):
-    """P(distance from the centre > d) = exp(log_scale) d^-exponent, far out on one side."""
+    """A tail that falls off as a power.
+
+    P(distance from the centre > d) = exp(log_scale) d^-exponent, far out on one side.
+    """
 
     exponent: float
     log_scale: float
@@ -35,7 +38,7 @@ class PowerTail(NamedTuple):
         return cls(exponent, heights[at + 1] + (exponent + 1) * logs[at + 1] - np.log(exponent))
 
     def has_moment(self, order: Real) -> Array:
-        """Whether this side's part of that moment is finite."""
+        """Return whether this side's part of that moment is finite."""
         return np.less(order, self.exponent - SLACK)
 
     def chance(self, distance: float) -> float:

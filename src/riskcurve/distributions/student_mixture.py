@@ -17,7 +17,10 @@ CLOSE_ENOUGH = 1e-6  # the relative error in the tail beyond a quantile
 
 
 class Components(NamedTuple):
-    """The components lie along the last axis, where `dof` has one entry. Without `dof` they are normal."""
+    """The weighted parts of a mixture of Student's t distributions.
+
+    The components lie along the last axis, where `dof` has one entry. Without `dof` they are normal.
+    """
 
     weights: Array
     centres: Array
@@ -33,7 +36,10 @@ class Components(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class StudentMixture(Distribution):
-    """Its mean is cheap, and its components are worked out only if more is asked for."""
+    """A mixture of Student's t distributions.
+
+    Its mean is cheap, and its components are worked out only if more is asked for.
+    """
 
     centre: Array
     find_components: Callable[[], Components]

@@ -21,12 +21,13 @@ ROUGHNESS = WEIGHTS[:, None] * legendre.legvander(2 * POINTS - 1, ORDER - 1)[:, 
 
 @dataclass(frozen=True)
 class Stretch:
-    """Maps the whole line onto (low, high), which smooths out a density's singular ends."""
+    """A map from the whole line onto (low, high), which smooths out a density's singular ends."""
 
     low: float
     high: float
 
     def value(self, t: Array) -> Array:
+        """Return the value in (low, high) at the position t on the line."""
         if np.isfinite(self.high - self.low):
             return self.low + (self.high - self.low) * expit(t)
         if np.isfinite(self.low):
@@ -34,6 +35,7 @@ class Stretch:
         return self.high - np.exp(-t) if np.isfinite(self.high) else np.sinh(t)
 
     def position(self, x: Real) -> Array:
+        """Return the position on the line of the value x. It is the inverse of `value`."""
         x = np.clip(x, self.low, self.high)
         if np.isfinite(self.high - self.low):
             t = logit((x - self.low) / (self.high - self.low))
@@ -44,6 +46,7 @@ class Stretch:
         return np.clip(t, -200, 200)
 
     def log_slope(self, t: Array) -> Array:
+        """Return the log of the derivative of `value` at t."""
         if np.isfinite(self.high - self.low):
             return np.log(self.high - self.low) + 2 * log_expit(t) - t
         if np.isfinite(self.low):
@@ -51,7 +54,7 @@ class Stretch:
         return -t if np.isfinite(self.high) else np.logaddexp(t, -t) - np.log(2)
 
     def highest(self, log_density: Callable[[Array], Array], grid: Array, width: Array) -> Array:
-        """The mode of a density whose peaks the sorted `grid` resolves. It may lie on an end."""
+        """Return the mode of a density whose peaks the sorted `grid` resolves. It may lie on an end."""
         ends = np.full((*grid.shape[:-1], 1), 200.0)
 
         def height(t: Array) -> Array:
@@ -66,7 +69,9 @@ class Stretch:
 
 @dataclass(frozen=True, eq=False)
 class Tabulated(Distribution):
-    """`log_kernel` takes several points for each member of the batch, on a last axis.
+    """The distribution of one number, found by quadrature from a density that is known up to a constant.
+
+    `log_kernel` takes several points for each member of the batch, on a last axis.
 
     `anchors` are values, on a last axis too, near which there may be mass. A fixed number of `splits`
     go to the roughest panels, so that a result does not depend on the rest of its batch.
@@ -96,10 +101,11 @@ class Tabulated(Distribution):
 
     @cached_property
     def log_normalizer(self) -> Array:
+        """The log of the integral of the kernel."""
         return self._peak[1] + np.log(self._running[..., -1])
 
     def mode(self, log_tilt: Callable[[Array], Array] = np.zeros_like) -> Array:
-        """Where the density, times exp(log_tilt), is highest."""
+        """Return where the density, times exp(log_tilt), is highest."""
         weights = self.points[1]
         centre = (weights * self._grid).sum(axis=-1, keepdims=True)
         width = np.sqrt((weights * (self._grid - centre) ** 2).sum(axis=-1))

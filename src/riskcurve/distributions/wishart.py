@@ -16,7 +16,7 @@ LATTICE, STRIDE = 987, 610  # Fibonacci numbers spread a lattice most evenly ove
 
 
 def bartlett(normals: Array, chi_squares: Array, dof: float) -> Array:
-    """A lower factor of a standard Wishart matrix. With `dof` below the dimension it is singular."""
+    """Return a lower factor of a standard Wishart matrix. With `dof` below the dimension it is singular."""
     size = chi_squares.shape[-1]
     factor = np.sqrt(chi_squares)[..., None] * np.eye(size)
     rows, columns = np.tril_indices(size, -1)
@@ -25,13 +25,17 @@ def bartlett(normals: Array, chi_squares: Array, dof: float) -> Array:
 
 
 def draw_bartlett(rng: Generator, dof: float, size: int, shape: Shape) -> Array:
+    """Draw lower factors of standard Wishart matrices with `size` rows, in a batch of this shape."""
     chi_squares = 2 * rng.standard_gamma(np.maximum(dof - np.arange(size), 0) / 2, (*shape, size))
     return bartlett(rng.standard_normal((*shape, size * (size - 1) // 2)), chi_squares, dof)
 
 
 @dataclass(frozen=True, eq=False)
 class InverseWishart(Distribution):
-    """The CDF and the quantiles are those of each entry, from a lattice, and are good to about 0.2%."""
+    """The distribution of a covariance matrix whose inverse is Wishart.
+
+    The CDF and the quantiles are those of each entry, from a lattice, and are good to about 0.2%.
+    """
 
     dof: Array
     scale: Array
@@ -68,7 +72,7 @@ class InverseWishart(Distribution):
         return (1 - share) * self._entries[..., first] + share * self._entries[..., first + 1]
 
     def upper_quantile(self, u: Real) -> Array:
-        """The diagonal, which is an inverse gamma, is exact however far out."""
+        """Return each entry's quantile at 1 - u. The diagonal, which is an inverse gamma, is exact however far out."""
         exact = InverseGamma(self._spare / 2, self.scale / 2).upper_quantile(u)
         return np.where(np.eye(self.scale.shape[-1], dtype=bool), exact, super().upper_quantile(u))
 

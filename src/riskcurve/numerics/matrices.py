@@ -9,19 +9,22 @@ from riskcurve.types import Array
 
 
 def transposed(matrices: Array) -> Array:
+    """Return the transpose of each matrix on the last two axes."""
     return np.swapaxes(matrices, -1, -2)
 
 
 def diagonal(matrices: Array) -> Array:
+    """Return the diagonal of each matrix on the last two axes."""
     return np.diagonal(matrices, axis1=-2, axis2=-1)
 
 
 def outer(vectors: Array) -> Array:
+    """Return the outer product of each vector with itself."""
     return vectors[..., :, None] * vectors[..., None, :]
 
 
 def cholesky(matrices: Array) -> Array:
-    """Lower factors, with NaN in the factor of a matrix that is singular to working precision."""
+    """Return the lower factors, with NaN in the factor of a matrix that is singular to working precision."""
     lower = np.zeros(matrices.shape)
     for j in range(matrices.shape[-1]):
         column = matrices[..., j:, j] - np.einsum("...ik,...k->...i", lower[..., j:, :j], lower[..., j, :j])
@@ -31,7 +34,7 @@ def cholesky(matrices: Array) -> Array:
 
 
 def solve_lower(lower: Array, vectors: Array) -> Array:
-    """Forward substitution; the leading axes broadcast."""
+    """Solve lower triangular systems by forward substitution. The leading axes broadcast."""
     solved = np.empty(np.broadcast_shapes(lower.shape[:-1], vectors.shape))
     for i in range(lower.shape[-1]):
         known = np.einsum("...k,...k->...", lower[..., i, :i], solved[..., :i])
@@ -40,20 +43,22 @@ def solve_lower(lower: Array, vectors: Array) -> Array:
 
 
 def solve_upper(upper: Array, vectors: Array) -> Array:
+    """Solve upper triangular systems by back substitution. The leading axes broadcast."""
     return solve_lower(upper[..., ::-1, ::-1], vectors[..., ::-1])[..., ::-1]
 
 
 def log_determinant(factor: Array) -> Array:
-    """Of the matrix whose triangular factor is given."""
+    """Return the log determinant of the matrix whose triangular factor is given."""
     return 2 * np.log(np.abs(diagonal(factor))).sum(axis=-1)
 
 
 def gram(tables: Array) -> Array:
+    """Return XᵀX for each table X."""
     return transposed(tables) @ tables
 
 
 def triangle(tables: Array, gram: Callable[[Array], Array] = gram) -> Array:
-    """R, square, of the QR factorisation of each table.
+    """Return the square factor R of each table's QR factorisation.
 
     In a simulation's many tall tables, Cholesky of the Gram matrix is several times faster. It squares
     the condition number, so it is kept only where no column is close to the span of those before it.

@@ -11,15 +11,16 @@ class Objective(ABC):
     """A convex function of weights, with one problem on each index of the first axis."""
 
     @abstractmethod
-    def value(self, weights: Array) -> Array: ...
+    def value(self, weights: Array) -> Array:
+        """Return the value of each problem at its weights."""
 
     @abstractmethod
     def step(self, weights: Array) -> tuple[Array, Array]:
-        """The Newton step, and its decrement: twice the fall in value that it promises."""
+        """Return the Newton step, and its decrement: twice the fall in value that it promises."""
 
 
 def minimize(objective: Objective, weights: Array, tolerance: float) -> tuple[Array, Array]:
-    """The minimiser and each problem's last step, which stays large where the minimum is at infinity."""
+    """Return the minimiser and each problem's last step, which stays large where the minimum is at infinity."""
     across = (slice(None),) + (None,) * (weights.ndim - 1)
     active = np.ones(len(weights), bool)
     last = np.zeros_like(weights)
@@ -43,11 +44,12 @@ def minimize(objective: Objective, weights: Array, tolerance: float) -> tuple[Ar
 
 
 def solve_damped(hessians: Array, vectors: Array) -> Array:
-    """H⁻¹ v, with a trace of damping that keeps redundant directions still."""
+    """Return H⁻¹ v, with a trace of damping that keeps redundant directions still."""
     return np.linalg.solve(damped(hessians), vectors[..., None])[..., 0]
 
 
 def damped(hessians: Array) -> Array:
+    """Return the Hessians with just enough added to their diagonals to make them invertible."""
     scale = np.diagonal(hessians, axis1=-2, axis2=-1)
     floor = 1e-14 * scale.max(axis=-1, keepdims=True, initial=1.0)  # above the rounding of a Hessian of 0
     return hessians + (1e-13 * scale + floor)[..., None] * np.eye(hessians.shape[-1])

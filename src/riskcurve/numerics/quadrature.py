@@ -14,7 +14,7 @@ Rule = tuple[Array, Array]
 
 @cache
 def tanh_sinh() -> tuple[Array, Array, Array]:
-    """Points u in (0, 1), 1 - u without rounding, and weights. Singular ends do no harm."""
+    """Return the tanh-sinh rule: points u in (0, 1), 1 - u without rounding, and weights. Singular ends do no harm."""
     t = np.arange(-30, 31) / 8
     u, rest = expit(np.pi * np.sinh(t)), expit(-np.pi * np.sinh(t))
     weights = np.cosh(t) * u * rest
@@ -23,27 +23,27 @@ def tanh_sinh() -> tuple[Array, Array, Array]:
 
 @cache
 def uniform_rule(count: int) -> Rule:
-    """Gauss-Legendre on (0, 1)."""
+    """Return the Gauss-Legendre points and weights on (0, 1)."""
     points, weights = legendre.leggauss(count)
     return (points + 1) / 2, weights / 2
 
 
 @cache
 def normal_rule(count: int) -> Rule:
-    """Gauss-Hermite for the standard normal."""
+    """Return the Gauss-Hermite points and weights for the standard normal."""
     points, weights = hermite_e.hermegauss(count)
     return points, weights / weights.sum()
 
 
 def chi_square_rule(dof: int) -> Rule:
-    """Two points, exact for cubics."""
+    """Return two points and their weights for a chi-square distribution, which are exact for cubics."""
     if dof <= 0:
         return np.zeros(1), np.ones(1)
     return _two_points(np.float64(dof), np.float64(2 * dof), np.float64(8 * dof))
 
 
 def product_rule(rules: Sequence[Rule]) -> Rule:
-    """Every combination of the rules' points, shaped (combinations, rules)."""
+    """Return every combination of the rules' points, shaped (combinations, rules)."""
     points, weights = (
         np.stack([axis.ravel() for axis in np.meshgrid(*parts, indexing="ij")], axis=-1)
         for parts in zip(*rules, strict=True)
@@ -53,7 +53,10 @@ def product_rule(rules: Sequence[Rule]) -> Rule:
 
 @cache
 def multinormal_rule(dimensions: int) -> Rule:
-    """A product rule up to three dimensions; above, fixed points with the right mean and covariance."""
+    """Return points and weights for a standard normal vector.
+
+    They are a product rule up to three dimensions, and above that fixed points with the right mean and covariance.
+    """
     if dimensions <= 3:
         return product_rule([normal_rule((24, 14, 8)[dimensions - 1])] * dimensions)
     half = max(512, 4 * dimensions)
@@ -82,7 +85,7 @@ def lattice_rule(count: int, dimensions: int) -> Array:
 
 
 def condense(values: Array, weights: Array | None, bins: Array) -> Rule:
-    """Two points for each bin, with the bin's weight and first three moments."""
+    """Return two points for each bin, with the bin's weight and first three moments."""
     mass = np.bincount(bins, weights)
     filled = mass > 0
     divisor = np.where(filled, mass, 1)

@@ -10,7 +10,7 @@ Function = Callable[[Array], Array]
 
 
 def bracket(rising: Function, start: Array, step: Real) -> tuple[Array, Array]:
-    """Points below and above the root of a rising function."""
+    """Return points below and above the root of a rising function."""
     ends = []
     for sign in (-1, 1):
         end = start + sign * step
@@ -24,7 +24,7 @@ def bracket(rising: Function, start: Array, step: Real) -> tuple[Array, Array]:
 
 
 def root(rising: Function, slope: Function, low: Array, high: Array) -> Array:
-    """Newton's method, with bisection wherever a step would leave the bracket."""
+    """Find a root by Newton's method, with bisection wherever a step would leave the bracket."""
     x = (low + high) / 2
     active = np.isfinite(x)
     for _ in range(120):
@@ -41,7 +41,7 @@ def root(rising: Function, slope: Function, low: Array, high: Array) -> Array:
 
 
 def whole_root(rising: Function, low: Array, high: Array) -> Array:
-    """The least whole number at which a rising function reaches 0."""
+    """Return the least whole number at which a rising function reaches 0."""
     low, high = np.floor(low), np.ceil(high)
     while (wide := (high - low > 1) & (high < 2**52)).any():
         middle = np.floor((low + high) / 2)
@@ -51,7 +51,7 @@ def whole_root(rising: Function, low: Array, high: Array) -> Array:
 
 
 def pick(values: Array, index: Array) -> Array:
-    """`values[..., index]` element by element, the leading axes broadcast."""
+    """Return `values[..., index]` element by element. The leading axes broadcast."""
     shape = np.broadcast_shapes(values.shape[:-1], index.shape)
     spread = np.broadcast_to(values, (*shape, values.shape[-1]))
     return np.take_along_axis(spread, np.broadcast_to(index, shape)[..., None], axis=-1)[..., 0]
@@ -67,7 +67,10 @@ def peak(function: Function, grid: Array, rounds: int) -> Array:
 
 
 def polished_peak(function: Function, grid: Array, width: Array) -> Array:
-    """Heights locate a smooth peak to only half the digits; one Newton step finds the rest."""
+    """Return the place of a smooth peak.
+
+    Heights locate a smooth peak to only half the digits; one Newton step finds the rest.
+    """
     top = peak(function, grid, rounds=16)
     step = 2e-3 * width
     far_left, left, middle, right, far_right = np.moveaxis(

@@ -10,25 +10,26 @@ TIE = 1e-12  # values this close, relatively, are equal
 
 
 def log_sum_exp(values: Array) -> Array:
-    """Over the last axis. SciPy's checks cost more than the sum on small arrays."""
+    """Return log Σ exp over the last axis. SciPy's checks cost more than the sum on small arrays."""
     top = values.max(axis=-1, keepdims=True)
     top = np.where(np.isfinite(top), top, 0)
     return np.log(np.exp(values - top).sum(axis=-1)) + top[..., 0]
 
 
 def softmax(values: Array) -> Array:
+    """Return the chances whose logarithms are `values`, up to a constant, along the last axis."""
     weights = np.exp(values - values.max(axis=-1, keepdims=True))
     weights /= weights.sum(axis=-1, keepdims=True)
     return weights
 
 
 def weighted(weights: Real, values: Real) -> Array:
-    """The product, in which a weight of 0 silences an infinite value."""
+    """Return the product, in which a weight of 0 silences an infinite value."""
     return weights * np.where(np.equal(weights, 0), 0, values)
 
 
 def log_rising(start: Real, steps: Real) -> Array:
-    """log Γ(start + steps) - log Γ(start), without cancellation when `start` is huge."""
+    """Return log Γ(start + steps) - log Γ(start), without cancellation when `start` is huge."""
     end = np.add(start, steps)
     if not np.any(np.greater(start, 1e4)):
         return gammaln(end) - gammaln(start)
@@ -37,14 +38,16 @@ def log_rising(start: Real, steps: Real) -> Array:
 
 
 def log_minus_digamma(x: Real) -> Array:
+    """Return log x - ψ(x), from its asymptotic series where the two would cancel."""
     x = np.asarray(x, float)
     return np.where(x > 1e3, 1 / (2 * x) + 1 / (12 * x**2) - 1 / (120 * x**4), np.log(x) - digamma(x))
 
 
 def trigamma(x: Real) -> Array:
+    """Return ψ'(x), the second derivative of log Γ(x)."""
     return zeta(2, x)
 
 
 def stacked(*columns: Real) -> Array:
-    """The arguments, broadcast, side by side on a new last axis."""
+    """Return the arguments, broadcast, side by side on a new last axis."""
     return np.stack(np.broadcast_arrays(*columns), axis=-1)

@@ -15,6 +15,8 @@ LogLikelihood = Callable[[Parameters], Array]
 
 
 class Prior:
+    """What is believed of a model's parameters before any data, as a config chooses it."""
+
     default_likelihood: ClassVar[str] = "bernoulli"
 
     def bind(self, likelihood: Any) -> "Prior":
@@ -22,6 +24,7 @@ class Prior:
         return self
 
     def describe(self) -> str:
+        """Return a phrase that names the prior in the report."""
         return type(self).__name__
 
     @property
@@ -40,37 +43,42 @@ class Law(Prior, ABC):
 
     @abstractmethod
     def update(self, likelihood: Any, statistics: Statistics) -> "Law":
-        """The posterior for each training set."""
+        """Return the posterior for each training set."""
 
     @abstractmethod
-    def marginal(self, index: int = 0) -> Distribution: ...
+    def marginal(self, index: int = 0) -> Distribution:
+        """Return the distribution of the parameter at `index`."""
 
     @abstractmethod
-    def mode(self) -> Parameters: ...
+    def mode(self) -> Parameters:
+        """Return the parameters at which the density is highest."""
 
     @abstractmethod
-    def log_density(self, parameters: Parameters) -> Array: ...
+    def log_density(self, parameters: Parameters) -> Array:
+        """Return the log of the joint density at these parameters."""
 
     @property
     def proper(self) -> Array:
+        """Whether the density has a finite integral, for each member of the batch."""
         return np.ones((), bool)
 
     def sample(self, rng: Generator, size: Shape) -> Parameters:
+        """Draw values of all the parameters together."""
         return (self.marginal().sample(rng, size),)
 
     def typical(self) -> Parameters:
-        """A point of positive, finite density."""
+        """Return a point of positive, finite density."""
         return (self.marginal().mean,)
 
     def log_evidence(self, posterior: Any, log_likelihood: LogLikelihood) -> Array:
-        """Bayes' rule solved for the marginal likelihood, which it gives at any one point."""
+        """Return the log marginal likelihood, which Bayes' rule gives from the densities at any one point."""
         point = posterior.typical()
         evidence = log_likelihood(point) + self.log_density(point) - posterior.log_density(point)
         return np.where(self.proper, evidence, np.nan)
 
 
 def shown(*values: Real | list[Any] | None) -> str:
-    """Numbers, or lists of them, as a description shows them."""
+    """Return numbers, or lists of them, as a description shows them."""
     return ", ".join(_shown(np.asarray(value)) for value in values)
 
 

@@ -15,6 +15,8 @@ from riskcurve.types import Array, Parameters, Positive, Real, Share
 
 @dataclass(frozen=True, eq=False)
 class BetaPrior(Law):
+    """The conjugate prior Beta(a, b) for a chance of success."""
+
     a: Real
     b: Real
 

@@ -11,6 +11,8 @@ from riskcurve.priors.scalar import NumericPosterior
 
 @dataclass(frozen=True)
 class DensityPrior(Prior):
+    """A prior on one parameter that is any distribution of SciPy, chosen by `name` and `args`."""
+
     name: str | None = None
     args: Arguments | None = None
 

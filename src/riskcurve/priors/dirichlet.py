@@ -15,6 +15,8 @@ from riskcurve.types import Array, Parameters, Positive
 
 @dataclass(frozen=True, eq=False)
 class DirichletPrior(Law):
+    """The conjugate prior for the chances of several categories, with the shapes `alpha`."""
+
     alpha: Positive | list[Positive] | Array
     class_alpha: Positive = 1.0
     default_likelihood = "categorical"
@@ -29,7 +31,7 @@ class DirichletPrior(Law):
 
     @cached_property
     def shapes(self) -> Array:
-        """`alpha`, as one number where it is the same for every category."""
+        """The shapes `alpha`, as one number where they are the same for every category."""
         alpha = np.asarray(self.alpha, float)
         return np.asarray(alpha[0]) if alpha.ndim == 1 and alpha.min() == alpha.max() else alpha
 

@@ -15,6 +15,8 @@ from riskcurve.types import Array, NonNegative, Parameters
 
 @dataclass(frozen=True)
 class DiscretePrior(Prior):
+    """A prior under which the parameter is one of a few `values`, equally likely unless `weights` are given."""
+
     values: list[float]
     weights: list[NonNegative] | None = None
 
@@ -27,6 +29,7 @@ class DiscretePrior(Prior):
 
 
 def shares(weights: list[float] | None, size: int, of: str) -> Array:
+    """Return `prior.weights` scaled to sum to 1, or equal shares if there are none."""
     given = np.ones(size) if weights is None else np.array(weights)
     if len(given) != size or not given.sum():
         raise InputError(f"prior.weights needs one weight for each of the {size} {of}, not all 0; or use null.")
@@ -35,6 +38,8 @@ def shares(weights: list[float] | None, size: int, of: str) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class DiscreteLaw(Law):
+    """A distribution of one parameter over a few values, which data update by reweighting them."""
+
     values: Array
     log_weights: Array
 
@@ -49,7 +54,7 @@ class DiscreteLaw(Law):
         return Finite(self.values, np.exp(self.log_weights))
 
     def mode(self) -> Parameters:
-        """Of values that tie, the middle one."""
+        """Return the most probable value, or the middle one of those that tie."""
         best = self.log_weights >= self.log_weights.max(axis=-1, keepdims=True) - TIE
         return (Finite(self.values, best / best.sum(axis=-1, keepdims=True)).median,)
 

@@ -13,6 +13,8 @@ from riskcurve.types import Array, NonNegative, Parameters
 
 @dataclass(frozen=True, eq=False)
 class GammaPrior(Law):
+    """The conjugate prior Gamma(shape, rate) for the rate of counts or of exponential lifetimes."""
+
     shape: NonNegative | Array
     rate: NonNegative | Array
     default_likelihood = "poisson"

@@ -21,7 +21,10 @@ from riskcurve.types import Array, NonNegative, Parameters, Real, Shape
 
 @dataclass(frozen=True, eq=False)
 class GammaShapeRatePrior(Law):
-    """A rate of 0 makes that prior improper, and free of any scale. `seen` sums up the data so far."""
+    """A prior for both the shape and the rate of a gamma likelihood.
+
+    A rate of 0 makes that prior improper, and free of any scale. `seen` sums up the data so far.
+    """
 
     shape_shape: NonNegative
     shape_rate: NonNegative
@@ -47,6 +50,7 @@ class GammaShapeRatePrior(Law):
         return Mixture(weights, self._rate_given(shapes, self._columns))
 
     def predictive(self) -> Distribution:
+        """Return the distribution of the next outcome, averaged over the shape and the rate."""
         shapes, weights = self._shape.points
         rate = self._rate_given(shapes, self._columns)
         return Mixture(weights, BetaPrime(shapes, rate.shape, rate.rate))

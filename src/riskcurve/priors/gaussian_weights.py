@@ -9,7 +9,7 @@ from riskcurve.types import NonNegative, Positive
 
 @dataclass(frozen=True)
 class GaussianWeightsPrior(Prior):
-    """w ~ N(0, I / precision), where a precision of None is the likelihood's own default.
+    """The prior w ~ N(0, I / precision), where a precision of None is the likelihood's own default.
 
     With the noise estimated, w ~ N(0, noise variance × I / precision) and the noise variance is
     InvGamma(shape, scale). With `standardize`, w are the weights of the standardised inputs.

@@ -9,12 +9,16 @@ from riskcurve.priors.base import Prior
 class Learner(Protocol):
     """A likelihood that knows its own hierarchical prior."""
 
-    def hierarchical_prior(self) -> Prior: ...
+    def hierarchical_prior(self) -> Prior:
+        """Return the prior that learns its strength from each training set."""
 
 
 @dataclass(frozen=True)
 class HierarchicalPrior(Prior):
-    """Bayes averages over the strength, and MAP takes the mode of its logarithm."""
+    """A prior that learns its strength from each training set.
+
+    Bayes averages over the strength, and MAP takes the mode of its logarithm.
+    """
 
     default_likelihood = "polynomial"
 

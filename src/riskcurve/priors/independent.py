@@ -22,10 +22,12 @@ class HasRanges(Protocol):
     """A likelihood with named parameters, each with a range."""
 
     @property
-    def parameters(self) -> Sequence[str]: ...
+    def parameters(self) -> Sequence[str]:
+        """The names of the parameters."""
 
     @property
-    def stretches(self) -> Sequence[Stretch]: ...
+    def stretches(self) -> Sequence[Stretch]:
+        """For each parameter, the map from the whole line onto its range."""
 
 
 @dataclass(frozen=True)

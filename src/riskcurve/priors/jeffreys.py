@@ -9,6 +9,8 @@ from riskcurve.priors.base import Prior
 
 @dataclass(frozen=True)
 class JeffreysPrior(Prior):
+    """Jeffreys' prior, which binding replaces with the form that it takes for the likelihood."""
+
     def bind(self, likelihood: Any) -> Prior:
         prior = likelihood.jeffreys()
         if prior is None:

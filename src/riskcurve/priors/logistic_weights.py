@@ -13,7 +13,9 @@ NOISE_VARIANCE = np.pi**2 / 3
 
 @dataclass(frozen=True)
 class LogisticWeightsPrior(Prior):
-    """Weights are N(0, 1 / precision), and the score at the inputs' centre is N(0, constant_sd²).
+    """A normal prior for logistic regression.
+
+    Weights are N(0, 1 / precision), and the score at the inputs' centre is N(0, constant_sd²).
 
     A class that a training set lacks therefore keeps a chance above 0.
     """
@@ -41,7 +43,7 @@ class LogisticWeightsPrior(Prior):
 
 @dataclass(frozen=True)
 class LearntWeightsPrior(Prior):
-    """What `prior=hierarchical` is for logistic regression.
+    """The prior that `prior=hierarchical` stands for in logistic regression.
 
     With d inputs, weights are N(0, g π² / 3d), where π²/3 is the variance of the logistic noise. The share explained,
     g / (1 + g), is uniform, and the score at the inputs' centre is N(0, 2.5²).

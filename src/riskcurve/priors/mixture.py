@@ -23,6 +23,8 @@ from riskcurve.types import Array, NonNegative, Parameters, Shape
 
 @dataclass(frozen=True)
 class MixturePrior(Prior):
+    """A weighted average of the priors in `components`, as a config gives it."""
+
     components: list[Prior] | None = None
     weights: list[NonNegative] | None = None
 
@@ -47,6 +49,8 @@ def _two_humps(low: float, high: float) -> list[Prior]:
 
 @dataclass(frozen=True, eq=False)
 class MixtureLaw(Law):
+    """A bound mixture of priors. Data update each part, and reweight it by its evidence."""
+
     weights: Array
     parts: Sequence[Law]
     stretch: Stretch

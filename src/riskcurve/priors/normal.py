@@ -13,6 +13,8 @@ from riskcurve.types import Array, Parameters, Positive, Real
 
 @dataclass(frozen=True, eq=False)
 class NormalPrior(Law):
+    """The conjugate prior for the mean of measurements whose noise is known."""
+
     mean: Real
     sd: Positive | Array
     default_likelihood = "gaussian_mean"

@@ -14,6 +14,8 @@ from riskcurve.types import Array, NonNegative, Parameters, Real, Shape
 
 @dataclass(frozen=True, eq=False)
 class NormalInverseGammaPrior(Law):
+    """The conjugate prior for a Gaussian: variance ~ InvGamma(shape, scale), and mean ~ N(mean, variance / count)."""
+
     mean: Real
     count: NonNegative | Array
     shape: NonNegative | Array
@@ -36,6 +38,7 @@ class NormalInverseGammaPrior(Law):
         return InverseGamma(self.shape, self.scale) if index else self._student(0)
 
     def predictive(self) -> Distribution:
+        """Return the distribution of the next outcome, which is Student's t."""
         return self._student(1)
 
     def mode(self) -> Parameters:

@@ -17,7 +17,10 @@ from riskcurve.types import Array, Parameters, Positive, Shape
 
 @dataclass(frozen=True)
 class NormalInverseWishartPrior(Prior):
-    """A `mean` or `scale` of None is taken from the training pool; a `dof` of None is dimensions + 2."""
+    """The conjugate prior for a multivariate Gaussian, as a config gives it.
+
+    A `mean` or `scale` of None is taken from the training pool; a `dof` of None is dimensions + 2.
+    """
 
     mean: float | list[float] | None
     count: Positive
@@ -51,6 +54,7 @@ class NormalInverseWishartPrior(Prior):
 
 
 def covariance_matrix(key: str, rows: list[list[float]], size: int) -> Array:
+    """Return the rows given under `key` as a matrix, and refuse one that is no covariance of this size."""
     if len(rows) == size and all(len(row) == size for row in rows):
         matrix = np.array(rows)
         if np.allclose(matrix, matrix.T, rtol=1e-9, atol=0) and np.isfinite(matrices.cholesky(matrix)).all():
@@ -60,7 +64,7 @@ def covariance_matrix(key: str, rows: list[list[float]], size: int) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class NormalInverseWishart(Law):
-    """covariance ~ InvWishart(dof, scale) and mean ~ N(mean, covariance / count)."""
+    """The distribution in which covariance ~ InvWishart(dof, scale) and mean ~ N(mean, covariance / count)."""
 
     mean: Array
     count: Array
@@ -91,6 +95,7 @@ class NormalInverseWishart(Law):
         return InverseWishart(self.dof, self.scale) if index else self._student(0)
 
     def predictive(self) -> Distribution:
+        """Return the distribution of the next vector, which is a multivariate t."""
         return self._student(1)
 
     def mode(self) -> Parameters:

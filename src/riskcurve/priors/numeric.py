@@ -30,11 +30,14 @@ class NumericModel(Protocol):
     """What a numeric posterior asks of its likelihood, where each member is described."""
 
     @property
-    def stretches(self) -> Sequence[Stretch]: ...
+    def stretches(self) -> Sequence[Stretch]:
+        """For each parameter, the map from the whole line onto its range."""
 
-    def log_likelihood(self, parameters: Parameters, statistics: Statistics) -> Array: ...
+    def log_likelihood(self, parameters: Parameters, statistics: Statistics) -> Array:
+        """Return the log-likelihood of each training set at these parameters."""
 
-    def rough_estimates(self, statistics: Statistics) -> Parameters: ...
+    def rough_estimates(self, statistics: Statistics) -> Parameters:
+        """Return parameters from which the search for a peak can start."""
 
 
 def parameters_at(stretches: Sequence[Stretch], points: Array) -> Parameters:
@@ -48,7 +51,10 @@ def points_at(stretches: Sequence[Stretch], parameters: Parameters) -> Array:
 
 
 class NumericPrior(Law):
-    """A subclass gives `log_density`. A proper one also gives `marginal`, `sample` and `typical`."""
+    """A prior whose posterior is found on a grid.
+
+    A subclass gives `log_density`. A proper one also gives `marginal`, `sample` and `typical`.
+    """
 
     @abstractmethod
     def log_density(self, parameters: Parameters) -> Array:
@@ -73,7 +79,7 @@ class NumericPrior(Law):
 
 @dataclass(frozen=True, eq=False)
 class GridLaw(Law):
-    """The posterior for each training set."""
+    """The posterior for each training set, held on a grid over the parameters."""
 
     prior: NumericPrior
     model: NumericModel

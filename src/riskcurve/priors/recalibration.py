@@ -8,7 +8,10 @@ from riskcurve.types import Positive
 
 @dataclass(frozen=True)
 class RecalibrationPrior(Prior):
-    """The intercept is N(0, intercept_sd²) and the slope N(1, slope_sd²), so its mode leaves the chances alone."""
+    """A prior for the line that recalibrates given chances.
+
+    The intercept is N(0, intercept_sd²) and the slope N(1, slope_sd²), so its mode leaves the chances alone.
+    """
 
     intercept_sd: Positive = 1.0
     slope_sd: Positive = 0.5

@@ -34,7 +34,10 @@ class ScalarLikelihood(Protocol):
 
 
 class ScalarPrior(Law):
-    """A subclass need only give `marginal`, the distribution of the parameter."""
+    """A prior on one number, whose posterior is found numerically.
+
+    A subclass need only give `marginal`, the distribution of the parameter.
+    """
 
     def update(self, likelihood: ScalarLikelihood, statistics: Totals) -> Law:
         return NumericPosterior(self.marginal(), likelihood, statistics)
@@ -52,7 +55,7 @@ class ScalarPrior(Law):
 
 @dataclass(frozen=True, eq=False)
 class NumericPosterior(ScalarPrior):
-    """`density`, cut to the parameter's range, times the likelihood of all that has been seen."""
+    """The posterior that is `density`, cut to the parameter's range, times the likelihood of all that has been seen."""
 
     density: Distribution
     likelihood: ScalarLikelihood

@@ -9,7 +9,10 @@ from riskcurve.types import Positive
 
 @dataclass(frozen=True)
 class StandardizedFeaturesPrior(Prior):
-    """N(0, I / precision) on the weights of features made uncorrelated, with variance 1 over the possible outcomes."""
+    """A normal prior for MaxEnt that does not depend on the features' units.
+
+    It is N(0, I / precision) on the weights of features made uncorrelated, with variance 1 over the possible outcomes.
+    """
 
     precision: Positive
     standardize: ClassVar[bool] = True

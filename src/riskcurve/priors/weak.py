@@ -15,7 +15,8 @@ from riskcurve.types import Array, Parameters
 class HasWeakPrior(Protocol):
     """A likelihood that gives its own weak prior."""
 
-    def log_weak_prior(self, parameters: Parameters, size: Array) -> Array: ...
+    def log_weak_prior(self, parameters: Parameters, size: Array) -> Array:
+        """Return the log density of the weak prior at these parameters."""
 
 
 @dataclass(frozen=True)

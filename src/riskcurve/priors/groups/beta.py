@@ -17,7 +17,10 @@ from riskcurve.types import Array, Parameters
 
 @dataclass(frozen=True, eq=False)
 class BetaGroups(CountGroups):
-    """Its heights are the binomial chances of the groups' totals times the prior, so they give the evidence."""
+    """The hierarchical model of groups' chances, which come from one beta distribution.
+
+    Its heights are the binomial chances of the groups' totals times the prior, so they give the evidence.
+    """
 
     successes: Array
     failures: Array
@@ -31,10 +34,12 @@ class BetaGroups(CountGroups):
 
     @property
     def proper(self) -> Array:
+        """The prior is proper, so the posterior always exists."""
         return np.ones((len(self.successes), 1), bool)
 
     @cached_property
     def resolution(self) -> Array:
+        """The dispersion that the data can just tell from 0, shaped (training sets, 1)."""
         return (1 + np.square(self.successes + self.failures).sum(axis=-1, keepdims=True)) ** -0.25
 
     def given(self, dispersion: Array) -> "BetaConditional":

@@ -20,7 +20,8 @@ class CountGroups(Groups):
         return np.full(self.proper.shape, 7.0)
 
     @abstractmethod
-    def given(self, dispersion: Array) -> "CountConditional": ...
+    def given(self, dispersion: Array) -> "CountConditional":
+        """Return the posterior at dispersions shaped (training sets, points)."""
 
     def rough_log_height(self, dispersion: Array) -> Array:
         given = self.given(dispersion)
@@ -29,7 +30,9 @@ class CountGroups(Groups):
 
 @dataclass(frozen=True, eq=False)
 class CountConditional(Conditional):
-    """The centre is on its support's unbounded scale. Flat arrays run over the points of each training set in turn.
+    """The posterior of groups of counts at given dispersions, with the centre integrated out numerically.
+
+    The centre is on its support's unbounded scale. Flat arrays run over the points of each training set in turn.
 
     At one dispersion, a group's posterior is a mixture over the centre. It is given as the conjugate distribution
     with the same mean and variance, which is exact where the groups are pooled and where they are left apart.
@@ -39,7 +42,7 @@ class CountConditional(Conditional):
 
     @cached_property
     def strength(self) -> Array:
-        """κ or s, as a flat array."""
+        """The prior's strength, κ or s, as a flat array."""
         return self.dispersion.ravel() ** -2
 
     @cached_property

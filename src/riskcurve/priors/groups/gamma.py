@@ -16,7 +16,10 @@ from riskcurve.types import Array, Parameters
 
 @dataclass(frozen=True, eq=False)
 class GammaGroups(CountGroups):
-    """The posterior is improper without any event, and with an event in a group that has no exposure."""
+    """The hierarchical model of groups' rates, which come from one gamma distribution.
+
+    The posterior is improper without any event, and with an event in a group that has no exposure.
+    """
 
     events: Array
     exposure: Array

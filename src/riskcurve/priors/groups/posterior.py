@@ -37,7 +37,9 @@ class Hyperparameter:
 
 @dataclass(frozen=True, eq=False)
 class GroupPosterior(Law):
-    """Results are shaped (training sets, groups), and NaN where the posterior is improper.
+    """The posterior of every group under a hierarchical prior.
+
+    Results are shaped (training sets, groups), and NaN where the posterior is improper.
 
     `sample`, `centre`, `spread` and `given_spread` are for one training set.
     """
