@@ -39,14 +39,14 @@ class Belief(ABC):
 
     @abstractmethod
     def predict(self, inputs: Any = None) -> Distribution:
-        """The next outcome."""
+        """Return the distribution of the next outcome."""
 
     def parameter(self, name: str, inputs: Any = None) -> Distribution:
-        """A posterior's marginal; for a point, a normal with the point's standard error."""
+        """Return what is believed of a parameter: a posterior's marginal, or a normal with a point's standard error."""
         raise KeyError(name)
 
     def marginals(self) -> Marginals:
-        """The parameters worth listing: the names of their components, and their estimates."""
+        """Return the parameters worth listing: the names of their components, and their estimates."""
         return iter(())
 
     def diagnostics(self, sets: Sets, truth: Truth) -> dict[str, Array]:
@@ -55,6 +55,7 @@ class Belief(ABC):
 
     @property
     def approximation(self) -> str:
+        """The name of the approximation that it rests on, which is empty if there is none."""
         return ""
 
     @property
@@ -64,9 +65,12 @@ class Belief(ABC):
 
 
 class Posterior(Belief):
+    """A belief that is a distribution over the parameters, and predicts by averaging over them."""
+
     @abstractmethod
-    def mode(self) -> Belief: ...
+    def mode(self) -> Belief:
+        """Return the belief in the most probable parameters, which is the MAP estimate."""
 
     def laplace(self) -> Belief:
-        """The normal approximation at the mode, in a model whose likelihood has `has_laplace`."""
+        """Return the normal approximation at the mode, in a model whose likelihood has `has_laplace`."""
         raise NotImplementedError

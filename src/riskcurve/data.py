@@ -28,18 +28,22 @@ class Features:
 
     @classmethod
     def of_numbers(cls, numbers: Array, names: Sequence[str]) -> "Features":
+        """Return inputs that are only number columns."""
         return cls(numbers, np.empty((len(numbers), 0), int), number_names=names)
 
     @classmethod
     def of_levels(cls, levels: Array, names: Mapping[str, Sequence[str]]) -> "Features":
+        """Return inputs that are only category columns."""
         return cls(np.empty((len(levels), 0)), levels, level_names=names)
 
     @classmethod
     def of_words(cls, words: Any, vocabulary: Sequence[Name]) -> "Features":
+        """Return inputs that are only a bag of words."""
         return cls(np.empty((words.shape[0], 0)), np.empty((words.shape[0], 0), int), words, vocabulary=vocabulary)
 
     @property
     def level_counts(self) -> list[int]:
+        """The number of levels in each category column."""
         return [len(labels) for labels in self.level_names.values()]
 
     @cached_property
@@ -92,6 +96,7 @@ class Data:
 
     @property
     def weights(self) -> Array:
+        """How many observations each row stands for."""
         return np.ones(len(self)) if self.counts is None else self.counts
 
     @property
@@ -101,6 +106,7 @@ class Data:
 
     @property
     def size(self) -> int:
+        """The number of observations, in which each row counts as often as it occurs."""
         return len(self) if self.counts is None else round(self.counts.sum())
 
 
@@ -119,7 +125,10 @@ class Schema:
 
 @dataclass(frozen=True, eq=False)
 class Truth:
-    """Beliefs are scored on one or more cases. Scores are shaped (training sets, cases)."""
+    """What beliefs are scored against.
+
+    Beliefs are scored on one or more cases. Scores are shaped (training sets, cases).
+    """
 
     outcome: Distribution  # the next outcome in each case
     parameters: Mapping[str, Point] = field(default_factory=dict)
@@ -134,7 +143,7 @@ class Truth:
 
 
 def find_label(typed: Name, labels: Sequence[Name]) -> int | None:
-    """The index of a label that YAML may have turned into a number or a truth value."""
+    """Return the index of a label that YAML may have turned into a number or a truth value."""
     texts = [str(label) for label in labels]
     if str(typed) in texts:
         return texts.index(str(typed))

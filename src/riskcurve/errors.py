@@ -10,16 +10,18 @@ class InputError(ValueError):
 
 
 def listed(names: Iterable[object], most: int = 20) -> str:
+    """Return the first `most` names for a message, with commas between them and dots for any more."""
     shown = [str(name)[:60] for name in islice(names, most + 1)]
     return ", ".join(shown[:most]) + (", ..." if len(shown) > most else "")
 
 
 def described(swept: Mapping[str, object]) -> str:
+    """Return the swept settings as they would be typed, such as `prior.a=1 prior.b=2`."""
     return " ".join(f"{key}={value}" for key, value in swept.items())
 
 
 def suggestion(typed: str, known: Iterable[str]) -> str:
-    """The nearest of the `known` names, then all of them."""
+    """Return the nearest of the `known` names, then all of them."""
     names = list(known)
     nearest = get_close_matches(typed, names, n=3)
     guess = f"Did you mean {' or '.join(nearest)}? " if nearest else ""

@@ -12,21 +12,29 @@ Statistics: TypeAlias = Any  # a tuple, which may hold other tuples
 
 
 class Totals(NamedTuple):
+    """The size of each training set, and the sum of its outcomes."""
+
     n: Array  # observations, trials or exposure
     total: Array
 
 
 class Tallies(NamedTuple):
+    """How often each label occurs in each training set."""
+
     counts: Array  # categories on the last axis
 
 
 class Spread(NamedTuple):
+    """The size of each training set, its mean, and its sum of squares or products about that mean."""
+
     n: Array
     mean: Array
     scatter: Array  # the sum of squared deviations from the mean; a matrix for vectors
 
 
 class Means(NamedTuple):
+    """The size of each training set, its mean, and the gap from the mean of its logs up to the log of its mean."""
+
     n: Array
     mean: Array
     gap: Array  # log(arithmetic mean / geometric mean)
@@ -57,10 +65,12 @@ def mapped(function: Callable[..., Array], *statistics: Statistics) -> Statistic
 
 
 def taken(statistics: Statistics, index: Any) -> Statistics:
+    """Return the statistics of the training sets at `index`."""
     return mapped(lambda array: array[index], statistics)
 
 
 def joined(statistics: list[Statistics]) -> Statistics:
+    """Return several batches of statistics as one, in order."""
     if len(statistics) == 1:
         return statistics[0]
     return mapped(_concatenated, *statistics)
@@ -76,12 +86,12 @@ def _concatenated(*arrays: Array) -> Array:
 
 
 def length(statistics: Statistics) -> int:
-    """The number of training sets."""
+    """Return the number of training sets."""
     return length(statistics[0]) if isinstance(statistics, tuple) else len(statistics)
 
 
 def distinct(statistics: Statistics) -> tuple[Statistics, Array | None]:
-    """Each distinct statistic once, and where each original is among them. Only small counts repeat."""
+    """Return each distinct statistic once, and where each original is among them. Only small counts repeat."""
     if any(isinstance(array, tuple) or array.dtype.kind != "i" or array[0].size > 16 for array in statistics):
         return statistics, None
     digits = np.array([column for array in statistics for column in array.reshape(len(array), -1).T])

@@ -21,7 +21,7 @@ class Dataset(ABC):
 
     @classmethod
     def fits(cls, likelihood: type[Likelihood]) -> bool:
-        """Whether it can feed this likelihood."""
+        """Return whether it can feed this likelihood."""
         modelled = not issubclass(likelihood, NoLikelihood)
         return modelled and likelihood.outcome in cls.outcomes and likelihood.takes_inputs in cls.has_inputs
 
@@ -38,4 +38,5 @@ class Dataset(ABC):
         return None
 
     @abstractmethod
-    def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source: ...
+    def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
+        """Return the source of training sets for this model, with the truth that they are scored on."""

@@ -20,6 +20,8 @@ PLANE_POINTS = 60_000
 
 @dataclass(frozen=True)
 class Blobs(Classes):
+    """It simulates classes that are unit Gaussians about centres `separation` apart."""
+
     dimensions: Annotated[int, between(1, 200)]
     separation: NonNegative
     default_likelihood = "gaussian_classes"
@@ -29,7 +31,7 @@ class Blobs(Classes):
 
     @cached_property
     def centres(self) -> Array:
-        """On a circle, or in one dimension on a line, with neighbours `separation` apart."""
+        """The classes' centres: on a circle, or in one dimension on a line, with neighbours `separation` apart."""
         steps = np.arange(self.classes)
         if self.dimensions == 1:
             return self.separation * (steps - steps.mean())[:, None]

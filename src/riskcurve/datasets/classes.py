@@ -30,13 +30,16 @@ class Classes(Dataset):
     outcomes, has_inputs = (Outcome.LABEL,), (True,)
 
     @abstractmethod
-    def inputs(self, labels: Array, rng: Generator) -> Features: ...
+    def inputs(self, labels: Array, rng: Generator) -> Features:
+        """Draw the inputs of rows that have these labels."""
 
     @abstractmethod
-    def log_likelihoods(self, inputs: Features) -> Array: ...
+    def log_likelihoods(self, inputs: Features) -> Array:
+        """Return the true log-likelihood of each row's inputs in each class."""
 
     @abstractmethod
-    def describe(self) -> str: ...
+    def describe(self) -> str:
+        """Return a phrase that names the classes in the report."""
 
     @property
     def draws_a_row(self) -> int:
@@ -65,6 +68,8 @@ class Classes(Dataset):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ClassDraws(Source):
+    """A source that draws each training row's class, and then its inputs."""
+
     dataset: Classes
 
     def batches(self, n: int, rng: Generator, count: int) -> Iterator[Batch]:

@@ -31,7 +31,10 @@ UNKNOWN = Point(np.nan)
 
 @dataclass(frozen=True)
 class CustomDataset(Dataset):
-    """The function is called as f(n, rng, **args), and returns a sample or (X, y)."""
+    """It draws training sets from a user's own function.
+
+    The function is called as f(n, rng, **args), and returns a sample or (X, y).
+    """
 
     function: str | None = None
     args: dict[str, Any] | None = None

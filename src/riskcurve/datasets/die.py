@@ -15,7 +15,7 @@ from riskcurve.types import Array, Name, Probability, Trials
 
 
 def normalized(key: str, probs: list[float]) -> Array:
-    """Probabilities that sum to 1, give or take the rounding of their last typed digit."""
+    """Return probabilities scaled to sum to 1, as they must already but for the rounding of their last typed digit."""
     digits = max((len(f"{p:.15f}".rstrip("0")) - 2 for p in probs), default=0)
     if not probs or abs(sum(probs) - 1) > min(len(probs) * 0.5 * 10.0 ** -max(digits, 2), 0.03) + 1e-12:
         raise InputError(f"{key} must sum to 1, and these sum to {sum(probs):.6g}.")
@@ -24,6 +24,8 @@ def normalized(key: str, probs: list[float]) -> Array:
 
 @dataclass(frozen=True)
 class Die(Dataset):
+    """It simulates rolls of a die whose faces have the chances `probs`."""
+
     probs: list[Probability]
     labels: list[Name] | None = None
     outcomes, default_likelihood = (Outcome.LABEL,), "categorical"
@@ -32,6 +34,7 @@ class Die(Dataset):
         return self.roll(likelihood, "a die", 1)
 
     def roll(self, likelihood: Likelihood, what: str, trials: int) -> Source:
+        """Return a source whose rows each hold `trials` rolls. The report calls it `what`."""
         probs = normalized("dataset.probs", self.probs)
         labels = [str(label) for label in self.labels or range(1, len(probs) + 1)]
         if len(set(labels)) != len(labels) or len(labels) != len(probs):
@@ -40,11 +43,15 @@ class Die(Dataset):
 
 
 class JaynesDie(Die):
+    """A die that is fitted by maximum entropy unless another likelihood is named."""
+
     default_likelihood = "maxent"
 
 
 @dataclass(frozen=True)
 class Rolls(Die):
+    """It simulates rows that each count the faces in `trials` rolls of a die."""
+
     trials: Trials = 10
     outcomes, default_likelihood = (Outcome.TALLIES,), "multinomial"
 

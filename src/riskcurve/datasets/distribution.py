@@ -28,6 +28,7 @@ class AnyDistribution(Dataset):
 
     @cached_property
     def outcome(self) -> Named:
+        """The distribution of one outcome."""
         return find_named("dataset", self.name, self.args or [])
 
     def choose_likelihood(self) -> str:

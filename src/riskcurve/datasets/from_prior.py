@@ -30,6 +30,8 @@ TRUTH_DEPTHS = (1, 2, 4, 8)  # a prior that is solved by quadrature is not resol
 
 @dataclass(frozen=True)
 class FromPrior(Dataset):
+    """It draws a new truth from the prior for each training set, so that the risk is the Bayes risk."""
+
     size: Annotated[int, between(1, 100_000)] | None = None  # categories or dimensions; None: the prior's
     trials: Trials = 10
     outcomes = tuple(kind for kind in Outcome if kind is not Outcome.WORD)
@@ -69,7 +71,10 @@ class FromPrior(Dataset):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PriorDraws(Source):
-    """`truth` is a typical one, which stands in where no training set is at hand."""
+    """A source whose training sets each come from their own draw from the prior.
+
+    `truth` is a typical one, which stands in where no training set is at hand.
+    """
 
     likelihood: Parametric
     law: Law

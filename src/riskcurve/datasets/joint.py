@@ -24,7 +24,10 @@ Chances = dict[Name, Probability] | list[Probability]
 
 @dataclass(frozen=True)
 class Joint(Dataset):
-    """An input named `a+b`, with levels such as `low+red`, is two inputs that may depend on each other."""
+    """It simulates rows from a table of the joint chances of classes and inputs.
+
+    An input named `a+b`, with levels such as `low+red`, is two inputs that may depend on each other.
+    """
 
     classes: dict[Name, Probability] | None = None
     inputs: dict[str, dict[Name, Chances]] | None = None
@@ -94,6 +97,8 @@ def _features(levels: dict[str, list[str]], places: Array) -> Features:
 
 
 class JointTable(Resampling):
+    """A source that draws rows from the cells of a joint table."""
+
     def exact(self, n: int, growth: Growth) -> Listing:
         def build() -> tuple[Statistics, Array]:
             counts, weights = compositions(self.chances.probs, n)

@@ -31,12 +31,15 @@ TABLE_SUFFIX = re.compile(r"\.(csv|tsv|xlsx?|ods|parquet)(\.gz)?$", re.I)
 
 @dataclass(frozen=True)
 class Misspellings(Dataset):
+    """A user's corpus to learn words from, with typed and intended words to test a spelling corrector on."""
+
     path: str | None = None
     test: str | None = None
     encoding: str | None = None
     outcomes, default_likelihood, observed = (Outcome.WORD,), "noisy_channel", True
 
     def places(self) -> tuple[str, str]:
+        """Return the paths of the corpus and of the test pairs, which must both be given."""
         if self.path is None or self.test is None:
             raise InputError(
                 "dataset=misspellings needs dataset.path (a text, or a word,count table) and dataset.test "
@@ -46,6 +49,7 @@ class Misspellings(Dataset):
 
     @cached_property
     def corpus(self) -> Corpus:
+        """The word counts, from a text or from a table of words and counts."""
         path = self.places()[0]
         if not TABLE_SUFFIX.search(path):
             return Corpus.read(path, "dataset.path", self.encoding)
@@ -58,6 +62,7 @@ class Misspellings(Dataset):
 
     @cached_property
     def pairs(self) -> tuple[Column, Column, list[str], str]:
+        """The typed and the intended words of the test file, with notes on how it was read and its hash."""
         layout = Layout(encoding=self.encoding, footer=False)
         sheet = read_table(self.places()[1], "dataset.test", ["typed", "intended"], layout)
         rows = _rows_with(sheet, "typed")

@@ -13,6 +13,8 @@ from riskcurve.types import Positive
 
 @dataclass(frozen=True)
 class Measurements(Dataset):
+    """It simulates normal measurements with a known mean and standard deviation."""
+
     mean: float
     sd: Positive
     outcomes, default_likelihood = (Outcome.REAL,), "gaussian"

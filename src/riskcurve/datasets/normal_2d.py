@@ -16,6 +16,8 @@ from riskcurve.sampling.source import SIZES, Source
 
 @dataclass(frozen=True)
 class Vectors(Dataset):
+    """It simulates normal vectors with a known mean and covariance."""
+
     mean: list[float]
     covariance: list[list[float]]
     outcomes, default_likelihood = (Outcome.VECTOR,), "multivariate_gaussian"

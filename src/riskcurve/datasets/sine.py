@@ -45,6 +45,8 @@ def _curve(x: Array) -> Array:
 
 @dataclass(frozen=True)
 class Sine(Dataset):
+    """It simulates points on the curve sin 2πx with normal noise, at random or evenly spaced x in [0, 1]."""
+
     noise_sd: Positive
     design: Literal["random", "grid"]
     outcomes, has_inputs, default_likelihood = (Outcome.REAL,), (True,), "polynomial"
@@ -68,7 +70,10 @@ class Sine(Dataset):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SinePoints(Source):
-    """Noise is the same in any rotated frame, so it is added to the triangular factor, not to n points."""
+    """A source of noisy points on the sine curve.
+
+    Noise is the same in any rotated frame, so it is added to the triangular factor, not to n points.
+    """
 
     likelihood: Regression
     sd: float
@@ -95,7 +100,7 @@ class SinePoints(Source):
         return Listing(2 * axes, lambda: (factor, np.full(2 * axes, 0.5 / axes)))
 
     def probes(self, n: int) -> Probes | None:
-        """Points so close together that the last weight is barely determined; and an all but perfect fit."""
+        """Return points so close together that the last weight is barely determined, and an all but perfect fit."""
         size = self.likelihood.size
         if n < size:
             return None

@@ -53,10 +53,11 @@ class Corpus(NamedTuple):
         return cls(place.name, counts, digest.hexdigest(), decoding_notes(western, replacements))
 
     def commonest_first(self) -> list[str]:
+        """Return the units from the commonest to the rarest. Those that tie are in sorted order."""
         return sorted(sorted(self.counts), key=self.counts.__getitem__, reverse=True)
 
     def data(self, labels: list[str]) -> Data:
-        """Whatever is not among the labels counts as the last."""
+        """Return the counts as data over these labels. Whatever is not among the labels counts as the last."""
         counts = np.array([self.counts[label] for label in labels], float)
         counts[-1] += self.counts.total() - counts.sum()
         return Data(np.arange(len(labels)), None, counts)
@@ -85,6 +86,7 @@ class Text(Dataset):
 
     @cached_property
     def corpora(self) -> dict[str, Corpus]:
+        """The training text and any test text, by the key that names each."""
         if self.path is None:
             raise InputError("dataset=text needs a file or a folder: add dataset.path=FILE.")
         paths = {"dataset.path": self.path, "dataset.test": self.test}

@@ -40,6 +40,7 @@ class Values(Dataset):
 
     @cached_property
     def table(self) -> TableDataset:
+        """The values as a table, so that they are read as a file's rows would be."""
         rows = [value if isinstance(value, list) else [value] for value in self.values]
         if len(set(map(len, rows))) != 1 or not rows[0]:
             raise InputError("dataset.values needs at least one value, or lists that are all of one length.")

@@ -33,7 +33,10 @@ class Given(Estimator):
 
 @dataclass(frozen=True, eq=False)
 class GivenChances(Belief):
-    """The chance of success is the row's one input, which is not clipped."""
+    """The belief in the chances that the data give.
+
+    The chance of success is the row's one input, which is not clipped.
+    """
 
     count: int  # of training sets
 

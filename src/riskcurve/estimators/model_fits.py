@@ -30,7 +30,9 @@ class BarePrediction(Point):
 
 @dataclass(eq=False)
 class ModelFits(Belief):
-    """Models are fitted when they are asked to predict, and dropped one by one, as each may be large.
+    """The belief of a model with `fit` and `predict`, for each training set.
+
+    Models are fitted when they are asked to predict, and dropped one by one, as each may be large.
 
     Errors and warnings are therefore known only after `predict`.
     """

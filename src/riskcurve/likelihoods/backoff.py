@@ -18,7 +18,7 @@ from riskcurve.types import Array
 
 @dataclass(frozen=True, eq=False)
 class BackoffTaggerLikelihood(Classifier):
-    """With a table, the chain is `dataset.inputs`, in order."""
+    """A tagger that backs off along a chain of contexts. With a table, the chain is `dataset.inputs`, in order."""
 
     contexts: list[str] | None = None
 
@@ -39,7 +39,7 @@ class BackoffTaggerLikelihood(Classifier):
         return self.classes * (1 + sum(self.schema.inputs.level_counts))
 
     def statistics(self, data: Data, rows: Array, weights: Array | None = None) -> Statistics:
-        """The count of each tag: overall, then by context. A spare last context is the unseen one."""
+        """Return the count of each tag: overall, then by context. A spare last context is the unseen one."""
         tags = data.outcomes[rows]
         stages = (
             tally(data.inputs.levels[:, i][rows] * self.classes + tags, (size + 1) * self.classes, weights)
@@ -56,7 +56,10 @@ class BackoffTaggerLikelihood(Classifier):
 
 @dataclass(frozen=True, eq=False)
 class Chain(Posterior):
-    """Each stage adds `strength` made-up tokens, tagged as the next stage expects."""
+    """A belief about the tags, built up along the chain of contexts.
+
+    Each stage adds `strength` made-up tokens, tagged as the next stage expects.
+    """
 
     counts: Statistics
     strength: float

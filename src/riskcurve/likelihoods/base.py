@@ -33,7 +33,10 @@ class Outcome(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Likelihood(ABC):
-    """Positional fields are config keys. `schema` is set by `bind`."""
+    """A model of how data arise from parameters, which turns training sets into statistics and those into beliefs.
+
+    Positional fields are config keys. `schema` is set by `bind`.
+    """
 
     schema: Schema = field(default=None, kw_only=True, repr=False)  # type: ignore[assignment]
 
@@ -50,6 +53,7 @@ class Likelihood(ABC):
 
     @classmethod
     def accepts(cls, prior: type[Prior]) -> bool:
+        """Return whether this kind of prior can be used with it."""
         return issubclass(prior, cls.priors)
 
     def bind(self, schema: Schema) -> Self:
@@ -57,6 +61,7 @@ class Likelihood(ABC):
         return replace(self, schema=schema)
 
     def describe(self) -> str:
+        """Return a phrase that names the model in the report."""
         return type(self).__name__.removesuffix("Likelihood")
 
     @property
@@ -66,6 +71,7 @@ class Likelihood(ABC):
 
     @property
     def labels(self) -> Sequence[Name]:
+        """The names of the outcome's categories or components. There are none until it is bound."""
         return self.schema.labels if self.schema else ()
 
     @property
@@ -123,22 +129,24 @@ class Likelihood(ABC):
 
     @abstractmethod
     def statistics(self, data: Data, rows: Array, weights: Array | None = None) -> Statistics:
-        """Of the training sets whose rows of `data` are `rows`, shaped (training sets, n)."""
+        """Return the statistics of the training sets whose rows of `data` are `rows`, shaped (training sets, n)."""
 
     @abstractmethod
-    def mle(self, statistics: Statistics) -> Belief: ...
+    def mle(self, statistics: Statistics) -> Belief:
+        """Return the belief in each training set's maximum-likelihood estimate."""
 
     @abstractmethod
-    def posterior(self, prior: Any, statistics: Statistics) -> Posterior: ...
+    def posterior(self, prior: Any, statistics: Statistics) -> Posterior:
+        """Return the posterior of each training set under this prior."""
 
     def statistics_of(self, data: Data) -> Statistics:
-        """Of all the data, as one training set."""
+        """Return the statistics of all the data, as one training set."""
         return self.statistics(data, np.arange(len(data))[None], None if data.counts is None else data.counts[None])
 
     def log_evidence(self, posterior: Any, data: Data) -> float:
-        """The log marginal likelihood of the data, given their posterior; NaN where there is none."""
+        """Return the log marginal likelihood of the data, given their posterior; NaN where there is none."""
         return np.nan
 
     def exhibits(self, data: Data) -> dict[str, Table]:
-        """Tables that show what this model makes of the data."""
+        """Return tables that show what this model makes of the data."""
         return {}

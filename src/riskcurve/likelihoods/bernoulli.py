@@ -17,6 +17,8 @@ from riskcurve.types import Array, Parameters, Real
 
 
 class BernoulliLikelihood(ScalarFamily):
+    """Each outcome is a success with the chance `p`, and otherwise a failure."""
+
     outcome = Outcome.BINARY
     parameters = ("p",)
     bounds = (0.0, 1.0)
@@ -36,6 +38,7 @@ class BernoulliLikelihood(ScalarFamily):
         return np.divide(1, parameter * (1 - parameter))
 
     def exponents(self, statistics: Totals) -> tuple[Array, Array]:
+        """Return the powers of p and of 1 - p in the likelihood: the successes and the failures."""
         return statistics.total, statistics.n - statistics.total
 
     def log_kernel(self, parameter: Real, statistics: Totals) -> Array:

@@ -13,7 +13,9 @@ from riskcurve.types import Array, Parameters, Shape
 
 
 class BetaBinomialLikelihood(Parametric):
-    """Each row's chance is Beta(a, b), with the mean `p` and the `concentration` a + b.
+    """Successes in rows of trials that vary more than a binomial's.
+
+    Each row's chance is Beta(a, b), with the mean `p` and the `concentration` a + b.
 
     As for the binomial, n counts rows, and the next outcome is one more trial unless `sizes` give more.
     """

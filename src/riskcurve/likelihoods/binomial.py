@@ -10,7 +10,7 @@ from riskcurve.types import Array, Parameters, Shape
 
 
 class BinomialLikelihood(BernoulliLikelihood):
-    """n counts rows, and the next outcome is one more trial."""
+    """Each row counts the successes in several trials. n counts rows, and the next outcome is one more trial."""
 
     outcome = Outcome.SUCCESSES
     default_dataset = "batches"

@@ -20,6 +20,8 @@ from riskcurve.types import Array, Parameters, Shape
 
 
 class CategoricalLikelihood(Family):
+    """Each outcome is one of several labels, with the chances `probs`."""
+
     outcome = Outcome.LABEL
     parameters: ClassVar[tuple[str, ...]] = ("probs",)
     ranks = (1, 1)
@@ -31,6 +33,7 @@ class CategoricalLikelihood(Family):
 
     @property
     def trials(self) -> int:
+        """The number of draws in one row."""
         return 1
 
     @property
@@ -99,7 +102,7 @@ class CategoricalLikelihood(Family):
 
 
 def tally(indices: Array, size: int, weights: Array | None) -> Array:
-    """How often each of `size` indices occurs along the last axis."""
+    """Return how often each of `size` indices occurs along the last axis."""
     batch = indices.shape[:-1]
     sets = int(np.prod(batch))
     flat = (indices + size * np.arange(sets).reshape(*batch, 1)).ravel()

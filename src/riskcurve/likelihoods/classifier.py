@@ -49,4 +49,5 @@ class Classifier(Likelihood):
 
     @property
     def classes(self) -> int:
+        """The number of classes."""
         return len(self.labels)

@@ -16,7 +16,7 @@ from riskcurve.types import Array, Parameters, Real
 
 
 class ExponentialLikelihood(ScalarFamily):
-    """Its statistics are the number of events, `n`, and the time at risk, `total`."""
+    """Lifetimes end at a constant rate. Its statistics are the number of events, `n`, and the time at risk, `total`."""
 
     outcome = Outcome.DURATION
     takes_events = True
@@ -51,6 +51,7 @@ class ExponentialLikelihood(ScalarFamily):
         return 1 / np.square(parameter)
 
     def exponents(self, statistics: Totals) -> tuple[Array, Array]:
+        """Return the powers of the rate and of exp(-rate) in the likelihood: the events and the time at risk."""
         return statistics.n, statistics.total
 
     def group_prior(self) -> GammaGroupPrior:

@@ -22,6 +22,8 @@ CONFIDENCE_PRIOR = GammaShapeRatePrior(0, 0, 0, 0)
 
 
 class GammaLikelihood(Family):
+    """Positive outcomes follow a gamma distribution whose shape and rate are both unknown."""
+
     outcome = Outcome.POSITIVE
     parameters = ("shape", "rate")
     priors = (GammaShapeRatePrior,)
@@ -45,7 +47,7 @@ class GammaLikelihood(Family):
         return Means(n, mean, np.asarray(gaps.sum(axis=-1) / np.where(n > 0, n, 1)))
 
     def maximize(self, statistics: Means) -> Parameters:
-        """Solves log k - ψ(k) = gap by Newton's method in 1 / k, from Minka's approximation."""
+        """Solve log k - ψ(k) = gap by Newton's method in 1 / k, from Minka's approximation."""
         gap = np.where(statistics.gap > 0, statistics.gap, np.nan)
         shape = (3 - gap + np.sqrt((gap - 3) ** 2 + 24 * gap)) / (12 * gap)
         for _ in range(5):
@@ -66,7 +68,10 @@ class GammaLikelihood(Family):
         return FamilyPosterior(self, CONFIDENCE_PRIOR, statistics).credible_limit(index, u)
 
     def draw(self, truth: Distribution, n: int, rng: Generator, shape: Shape) -> Means | None:
-        """The mean is exact. The gap, a sum of n - 1 independent terms, has its first three cumulants."""
+        """Draw the statistics without the samples.
+
+        The mean is exact. The gap, a sum of n - 1 independent terms, has its first three cumulants.
+        """
         if n <= LARGEST_RAW_SAMPLE or not isinstance(truth, Gamma):
             return None
         k = truth.shape

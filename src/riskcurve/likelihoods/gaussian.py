@@ -22,6 +22,8 @@ from riskcurve.types import Array, Parameters, Shape
 
 
 class GaussianLikelihood(Family):
+    """Outcomes follow a normal distribution whose mean and variance are both unknown."""
+
     outcome = Outcome.REAL
     parameters = ("mean", "variance")
     priors = (NormalInverseGammaPrior, JeffreysPrior, HierarchicalPrior)
@@ -36,7 +38,10 @@ class GaussianLikelihood(Family):
         return Spread(n, mean, np.asarray(squares.sum(axis=-1)))
 
     def statistics_of(self, data: Data) -> Statistics:
-        """10000000.1 is not quite that in binary, but differences between such decimals can be made exact."""
+        """Return the statistics of all the data, as one training set.
+
+        10000000.1 is not quite that in binary, but differences between such decimals can be made exact.
+        """
         x = data.outcomes
         decimals = 14 - int(np.log10(np.abs(x).max(initial=1)))
         if not len(x) or np.any(x.round(decimals) != x):
@@ -89,7 +94,7 @@ class GaussianLikelihood(Family):
 
 
 def centred(sample: Array, weights: Array | None) -> tuple[Array, Array, Array]:
-    """The size, the mean and the deviations, along the last axis.
+    """Return the size, the mean and the deviations, along the last axis.
 
     They are measured from a member of the sample, so equal values deviate by exactly 0.
     """

@@ -20,6 +20,8 @@ from riskcurve.types import Array, Parameters, Positive, Real
 
 @dataclass(frozen=True, eq=False)
 class GaussianMeanLikelihood(ScalarFamily):
+    """Outcomes follow a normal distribution with an unknown mean and the known standard deviation `sd`."""
+
     sd: Positive | None = None  # None: that of the truth or the training pool
 
     outcome = Outcome.REAL
@@ -39,6 +41,7 @@ class GaussianMeanLikelihood(ScalarFamily):
 
     @property
     def noise(self) -> float:
+        """The known standard deviation, which is given or is filled in by `bind`."""
         assert self.sd, "bind the likelihood, or give its sd"
         return self.sd
 

@@ -47,10 +47,12 @@ class Generative(Classifier):
 
     @property
     @abstractmethod
-    def blocks(self) -> list[Block]: ...
+    def blocks(self) -> list[Block]:
+        """The parts into which the inputs are split, each with its own model."""
 
     @cached_property
     def shares(self) -> Family:
+        """The categorical likelihood of the classes themselves."""
         return family_over(CategoricalLikelihood, self.labels)
 
     @cached_property
@@ -140,6 +142,7 @@ class ClassModels(Belief):
         return ClassChances.from_scores(scores.transpose(1, 0, 2))
 
     def explained(self, block: Block, part: Belief, inputs: Any) -> Array:
+        """Return the log-likelihood of one block of the inputs in each class, under the belief `part`."""
         return block.log_likelihoods(part, inputs)
 
     def marginals(self) -> Marginals:

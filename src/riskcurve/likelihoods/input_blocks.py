@@ -28,14 +28,17 @@ class Block(ABC):
 
     @abstractmethod
     def statistics(self, inputs: Features, rows: Array, members: Array) -> Statistics:
-        """`members` is each row's weight in each class, shaped (training sets, classes, n)."""
+        """Return the statistics of these inputs in each training set and class.
+
+        `members` is each row's weight in each class, shaped (training sets, classes, n).
+        """
 
     @abstractmethod
     def log_likelihoods(self, belief: Any, inputs: Features) -> Array:
-        """Shaped (cases, training sets, classes)."""
+        """Return the log-likelihood of these inputs under a point belief, shaped (cases, training sets, classes)."""
 
     def log_evidences(self, belief: Any, inputs: Features) -> Array:
-        """The same under a posterior. For one draw a case, its prediction has done the averaging."""
+        """Return `log_likelihoods` under a posterior. For one draw a case, its prediction has done the averaging."""
         return self.log_likelihoods(belief, inputs)
 
     def prior(self, chosen: Any, statistics: Statistics) -> Law:
@@ -76,7 +79,10 @@ class Words(Block):
         return (words @ np.log(probs.reshape(-1, words.shape[1]).T, order="C")).reshape(-1, *probs.shape[:2])
 
     def log_evidences(self, belief: Any, inputs: Features) -> Array:
-        """The Dirichlet-multinomial: a word seen x times gives Γ(α + x) / Γ(α), which is α itself if x is 1."""
+        """Return the Dirichlet-multinomial's log chances.
+
+        A word seen x times gives Γ(α + x) / Γ(α), which is α itself if x is 1.
+        """
         words = inputs.words
         alpha = belief.statistics.counts.reshape(-1, words.shape[1]).T + belief.prior.shapes
         totals = alpha.sum(axis=0)

@@ -29,7 +29,7 @@ MOST_WEIGHTS_OF_MANY_CLASSES = 60
 
 
 class Rows(NamedTuple):
-    """The model has no smaller sufficient statistic than the rows themselves."""
+    """The rows of each training set, as logistic regression has no smaller sufficient statistic."""
 
     design: Array  # (training sets, n, columns), or a sparse matrix for each training set
     labels: Array
@@ -53,18 +53,22 @@ class LogisticLikelihood(Classifier):
 
     @cached_property
     def design(self) -> Design:
+        """The columns that the inputs become."""
         return Design(self.schema.inputs, self.schema.counts)
 
     @property
     def free_rows(self) -> int:
+        """The number of classes that have weights of their own. Of two classes, only the second has."""
         return 1 if self.classes == 2 else self.classes
 
     @property
     def weight_count(self) -> int:
+        """The number of weights, over all the classes."""
         return self.design.size * self.free_rows
 
     @property
     def dense(self) -> bool:
+        """Whether there are few enough weights to hold the whole Hessian."""
         return self.weight_count <= MOST_DENSE_WEIGHTS
 
     @property
@@ -74,7 +78,7 @@ class LogisticLikelihood(Classifier):
 
     @property
     def learns_its_prior(self) -> bool:
-        """It does wherever Laplace's approximation need not stand in."""
+        """Whether its default prior is the hierarchical one, as it is unless Laplace's approximation stands in."""
         return self.true_posterior_in_reach
 
     def hierarchical_prior(self) -> Prior:
@@ -128,14 +132,14 @@ class LogisticLikelihood(Classifier):
         return Rows(design, data.outcomes[rows], np.ones(rows.shape) if weights is None else weights)
 
     def mle(self, statistics: Rows) -> Belief:
-        """The weights of highest likelihood, which do not exist where the inputs separate the classes."""
+        """Return the weights of highest likelihood, which do not exist where the inputs separate the classes."""
         flat = np.zeros((1, self.design.size))
         return PointWeights(self.layout, self._fit(statistics, DiagonalPrior(flat, flat)))
 
     def posterior(
         self, prior: GaussianWeightsPrior | LogisticWeightsPrior | LearntWeightsPrior, statistics: Rows
     ) -> Posterior:
-        """The posterior under a prior of the config."""
+        """Return the posterior under a prior of the config."""
         if isinstance(prior, LearntWeightsPrior):
             return self._learn(prior, statistics)
         scales = np.ones(self.design.size) if prior.standardize else self.design.raw_scales
@@ -144,14 +148,17 @@ class LogisticLikelihood(Classifier):
         return self.update(DiagonalPrior(precision, np.zeros_like(precision)), statistics)
 
     def update(self, prior: DiagonalPrior, statistics: Rows) -> LaplacePosterior | TruePosterior:
-        """The posterior under any normal prior on the design's weights. Nothing is computed until it is asked for."""
+        """Return the posterior under any normal prior on the design's weights.
+
+        Nothing is computed until it is asked for.
+        """
         fit = self._fit(statistics, prior)
         if isinstance(fit, DenseFit) and self.true_posterior_in_reach:
             return TruePosterior(self.layout, fit)
         return LaplacePosterior(self.layout, fit)
 
     def log_evidence(self, posterior: LaplacePosterior | TruePosterior | LearntPosterior, data: Data) -> float:
-        """The log marginal likelihood of the labels, given the inputs."""
+        """Return the log marginal likelihood of the labels, given the inputs."""
         return posterior.log_evidence().item()
 
     @cached_property

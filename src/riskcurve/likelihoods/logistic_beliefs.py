@@ -36,12 +36,12 @@ class Layout:
         return {f"w[{label}{i}]": term for label in classes for i, term in enumerate(self.design.terms)}
 
     def to_terms(self, basis: Array) -> Array:
-        """The matrix from flattened weights to the listed contrasts, where `basis` gives the classes' scores."""
+        """Return the matrix from flattened weights to the listed contrasts, where `basis` gives the classes' scores."""
         matrix = np.einsum("ki,td->ktdi", basis[1:] - basis[0], self.design.to_terms)
         return matrix.reshape(len(self.terms), -1)
 
     def rows(self, inputs: Features) -> Any:
-        """The design matrix of the inputs, which is sparse for a large model."""
+        """Return the design matrix of the inputs, which is sparse for a large model."""
         return self.design.dense(inputs) if self.dense else self.design.sparse(inputs)
 
 
@@ -58,11 +58,11 @@ class PointWeights(Belief):
         return self.fit.solution[1][:, None]
 
     def predict(self, inputs: Any = None) -> Distribution:
-        """The chance of each class."""
+        """Return the chance of each class."""
         return Categorical(self.fit.chances(self.layout.rows(inputs)))
 
     def parameter(self, name: str, inputs: Any = None) -> Distribution:
-        """`w` is the listed contrasts, shaped (training sets, 1, contrasts)."""
+        """Return `w`, the listed contrasts, shaped (training sets, 1, contrasts)."""
         if name != "w" or not isinstance(self.fit, DenseFit):
             raise KeyError(name)
         offsets = self.fit.absent
@@ -71,7 +71,7 @@ class PointWeights(Belief):
         return self._contrasts(self.fit, constants)
 
     def marginals(self) -> Marginals:
-        """Each term's weight on the raw scale, against the first level and the first class."""
+        """List each term's weight on the raw scale, against the first level and the first class."""
         if self.layout.dense:
             yield list(self.layout.terms), self.parameter("w")
 
@@ -85,23 +85,26 @@ class LaplacePosterior(PointWeights, Posterior):
 
     @property
     def approximation(self) -> str:
-        """A large model keeps only the diagonal of the curvature."""
+        """The name of the approximation. A large model keeps only the diagonal of the curvature."""
         return "laplace" if self.layout.dense else "laplace_diagonal"
 
     def mode(self) -> Belief:
-        """The MAP estimate."""
+        """Return the MAP estimate."""
         return PointWeights(self.layout, self.fit)
 
     def laplace(self) -> Belief:
-        """It is its own approximation."""
+        """Return this posterior, which is its own approximation."""
         return self
 
     def log_evidence(self) -> Array:
-        """The log marginal likelihood of each training set, in nats; NaN for flat constants or a large model."""
+        """Return the log marginal likelihood of each training set, in nats; NaN for flat constants or a large model."""
         return self.fit.laplace_log_evidence if isinstance(self.fit, DenseFit) else np.full(1, np.nan)
 
     def predict(self, inputs: Any = None) -> Distribution:
-        """Each pair of classes by MacKay's probit approximation: its gap shrinks as its variance grows."""
+        """Return the chance of each class, by MacKay's probit approximation.
+
+        The gap between each pair of classes shrinks as its variance grows.
+        """
         design = self.layout.rows(inputs)
         scores = self.fit.scores(self.fit.solution[0], design)
         unseen = _unseen_variance(self, inputs)[..., None] * (1 if self.fit.classes == 2 else 2)
@@ -119,15 +122,15 @@ class TruePosterior(PointWeights, Posterior):
     fit: DenseFit
 
     def mode(self) -> Belief:
-        """The MAP estimate."""
+        """Return the MAP estimate."""
         return PointWeights(self.layout, self.fit)
 
     def laplace(self) -> Belief:
-        """The normal approximation at the mode."""
+        """Return the normal approximation at the mode."""
         return LaplacePosterior(self.layout, self.fit)
 
     def log_evidence(self) -> Array:
-        """The log marginal likelihood of each training set, in nats; NaN where the constants are flat."""
+        """Return the log marginal likelihood of each training set, in nats; NaN where the constants are flat."""
         evidence = self._solution[1].copy()
         for i in np.flatnonzero(np.isfinite(evidence)).tolist():
             if draws := self._draws(i):
@@ -135,7 +138,7 @@ class TruePosterior(PointWeights, Posterior):
         return evidence
 
     def predict(self, inputs: Any = None) -> Distribution:
-        """The chance of each class, averaged over the posterior."""
+        """Return the chance of each class, averaged over the posterior."""
         design, unseen = self.layout.rows(inputs), _unseen_variance(self, inputs)
         offsets = self.fit.absent
         chances = np.full((len(offsets), len(design), self.fit.classes), np.nan)

@@ -90,7 +90,7 @@ class LearntMode(PointWeights):
     log_g: GridPosterior
 
     def marginals(self) -> Marginals:
-        """The weights, and then the strength."""
+        """List the weights, and then the strength."""
         yield from super().marginals()
         yield [SHARE_EXPLAINED], ShareExplained(expit(self.log_g.mode)[:, None], self.log_g)
 
@@ -110,32 +110,32 @@ class LearntPosterior(Posterior):
 
     @property
     def approximation(self) -> str:
-        """That of its parts."""
+        """The approximation that the posteriors at the nodes make, if any."""
         return self._parts[0].approximation
 
     def mode(self) -> Belief:
-        """The MAP estimate."""
+        """Return the MAP estimate."""
         return LearntMode(self.layout, self.strengths.fit_at(self._log_g.mode), self._log_g)
 
     def laplace(self) -> Belief:
-        """The mixture of the normal approximations at each strength."""
+        """Return the mixture of the normal approximations at each strength."""
         return replace(self, true_parts=False) if self.true_parts else self
 
     def log_evidence(self) -> Array:
-        """The log marginal likelihood of each training set, in nats."""
+        """Return the log marginal likelihood of each training set, in nats."""
         return self.strengths.rough.log_evidence + log_sum_exp(np.log(WEIGHTS / WEIGHTS.sum()) + self._corrections)
 
     def predict(self, inputs: Features | None = None) -> Distribution:
-        """The chance of each class, averaged over the weights and the strength."""
+        """Return the chance of each class, averaged over the weights and the strength."""
         chances = [part.predict(inputs).mean for part in self._parts]
         return Categorical(np.einsum("rp,prnk->rnk", self._shares, chances))
 
     def parameter(self, name: str, inputs: Features | None = None) -> Distribution:
-        """`w` is the listed contrasts, shaped (training sets, 1, contrasts)."""
+        """Return `w`, the listed contrasts, shaped (training sets, 1, contrasts)."""
         return Mixture(self._shares[:, None, None], [part.parameter(name) for part in self._parts])
 
     def marginals(self) -> Marginals:
-        """The weights, and then the strength."""
+        """List the weights, and then the strength."""
         yield list(self.layout.terms), self.parameter("w")
         share = np.vecdot(self._log_g.weights, expit(self._log_g.points))
         yield [SHARE_EXPLAINED], ShareExplained(share[:, None], self._log_g)

@@ -10,7 +10,10 @@ from riskcurve.types import Array, Parameters
 
 
 class LognormalLikelihood(Parametric):
-    """`mean` is that of the measurements, and `sigma` is the standard deviation of their logarithms."""
+    """Positive measurements have normal logarithms.
+
+    `mean` is that of the measurements, and `sigma` is the standard deviation of their logarithms.
+    """
 
     outcome = Outcome.POSITIVE
     parameters = ("mean", "sigma")

@@ -60,7 +60,7 @@ class MaxEntLikelihood(CategoricalLikelihood):
 
     @cached_property
     def table(self) -> Array:
-        """T(x), shaped (outcomes, features)."""
+        """The features T(x), shaped (outcomes, features)."""
         given = self.features.values() if isinstance(self.features, dict) else self.features
         columns = [self._named(item) if isinstance(item, str) else np.array(item) for item in given]
         if not columns or any(len(column) != self.width for column in columns):
@@ -69,6 +69,7 @@ class MaxEntLikelihood(CategoricalLikelihood):
 
     @cached_property
     def log_base(self) -> Array:
+        """The log chance of each outcome when all the weights are 0."""
         return np.log(np.divide(self.base, sum(self.base))) if self.base else np.full(self.width, -np.log(self.width))
 
     @cached_property
@@ -118,7 +119,7 @@ class MaxEntLikelihood(CategoricalLikelihood):
         return self.log_base[np.asarray(x, int)]
 
     def exhibits(self, data: Data) -> dict[str, Table]:
-        """The entropy problem and the likelihood problem, which are each other's duals."""
+        """Show the entropy problem and the likelihood problem, which are each other's duals."""
         counts = self.statistics_of(data).counts[0, 0]
         shares, probs = counts / counts.sum(), self.maximize(Tallies(counts))[0] + np.zeros(1)
         live = probs > 0

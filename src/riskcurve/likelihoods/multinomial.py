@@ -15,7 +15,7 @@ from riskcurve.types import Array, Parameters, Shape, Table
 
 
 class MultinomialLikelihood(CategoricalLikelihood):
-    """n counts rows, and the next outcome is one more draw."""
+    """Each row counts the labels in several draws. n counts rows, and the next outcome is one more draw."""
 
     outcome = Outcome.TALLIES
     default_dataset = "rolls"

@@ -22,6 +22,8 @@ from riskcurve.types import Array, Parameters, Shape
 
 
 class MultivariateGaussianLikelihood(Family):
+    """Vectors follow a normal distribution whose mean and covariance are both unknown."""
+
     outcome = Outcome.VECTOR
     parameters, ranks = ("mean", "covariance"), (1, 2)
     priors = (NormalInverseWishartPrior, JeffreysPrior)
@@ -40,6 +42,7 @@ class MultivariateGaussianLikelihood(Family):
 
     @property
     def pool_moments(self) -> tuple[Array, Array]:
+        """The mean and the variance of each component in the pool."""
         return self.schema.outcome.mean, self.schema.outcome.variance
 
     def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:

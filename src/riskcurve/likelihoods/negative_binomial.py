@@ -13,7 +13,10 @@ MOST_EXPOSURES = 2000  # in a sample whose every row is kept
 
 
 class NegativeBinomialLikelihood(Parametric):
-    """`mean` is for one unit of exposure. A row that expects m has the variance m + m² / shape."""
+    """Counts vary more than a Poisson's.
+
+    `mean` is for one unit of exposure. A row that expects m has the variance m + m² / shape.
+    """
 
     outcome = Outcome.COUNT
     parameters = ("mean", "shape")

@@ -20,7 +20,7 @@ TYPED_AT_ONCE = 500
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
-    """For each typed word. The last two slots stand for the word as typed, and for any other word."""
+    """The words that each typed word may stand for. The last two slots are the word as typed, and any other word."""
 
     words: Array  # indices into the vocabulary, -1 in an empty slot
     channel: Array  # p(typed | word), up to a constant
@@ -31,7 +31,7 @@ class Candidates:
 
 @dataclass(frozen=True, eq=False)
 class NoisyChannelLikelihood(CategoricalLikelihood):
-    """The language model is a categorical over the vocabulary; the error model is fixed."""
+    """A spelling corrector. The language model is a categorical over the vocabulary; the error model is fixed."""
 
     max_edits: Annotated[int, between(1, 4)]
     errors: TypingErrors
@@ -58,6 +58,7 @@ class NoisyChannelLikelihood(CategoricalLikelihood):
         return {}
 
     def candidates(self, typed: Sequence[str]) -> Candidates:
+        """Return the words near each typed word, with the chance that each would be typed so."""
         words = np.full((len(typed), MOST_CANDIDATES + 2), -1)
         channel = np.zeros(words.shape)
         vocabulary = [str(word) for word in self.labels]

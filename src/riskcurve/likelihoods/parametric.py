@@ -41,7 +41,7 @@ class Parametric(Likelihood):
 
     @abstractmethod
     def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
-        """The next outcome. `sizes` are its exposures, in a family that has them."""
+        """Return the next outcome. `sizes` are its exposures, in a family that has them."""
 
     def rough_estimates(self, statistics: Sample) -> Parameters:
         """Return where the search starts. One that is NaN, or on an end of its range, makes these the MLE itself."""
@@ -143,6 +143,7 @@ class Parametric(Likelihood):
         return lambda points: self.log_likelihood(parameters_at(self.stretches, points), statistics)
 
     def jeffreys(self) -> Prior | None:
+        """Return Jeffreys' prior for this family, or None if it gives none."""
         return None
 
     def group_prior(self) -> Law:
@@ -167,7 +168,7 @@ class Parametric(Likelihood):
         return posterior.credible_limit(index, u)
 
     def draw(self, truth: Distribution, n: int, rng: Generator, shape: Shape) -> Statistics | None:
-        """The statistics of samples of size n, where they can be drawn without the samples."""
+        """Return the statistics of samples of size n, where they can be drawn without the samples."""
         return None
 
     def sample_rows(self, truth: Distribution, rng: Generator, shape: Shape) -> Array:
@@ -175,7 +176,7 @@ class Parametric(Likelihood):
         return truth.sample(rng, shape)
 
     def enumerate(self, truth: Distribution, n: int, quadratic: bool) -> Listing | Continuum | None:
-        """The exact distribution of the statistics. `quadratic` says that the loss is squared error."""
+        """Return the exact distribution of the statistics. `quadratic` says that the loss is squared error."""
         return None
 
     def row_log_density(self, parameters: Parameters, data: Data) -> Array:
@@ -189,6 +190,7 @@ class Parametric(Likelihood):
         return dict(zip(self.parameters, self.ranges, strict=False)).get(parameter, super().range_of(parameter))
 
     def components(self, index: int) -> Sequence[str]:
+        """Return the names of the entries of the parameter at `index`, such as `probs[red]`."""
         name, labels = self.parameters[index], self.labels
         if self.ranks[index] == 2:
             return [f"{name}[{row},{column}]" for row in labels for column in labels]
@@ -218,5 +220,5 @@ class Parametric(Likelihood):
         return posterior.prior.log_evidence(posterior.law, log_likelihood).item()
 
     def row_distribution(self, parameters: Parameters) -> Distribution:
-        """A whole row, where that is more than one outcome."""
+        """Return the distribution of a whole row, where that is more than one outcome."""
         return self.distribution(parameters)

@@ -20,23 +20,31 @@ class Model(Protocol):
     """What a belief asks of its likelihood, where each member is described."""
 
     @property
-    def parameters(self) -> tuple[str, ...]: ...
+    def parameters(self) -> tuple[str, ...]:
+        """The names of the parameters."""
 
     @property
-    def ranks(self) -> tuple[int, ...]: ...
+    def ranks(self) -> tuple[int, ...]:
+        """The number of axes of each parameter: 0 for a number, 1 for a vector and 2 for a matrix."""
 
     @property
-    def may_be_infinite(self) -> tuple[str, ...]: ...
+    def may_be_infinite(self) -> tuple[str, ...]:
+        """The parameters for which infinity is a valid estimate."""
 
-    def components(self, index: int) -> Sequence[str]: ...
+    def components(self, index: int) -> Sequence[str]:
+        """Return the names of the entries of the parameter at `index`."""
 
-    def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution: ...
+    def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
+        """Return the distribution of the next outcome at these parameters."""
 
-    def predictive(self, posterior: Any, sizes: Any = None) -> Distribution: ...
+    def predictive(self, posterior: Any, sizes: Any = None) -> Distribution:
+        """Return the distribution of the next outcome, averaged over the posterior."""
 
-    def standard_error(self, index: int, parameters: Parameters, statistics: Statistics) -> Array: ...
+    def standard_error(self, index: int, parameters: Parameters, statistics: Statistics) -> Array:
+        """Return the standard error of the parameter at `index`."""
 
-    def mode_limit(self, posterior: "FamilyPosterior", index: int, u: float) -> Array: ...
+    def mode_limit(self, posterior: "FamilyPosterior", index: int, u: float) -> Array:
+        """Return the end of the interval about the posterior's mode that leaves the share `u` below it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +75,7 @@ class PointEstimate:
     limit: Callable[[float], Array]
 
     def quantile(self, u: float) -> Array:
+        """Return the end of the interval at `u`, or the point itself if that lies farther out."""
         return np.minimum(self.limit(u), self.mean) if u < 0.5 else np.maximum(self.limit(u), self.mean)
 
 
@@ -116,6 +125,7 @@ class FamilyPosterior(FamilyBelief, Posterior):
 
     @cached_property
     def law(self) -> Law:
+        """The posterior as a distribution of the parameters."""
         return self.prior.update(self.family, self.statistics)
 
     @property

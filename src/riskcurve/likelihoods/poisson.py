@@ -17,6 +17,8 @@ from riskcurve.types import Array, Parameters, Real
 
 
 class PoissonLikelihood(ScalarFamily):
+    """Outcomes count independent events that occur at one `rate`."""
+
     outcome = Outcome.COUNT
     parameters = ("rate",)
     bounds = (0.0, np.inf)
@@ -38,6 +40,7 @@ class PoissonLikelihood(ScalarFamily):
         return np.divide(1, parameter)
 
     def exponents(self, statistics: Totals) -> tuple[Array, Array]:
+        """Return the powers of the rate and of exp(-rate) in the likelihood: the events and the exposure."""
         return statistics.total, statistics.n
 
     def log_kernel(self, parameter: Real, statistics: Totals) -> Array:

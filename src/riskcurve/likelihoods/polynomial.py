@@ -18,7 +18,10 @@ from riskcurve.types import Array, Positive, between
 
 @dataclass(frozen=True, eq=False)
 class PolynomialLikelihood(Regression):
-    """Fitted in Chebyshev polynomials, as monomials lose most of their digits by degree 9."""
+    """Regression on a polynomial.
+
+    It is fitted in Chebyshev polynomials, as monomials lose most of their digits by degree 9.
+    """
 
     degree: Annotated[int, between(0, 20)]
     noise_sd: Positive | None = None
@@ -38,6 +41,7 @@ class PolynomialLikelihood(Regression):
 
     @cached_property
     def span(self) -> tuple[float, float]:
+        """The least and the greatest input in the pool, moved apart if they are equal."""
         low, high = self.schema.inputs.numbers.min(), self.schema.inputs.numbers.max()
         return (low, high) if high > low else (low - 1, high + 1)
 

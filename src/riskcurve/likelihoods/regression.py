@@ -84,6 +84,7 @@ class Regression(Likelihood):
 
     @property
     def size(self) -> int:
+        """The number of weights."""
         return len(self.to_raw)
 
     @property
@@ -120,7 +121,10 @@ class Regression(Likelihood):
         return self.factorize(chosen.inputs, chosen.outcomes.reshape(rows.shape), weights)
 
     def factorize(self, inputs: Features, outcomes: Array, weights: Array | None = None) -> Factor:
-        """`outcomes` is shaped (training sets, n), and `inputs` has their rows in order."""
+        """Return the sufficient statistics of each training set.
+
+        `outcomes` is shaped (training sets, n), and `inputs` has their rows in order.
+        """
         columns = np.empty((self.size + 1, outcomes.size))
         self.fill_basis(inputs, columns[:-1])
         columns[-1] = outcomes.ravel()
@@ -131,6 +135,7 @@ class Regression(Likelihood):
         return Factor(n, matrices.triangle(table, self.gram))
 
     def gram(self, tables: Array) -> Array:
+        """Return the sums of products of each table's columns."""
         return matrices.gram(tables)
 
     def mle(self, statistics: Factor) -> LeastSquares:

@@ -20,17 +20,22 @@ class Basis(Protocol):
     """What a belief asks of its regression model, where each member is described."""
 
     @property
-    def size(self) -> int: ...
+    def size(self) -> int:
+        """The number of weights."""
 
     @property
-    def to_terms(self) -> Array: ...
+    def to_terms(self) -> Array:
+        """The matrix from the weights to the coefficients that are listed."""
 
     @property
-    def aliased(self) -> Array: ...
+    def aliased(self) -> Array:
+        """Whether each listed term is one that the inputs can never determine."""
 
-    def basis(self, inputs: Features) -> Array: ...
+    def basis(self, inputs: Features) -> Array:
+        """Return the basis functions at these inputs."""
 
-    def new_level_variance(self, weights: Array, inputs: Features) -> Real: ...
+    def new_level_variance(self, weights: Array, inputs: Features) -> Real:
+        """Return the variance that levels unknown to the pool add to a prediction."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,15 +117,18 @@ class FactoredCurve(Curve):
 
     @cached_property
     def weights(self) -> Array:
+        """The weights, by back substitution."""
         return matrices.solve_upper(self.upper[:, :-1, :-1], self.upper[:, :-1, -1])
 
     @cached_property
     def defined(self) -> Array:
+        """Whether each training set's factor has full rank, so that its weights are determined."""
         square = self.upper[:, :-1, :-1]
         lengths = np.sqrt(np.einsum("rij,rij->rj", square, square))
         return (np.abs(matrices.diagonal(square)) > 1e-13 * lengths).all(axis=1, keepdims=True)
 
     def leverage(self, directions: Array) -> Array:
+        """Return the variance of the fit along each direction, in units of the noise variance."""
         inverse = matrices.solve_upper(self.upper[:, None, :-1, :-1], np.eye(self.model.size))
         return ((inverse @ directions) ** 2).sum(axis=1)
 
@@ -138,6 +146,7 @@ class LeastSquares(FactoredCurve):
         return self.variance if self.dof is None else self.variance * self.n / self.dof
 
     def coefficients(self, centre: Array, leverage: Array) -> Normal | StudentT:
+        """Return the terms' estimates with their errors: Student's t, or normal where the noise is known."""
         centre = np.where(self.model.aliased, np.nan, centre)
         error = np.sqrt(self.unbiased_variance * leverage)
         return Normal(centre, error) if self.dof is None else StudentT(self.dof, centre, error)
@@ -161,6 +170,7 @@ class CurvePosterior(FactoredCurve, Posterior):
         return FactoredCurve(self.model, self.variance * shrink, np.where(self.defined[..., None], self.upper, np.nan))
 
     def spread(self, centre: Array, variance: Array) -> Normal | StudentT:
+        """Return a normal about `centre`, or Student's t where the noise is estimated."""
         return super().spread(centre, variance) if self.dof is None else StudentT(self.dof, centre, np.sqrt(variance))
 
     def predict(self, inputs: Any = None) -> Distribution:

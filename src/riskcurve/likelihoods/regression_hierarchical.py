@@ -26,7 +26,7 @@ COMPONENTS = 8  # of a predictive mixture
 
 @dataclass(frozen=True)
 class LearntSlopesPrior(Prior):
-    """`prior=hierarchical`, once it is bound to a regression."""
+    """The prior that `prior=hierarchical` stands for in a regression."""
 
     def describe(self) -> str:
         """Say what it is in a phrase for the report."""
@@ -149,17 +149,21 @@ class Ridge(Curve):
 
     @property
     def defined(self) -> Array:
+        """Whether each training set has a fit."""
         return self.path.defined
 
     @cached_property
     def weights(self) -> Array:
+        """The weights at each training set's strength."""
         return self.path.weights(self.path.variances(self.g))
 
     def leverage(self, directions: Array) -> Array:
+        """Return the variance of the fit along each direction, in units of the noise variance."""
         slopes = self.path.variances(self.g) @ self.path.coordinates(directions) ** 2
         return slopes[:, 0] + directions[0] ** 2 / self.path.n
 
     def marginals(self) -> Marginals:
+        """List the parameters of the fit, and then the share explained if there is any slope."""
         yield from super().marginals()
         if self.model.size > 1:
             fine = self.path.strength(FINE_GRID_POINTS)

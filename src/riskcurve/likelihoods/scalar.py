@@ -25,6 +25,8 @@ GENERAL_PRIORS = (ScalarPrior, JeffreysPrior, DensityPrior, DiscretePrior, Mixtu
 
 
 class ScalarFamily(Family):
+    """An exponential family with one parameter, which is a number between `bounds`."""
+
     bounds: ClassVar[tuple[float, float]]
     priors: ClassVar[tuple[type[Prior], ...]] = ()  # the conjugate ones; every general prior on one number fits too
 
@@ -34,24 +36,24 @@ class ScalarFamily(Family):
 
     @abstractmethod
     def from_mean(self, mean: Array) -> Array:
-        """The parameter at which one outcome has this mean."""
+        """Return the parameter at which one outcome has this mean."""
 
     @abstractmethod
     def information(self, parameter: Real) -> Array:
-        """The Fisher information in one outcome."""
+        """Return the Fisher information in one outcome."""
 
     @property
     def trials(self) -> int:
-        """Outcomes in one simulated row."""
+        """The number of outcomes in one simulated row."""
         return 1
 
     def log_kernel(self, parameter: Real, statistics: Totals) -> Array:
-        """The log-likelihood, up to a term without the parameter."""
+        """Return the log-likelihood, up to a term without the parameter."""
         natural = self.natural_parameters((parameter,))
         return natural[..., 0] * statistics.total - statistics.n * self.log_partition(natural)
 
     def compound(self, law: Distribution, sizes: Any) -> Distribution:
-        """The next outcome when the parameter has the distribution `law`."""
+        """Return the next outcome when the parameter has the distribution `law`."""
         if isinstance(law, GridMixture):
             return Mixture(law.weights, self.compound(law.parts, None if sizes is None else sizes[..., None]))
         if isinstance(law, Mixture) and not isinstance(law.parts, Distribution):

@@ -27,7 +27,7 @@ class TypingErrors:
     first_letter: Positive  # multiplies the chance where the first letter differs
 
     def costs(self, intended: Sequence[str], typed: Sequence[str]) -> Array:
-        """-log p(typed | intended) for each pair. Pairs of the same lengths are aligned together."""
+        """Return -log p(typed | intended) for each pair. Pairs of the same lengths are aligned together."""
         costs = np.empty(len(intended))
         lengths = np.array([[len(word) for word in words] for words in (intended, typed)], int)
         for pair in np.unique(lengths, axis=1).T:

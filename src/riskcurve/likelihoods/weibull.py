@@ -10,7 +10,10 @@ from riskcurve.types import Array, Parameters
 
 
 class WeibullLikelihood(Parametric):
-    """63% of lifetimes end before `scale`. The hazard rises with age where `shape` is above 1."""
+    """Lifetimes follow a Weibull distribution.
+
+    63% of lifetimes end before `scale`. The hazard rises with age where `shape` is above 1.
+    """
 
     outcome = Outcome.POSITIVE
     parameters = ("scale", "shape")

@@ -16,6 +16,8 @@ Scores = dict[str, Array]
 
 
 class Loss(ABC):
+    """A measure of how bad a belief is, given the truth. Its mean over training sets is the risk."""
+
     growth: ClassVar[Growth] = "other"
     compares_groups: ClassVar[bool] = False  # it is not a mean of the losses in single groups
 
@@ -24,6 +26,7 @@ class Loss(ABC):
         return self
 
     def describe(self) -> str:
+        """Return a phrase that names the loss in the report."""
         return type(self).__name__
 
     @property
@@ -33,11 +36,12 @@ class Loss(ABC):
 
     @property
     def notes(self) -> list[str]:
+        """What the report should say of how the loss was set up."""
         return []
 
     @property
     def judged(self) -> str:
-        """A parameter's name, or "outcome"."""
+        """What the loss judges: a parameter's name, or "outcome"."""
         return "outcome"
 
     @property
@@ -47,7 +51,7 @@ class Loss(ABC):
 
     @abstractmethod
     def score(self, belief: Belief, truth: Truth) -> Scores:
-        """The column "loss", and any more, each shaped (training sets, cases).
+        """Return the column "loss", and any more, each shaped (training sets, cases).
 
         "error", which may have more axes, becomes the bias and the variance, and "model_variance" becomes `model_se`.
         """
@@ -57,26 +61,28 @@ class Loss(ABC):
         return {}
 
     def floor(self, truth: Truth) -> Array:
-        """The loss of someone who knows the truth."""
+        """Return the loss of someone who knows the truth."""
         if truth.observed and self.judged == "outcome":
             return np.full((), np.nan)
         return self.score(Oracle(truth), truth)["loss"]
 
     def category_terms(self, p: Array, q: Array) -> Scores | None:
-        """The scores as sums over categories of true chance p and predicted chance q, if they are such."""
+        """Return the scores as sums over categories of true chance p and predicted chance q, if they are such."""
         return None
 
     def exhibits(self, likelihood: Likelihood) -> dict[str, Table]:
-        """Tables that show its best action for the truth or the whole pool."""
+        """Return tables that show its best action for the truth or the whole pool."""
         return {}
 
     def derived(self, risk: Array) -> Scores:
-        """Columns that follow from the risk itself."""
+        """Return the columns that follow from the risk itself."""
         return {}
 
 
 @dataclass(frozen=True, eq=False)
 class Oracle(Belief):
+    """The belief of someone who knows the truth."""
+
     truth: Truth
 
     @property

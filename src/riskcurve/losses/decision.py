@@ -23,12 +23,14 @@ SIDES = ("below", "above")
 
 
 class Decision(NamedTuple):
+    """What is done in each case: the share of the choice that each label gets, and whether an answer is given."""
+
     shares: Array  # how the answer is split among the outcomes that tie for best
     answered: Array  # the share that is not rejected
 
 
 def classes(outcome: Distribution, threshold: float) -> Categorical | Label:
-    """An outcome as labels: a number becomes the event that it is above the threshold."""
+    """Return an outcome as labels: a number becomes the event that it is above the threshold."""
     if isinstance(outcome, Categorical | Label):
         return outcome
     above = outcome.survival(threshold)
@@ -36,17 +38,21 @@ def classes(outcome: Distribution, threshold: float) -> Categorical | Label:
 
 
 def best_shares(gains: Array) -> Array:
+    """Return shares that split the choice evenly among the actions that tie for the highest gain."""
     top = gains.max(axis=-1, keepdims=True)
     best = gains >= top - TIE * np.abs(top)
     return best / best.sum(axis=-1, keepdims=True)
 
 
 def sure_enough(probs: Array, confidence: float) -> Array:
+    """Return whether the most probable outcome has a chance of at least `confidence`."""
     return probs.max(axis=-1) >= confidence * (1 - TIE)
 
 
 @dataclass(frozen=True)
 class Choice(Loss):
+    """A loss on the action that is chosen from the predicted chances of the labels."""
+
     threshold: float | None = None  # None: the 70th percentile of the truth or the pool
     labels: Sequence[Name] = field(default=(), kw_only=True, repr=False)
     remark: str = field(default="", kw_only=True, repr=False)
@@ -75,17 +81,22 @@ class Choice(Loss):
         return "Expected cost"
 
     @abstractmethod
-    def act(self, probs: Array) -> Decision: ...
+    def act(self, probs: Array) -> Decision:
+        """Return the decision with the least expected loss under these chances."""
 
     def classes(self, outcome: Distribution) -> Categorical | Label:
+        """Return an outcome as labels. A number is cut at the threshold, which is one half unless it is given."""
         return classes(outcome, 0.5 if self.threshold is None else self.threshold)
 
     def rates(self, decision: Decision, actual: Categorical | Label) -> Scores:
+        """Return the chances of rejecting and of giving a wrong answer."""
         wrong = decision.answered * actual.average(1 - decision.shares)
         return {"reject_rate": 1.0 - decision.answered, "error_rate": wrong}
 
 
 class ZeroOne(Choice):
+    """It answers with the most probable outcome, and pays 1 for each mistake."""
+
     def describe(self) -> str:
         return "0-1 loss"
 
@@ -103,7 +114,7 @@ class ZeroOne(Choice):
 
 @dataclass(frozen=True)
 class Reject(Choice):
-    """Answer with the most probable outcome, or pass when passing is cheaper."""
+    """It answers with the most probable outcome, or passes when passing is cheaper."""
 
     reject_cost: NonNegative = 0.35
     error_cost: Positive = 1.0
@@ -143,7 +154,10 @@ class Reject(Choice):
 
 @dataclass(frozen=True)
 class CostMatrix(Choice):
-    """`costs[outcome][action]`. None: each mistake costs 1, but missing the last outcome costs 5."""
+    """It takes the action with the least expected cost, and pays `costs[outcome][action]`.
+
+    Where `costs` is None, each mistake costs 1, but missing the last outcome costs 5.
+    """
 
     costs: dict[Name, dict[Name, float]] | None = None
     confidence: Probability | None = None
@@ -168,7 +182,7 @@ class CostMatrix(Choice):
 
     @cached_property
     def matrix(self) -> Array:
-        """By outcome, then action. Rejecting, if it is allowed, is the last action."""
+        """The costs by outcome, then action. Rejecting, if it is allowed, is the last action."""
         size = len(self.labels)
         if self.costs is None:
             return (1 - np.eye(size)) * np.append(np.ones(size - 1), 5)[:, None]

@@ -56,7 +56,7 @@ class Estimation(Loss):
         return self.of or ""
 
     def compared(self, belief: Belief, truth: Truth) -> tuple[Distribution, Distribution]:
-        """What is believed of the judged quantity, and how it really is."""
+        """Return what is believed of the judged quantity, and how it really is."""
         if self.of == "outcome":
             return belief.predict(truth.inputs), truth.outcome
         return belief.parameter(self.judged, truth.inputs), truth.parameters[self.judged]
@@ -77,7 +77,7 @@ class Estimation(Loss):
         return found
 
     def has_error(self, truth: Truth) -> bool:
-        """Whether there is a true value, from which an estimate has a bias. An observed outcome is none."""
+        """Return whether there is a true value, from which an estimate has a bias. An observed outcome is none."""
         return not (self.of == "outcome" and truth.observed)
 
 

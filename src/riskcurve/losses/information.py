@@ -55,6 +55,8 @@ class Log(Loss):
 
 @dataclass(frozen=True)
 class Divergence(Loss):
+    """A loss on how far the predicted distribution of the next outcome is from the true one."""
+
     def bind(self, likelihood: Likelihood, truth: Truth) -> Self:
         if not truth.has_density:
             raise InputError(
@@ -68,6 +70,8 @@ class Divergence(Loss):
 
 
 class KL(Divergence):
+    """The Kullback-Leibler divergence KL(truth ‖ prediction), in bits."""
+
     growth = "logarithmic"
 
     def describe(self) -> str:
@@ -85,6 +89,8 @@ class KL(Divergence):
 
 
 class Hellinger(Divergence):
+    """The Hellinger distance between the true and the predicted distribution, which is at most 1."""
+
     growth = "bounded"
 
     def describe(self) -> str:
@@ -100,6 +106,8 @@ class Hellinger(Divergence):
 
 @dataclass(frozen=True)
 class CodeLength(Loss):
+    """The bits that an outcome takes in a Huffman code built from the predicted chances."""
+
     growth = "bounded"
 
     def bind(self, likelihood: Likelihood, truth: Truth) -> Self:

@@ -28,7 +28,7 @@ class Draws(NamedTuple):
     log_evidence: float = np.nan  # it means nothing where the prior is improper
 
     def mean_chances(self, design: Array, offsets: Array) -> Array:
-        """The expected chance of each class, in single precision, which is ample beside the draws' own error."""
+        """Return the expected chance of each class, in single precision, which is ample beside the draws' own error."""
         chances, kept = np.empty((len(design), len(offsets))), self.shares > 1e-9
         weights, shares = self._by_class(offsets).compress(kept, -1).astype(np.float32), np.float32(self.shares[kept])
         for rows in blocks(np.arange(len(design)), weights[:, 0].size):
@@ -41,7 +41,7 @@ class Draws(NamedTuple):
         return chances / chances.sum(axis=1, keepdims=True)
 
     def log_likelihood(self, problem: Problem) -> Array:
-        """The log likelihood of one training set at each draw."""
+        """Return the log likelihood of one training set at each draw."""
         total, weights = np.zeros(len(self.shares)), self._by_class(problem.offsets)
         for rows in blocks(np.flatnonzero(problem.counts), weights[:, 0].size):
             scores = problem.design[rows] @ weights
@@ -58,7 +58,7 @@ class Draws(NamedTuple):
 
 
 def correct_skew(problem: Problem, normal: NormalWeights, index: int) -> Draws | None:
-    """Draws from the posterior of the training set at `index`, or None where its normal is the better guide."""
+    """Return draws from the posterior of the training set at `index`, or None where its normal is the better guide."""
     problem, size = taken(problem, index), normal.covariance.shape[-1]
     if size > MOST_WEIGHTS or np.count_nonzero(problem.counts) > MOST_ROWS:
         return None

@@ -37,21 +37,25 @@ class Fit(newton.Objective):
 
     @property
     def tolerance(self) -> float:
+        """The least promised gain for which Newton's method goes on."""
         return 1e-11
 
     @abstractmethod
-    def product(self, design: Any, weights: Array) -> Array: ...
+    def product(self, design: Any, weights: Array) -> Array:
+        """Return the design matrix times the weights."""
 
     @abstractmethod
     def gap_variances(self, design: Any) -> Iterator[Array]:
-        """For each class in turn, the posterior variance of every class's score less its own."""
+        """Yield, for each class in turn, the posterior variance of every class's score less its own."""
 
     @property
     def free(self) -> slice:
+        """The classes that have weights of their own."""
         return slice(1 if self.classes == 2 else 0, None)
 
     @cached_property
     def members(self) -> Array:
+        """How often each row occurs in each class, with the classes on the last axis."""
         return (self.labels[..., None] == np.arange(self.classes)) * self.counts[..., None]
 
     @cached_property
@@ -79,14 +83,16 @@ class Fit(newton.Objective):
         return weights, exists & (np.ptp(moves, axis=-1).max(axis=1) < 0.2)
 
     def plainly_separable(self) -> bool:
+        """Return whether the classes can be seen to be separable without a fit."""
         return False
 
     def scores(self, weights: Array, design: Any) -> Array:
+        """Return every class's score for the rows of a design matrix."""
         scores = self.product(design, weights)
         return self._padded(scores) + self.absent
 
     def chances(self, design: Any) -> Array:
-        """Each class's chance at the mode, for the rows of a design matrix."""
+        """Return each class's chance at the mode, for the rows of a design matrix."""
         return softmax(self.scores(self.solution[0], design))
 
     def value(self, weights: Array) -> Array:
@@ -100,10 +106,11 @@ class Fit(newton.Objective):
         return misfit + np.einsum("rdk,rdk->r", weights - self.prior_mean, self.prior_gradient(weights)) / 2
 
     def prior_gradient(self, weights: Array) -> Array:
-        """The gradient of the prior's negative log density."""
+        """Return the gradient of the prior's negative log density."""
         return self.prior.precision[..., None] * (weights - self.prior_mean)
 
     def residuals(self) -> Array:
+        """Return each row's observed less its expected count in the free classes, at the weights last evaluated."""
         return (self.members - self.counts[..., None] * self.last["probs"])[..., self.free]
 
     def _padded(self, free: Array) -> Array:
@@ -117,6 +124,7 @@ class DenseFit(Fit):
         return design @ weights
 
     def step(self, weights: Array) -> tuple[Array, Array]:
+        """Return the Newton step from the whole Hessian, and its decrement."""
         descent = matrices.transposed(self.design) @ self.residuals() - self.prior_gradient(weights)
         flat = descent.reshape(len(weights), -1)
         step = newton.solve_damped(self._hessian() + self._shift, flat)
@@ -124,7 +132,7 @@ class DenseFit(Fit):
 
     @cached_property
     def covariance(self) -> Array:
-        """Among the weights whose free columns sum to 0 over the classes, as the fitted ones do."""
+        """The covariance among the weights whose free columns sum to 0 over the classes, as the fitted ones do."""
         self.value(self.solution[0])
         return np.linalg.inv(newton.damped(self._hessian() + self._shift)) - self._shift
 
@@ -136,7 +144,8 @@ class DenseFit(Fit):
         return height - np.linalg.slogdet(self._hessian())[1] / 2
 
     def contrasts(self, matrix: Array) -> tuple[Array, Array]:
-        """The estimate and standard error of each row of `matrix` times the weights; NaN where the data leave it open.
+        """Return the estimate and standard error of each row of `matrix` times the weights; NaN where the data leave it
+        open.
 
         Indicators are redundant beside the constant, so the Hessian is inverted only where it is not singular.
         """
@@ -189,13 +198,16 @@ class SparseFit(Fit):
         return (design @ weights[0])[None]
 
     def plainly_separable(self) -> bool:
-        """Whether a column of counts is never seen with some class."""
+        """Return whether a column of counts is never seen with some class."""
         seen = abs(self.design).T @ self.members[0][:, np.isfinite(self.absent[0, 0])] > 0
         counts_only = self.design.min(axis=0).toarray().ravel() >= 0
         return bool((seen.any(axis=1) & ~seen.all(axis=1) & counts_only).any())
 
     def step(self, weights: Array) -> tuple[Array, Array]:
-        """No weight moves by more than 1. Rare columns would overshoot, and shorten the step of all."""
+        """Return the Newton step and its decrement.
+
+        No weight moves by more than 1. Rare columns would overshoot, and shorten the step of all.
+        """
         descent = self.design.T @ self.residuals()[0] - self.prior_gradient(weights)[0]
         step = self._solve(descent.astype(np.float32)).astype(float)
         short = step / max(np.abs(step).max(), 1), self._centred(step.clip(-1, 1))

@@ -47,7 +47,7 @@ class Coordinates:
 
 @dataclass(frozen=True, eq=False)
 class Dual(newton.Objective):
-    """The negative log posterior, for each observation."""
+    """MaxEnt's dual objective: the negative log posterior, divided by the number of observations."""
 
     coordinates: Coordinates
     counts: Array  # (training sets, outcomes)

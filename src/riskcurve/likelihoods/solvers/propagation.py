@@ -21,7 +21,7 @@ class NormalWeights(NamedTuple):
     covariance: Array  # of the mean's last two axes, flattened
 
     def scores(self, design: Array) -> Scores:
-        """The scores of the rows of a design matrix, with the batch shape (training sets, rows)."""
+        """Return the scores of the rows of a design matrix, with the batch shape (training sets, rows)."""
         sets, columns, size = self.mean.shape
         blocks = self.covariance.reshape(sets, columns, size, columns * size)
         halves = ((design @ blocks[:, :, i]).reshape(sets, design.shape[-2], columns, size) for i in range(size))
@@ -40,7 +40,7 @@ class Problem(NamedTuple):
 
 
 def propagate(fit: DenseFit) -> tuple[NormalWeights, Array]:
-    """The posterior's mean and covariance, and the log evidence, which is NaN under an improper prior.
+    """Return the posterior's mean and covariance, and the log evidence, which is NaN under an improper prior.
 
     It starts from Laplace's approximation. A row that counts several times is that many equal sites. Each training
     set is damped and stopped by its own progress, so its batch makes no difference.
@@ -68,7 +68,7 @@ def propagate(fit: DenseFit) -> tuple[NormalWeights, Array]:
 
 
 def pose(fit: DenseFit) -> Problem:
-    """The problem whose mode `fit` finds."""
+    """Return the problem whose mode `fit` finds."""
     basis, offsets = class_basis(fit.classes), fit.absent[:, 0]
     sets, size = len(offsets), basis.shape[1]
     diagonal = np.broadcast_to(np.repeat(fit.prior.precision, size, axis=1), (sets, fit.design.shape[-1] * size))

@@ -15,7 +15,7 @@ HELD = 200_000  # values worked on at once, which then stay in the processor's c
 
 
 def graded_rules(covariance: Array) -> Iterator[tuple[Array, Rule, bool]]:
-    """Blocks of rows, each with a rule that is fine enough for their spread, and whether that spread is wide."""
+    """Yield blocks of rows, each with a rule that is fine enough for their spread, and whether that spread is wide."""
     size = covariance.shape[-1]
     grades = np.digitize(matrices.diagonal(covariance).max(axis=-1), [NARROW, WIDE])
     for grade, rule in enumerate([_axis_rule(size), lattice_rule(size, 16 * size), lattice_rule(size, 64 * size)]):
@@ -36,7 +36,7 @@ def _axis_rule(size: int) -> Rule:
 
 @cache
 def lattice_rule(size: int, pairs: int) -> Rule:
-    """Mirrored points of a Kronecker sequence, spread out to reach the tails, and exact for cubics."""
+    """Return mirrored points of a Kronecker sequence, spread out to reach the tails, and exact for cubics."""
     primes = [k for k in range(2, 400) if all(k % j for j in range(2, k))][: size - 1]
     steps = np.arange(pairs)[:, None] + 0.5
     points = ndtri(np.hstack([steps / (2 * pairs), steps * np.sqrt(primes) % 1]))

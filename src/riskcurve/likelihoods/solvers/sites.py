@@ -44,7 +44,9 @@ class Sites(NamedTuple):
 
 @cache
 def class_basis(classes: int) -> Array:
-    """The matrix from a row's scores to those of the classes: the log odds for two, Helmert's contrasts for more."""
+    """Return the matrix from a row's scores to those of the classes: the log odds for two, Helmert's contrasts for
+    more.
+    """
     if classes == 2:
         return np.array([[0.0], [1.0]])
     basis = np.triu(np.ones((classes, classes - 1))) - np.eye(classes, classes - 1, -1) * np.arange(1, classes)
@@ -52,7 +54,7 @@ def class_basis(classes: int) -> Array:
 
 
 def mean_chances(scores: Scores, offsets: Array) -> Array:
-    """The expected chance of each class. An offset of minus infinity rules its class out."""
+    """Return the expected chance of each class. An offset of minus infinity rules its class out."""
     chances = np.empty(offsets.shape)
     if offsets.shape[1] == 2:
         mean, variance = scores.mean[:, 0], scores.covariance[:, 0, 0]
@@ -68,7 +70,7 @@ def mean_chances(scores: Scores, offsets: Array) -> Array:
 
 
 def match_moments(labels: Array, marginal: Scores, sites: Sites, offsets: Array) -> tuple[Sites, Array]:
-    """The sites that give each row's cavity the moments that its likelihood does, and each row's log evidence.
+    """Return the sites that give each row's cavity the moments that its likelihood does, and each row's log evidence.
 
     The cavity is the marginal without the row's own site. The evidence is that of the likelihood under the cavity,
     less that of the old site scaled to 1 at the marginal's mean.
