@@ -61,7 +61,7 @@ def mapped(function: Callable[..., Array], *statistics: Statistics) -> Statistic
     if not isinstance(first, tuple):
         return function(*statistics)
     parts = (mapped(function, *fields) for fields in zip(*statistics, strict=True))
-    return getattr(first, "_make", tuple)(parts)
+    return tuple(parts) if type(first) is tuple else type(first)(*parts)  # a named tuple keeps its kind
 
 
 def taken(statistics: Statistics, index: Any) -> Statistics:

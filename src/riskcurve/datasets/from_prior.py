@@ -97,7 +97,7 @@ class PriorDraws(Source):
         return 0 if direct and not keep_rows else n
 
     def probes(self, n: int) -> Probes | None:
-        """Returns extreme samples from a typical truth, and samples from the extreme truths."""
+        """Return extreme samples from a typical truth, and samples from the extreme truths."""
         family = self.likelihood
         pairs = extreme_pairs(family, self.truth.outcome, n)
         truths = [self.law.typical()] * (2 * len(pairs))
@@ -130,7 +130,7 @@ class PriorDraws(Source):
         return found
 
     def _typical_but(self, index: int, value: Array) -> Parameters:
-        """Returns the typical truth with one parameter replaced."""
+        """Return the typical truth with one parameter replaced."""
         if self.likelihood.ranks[index] == 2:  # the quantiles of all the entries need not make a covariance
             value = np.diag(np.diag(value))
         typical = self.law.typical()

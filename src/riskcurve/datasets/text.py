@@ -94,7 +94,9 @@ class Text(Dataset):
 
     def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
         train, test = self.corpora["dataset.path"], self.corpora.get("dataset.test")
-        labels = train.commonest_first() + [UNKNOWN] * bool(test)
+        labels = train.commonest_first()
+        if test:
+            labels.append(UNKNOWN)
         data, hashes = train.data(labels), {key: corpus.digest for key, corpus in self.corpora.items()}
         notes = [f"Read {data.size:,} {self.unit}s of {len(train.counts):,} types from {train.name}."]
         notes += [note for corpus in self.corpora.values() for note in corpus.notes]

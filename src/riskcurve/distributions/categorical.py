@@ -151,6 +151,7 @@ class Dirichlet(Distribution):
         if np.ndim(u):
             return self._components().quantile(u)
         # Counts repeat, and each quantile is a root search: do each distinct one once.
+        # The two shapes travel as one complex number, as np.unique is several times slower on rows.
         pairs, back = np.unique(self.alpha + 1j * (self.total - self.alpha), return_inverse=True)
         found = np.where(pairs.imag > 0, Beta(pairs.real, pairs.imag).quantile(u), 1)
         return found[back].reshape(self.alpha.shape)

@@ -13,7 +13,7 @@ Arguments = list[float] | dict[str, float]
 
 
 def find_named(group: str, name: str, args: Arguments) -> Named:
-    """Returns the distribution that the keys `name` and `args` of a config group ask for."""
+    """Return the distribution that the keys `name` and `args` of a config group ask for."""
     from scipy import stats  # slow to import, and seldom needed
 
     kinds = (stats.rv_continuous, stats.rv_discrete)

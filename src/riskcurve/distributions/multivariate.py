@@ -24,8 +24,8 @@ class Elliptical(Distribution):
     scale: Array
 
     def __post_init__(self) -> None:
-        for name in ("centre", "scale"):
-            object.__setattr__(self, name, np.asarray(getattr(self, name), float))
+        object.__setattr__(self, "centre", np.asarray(self.centre, float))
+        object.__setattr__(self, "scale", np.asarray(self.scale, float))
 
     @property
     @abstractmethod

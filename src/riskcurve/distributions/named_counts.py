@@ -79,7 +79,7 @@ class NamedCounts(Named):
         return Finite.of(points + self.shift, weights)
 
     def _window(self) -> Rule:
-        """Returns every value that can matter, with its chance."""
+        """Return every value that can matter, with its chance."""
         (low, high), centre, span = self.frozen.support(), np.round(self.frozen.mean()), 64
         while span < LONGEST_WINDOW:
             points = np.arange(max(centre - span, low), min(centre + span, high) + 1)
@@ -91,7 +91,7 @@ class NamedCounts(Named):
         raise InputError(f"{self.text} has too many values to sum over. Choose a narrower distribution.")
 
     def _thinned(self, tail: PowerTail) -> Rule:
-        """Returns the first values, then values 1% apart that stand for their neighbours, then the mean of the rest."""
+        """Return the first values, then values 1% apart that stand for their neighbours, then the mean of the rest."""
         first = self.frozen.support()[0]
         points = np.concatenate([np.arange(first, HEAD), np.geomspace(HEAD, FURTHEST_COUNT, 1300).round()])
         widths = np.gradient(points)

@@ -59,7 +59,7 @@ class NamedDensity(Named):
         return self._nodes
 
     def _far_out(self, u: Real, stated: Callable[[Real], Array], side: int) -> Array:
-        """Returns SciPy's quantiles; but remote ones from the power tail, or NaN where the density belies them."""
+        """Return SciPy's quantiles; but remote ones from the power tail, or NaN where the density belies them."""
         tail = self.tails[side]
         remote = np.greater(u, 0) & np.less(u, REMOTE if tail else DOUBTFUL)
         if not remote.any():

@@ -22,7 +22,7 @@ class PowerTail(NamedTuple):
 
     @classmethod
     def measure(cls, log_density: Callable[[Array], Array], distances: Array) -> "PowerTail | None":
-        """Returns the power law that the density follows at the rising `distances`, or None for a lighter tail."""
+        """Return the power law that the density follows at the rising `distances`, or None for a lighter tail."""
         heights = log_density(distances)
         usable = np.isfinite(heights).cumprod() > 0
         logs, heights = np.log(distances[usable]), heights[usable]
@@ -42,9 +42,9 @@ class PowerTail(NamedTuple):
         return np.less(order, self.exponent - SLACK)
 
     def chance(self, distance: float) -> float:
-        """Returns the chance of a value beyond `distance`."""
+        """Return the chance of a value beyond `distance`."""
         return float(np.exp(self.log_scale - self.exponent * np.log(distance)))
 
     def distance(self, chance: Real) -> Array:
-        """Returns the distance beyond which lies `chance`."""
+        """Return the distance beyond which lies `chance`."""
         return np.exp((self.log_scale - np.log(chance)) / self.exponent)

@@ -75,9 +75,8 @@ class Estimator(ABC):
     def __init_subclass__(cls) -> None:
         """A shortcut holds for one `believe`, so a class that has its own inherits none."""
         if "believe" in vars(cls):
-            for shortcut in {"reads", "runs_users_code", "fits_groups_apart", "pseudo_counts", "bind"} - vars(
-                cls
-            ).keys():
+            shortcuts = {"reads", "runs_users_code", "fits_groups_apart", "pseudo_counts", "bind"}
+            for shortcut in shortcuts - vars(cls).keys():
                 setattr(cls, shortcut, vars(Estimator)[shortcut])
 
     @abstractmethod

@@ -102,7 +102,7 @@ class ScalarFamily(Family):
 
 
 def _listed(total: Distribution, n: int) -> tuple[Totals, Array]:
-    """Returns every sum of n outcomes that can matter, with its chance."""
+    """Return every sum of n outcomes that can matter, with its chance."""
     values, weights = total.nodes()
     # The ends put the MLE on a boundary, where a loss may be infinite, so they stay however unlikely.
     ends = np.array([end for end in (0, n) if not values[0] <= end <= values[-1]], float)

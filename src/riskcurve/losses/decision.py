@@ -187,7 +187,7 @@ class CostMatrix(Choice):
         if self.costs is None:
             return (1 - np.eye(size)) * np.append(np.ones(size - 1), 5)[:, None]
         rejects = any("reject" in row for row in self.costs.values()) and "reject" not in self.labels
-        actions = [*self.labels, *["reject"] * rejects]
+        actions = [*self.labels, "reject"] if rejects else list(self.labels)
         rows = _in_order(self.costs, self.labels, "loss.costs needs a row for each outcome")
         return np.array([_in_order(row, actions, "Each row of loss.costs needs each action") for row in rows])
 

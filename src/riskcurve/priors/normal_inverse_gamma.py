@@ -25,7 +25,8 @@ class NormalInverseGammaPrior(Law):
     def describe(self) -> str:
         if np.less(self.shape, 0):
             return "Jeffreys' (∝ 1 / variance)"
-        parts = (f"{key} {shown(getattr(self, key))}" for key in ("mean", "count", "shape", "scale"))
+        values = {"mean": self.mean, "count": self.count, "shape": self.shape, "scale": self.scale}
+        parts = (f"{key} {shown(value)}" for key, value in values.items())
         return f"normal-inverse-gamma({', '.join(parts)})"
 
     def update(self, likelihood: Any, statistics: Spread) -> "NormalInverseGammaPrior":

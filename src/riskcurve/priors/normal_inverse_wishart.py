@@ -78,7 +78,8 @@ class NormalInverseWishart(Law):
     def describe(self) -> str:
         if self.dof < 0:
             return "Jeffreys' (∝ |covariance|^(-(d + 1) / 2))"
-        parts = (f"{key} {shown(getattr(self, key))}" for key in ("mean", "count", "dof", "scale"))
+        values = {"mean": self.mean, "count": self.count, "dof": self.dof, "scale": self.scale}
+        parts = (f"{key} {shown(value)}" for key, value in values.items())
         return f"normal-inverse-Wishart({', '.join(parts)})"
 
     @property
