@@ -1,6 +1,5 @@
 """From one cell's config to its objects, checked before any work."""
 
-import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -38,6 +37,8 @@ class Builder:
     _held: int = 0
 
     def dataset(self, config: Config) -> Dataset:
+        """Return the dataset that a config describes, which is kept for the next cells."""
+
         def make() -> Dataset:
             frames = {key: self.frames.get(key) for key in PATH_KEYS if config.get(key) == IN_MEMORY}
             if any(frame is None for frame in frames.values()):
@@ -104,7 +105,7 @@ class Builder:
 
 
 def _key(*configs: Any) -> str:
-    return json.dumps(configs)
+    return repr(configs)
 
 
 def _kept(store: dict[str, Any], key: str, make: Callable[[], Any], most: int = 1000) -> Any:

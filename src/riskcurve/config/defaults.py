@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any
 
 from riskcurve.config.building import IN_MEMORY, Builder
 from riskcurve.config.catalogue import BASES, Catalogue
 from riskcurve.config.changes import Change, changed, merged
 from riskcurve.config.checking import keys_of, target_of
-from riskcurve.config.composer import Composed, resolved
+from riskcurve.config.composer import Composed, Composer, resolved
 from riskcurve.config.estimators import BUILT_IN_ESTIMATORS
 from riskcurve.config.generator import needs_no_likelihood, with_truth_for_loss, without_likelihood
 from riskcurve.config.options import PATH_KEYS
@@ -28,16 +29,53 @@ from riskcurve.types import Config
 CHOSEN: dict[str, type] = BASES | {"loss": Loss}  # the groups whose default depends on the rest of the config
 
 
+@dataclass(frozen=True)
+class Template:
+    """A composed config. The cells made from it mostly share their groups, so each version is worked out once."""
+
+    composer: Composer
+    composed: Composed
+    _top_levels: dict[str, Config] = field(default_factory=dict)
+    _groups: dict[tuple[str, str | None, str], tuple[Any, Config]] = field(default_factory=dict)
+
+    def top_level(self, changes: Sequence[Change]) -> Config:
+        """Return the whole config after these changes, which are to keys outside the chosen groups."""
+        key = _spelling(changes)
+        if key not in self._top_levels:
+            config = changed(self.composed.config, changes)
+            self._top_levels[key] = settled(config, keys_of(Settings) | keys_of(RunSettings))
+        return dict(self._top_levels[key])
+
+    def group(self, group: str, default: str | None, changes: Sequence[Change]) -> tuple[Any, Config]:
+        """Return a group's class and its config after these changes. `default` is its option if none was named."""
+        key = group, default, _spelling(changes)
+        if key not in self._groups:
+            config = self.composed.config.get(group) or {}
+            if default is not None:
+                config = merged(self.composer.option(group, default), config)
+            config = changed({group: config}, changes)[group]
+            kind = target_of(group, config, CHOSEN[group])
+            self._groups[key] = kind, settled(config, keys_of(kind))
+        return self._groups[key]
+
+
+def _spelling(changes: Sequence[Change]) -> str:
+    return repr([(change.word.key, change.word.deletes, change.value) for change in changes])
+
+
 class Draft:
     """A cell's config while its groups are chosen. Each choice may depend on those before it."""
 
-    def __init__(self, catalogue: Catalogue, builder: Builder, composed: Composed, changes: Sequence[Change]) -> None:
+    def __init__(self, catalogue: Catalogue, builder: Builder, template: Template, changes: Sequence[Change]) -> None:
         self.catalogue, self.composer, self.builder = catalogue, catalogue.composer, builder
-        self.composed, self.changes = composed, changes
-        self.names = {group: str(composed.choices.get(group)) for group in CHOSEN}
-        self.named = {group for group in CHOSEN if "_target_" in (composed.config.get(group) or {})}
-        config = changed(composed.config, [change for change in changes if change.group not in CHOSEN])
-        self.config = settled(config, keys_of(Settings) | keys_of(RunSettings))
+        self.template, self.composed = template, template.composed
+        self.names = {group: str(self.composed.choices.get(group)) for group in CHOSEN}
+        self.named = {group for group in CHOSEN if "_target_" in (self.composed.config.get(group) or {})}
+        self.changes: dict[str, list[Change]] = {group: [] for group in CHOSEN}
+        self.other_changes: list[Change] = []
+        for change in changes:
+            self.changes.get(change.group, self.other_changes).append(change)
+        self.config = template.top_level(self.other_changes)
 
     def complete(self) -> tuple[Config, list[str]]:
         """Return the complete config, and notes on what the data chose."""
@@ -64,18 +102,15 @@ class Draft:
 
     def _choose(self, group: str, default: Callable[[], str]) -> Any:
         """Fill in a group, from its default if it was not named, and return its class."""
-        config = self.composed.config.get(group) or {}
+        option = None
         if group not in self.named:
-            self.names[group] = default()
-            config = merged(self.composer.option(group, self.names[group]), config)
-        config = changed({group: config}, [change for change in self.changes if change.group == group])[group]
-        kind = target_of(group, config, CHOSEN[group])
-        self.config[group] = settled(config, keys_of(kind))
+            option = self.names[group] = default()
+        kind, self.config[group] = self.template.group(group, option, self.changes[group])
         return kind
 
     def _keys_set(self, group: str) -> set[str]:
         """Return the keys of a group that the files or the words set."""
-        typed = (key for change in self.changes if change.group == group for key in change.path[1:2] or change.value)
+        typed = (key for change in self.changes[group] for key in change.path[1:2] or change.value)
         return {*(self.composed.config.get(group) or {}), *typed}
 
     def _deciding_dataset(self) -> Dataset | None:
@@ -99,7 +134,7 @@ class Draft:
     def _with_estimators(self, config: Config, likelihood: type[Likelihood]) -> Config:
         """Return the config with its baseline, and with the estimators that the dataset usually adds."""
         chosen, baseline = config.get("estimator"), config.get("baseline")
-        baseline_named = baseline != Settings.baseline or any(change.group == "baseline" for change in self.changes)
+        baseline_named = baseline != Settings.baseline or any(each.group == "baseline" for each in self.other_changes)
         if likelihood is NoLikelihood:
             return without_likelihood(config, baseline_named)
         chose_all = self.composed.choices.get("estimator") == "all"

@@ -11,7 +11,7 @@ from riskcurve.config.building import Builder
 from riskcurve.config.catalogue import Catalogue
 from riskcurve.config.changes import Change
 from riskcurve.config.composer import Composer
-from riskcurve.config.defaults import Draft
+from riskcurve.config.defaults import Draft, Template
 from riskcurve.config.grammar import MOST_CELLS
 from riskcurve.config.options import GROUPS
 from riskcurve.config.settings import RUN_KEYS
@@ -40,7 +40,7 @@ class Sweep:
 
     @classmethod
     def read(cls, composer: Composer, builder: Builder, texts: Sequence[str], multirun: bool) -> "Sweep":
-        """An experiment's sweep comes first, and a typed word takes the place of one with its key."""
+        """Return the sweep of these words. A typed word takes the place of an experiment's with the same key."""
         may_sweep = multirun or composer.name != "config" or any("experiment=" in text for text in texts)
         typed = [Word.read(text, may_sweep, composer.options) for text in texts]
         hydra = composer.compose(cls(composer, builder, typed).first_group_words).hydra
@@ -61,9 +61,11 @@ class Sweep:
 
     @property
     def first_group_words(self) -> list[str]:
+        """The words that choose the options of the first cell."""
         return self.group_words([word.values[0] for word in self.words])
 
     def group_words(self, values: Sequence[Any]) -> list[str]:
+        """Return the words by which Hydra composes the options that these values choose."""
         chosen = []
         for word, value in zip(self.words, values, strict=True):
             if _is_group(word, value):
@@ -79,11 +81,13 @@ class Sweep:
     def cells(self) -> Iterator[CellConfig]:
         """Yield each cell once, though a number may have been typed in two ways."""
         catalogue, seen = Catalogue(self.composer), set()
+        templates: dict[tuple[str, ...], Template] = {}
         for values in product(*(word.values for word in self.words)):
             typed = list(map(Change, self.words, values))
             changes = [change for change in typed if not _is_group(*change) and change.group != "hydra"]
-            composed = self.composer.compose(self.group_words(values))
-            config, notes = Draft(catalogue, self.builder, composed, changes).complete()
+            if (groups := tuple(self.group_words(values))) not in templates:
+                templates[groups] = Template(self.composer, self.composer.compose(list(groups)))
+            config, notes = Draft(catalogue, self.builder, templates[groups], changes).complete()
             swept = {
                 change.word.key: _shown(settled_like(change.value, change.found_in(config)))
                 for change in typed

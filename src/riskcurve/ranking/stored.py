@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import groupby
 from math import nan
 from typing import Any, NamedTuple, TypeVar
 
@@ -20,10 +21,22 @@ Key = TypeVar("Key", bound=Hashable)
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    """Return the items by their key, in the order in which they came."""
     groups = defaultdict(list)
     for item in items:
         groups[key(item)].append(item)
     return dict(groups)
+
+
+def _rows_by_text(table: Table, keys: list[str]) -> dict[tuple[str, ...], list[int]]:
+    """A cell's rows hold the very same objects under these keys, so only the first of a run is turned into text."""
+    rows, found = range(height(table)), defaultdict[tuple[str, ...], list[int]](list)
+    columns = [table[key] for key in keys if key in table]
+    identities = list(zip(*(map(id, column) for column in columns), strict=True)) or [()] * len(rows)
+    for _, run in groupby(rows, identities.__getitem__):
+        places = list(run)
+        found[tuple(str(column[places[0]]) for column in columns)] += places
+    return dict(found)
 
 
 def is_argument(key: str) -> bool:
@@ -44,20 +57,25 @@ class PartlyOnDisk(Mapping[str, Table]):
 
 
 class Row(NamedTuple):
+    """One row of a stored table."""
+
     table: Table
     place: int
 
     def number(self, column: str) -> float:
-        """NaN where the table has no such column."""
+        """Return the number in a column, or NaN where the table has no such column."""
         return self.table[column][self.place] if column in self.table else nan
 
     def text(self, column: str) -> str:
+        """Return the value in a column as text, which is empty where there is none."""
         value = self.table[column][self.place] if column in self.table else ""
         return str(value) if value == value else ""
 
 
 @dataclass(frozen=True, eq=False)
 class StoredCell:
+    """One cell of a result, with its facts and its values of the swept keys."""
+
     stored: "Stored"
     facts: Row
     swept: dict[str, Any]
@@ -77,8 +95,12 @@ class StoredCell:
         """Return where the cell's rows are in a table."""
         return self._located(name)[1]
 
+    @cached_property
+    def _key(self) -> tuple[str, ...]:
+        return tuple(map(str, self.swept.values()))
+
     def _located(self, name: str) -> tuple[Table, list[int]]:
-        stored, key = self.stored, tuple(map(str, self.swept.values()))
+        stored, key = self.stored, self._key
         if name not in stored.on_disk:
             return stored.tables.get(name, {}), stored.index(name).get(key, [])
         if (name, key) not in stored.last_read:
@@ -94,10 +116,11 @@ class StoredCell:
         return [row for row in rows if row.number("n") not in rare] if rare else rows
 
     def uses_prior(self, estimator: str) -> bool:
+        """Return whether an estimator's results depend on the prior."""
         return estimator not in self.facts.text("prior_free").split()
 
     def choices(self, estimator: str, keys: Iterable[str]) -> dict[str, Any]:
-        """The values of those swept keys that matter to an estimator."""
+        """Return the values of those swept keys that matter to an estimator."""
         ignored = None if self.uses_prior(estimator) else "prior"
         uses_args = estimator in self.facts.text("given_args").split()
         return {
@@ -105,11 +128,14 @@ class StoredCell:
         }
 
     def lines(self, fact: str) -> list[str]:
+        """Return the lines of one of the cell's facts."""
         return self.facts.text(fact).splitlines()
 
 
 @dataclass(frozen=True, eq=False)
 class Stored:
+    """The tables of a result, with its manifest."""
+
     tables: Mapping[str, Table]
     manifest: Mapping[str, Any]
     memo: dict[str, Any] = field(default_factory=dict)  # what the page and the terminal both need
@@ -118,6 +144,7 @@ class Stored:
 
     @property
     def swept(self) -> list[str]:
+        """The keys that the study sweeps over."""
         return list(self.manifest["swept"])
 
     @cached_property
@@ -130,11 +157,12 @@ class Stored:
 
     @cached_property
     def cells(self) -> list[StoredCell]:
-        """Those that have results."""
+        """The cells that have results."""
         return [cell for cell in self._all_cells if cell.places("results")]
 
     @cached_property
     def failures(self) -> list[str]:
+        """A sentence for each cell that failed."""
         failed = (cell for cell in self._all_cells if cell.facts.text("failure"))
         return [f"{described(cell.swept) or 'The run'} failed: {cell.facts.text('failure')}" for cell in failed]
 
@@ -169,11 +197,10 @@ class Stored:
         return found
 
     def index(self, name: str) -> dict[tuple[str, ...], list[int]]:
-        """The rows of each cell in a table."""
+        """Return the rows of each cell in a table, by its swept values as text."""
         if name not in self._indices:
             table = self.tables.get(name, {})
-            keys = list(zip(*(map(str, table.get(key, ())) for key in self.swept), strict=True))
-            self._indices[name] = grouped(range(height(table)), keys.__getitem__ if keys else lambda _: ())
+            self._indices[name] = _rows_by_text(table, self.swept)
             if "method" in self.swept and name in ("results", "draws", "choices"):
                 self._add_auto(self._indices[name], table)
         return self._indices[name]

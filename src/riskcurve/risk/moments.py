@@ -1,6 +1,6 @@
 """Weighted means and variances that can be built a block at a time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -14,12 +14,15 @@ class Segments:
 
     weights: Array
     lengths: Array
+    _totals: dict[int, Array] = field(default_factory=dict)  # of the weights, by the axes of the values
 
     @classmethod
     def single(cls, weights: Array) -> "Segments":
+        """Return one run that holds all the sets."""
         return cls(weights, np.array([len(weights)]))
 
     def total(self, values: Array) -> Array:
+        """Return the sum of the values in each run."""
         if values.ndim > 1 and len(self.lengths) == 1:
             return values.sum(axis=0, keepdims=True)
         return np.add.reduceat(values, self._starts)
@@ -28,12 +31,28 @@ class Segments:
     def _starts(self) -> Array:
         return self.lengths.cumsum() - self.lengths
 
-    def moments(self, values: Array, kept: Array, spread: bool = True) -> "Moments":
-        """Of the sets that are `kept`."""
-        weights = (self.weights * kept).reshape(-1, *(1,) * (values.ndim - 1))
-        values = values if weights.all() else np.where(weights > 0, values, 0)
-        weight = self.total(weights)
-        mean = self.total(weights * values) / np.where(weight > 0, weight, 1)
+    @cached_property
+    def _all_count(self) -> bool:
+        return bool(self.weights.all())
+
+    def weight(self, axes: int = 1) -> Array:
+        """Return the total weight of each run, shaped to go with values that have so many axes."""
+        if axes not in self._totals:
+            self._totals[axes] = self.total(self.weights.reshape(-1, *(1,) * (axes - 1)))
+        return self._totals[axes]
+
+    def only(self, kept: Array) -> "Segments":
+        """Return the same runs, with no weight on the sets that are not `kept`."""
+        return self if kept.all() else Segments(self.weights * kept, self.lengths)
+
+    def moments(self, values: Array, spread: bool = True) -> "Moments":
+        """Return the weighted mean of the values in each run, and with `spread` their scatter too."""
+        weights, weight = self.weights.reshape(-1, *(1,) * (values.ndim - 1)), self.weight(values.ndim)
+        if self._all_count:
+            mean = self.total(weights * values) / weight
+        else:
+            values = np.where(weights > 0, values, 0)
+            mean = self.total(weights * values) / np.where(weight > 0, weight, 1)
         if not spread:
             return Moments(weight, mean, np.zeros(()))
         offsets = values - (mean if len(mean) == 1 else mean.repeat(self.lengths, axis=0))
@@ -42,6 +61,8 @@ class Segments:
 
 @dataclass(frozen=True, eq=False)
 class Moments:
+    """The total weight, the mean and the sum of squared offsets from it, for each sample size."""
+
     weight: Array
     centre: Array  # 0 where there is no weight
     scatter: Array
@@ -56,9 +77,10 @@ class Moments:
 
     @property
     def mean(self) -> Array:
+        """The mean, which is NaN where there is no weight."""
         return np.where(self.weight > 0, self.centre, np.nan)
 
     @property
     def standard_error(self) -> Array:
-        """Where the weights count independent draws."""
+        """The standard error of the mean, where the weights count independent draws."""
         return np.sqrt(self.scatter / (self.weight * (self.weight - 1)))

@@ -1,6 +1,6 @@
 """From summaries to the rows of the results."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import hypot, isfinite, isnan, nan
 
@@ -42,14 +42,16 @@ def results(cell: Cell, scorings: Sequence[Scoring]) -> Table:
         for name in by_estimator:
             summary, by_fold = _over_folds(cell, [scoring.parts[key][1][name] for scoring in scorings])
             for row in _rows(cell, part, summary, floor):
-                n = row["n"]
-                rows[name, n] = row | {"estimator": name} | by_fold
-                for tail in filter(None, (scoring.tails.get((name, n)) for scoring in scorings)):
-                    apply_tail(rows[name, n], tail, summary.losses)
+                row.update(by_fold, estimator=name)
+                rows[name, row["n"]] = row
+                for scoring in scorings:
+                    if tail := scoring.tails.get((name, row["n"])):
+                        apply_tail(row, tail, summary.losses)
     for (_, n), row in rows.items():
         _compare(row, rows[cell.baseline.name, n] if cell.baseline else None)
+    observed = cell.source.truth.observed
     for row in rows.values():
-        row |= _whole_errors(row, cell.source.truth.observed)
+        _add_whole_errors(row, observed)
         settle_model_se(row)
     table = from_rows([rows[estimator.name, n] for estimator in cell.estimators for n in cell.sizes])
     return table | {name: values.tolist() for name, values in cell.loss.derived(np.array(table["risk"])).items()}
@@ -76,19 +78,24 @@ def _rows(cell: Cell, part: Part, summary: Summary, floor: float) -> list[Row]:
     if cell.source.truth.test_rows is not None:
         more |= finite_sample_errors(summary, cell)
         found |= {name: np.hypot(found[name], error) for name, error in input_errors(summary, cell).items()}
-    columns = {"n": part.sizes} | {name: values.tolist() for name, values in found.items()}
-    return [fixed | dict(zip(columns, values, strict=True)) | more for values in zip(*columns.values(), strict=True)]
+    shared = fixed | dict.fromkeys(found) | more
+    rows = [dict(shared, n=n) for n in part.sizes]
+    for name, values in found.items():
+        for row, value in zip(rows, values.tolist(), strict=True):
+            row[name] = value
+    return rows
 
 
 def _columns(summary: Summary, drawn: bool) -> dict[str, Array]:
     sums, moments = summary.sums, summary.moments
     loss = moments["loss"]
+    finite_risk = loss.mean
     columns = {
-        "risk": np.where(sums["any_infinite"] > 0, np.inf, loss.mean),
+        "risk": np.where(sums["any_infinite"] > 0, np.inf, finite_risk),
         "risk_se": loss.standard_error if drawn else 0 * loss.weight,
         "p_undefined": sums["undefined"] / sums["all"],
         "p_infinite": sums["infinite"] / sums["all"],
-        "finite_risk": loss.mean,
+        "finite_risk": finite_risk,
     }
     if delta := moments.get("delta"):
         columns |= {"delta": delta.mean, "delta_se": delta.standard_error if drawn else 0 * delta.weight}
@@ -134,9 +141,10 @@ def _compare(row: Row, baseline: Row | None) -> None:
         row["delta_pool_se"] = nan
 
 
-def _whole_errors(row: Mapping[str, float], observed: bool) -> Row:
+def _add_whole_errors(row: Row, observed: bool) -> None:
     """Inputs drawn from a simulated truth are part of the simulation, so their error joins its own."""
     risk = hypot(row["risk_se"], row.get("test_se", 0), row.get("pool_se", 0))
     delta = hypot(row["delta_se"], row.get("delta_test_se", 0), row.get("delta_pool_se", 0))
-    whole = {"whole_se": risk, "delta_whole_se": delta}
-    return whole if observed else whole | {"risk_se": risk, "delta_se": delta}
+    row["whole_se"], row["delta_whole_se"] = risk, delta
+    if not observed:
+        row["risk_se"], row["delta_se"] = risk, delta

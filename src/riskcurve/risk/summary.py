@@ -40,30 +40,31 @@ class Summary:
 
 
 def summarize(scored: Scored, baseline: Scored | None, sets: Segments, first_draw: int | None = None) -> Summary:
-    """`first_draw` is the number of the first set, where the sets are simulated."""
+    """Return the summary of an estimator's scores. `first_draw` numbers the first set, where they are simulated."""
     loss, drawn = scored.columns["loss"], first_draw is not None
     finite = scored.defined & np.isfinite(loss)
     infinite = scored.defined & ~finite
+    with_estimate, with_loss = sets.only(scored.defined), sets.only(finite)
     sums = {
-        "all": sets.total(sets.weights),
+        "all": sets.weight(),
         "undefined": sets.total(sets.weights * ~scored.defined),
         "infinite": sets.total(sets.weights * infinite),
         "any_infinite": sets.total(infinite.astype(float)),
     }
-    moments = {"loss": sets.moments(loss, finite, drawn)}
+    moments = {"loss": with_loss.moments(loss, drawn)}
     for name, values in scored.columns.items():
         if name != "loss":
-            moments[name] = sets.moments(values, scored.defined & ~np.isnan(values), drawn and name in WITH_ERRORS)
+            moments[name] = with_estimate.only(~np.isnan(values)).moments(values, drawn and name in WITH_ERRORS)
     if scored.error is not None:
         error = scored.error
-        moments["error"] = sets.moments(error[:, 0] if error.shape[1] == 1 else error, scored.defined)
+        moments["error"] = with_estimate.moments(error[:, 0] if error.shape[1] == 1 else error)
     for name, values in scored.by_case.items():
-        moments[f"case_{name}"] = sets.moments(values, finite, spread=False)
+        moments[f"case_{name}"] = with_loss.moments(values, spread=False)
     if baseline is not None:
-        both = finite & baseline.defined & np.isfinite(baseline.columns["loss"])
-        moments["delta"] = sets.moments(loss - baseline.columns["loss"], both, drawn)
+        both = with_loss.only(baseline.defined & np.isfinite(baseline.columns["loss"]))
+        moments["delta"] = both.moments(loss - baseline.columns["loss"], drawn)
         if scored.by_case:
-            moments["case_delta"] = sets.moments(scored.by_case["loss"] - baseline.by_case["loss"], both, spread=False)
+            moments["case_delta"] = both.moments(scored.by_case["loss"] - baseline.by_case["loss"], spread=False)
     if first_draw is None:
         return Summary(sums, moments, approximation=scored.approximation)
     folds = (first_draw + np.flatnonzero(finite)) % FOLDS
