@@ -25,12 +25,15 @@ REPORT_FILES = r"figures/|tables/table-|summary\.|report\.html"
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
+    """The tables of a study, with its summary and figures."""
+
     tables: Mapping[str, Table]
     manifest: Mapping[str, Any]
     folder: "Folder | None" = None
 
     @cached_property
     def results(self) -> "DataFrame":
+        """The risks, with a row for each estimator and size."""
         return self.table("results")
 
     @cached_property
@@ -50,6 +53,7 @@ class Result:
 
     @property
     def estimates(self) -> "DataFrame | None":
+        """The fit to all the labelled rows; None for simulated data."""
         return self.table("estimates") if "estimates" in self.tables else None
 
     @property
@@ -69,6 +73,7 @@ class Result:
 
     @property
     def predictions(self) -> "DataFrame | None":
+        """The prediction for each test row, where there are any."""
         return self.table("predictions") if "predictions" in self.tables else None
 
     @property
@@ -77,12 +82,14 @@ class Result:
         return self.table("replications") if "replications" in self.tables else None
 
     def table(self, name: str) -> "DataFrame":
+        """Return any stored table by its name."""
         import pandas as pd
 
         return pd.DataFrame(self.tables[name])
 
     @property
     def out(self) -> Path | None:
+        """The result folder, if one was written."""
         return self.folder.path if self.folder else None
 
     @property
@@ -92,10 +99,12 @@ class Result:
 
     @cached_property
     def summary(self) -> str:
+        """The text that the command line prints."""
         return terminal.summary(self._stored)
 
     @cached_property
     def figures(self) -> "dict[str, Figure]":
+        """The report's figures by name, as matplotlib objects."""
         from riskcurve.report import document
         from riskcurve.report.figures import drawing
 

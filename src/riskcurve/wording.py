@@ -17,10 +17,12 @@ NONE = "–"
 
 
 def display_name(estimator: str) -> str:
+    """Return an estimator's name as a sentence shows it."""
     return NAMES.get(estimator, estimator)
 
 
 def number(value: float, digits: int = 4) -> str:
+    """Return the value to so many significant digits, or a dash where there is none."""
     if not isfinite(value):
         return NONE if isnan(value) else "∞" if value > 0 else "-∞"
     if 10**digits <= abs(value) < 1e13:
@@ -36,6 +38,7 @@ def with_error(value: float, error: float) -> str:
 
 
 def to_precision_of(error: float, *values: float) -> list[str]:
+    """Return the values rounded to the place of the error's second digit."""
     if not 0 < error < 1e300:
         return [number(value, 6) for value in values]
     place = floor(log10(error)) - 1
@@ -46,12 +49,14 @@ def to_precision_of(error: float, *values: float) -> list[str]:
 
 
 def percent(share: float) -> str:
+    """Return a share as a percentage, which is never rounded up to 100%."""
     if 0.995 <= share < 1:
         return "over 99%"
     return f"{100 * share:,.0f}%" if share >= 0.095 else f"{100 * share:.2g}%" if share >= 1e-6 else "under 0.0001%"
 
 
 def joined(names: Iterable[str], most: int = 5) -> str:
+    """Return the names as a list in a sentence."""
     items = list(names)
     if len(items) > most:
         items[most - 1 :] = [f"{len(items) - most + 1:,} more"]
@@ -78,6 +83,7 @@ def setting(key: str, value: object) -> str:
 
 
 def upper_first(text: str) -> str:
+    """Return the text as the start of a sentence."""
     return text[:1].upper() + text[1:]
 
 

@@ -26,6 +26,7 @@ LARGEST_EXAMPLE = 1000
 
 
 def spread_out(sizes: Sequence[int], most: int) -> list[int]:
+    """Return at most so many of the sizes that are small enough to draw, evenly spread."""
     usable = [n for n in sizes if 0 < n <= LARGEST_EXAMPLE]
     return sorted({usable[round(i)] for i in np.linspace(0, len(usable) - 1, most)}) if usable else []
 

@@ -20,6 +20,7 @@ EXAMPLE_SIZE = 100
 
 
 def joint(cell: Cell) -> Tables:
+    """Return the sum, product and Bayes rules worked out on a joint table, if the truth is one."""
     source = cell.source
     if not isinstance(source, JointTable):
         return {}

@@ -47,6 +47,7 @@ class Ranking:
 
     @cached_property
     def scope(self) -> str:
+        """The settings that the ranking runs over, in words."""
         first, rest = self.comparisons[0].conditions, self.comparisons[1:]
         varied = [key for key in first if any(each.conditions.get(key) != first[key] for each in rest)]
         fixed = described({key: value for key, value in first.items() if key not in varied})
@@ -92,6 +93,7 @@ class Ranking:
         return Leader(curves[best][0].phrase, scores[best], proviso)
 
     def grid(self) -> Grid:
+        """Return the table of worst-case and mean risks."""
         columns = {f"{name}, n = {n:,}": self._scores(n, name) for n in self.contenders for name in MEASURES}
         orders = [sorted(column, key=column.__getitem__) for column in columns.values()]
         middle = orders[2 * (len(self.contenders) // 2)]

@@ -21,6 +21,8 @@ GREY = "#666666"
 
 @dataclass(frozen=True)
 class Line:
+    """One curve of a chart, with its look."""
+
     label: str
     x: ArrayLike
     y: ArrayLike
@@ -35,6 +37,8 @@ class Line:
 
 @dataclass(frozen=True)
 class Chart:
+    """A figure's name and texts, whatever it draws."""
+
     name: str
     title: str
     caption: str
@@ -45,6 +49,8 @@ class Chart:
 
 @dataclass(frozen=True)
 class LineChart(Chart):
+    """Curves on a pair of axes."""
+
     lines: Sequence[Line]
     may_log: str = "xy"  # the axes that turn logarithmic when their values span a wide range
     y_range: tuple[float, float] | None = None
@@ -60,6 +66,8 @@ class RowChart(LineChart):
 
 @dataclass(frozen=True)
 class MapChart(Chart):
+    """A grid of named regions, such as who wins where."""
+
     columns: Sequence[str]
     rows: Sequence[str]
     regions: Sequence[Sequence[str]]  # by row, then column
@@ -92,16 +100,22 @@ class Grid:
 
 @dataclass(frozen=True)
 class Lead:
+    """A sentence that gives an answer, and is set apart."""
+
     text: str
 
 
 @dataclass(frozen=True)
 class Points:
+    """A list of remarks."""
+
     items: Sequence[str]
 
 
 @dataclass(frozen=True)
 class Command:
+    """Words to type, shown as they are."""
+
     text: str
 
 
@@ -110,6 +124,8 @@ Block: TypeAlias = str | Lead | Points | Command | Grid | Chart
 
 @dataclass(frozen=True)
 class Section:
+    """A heading with its blocks."""
+
     title: str
     blocks: list[Block] = field(default_factory=list)
 
@@ -131,9 +147,11 @@ class Document:
 
     @property
     def charts(self) -> list[Chart]:
+        """Every chart, in the order of the page."""
         return [block for section in self.sections for block in section.blocks if isinstance(block, Chart)]
 
 
 def colour_of(estimator: str, all_of_them: Sequence[str] = ()) -> str:
+    """Return an estimator's colour. The built-in ones keep theirs on every page."""
     others = [name for name in dict.fromkeys([*all_of_them, estimator]) if name not in ESTIMATOR_COLOURS]
     return ESTIMATOR_COLOURS.get(estimator) or OTHER_COLOURS[others.index(estimator) % len(OTHER_COLOURS)]

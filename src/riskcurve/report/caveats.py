@@ -19,6 +19,7 @@ APPROXIMATIONS = {
 
 
 def caveats(comparison: Comparison) -> list[str]:
+    """Return each remark that a reader needs about these curves, once."""
     cautions = [
         line
         for cell in comparison.cells[:MOST_CURVES]
@@ -118,6 +119,7 @@ def _coinciding(comparison: Comparison) -> Iterator[str]:
 
 
 def first_errors(comparison: Comparison) -> Iterator[str]:
+    """Yield the first error that each user's method raised."""
     for curve in comparison.shown(MOST_CURVES):
         if failure := next(filter(None, (curve.draws(n, "failure") for n in curve.points)), ""):
             yield f"The first error of {curve.label} was: {failure}"

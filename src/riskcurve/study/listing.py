@@ -13,6 +13,7 @@ from riskcurve.study.request import Request
 
 
 def options(composer: Composer, groups: Sequence[str]) -> str:
+    """Return the options of these groups, or of all, with a line on each."""
     if strays := [group for group in groups if group not in GROUPS]:
         raise InputError(f"There is no group {strays[0]}. {suggestion(strays[0], GROUPS)}")
     lines = []
@@ -32,6 +33,7 @@ def description(composer: Composer, group: str, name: str) -> str:
 
 
 def fits(catalogue: Catalogue, group: str, name: str) -> str:
+    """Return what an option fits, or defaults to, in words."""
     kind = catalogue.kind(group, name) if group in ("likelihood", "prior", "dataset") else None
     if kind is None:
         return ""
@@ -43,6 +45,7 @@ def fits(catalogue: Catalogue, group: str, name: str) -> str:
 
 
 def config(request: Request) -> str:
+    """Return the complete config as YAML."""
     shown = {} if request.flags.cfg == "hydra" else dict(request.first.config)
     if request.flags.cfg != "job":
         shown["hydra"] = OmegaConf.to_container(request.composer.with_hydra(request.hydra_words).hydra)

@@ -12,6 +12,7 @@ from riskcurve.types import Array
 
 
 def set_scale(axes: Axes, axis: Axis, values: Array, may_log: bool, limits: tuple[float, float] | None) -> None:
+    """Make the axis logarithmic if it may be and its values span a wide range, and give it round ticks."""
     name, distinct = "x" if axis is axes.xaxis else "y", np.unique(values)
     positive = distinct[distinct > 1e-25]  # below that lies only the rounding of a zero
     low, high = (positive[0], positive[-1]) if len(positive) else (1, 1)
@@ -41,6 +42,7 @@ def _round_logs(low: float, high: float) -> list[float]:
 
 
 def tick_label(value: float, _: object = None) -> str:
+    """Return a tick's value as plain text."""
     if value and not 1e-4 <= abs(value) < 1e6:
         return re.sub(r"\.?0*e\+?(-?)0*", r"e\1", f"{value:.7e}") if abs(value) > 1e-300 else "0"
     return f"{value + 0:,.8g}"

@@ -65,6 +65,7 @@ def _as_text(block: Block) -> str:
 
 
 def plain(grid: Grid) -> str:
+    """Return the table as aligned text."""
     rows = [grid.header, *grid.rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     aligned = (
