@@ -15,7 +15,7 @@ from helpers import run, write
 
 from riskcurve import InputError
 from riskcurve.datasets.text import Corpus
-from riskcurve.reading import files
+from riskcurve.reading import body, files, lines
 from riskcurve.reading.conllu import read_conllu
 from riskcurve.reading.table import Layout, read_table
 from riskcurve.reading.words import bag_of_words, count_words
@@ -219,3 +219,47 @@ def test_other_formats_are_refused_by_name():
         save("data")
         with pytest.raises(InputError, match=name):
             read("data", "x")
+
+
+def untidy_table(rng):
+    """Return a table with some of the faults that files have, and its delimiter."""
+    delimiter, width = str(rng.choice([",", ";", "\t"])), int(rng.integers(1, 4))
+    header = delimiter.join(["x", "y", "z"][:width])
+    words = ["1", "2.5", " 7", "7 ", "é", "", " ", "x", "NA", "\ufeff1"]
+    if rng.random() < 0.5:
+        words += ['"a"', f'"a{delimiter}b"', '""', '"5"" nail"', '" 7"']
+    faults = ["", " ", header, f"Title\n{header}", delimiter * (width - 1), "short", f"Total{delimiter}9"]
+    if rng.random() < 0.3:
+        faults += [delimiter.join("12345"), '"two\nlines"', '5" nail', ' "a,b"', '"open', "1\r2"]
+    rows = [delimiter.join(rng.choice(words, width)) for _ in range(rng.integers(1, 60))]
+    for _ in range(rng.integers(5)):
+        rows.insert(rng.integers(len(rows) + 1), str(rng.choice(faults)))
+    top, bottom = rng.choice(["", "A title\n\n"]), rng.choice(["", "\n", "\n\nSource: us\n", f"\nTotal{delimiter}9"])
+    text = f"{top}{header}\n" + "\n".join(rows) + bottom
+    return text.replace("\n", rng.choice(["\n", "\r\n"])), delimiter
+
+
+def test_long_and_short_files_are_read_alike(tmp_path, monkeypatch):
+    def outcome(fewest, **layout):
+        monkeypatch.setattr(lines, "FEWEST_CHARACTERS", fewest)
+        try:
+            sheet = read(tmp_path / "t.csv", "x" if layout["header"] else "1", every=True, **layout)
+        except InputError as error:
+            return str(error)
+        return sheet.notes, [(c.name, c.texts, c.codes.tolist(), c.rows.tolist()) for c in sheet.columns.values()]
+
+    def watched(*arguments):
+        blocks.append(split(*arguments))
+        return blocks[-1]
+
+    rng, split, blocks = np.random.default_rng(0), lines.Lines.columns, []
+    monkeypatch.setattr(lines.Lines, "columns", watched)
+    monkeypatch.setattr(lines, "PIECE", 64)
+    monkeypatch.setattr(body, "CHUNK", 3)
+    monkeypatch.setattr(body, "CHUNKS_A_BLOCK", 4)
+    for _ in range(150):
+        text, delimiter = untidy_table(rng)
+        (tmp_path / "t.csv").write_bytes(text.encode())
+        layout = {"delimiter": delimiter, "header": rng.random() < 0.8, "skip_rows": rng.integers(1, 60, 2).tolist()}
+        assert outcome(0, **layout) == outcome(10**9, **layout), text
+    assert 10 < blocks.count(None) < len(blocks) / 2

@@ -1,19 +1,22 @@
 """The rows below a table's header, turned into columns."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import count, islice
 from operator import itemgetter
 
 import numpy as np
 
+from riskcurve.caching import cached_property
 from riskcurve.errors import InputError, listed
 from riskcurve.reading.column import Column, Interner
 from riskcurve.reading.header import Header, Row, filled, margin, tidy
+from riskcurve.reading.lines import Lines
 from riskcurve.types import Array
 
-CHUNK = 500
+CHUNK = 500  # rows
+CHUNKS_A_BLOCK = 4000  # what pyarrow splits at once, and what one ragged row takes from it
 TOTAL = re.compile(r"(grand )?totals?:?|sum(me)?|(ins)?gesamt(ergebnis|summe)?|total général|average|mean", re.I)
 
 
@@ -31,33 +34,72 @@ class Body:
     unsplit: set[int] = field(default_factory=set)  # lines without a delimiter
     repeats: int = 0
 
-    def read(self, rows: Iterator[Row]) -> dict[str, Column]:
-        """Return the wanted columns, and add to `notes` what was left out."""
-        interners = {name: Interner() for name in self.places}
-        codes: dict[str, list[Array]] = {name: [np.empty(0, np.int32)] for name in self.places}
-        first = start = self.header.skipped + 1
-        recent: list[Row] = []
-        while chunk := list(islice(rows, CHUNK)):
-            self._screen(chunk, start, recent[-1] if recent else [])
-            for name, place in self.places.items():
-                codes[name].append(interners[name].codes(map(itemgetter(place), chunk)))
-            start, recent = start + len(chunk), recent[-CHUNK:] + chunk
-        self._drop_footer(recent, start - len(recent))
+    def __post_init__(self) -> None:
+        self.interners = {name: Interner() for name in self.places}
+        self.codes: dict[str, list[Array]] = {name: [np.empty(0, np.int32)] for name in self.places}
+        self.next_row = self.header.skipped + 1
+        self.recent: list[Row] = []
+
+    def read(self, rows: Iterator[Row], lines: Lines | None = None) -> dict[str, Column]:
+        """Return the wanted columns, and add to `notes` what was left out. A long table also gives its `lines`."""
+        self._take_rows(islice(rows, CHUNK))
+        if lines is None:
+            self._take_rows(rows)
+        else:
+            self._take_lines(lines)
+        self._drop_footer(self.recent, self.next_row - len(self.recent))
         if self.repeats:
             self.notes.append(f"{self.name} stacks {self.repeats + 1} tables under the same header, read as one.")
-        numbers = np.arange(first, start)
+        numbers = np.arange(self.header.skipped + 1, self.next_row)
+        columns = {name: self._column(name, numbers) for name in self.places}
+        if not self.dropped and not self.skip_rows:
+            return columns
         kept = ~np.isin(numbers, [*self.dropped, *self.skip_rows])
-        return {
-            name: Column(
-                self.header.names[place], self.name, interners[name].texts, np.concatenate(codes[name]), numbers
-            )[kept].mapped(tidy)
-            for name, place in self.places.items()
-        }
+        return {name: column[kept] for name, column in columns.items()}
+
+    def _column(self, name: str, numbers: Array) -> Column:
+        title, codes = self.header.names[self.places[name]], np.concatenate(self.codes[name])
+        return Column(title, self.name, self.interners[name].texts, codes, numbers).mapped(tidy)
+
+    def _take_rows(self, rows: Iterator[Row]) -> None:
+        while chunk := list(islice(rows, CHUNK)):
+            self._screen(chunk, self.next_row, self.recent[-1] if self.recent else [])
+            for name, place in self.places.items():
+                self.codes[name].append(self.interners[name].codes(map(itemgetter(place), chunk)))
+            self.next_row, self.recent = self.next_row + len(chunk), self.recent[-CHUNK:] + chunk
+
+    def _take_lines(self, lines: Lines) -> None:
+        """Take whole columns of each regular block, and rows of the others and of the end, where a footer may be."""
+        end = self.next_row + ((len(lines) + 1 - self.next_row) // CHUNK - 2) * CHUNK
+        while self.next_row < end:
+            numbers = np.arange(self.next_row, min(self.next_row + CHUNKS_A_BLOCK * CHUNK, end))
+            if columns := lines.columns(numbers, len(self.header.names), self.places):
+                self._take_columns(columns, lines)
+            else:
+                self._take_rows(lines.rows_between(numbers[0], numbers[-1]))
+        self._take_rows(lines.rows_between(self.next_row, len(lines)))
+
+    def _take_columns(self, columns: dict[str, Column], lines: Lines) -> None:
+        for name, column in columns.items():
+            self.codes[name].append(self.interners[name].codes(column.texts)[column.codes])
+        first = next(iter(columns.values()))
+        if not self._suspects.isdisjoint(map(str.strip, first.texts)):
+            numbers = first.rows[first.where(lambda text: text.strip() in self._suspects)]
+            self._drop_breaks(zip(numbers.tolist(), lines.rows(numbers - 1), lines.rows(numbers), strict=True))
+        self.next_row, self.recent = self.next_row + len(first), list(lines.rows(first.rows[-1:]))
+
+    @property
+    def _first_place(self) -> int:
+        return next(iter(self.places.values()))
+
+    @cached_property
+    def _suspects(self) -> set[str]:
+        """What the first wanted column holds in a blank row or a repeated header."""
+        return {"", self.header.names[self._first_place]}
 
     def _screen(self, chunk: list[Row], start: int, before: Row) -> None:
         """Pads short rows, refuses long ones, and notes blank rows and repeated headers."""
-        names = self.header.names
-        width, place = len(names), next(iter(self.places.values()))
+        width = len(self.header.names)
         if set(map(len, chunk)) != {width}:
             for number, row in enumerate(chunk, start):
                 if filled(row[width:]) and number not in self.skip_rows:
@@ -68,10 +110,13 @@ class Body:
                 if len(row) == 1:
                     self.unsplit.add(number)
                 row.extend([""] * (width - len(row)))
-        suspects = {"", names[place]}
-        if suspects.isdisjoint(map(str.strip, map(itemgetter(place), chunk))):
-            return
-        for number, (previous, row) in enumerate(zip([before, *chunk], chunk, strict=False), start):
+        if not self._suspects.isdisjoint(map(str.strip, map(itemgetter(self._first_place), chunk))):
+            self._drop_breaks(zip(count(start), [before, *chunk], chunk))
+
+    def _drop_breaks(self, rows: Iterable[tuple[int, Row, Row]]) -> None:
+        """Drop blank rows and repeated headers. Each row comes after its number and the row above it."""
+        names, place = self.header.names, self._first_place
+        for number, previous, row in rows:
             if not "".join(row).strip():
                 self.dropped.add(number)
             elif row[place].strip() == names[place] and self._is_header(row):

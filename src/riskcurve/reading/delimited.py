@@ -104,5 +104,10 @@ def _is_several_rows(row: Row, delimiter: str, width: int, spaced: bool) -> bool
 
 
 def _reader(text: str, delimiter: str, **dialect: Any) -> Any:
-    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")  # a quarter of StringIO's memory
+    return byte_reader(text.encode(), delimiter, **dialect)
+
+
+def byte_reader(content: bytes, delimiter: str, **dialect: Any) -> Any:
+    """Return the csv module's reader of UTF-8 text. It takes the quotation marks on trust."""
+    lines = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")  # a quarter of StringIO's memory
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, **dialect)

@@ -77,8 +77,9 @@ class Notation:
         if doubt:
             column.refuse(column.where(lambda text: mark in text), doubt)
         values = _values(column.texts, mark)
-        column.refuse(np.isnan(values)[column.codes], _way_out)
-        column.refuse(~(np.abs(values) < 1e150)[column.codes], "is too large to compute with.")
+        if not (usable := np.abs(values) < 1e150).all():
+            column.refuse(np.isnan(values)[column.codes], _way_out)
+            column.refuse(~usable[column.codes], "is too large to compute with.")
         return values[column.codes]
 
     def numbers_or_nan(self, column: Column) -> Array:

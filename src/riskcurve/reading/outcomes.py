@@ -1,7 +1,7 @@
 """Columns of text as the outcomes that a likelihood takes. What it cannot have is refused by row and column."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +16,11 @@ from riskcurve.types import Array, Name
 
 MOST_LABELS = 2_000_000
 UNKNOWN = "<unk>"
+IMPOSSIBLE: dict[Outcome, Callable[[Array], Array]] = {
+    Outcome.COUNT: lambda values: (values < 0) | (values != np.floor(values)) | (values > 10**15),
+    Outcome.DURATION: lambda values: values < 0,
+    Outcome.POSITIVE: lambda values: values <= 0,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +37,7 @@ class Observations:
 
     @property
     def column(self) -> Column:
+        """The first column of outcomes, read as labels."""
         return as_labels(self.outcomes[0])
 
     @property
@@ -48,6 +54,7 @@ class Observations:
         return held & (self._numbers(self.trials, Outcome.COUNT) + self._numbers(self.outcomes[0], Outcome.COUNT) > 0)
 
     def labels(self, kind: Outcome, success: Name | None, in_order: bool) -> list[str]:
+        """Return the names of the categories or components that outcomes of this kind have."""
         if kind in (Outcome.VECTOR, Outcome.TALLIES):
             return [column.name for column in self.outcomes]
         if kind is Outcome.SUCCESSES or (kind is Outcome.BINARY and self.trials is not None):
@@ -122,14 +129,8 @@ class Observations:
 
     def _numbers(self, column: Column, kind: Outcome) -> Array:
         values = self.notation.numbers(column)
-        bad = {
-            Outcome.COUNT: (values < 0) | (values % 1 != 0) | (values > 10**15),
-            Outcome.DURATION: values < 0,
-            Outcome.POSITIVE: values <= 0,
-        }
-        column.refuse(
-            bad.get(kind, np.zeros(1, bool)), f"must be {kind.value}. Correct it, or choose another likelihood."
-        )
+        if kind in IMPOSSIBLE:
+            column.refuse(IMPOSSIBLE[kind](values), f"must be {kind.value}. Correct it, or choose another likelihood.")
         return values
 
 
@@ -150,10 +151,12 @@ def without_decimal_zeros(text: str) -> str:
 
 
 def is_yes_or_no(column: Column) -> bool:
+    """Return whether every cell is a spelling of yes or of no."""
     return all(text.casefold() in YES + NO for text in column.texts)
 
 
 def in_natural_order(texts: Sequence[str]) -> list[str]:
+    """Return the texts sorted by value if all are numbers, and otherwise by their letters."""
     try:
         return sorted(sorted(texts), key=float) if all(text[-1:].isdigit() for text in texts) else sorted(texts)
     except ValueError:

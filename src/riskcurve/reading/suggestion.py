@@ -51,7 +51,7 @@ def suggested_likelihood(seen: Observations, has_inputs: bool, has_groups: bool,
 
 
 def _whole_numbers(seen: Observations) -> bool:
-    return not any((seen.notation.numbers(column) % 1).any() for column in seen.outcomes)
+    return all((values == np.floor(values)).all() for values in map(seen.notation.numbers, seen.outcomes))
 
 
 def _in_order_of_fit(seen: Observations, has_groups: bool) -> str:

@@ -15,6 +15,7 @@ from riskcurve.reading.body import Body
 from riskcurve.reading.column import Column
 from riskcurve.reading.files import File
 from riskcurve.reading.header import HEAD_ROWS, Header, Row
+from riskcurve.reading.lines import Lines
 from riskcurve.reading.numbers import decimal_marks
 from riskcurve.types import Name
 
@@ -126,12 +127,14 @@ def _read_delimited(file: File, request: _Request, layout: Layout) -> Sheet:
     text, notes = decoded.text, decoded.notes(file.name)
     formats.refuse_markup(file.name, text)
     delimiter = layout.delimiter or delimited.choose_delimiter(file.name, text, request.wanted, layout.header)
-    header, below, rest = _split(delimited.rows(file.name, text, delimiter), request, layout)
+    lines = Lines.of(text, delimiter)
+    rows = delimited.rows(file.name, text, delimiter) if lines is None else iter(lines)
+    header, below, rest = _split(rows, request, layout)
     if layout.header and delimited.may_have_row_names(text, delimiter) and header.lacks_row_names(below):
         header = header._replace(names=["", *header.names])
         notes.append(f"Each row of {file.name} has one cell more than the header, so the first is taken as its name.")
     likely = _likely_decimal(decimal_marks(cell for row in below for cell in row), delimiter)
-    sheet = _read_rows(file.name, header, chain(below, rest), request, layout)
+    sheet = _read_rows(file.name, header, chain(below, rest), request, layout, lines)
     return replace(sheet, digest=file.digest, likely_decimal=likely, notes=[*notes, *sheet.notes], delimiter=delimiter)
 
 
@@ -142,14 +145,16 @@ def _split(rows: Iterator[Row], request: _Request, layout: Layout) -> tuple[Head
     return header, head[header.skipped :], rows
 
 
-def _read_rows(name: str, header: Header, rows: Iterator[Row], request: _Request, layout: Layout) -> Sheet:
+def _read_rows(
+    name: str, header: Header, rows: Iterator[Row], request: _Request, layout: Layout, lines: Lines | None = None
+) -> Sheet:
     """Return the wanted columns of the rows below the header. The caller adds the digest."""
     first, notes = list(islice(rows, 2)), []
     extra = range(header.skipped + 1, header.skipped + 1 + header.survey_rows(first))
     if extra:
         notes.append(f"Left out of {name}, as part of a survey export's header: row {listed(extra)}.")
     body = Body(name, header, request.places(header, name), [*layout.skip_rows, *extra], layout.footer)
-    columns = body.read(chain(first, rows))
+    columns = body.read(chain(first, rows), lines)
     return Sheet(name, columns, "", _likely_decimal(set(), ""), notes + body.notes)
 
 

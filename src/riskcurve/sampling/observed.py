@@ -45,6 +45,7 @@ def single_outcomes(kind: Outcome, data: Data, size: int) -> Distribution:
 
 
 def schema_of(likelihood: Likelihood, pool: Data, labels: Sequence[Name]) -> Schema:
+    """Return what a likelihood may know of the pool. An empty pool is refused."""
     if not pool.size:
         raise InputError("The counts add up to 0, so there is nothing to learn from.")
     inputs, counts = (pool.inputs, pool.counts) if likelihood.takes_inputs else (None, None)
@@ -55,6 +56,9 @@ def merged(data: Data) -> Data:
     """Equal rows as one, with their count, where that makes the table much shorter."""
     if data.outcomes.ndim > 1:
         return data
+    if all(part is None for part in (data.inputs, data.counts, data.sizes, data.events, data.groups)):
+        values, counts = np.unique(data.outcomes, return_counts=True)  # far quicker than finding each row's place
+        return Data(values, counts=counts) if 2 * len(values) <= len(data) else data
     beside = data.sizes if data.events is None else data.events
     keys = data.outcomes if beside is None else data.outcomes + 1j * beside
     _, first, back = np.unique(keys, return_index=True, return_inverse=True)
@@ -179,4 +183,5 @@ def pool(model: Likelihood, data: Data, truth: Truth, name: str, **more: Any) ->
 
 
 def rounded_replications(affordable: float) -> int:
+    """Return the largest round number of replications that is affordable, and at least 10."""
     return max(count for count in (10, 20, 50, 100, 200, 500, 1000) if count <= max(affordable, 10))

@@ -11,6 +11,7 @@ from riskcurve.caching import cached_property
 from riskcurve.data import Data
 from riskcurve.distributions import Categorical
 from riskcurve.numerics.special import weighted
+from riskcurve.sampling.guide import GuideTable
 from riskcurve.sampling.probes import lopsided
 from riskcurve.sampling.source import Probes, Source
 from riskcurve.sets import Batch, Sets, chunks
@@ -22,6 +23,7 @@ Choice = tuple[Array, Array | None]  # the rows of each set, and how often each 
 
 
 def every_row(counts: Array) -> Choice:
+    """Return the choice in which each set takes every row as often as `counts` says."""
     return np.broadcast_to(np.arange(counts.shape[1]), counts.shape), counts
 
 
@@ -32,10 +34,11 @@ class Resampling(Source):
     table: Data
 
     def choose(self, n: int, rng: Generator, count: int) -> Choice:
+        """Draw the rows of `count` training sets of size n."""
         if n > len(self.table):
             return every_row(rng.multinomial(n, self.chances.probs, count))
         if self.data is None:
-            return self.chances.sample(rng, (count, n)), None
+            return self._guide.indices(rng.random((count, n))), None
         return self.rows_at(rng.integers(int(self._ends[-1]), size=(count, n))), None
 
     def rows_at(self, places: Array) -> Array:
@@ -43,6 +46,10 @@ class Resampling(Source):
         if self.table.counts is None:
             return places
         return self._rows[places] if self._ends[-1] <= MOST_LISTED else np.searchsorted(self._ends, places, "right")
+
+    @cached_property
+    def _guide(self) -> GuideTable:
+        return GuideTable(self.chances.probs)
 
     @cached_property
     def _ends(self) -> Array:
@@ -53,17 +60,21 @@ class Resampling(Source):
         return np.repeat(np.arange(len(self.table), dtype=np.int32), self.table.weights.astype(int))
 
     def sample(self, n: int, rng: Generator) -> Data:
+        """Draw one training set of size n."""
         return next(iter(self.draw(n, rng, 1, keep_rows=True)))
 
     def batches(self, n: int, rng: Generator, count: int) -> Iterator[Batch]:
+        """Draw the rows of `count` training sets, in batches that fit in memory."""
         own = default_rng(rng.integers(2**63))
         for size in chunks(count, self.rows_drawn(n) * self.likelihood.row_width):
             yield Batch(self.table, *self.choose(n, own, size))
 
     def rows_drawn(self, n: int, keep_rows: bool = False) -> int:
+        """Return the rows that one training set takes, which are never more than the table has."""
         return min(n, len(self.table))
 
     def probes(self, n: int) -> Probes | None:
+        """Return the most lopsided training sets of size n."""
         if not n:
             return None
         if self.table.events is not None:  # one set in which nothing ends, and one in which all ends at once
@@ -74,6 +85,7 @@ class Resampling(Source):
 
     @cached_property
     def chances(self) -> Categorical:
+        """The distribution of the row that one draw takes."""
         return Categorical(self.table.weights / self.table.weights.sum())
 
     @cached_property
@@ -94,6 +106,7 @@ class Population(Resampling):
     sums_are_known: bool  # each row is one outcome, so the likelihood may know the law of its statistics
 
     def exact(self, n: int, growth: Growth) -> Listing | Continuum | None:
+        """Return the distribution of the statistics, where the likelihood can list it."""
         enumerate_ = getattr(self.likelihood, "enumerate", None) if self.sums_are_known else None
         return enumerate_(self.truth.outcome, n, growth == "quadratic") if enumerate_ else None
 
@@ -105,15 +118,18 @@ class Pool(Resampling):
     with_replacement = False
 
     def choose(self, n: int, rng: Generator, count: int) -> Choice:
+        """Draw the rows of `count` training sets, none of which takes an observation twice."""
         if n > len(self.table):
             return every_row(rng.multivariate_hypergeometric(self.table.weights.astype(np.int64), n, count))
         places = np.array([rng.choice(self.table.size, n, replace=False) for _ in range(count)])
         return self.rows_at(places), None
 
     def only_set(self, n: int) -> Sets | None:
+        """Return the whole pool or the empty set, if n is the size of either."""
         return self.whole if n == self.pool_size else None if n else self.draw(0, default_rng(0), 1, keep_rows=True)
 
     def probes(self, n: int) -> Probes | None:
+        """Return the most lopsided training set that the pool can give."""
         weights = self.table.weights[self.ranked]
         counts = np.clip(n - (weights.cumsum() - weights), 0, weights)
         return lopsided(self.likelihood, self.table, self.ranked[counts > 0], counts[counts > 0])
@@ -129,6 +145,7 @@ class Sentences(Pool):
 
     @property
     def pool_size(self) -> int:
+        """The number of sentences that `all` stands for."""
         return self.all_means or self._sentence_count
 
     @property
@@ -136,12 +153,14 @@ class Sentences(Pool):
         return int(self.sentences[-1]) + 1
 
     def draw(self, n: int, rng: Generator, count: int, keep_rows: bool = False) -> Sets:
+        """Draw `count` training sets of n sentences."""
         chosen = [np.flatnonzero(rng.permutation(self._sentence_count)[self.sentences] < n) for _ in range(count)]
         return self._sets(
             chosen, lambda: joined([self.likelihood.statistics(self.table, *self._padded(rows, n)) for rows in chosen])
         )
 
     def rows_drawn(self, n: int, keep_rows: bool = False) -> int:
+        """Return about how many tokens n sentences have."""
         return n * len(self.table) // self._sentence_count
 
     def probes(self, n: int) -> Probes | None:
@@ -154,6 +173,7 @@ class Sentences(Pool):
 
     @cached_property
     def whole(self) -> Sets:
+        """All the sentences, as one training set."""
         return self._sets([np.arange(len(self.table))], lambda: self.likelihood.statistics_of(self.table))
 
     def _sets(self, chosen: list[Array], summarize: Callable[[], Statistics]) -> Sets:
