@@ -7,7 +7,7 @@ from typing import Any
 from riskcurve.errors import InputError
 from riskcurve.result import Result
 from riskcurve.store.folder import Folder
-from riskcurve.study.request import Request, parse_flags
+from riskcurve.study.request import Request
 from riskcurve.study.run import conduct
 
 
@@ -25,7 +25,7 @@ def run(*words: str, out: str | os.PathLike[str] | None = None, data: Any = None
         bool(given) and not any(word.startswith(("dataset=", "experiment=")) for word in words)
     )
     place = [] if out is None else [f"out={os.fspath(out)}"]
-    result = conduct(Request(parse_flags([*table, *words, *paths, *place]), frames), always_write=False)
+    result = conduct(Request.of([*table, *words, *paths, *place], frames), always_write=False)
     for failure in result.failures[:5]:
         warnings.warn(failure, RuntimeWarning, stacklevel=2)
     return result

@@ -1,6 +1,5 @@
 """Classes and functions by their dotted names: the package's own, or the user's."""
 
-import pickletools
 import sys
 from contextlib import suppress
 from importlib import import_module, invalidate_caches
@@ -8,8 +7,6 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 from uuid import uuid4
-
-import cloudpickle
 
 from riskcurve.config import user_modules
 from riskcurve.errors import InputError
@@ -54,8 +51,10 @@ def _roots(name: str, attribute: str) -> list[str]:
         return [name]
     if file := _file_of(sys.modules[name]):
         return user_modules.imports(file.read_bytes(), "")
+    import pickletools  # kept off the start-up path
+
     with suppress(Exception):
-        pickled = pickletools.genops(cloudpickle.dumps(vars(sys.modules[name])[attribute]))
+        pickled = pickletools.genops(_pickled(sys.modules[name], attribute))
         return [text for _, text, _ in pickled if isinstance(text, str) and text.replace(".", "_").isidentifier()]
     return []
 
@@ -79,9 +78,15 @@ def _own_code(module: ModuleType, attribute: str) -> bytes:
     if file := _file_of(module):
         return file.read_bytes()
     try:
-        return cloudpickle.dumps(vars(module)[attribute])
+        return _pickled(module, attribute)
     except Exception:  # nothing then shows that it is the same code as before
         return uuid4().bytes
+
+
+def _pickled(module: ModuleType, attribute: str) -> bytes:
+    import cloudpickle  # kept off the start-up path
+
+    return cloudpickle.dumps(vars(module)[attribute])
 
 
 def named_in(config: Any) -> list[str]:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from riskcurve.caching import cached_property
 from riskcurve.config import hydra_keys, plugins
@@ -14,37 +14,27 @@ from riskcurve.config.building import IN_MEMORY, Builder
 from riskcurve.config.catalogue import Catalogue
 from riskcurve.config.checking import UnknownKey, construct, keys_of
 from riskcurve.config.composer import composer_for
+from riskcurve.config.flags import parse_flags
 from riskcurve.config.settings import RUN_KEYS, RunSettings, Settings
 from riskcurve.config.sweep import CellConfig, Sweep
-from riskcurve.errors import InputError
 from riskcurve.paths import expanded
 from riskcurve.study.study import Study
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message}. See --help.")
-
-
-def parse_flags(arguments: Sequence[str]) -> argparse.Namespace:
-    parser = _Parser(add_help=False, allow_abbrev=False)
-    parser.add_argument("words", nargs="*")
-    for flags in (("-m", "--multirun"), ("-h", "--help"), ("--version",), ("--trust",), ("--resolve",)):
-        parser.add_argument(*flags, action="store_true")
-    parser.add_argument("-c", "--cfg", choices=["job", "hydra", "all"])
-    parser.add_argument("-p", "--package")
-    parser.add_argument("-cd", "--config-dir", action="append", default=[])
-    parser.add_argument("-cn", "--config-name", default="config")
-    return parser.parse_intermixed_args(arguments)
-
-
 class Request:
+    """A command's flags and words, with any DataFrames that stand for its files."""
+
     def __init__(self, flags: argparse.Namespace, frames: Mapping[str, Any] | None = None) -> None:
         self.flags, self.frames = flags, frames or {}
         folders = [expanded(folder).resolve() for folder in flags.config_dir]
         for folder in [Path.cwd(), *folders]:
             plugins.allow_imports_from(folder)
         self.composer = composer_for(folders, flags.config_name.removesuffix(".yaml"))
+
+    @classmethod
+    def of(cls, arguments: Sequence[str], frames: Mapping[str, Any] | None = None) -> "Request":
+        """Return the request that these command-line arguments make."""
+        return cls(parse_flags(arguments), frames)
 
     @cached_property
     def sweep(self) -> Sweep:

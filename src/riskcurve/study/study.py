@@ -5,6 +5,7 @@ import platform
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
@@ -75,13 +76,11 @@ class Study:
 
     @cached_property
     def manifest(self) -> dict[str, Any]:
-        versions = {"riskcurve": __version__, "python": platform.python_version()} | {
-            name: version(name) for name in LIBRARIES
-        }
+        """What identifies the study: its command, config, data and code."""
         return {
             "command": self.command,
             "swept": list(self.cells[0].swept),
-            "versions": versions,
+            "versions": dict(_versions()),
             "data_hashes": dict(self.hashes),
             "config_hash": sha256(self.stored_config.encode()).hexdigest(),
             "user_code": self._user_code,
@@ -94,9 +93,24 @@ class Study:
         return sorted(name for name in named if not name.startswith("riskcurve."))
 
     def _code_hash(self) -> str:
-        own = [file.read_bytes() for file in sorted(Path(__file__).parents[1].rglob("*.py"))]
         foreign = map(plugins.code_of, self._user_code)
-        return sha256(b"".join([*own, *foreign]).replace(b"\r\n", b"\n")).hexdigest()
+        return _digest([_own_code_hash().encode(), *foreign])
+
+
+@cache
+def _versions() -> Mapping[str, str]:
+    """Return the versions that this process runs. An upgrade meanwhile does not change what it has loaded."""
+    own = {"riskcurve": __version__, "python": platform.python_version()}
+    return own | {name: version(name) for name in LIBRARIES}
+
+
+@cache
+def _own_code_hash() -> str:
+    return _digest(file.read_bytes() for file in sorted(Path(__file__).parents[1].rglob("*.py")))
+
+
+def _digest(sources: Iterable[bytes]) -> str:
+    return sha256(b"".join(sources).replace(b"\r\n", b"\n")).hexdigest()
 
 
 @np.errstate(all="ignore")
