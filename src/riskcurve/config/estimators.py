@@ -11,7 +11,6 @@ from riskcurve.config.settings import Settings
 from riskcurve.errors import InputError, suggestion
 from riskcurve.estimators.base import Estimator
 from riskcurve.estimators.custom import Custom, Takes
-from riskcurve.estimators.scikit_learn import ScikitLearn, takes_keyword
 
 BUILT_IN_ESTIMATORS = ("mle", "map", "bayes", "laplace", "no_inputs", "given", "pooled")
 
@@ -27,6 +26,8 @@ class OwnMethods:
 
     def args_of(self, method: Callable[..., object], methods: Sequence[Callable[..., object]]) -> dict[str, Any]:
         """Return the keywords for one of the methods. It is spared those that only the others take."""
+        from riskcurve.estimators.scikit_learn import takes_keyword  # kept off the start-up path
+
         return {
             key: value
             for key, value in (self.args or {}).items()
@@ -56,6 +57,8 @@ def chosen_estimators(settings: Settings) -> tuple[list[Estimator], Estimator | 
         name = _short_name(dotted, estimators)
         estimators[name] = Custom(name, function, own.takes, own.args_of(function, methods))
     for dotted, factory in models.items():
+        from riskcurve.estimators.scikit_learn import ScikitLearn  # kept off the start-up path
+
         name = _short_name(dotted, estimators)
         estimators[name] = ScikitLearn(name, factory, own.args_of(factory, methods))
     if settings.baseline is not None and settings.baseline not in estimators:

@@ -13,7 +13,6 @@ from riskcurve.errors import InputError
 from riskcurve.estimators import arguments
 from riskcurve.estimators.answers import Answers
 from riskcurve.estimators.base import Estimator, Problem, Reads, Training
-from riskcurve.estimators.stated import Stated, StatedGroups, StatedParameters, StatedWeights
 from riskcurve.likelihoods.categorical import CategoricalLikelihood
 from riskcurve.likelihoods.group_beliefs import GroupCases
 from riskcurve.likelihoods.grouped import Grouped
@@ -70,6 +69,8 @@ class Custom(Estimator):
 
     def believe(self, training: Training) -> Belief:
         """Call the function on every training set. One on which it fails is left out, and counted."""
+        from riskcurve.estimators.stated import Stated, StatedGroups, StatedParameters, StatedWeights
+
         model = training.likelihood
         terms = Terms(model) if model.takes_inputs else None
         answers = self._answers(training, terms)

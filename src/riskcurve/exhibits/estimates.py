@@ -5,11 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from riskcurve.beliefs import Belief, Estimate
-from riskcurve.checks.robust import robust_limits
 from riskcurve.data import Data
 from riskcurve.estimators.base import Estimator
 from riskcurve.estimators.mle import MaximumLikelihood
-from riskcurve.exhibits.checks import independent_rows
 from riskcurve.exhibits.clusters import widened_for_clusters
 from riskcurve.likelihoods.grouped import Grouped
 from riskcurve.likelihoods.parametric import Parametric
@@ -51,6 +49,8 @@ def _robust_columns(table: Table, cell: Cell) -> Table:
     if source.data is None or not isinstance(source.likelihood, Parametric | Grouped):
         return {}
     if "robust" not in source.memo:
+        from riskcurve.exhibits.checks import independent_rows  # kept off the start-up path
+
         source.memo["robust"] = _robust_by_name(source.likelihood, independent_rows(cell))
     limits, nothing = source.memo["robust"], (np.nan, np.nan)
     names = {estimator.name for estimator in cell.estimators if type(estimator) is MaximumLikelihood}
@@ -60,6 +60,8 @@ def _robust_columns(table: Table, cell: Cell) -> Table:
 
 
 def _robust_by_name(model: Parametric | Grouped, data: Data) -> dict[str, tuple[float, float]]:
+    from riskcurve.checks.robust import robust_limits  # kept off the start-up path
+
     found: dict[str, tuple[float, float]] = {}
     for index, parameter in enumerate(model.parameters):
         if limits := robust_limits(model, data, parameter):

@@ -9,8 +9,6 @@ from riskcurve.caching import cached_property
 from riskcurve.data import Features
 from riskcurve.likelihoods.base import Likelihood
 from riskcurve.likelihoods.design import Design
-from riskcurve.likelihoods.logistic_beliefs import Layout
-from riskcurve.likelihoods.polynomial import PolynomialLikelihood
 from riskcurve.types import Array
 
 
@@ -23,17 +21,23 @@ class Terms:
     @cached_property
     def names(self) -> Sequence[str]:
         """The name of each term."""
+        from riskcurve.likelihoods.polynomial import PolynomialLikelihood  # kept off the start-up path
+
         return self.model.term_names if isinstance(self.model, PolynomialLikelihood) else self._design.terms
 
     @cached_property
     def weights(self) -> dict[str, str]:
         """The term of each weight, by the weight's name. Each class but the first has a weight for each term."""
+        from riskcurve.likelihoods.logistic_beliefs import Layout  # kept off the start-up path
+
         if self.model.labels:
             return Layout(self._design, self.model.labels, dense=True).terms
         return {f"w[{i}]": name for i, name in enumerate(self.names)}
 
     def columns(self, inputs: Features) -> Array:
         """Return numbers, indicators without each first level, and word counts; for a polynomial, the powers."""
+        from riskcurve.likelihoods.polynomial import PolynomialLikelihood  # kept off the start-up path
+
         if isinstance(self.model, PolynomialLikelihood):
             return inputs.numbers ** np.arange(1, len(self.names))
         matrix = self._design.dense(inputs)

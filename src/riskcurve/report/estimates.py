@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from math import isfinite, isnan
 
 from riskcurve.errors import described
-from riskcurve.likelihoods.regression_hierarchical import SHARE_EXPLAINED
 from riskcurve.ranking.recommended import cells_best_first
 from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
 from riskcurve.report import methods, misfit
@@ -39,6 +38,8 @@ def _chosen(cell: StoredCell, most: int) -> tuple[dict[str, dict[str, Row]], int
 
     They are the first parameters, or of many probabilities the largest.
     """
+    from riskcurve.likelihoods.regression_hierarchical import SHARE_EXPLAINED  # kept off the start-up path
+
     table, places = cell.stored.tables["estimates"], cell.places("estimates")
     names, sizes = table["parameter"], table["estimate"]
     places = [place for place in places if names[place] != SHARE_EXPLAINED]  # the caption has it
@@ -94,6 +95,8 @@ def _interval(row: Row | None, wording: str = "") -> str:
 
 def _strength(cells: list[StoredCell]) -> str:
     """Say what strength the prior learnt, for the cell with the highest evidence among those that learnt one."""
+    from riskcurve.likelihoods.regression_hierarchical import SHARE_EXPLAINED  # kept off the start-up path
+
     learnt = [cell for cell in cells if SHARE_EXPLAINED in cell.column("estimates", "parameter")]
     if not learnt:
         return ""

@@ -7,10 +7,13 @@ from contextlib import ExitStack, suppress
 from io import BytesIO, TextIOWrapper
 from tempfile import TemporaryDirectory
 from time import perf_counter
+from typing import TYPE_CHECKING
 
 from riskcurve.caching import cached_property
-from riskcurve.study.shipping import Depot, Unpacker
 from riskcurve.study.tasks import Progress, Task, finished_future
+
+if TYPE_CHECKING:
+    from riskcurve.study.shipping import Depot
 
 LEAST_TIMED = 0.1  # seconds of work from which the pace is judged
 WORTH_STARTING = 1.5  # seconds of work left
@@ -96,7 +99,9 @@ class Processes(ExitStack):
         return self._pools[number]
 
     @cached_property
-    def _depot(self) -> Depot:
+    def _depot(self) -> "Depot":
+        from riskcurve.study.shipping import Depot  # kept off the start-up path
+
         return Depot(self.enter_context(TemporaryDirectory(prefix="riskcurve-")))
 
 
@@ -107,11 +112,15 @@ def _prepare() -> None:
 
 
 def _warm_up(packed: bytes) -> None:
+    from riskcurve.study.shipping import Unpacker  # kept off the start-up path
+
     Unpacker(BytesIO(packed)).load()
 
 
 def _run(packed: bytes) -> list[Progress]:
     """Return the task's result; nothing if it cannot be unpacked here, and so must run where it came from."""
+    from riskcurve.study.shipping import Unpacker  # kept off the start-up path
+
     try:
         task: Task = Unpacker(BytesIO(packed)).load()
     except Exception:

@@ -16,7 +16,6 @@ from riskcurve.store.journal import Finished, Job
 from riskcurve.store.unfinished import Unfinished
 from riskcurve.study.engines import Workers
 from riskcurve.study.ledger import Ledger
-from riskcurve.study.plans import with_sizes_found
 from riskcurve.study.study import Study, build_cell
 from riskcurve.study.tasks import SEARCH_SHARE, Progress, Task, finished_future, run_all, searches, tasks
 from riskcurve.targets.target import Target
@@ -48,6 +47,8 @@ def run_cells(
         for job in jobs:
             cell, share, covered = _cell(study, job), 1.0, ledger.resumed(job.place)
             if _target(study, job, cell):
+                from riskcurve.study.plans import with_sizes_found  # kept off the start-up path
+
                 sought = len(cell.estimators)
                 advance(SEARCH_SHARE * min(covered / sought, 1))
                 for task, done in islice(searched, max(sought - covered, 0)):

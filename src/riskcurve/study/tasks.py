@@ -10,7 +10,6 @@ import numpy as np
 
 from riskcurve import exhibits, tables
 from riskcurve.estimators.base import Estimator
-from riskcurve.exhibits.matches import matches
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.evaluation import score_parts
 from riskcurve.risk.least_cost import least_cost
@@ -19,9 +18,7 @@ from riskcurve.risk.other_truths import other_truths
 from riskcurve.risk.plan import plan
 from riskcurve.risk.replications import replications
 from riskcurve.risk.rows import Scoring, results
-from riskcurve.study.plans import plan_tables
 from riskcurve.study.seeding import SeededCell, Stream, seeded
-from riskcurve.targets.search import search
 from riskcurve.targets.target import Found, Target
 from riskcurve.types import Table, Tables
 
@@ -57,6 +54,8 @@ class Progress:
             found |= other_truths(cell, scorings[own:twins]) | least_cost(cell, scorings[twins:])
         found |= replications(cell, scorings[:own])
         if illustrated:
+            from riskcurve.exhibits.matches import matches  # kept off the start-up path
+
             found |= matches(cell, found["results"])
         if cell.folds and "predictions" in found:
             found["predictions"] = _in_file_order(found["predictions"], cell)
@@ -112,6 +111,9 @@ class Task(NamedTuple):
         if self.parts:
             done.scorings[self.place] = score_parts(cell, self.parts)
         if self.sought:
+            from riskcurve.study.plans import plan_tables  # kept off the start-up path
+            from riskcurve.targets.search import search
+
             target, estimator = self.sought
             done.answers = [search(cell, target, estimator)]
             done.tables = plan_tables(cell, target, estimator.name, done.answers[0])
