@@ -7,6 +7,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from io import TextIOWrapper
 
+from riskcurve.config.flags import parse_flags
 from riskcurve.errors import InputError
 from riskcurve.version import __version__
 
@@ -58,9 +59,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would only slow the start
     gc.disable()  # until the modules are loaded, as they leave no garbage
     try:
-        from riskcurve.study.request import parse_flags
-
-        return _dispatch(parse_flags(sys.argv[1:] if arguments is None else arguments))
+        flags = parse_flags(sys.argv[1:] if arguments is None else arguments)
+        if flags.help or flags.version:
+            print(HELP if flags.help else __version__)
+            return 0
+        return _dispatch(flags)
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
@@ -91,11 +94,9 @@ def _dispatch(flags: Namespace) -> int:
     gc.set_threshold(150_000)
     gc.enable()
     command, rest = (flags.words[0], flags.words[1:]) if flags.words else ("", [])
-    if command in ("report", "verify") and len(rest) != 1 and not flags.help:
+    if command in ("report", "verify") and len(rest) != 1:
         raise InputError(f"{command} takes one result folder: riskcurve {command} DIR.")
-    if flags.help or flags.version:
-        print(HELP if flags.help else __version__)
-    elif command == "list":
+    if command == "list":
         print(listing.options(Request(flags).composer, rest))
     elif command == "report":
         print(f"Report: {api.load(rest[0]).write_report()}")

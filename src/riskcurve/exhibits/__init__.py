@@ -1,21 +1,40 @@
 """Tables beside the risks: the fit to the whole pool, and what the figures show."""
 
-from riskcurve.exhibits import checks, cutoffs, estimates, facts, groups, held_out, predictions
+from collections.abc import Callable, Iterator
+
+from riskcurve.exhibits import estimates, facts, predictions
+from riskcurve.likelihoods.grouped import Grouped
+from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.risk.cell import Cell
 from riskcurve.types import Tables
 
 
 def tables(cell: Cell, illustrated: bool) -> Tables:
     """Each maker gives its tables by name, or none where it does not apply."""
-    makers = [facts.facts, estimates.estimates, predictions.predictions, cutoffs.cutoffs, groups.groups]
-    makers += [checks.checks]
-    makers += [held_out.held_out]
-    if illustrated:
-        from riskcurve.exhibits import curves, information, model_fit, survival  # kept off the start-up path
-
-        makers += [curves.sampling, curves.updates, curves.fits, groups.illustrations, model_fit.model_fit]
-        makers += [information.joint, information.divergences, information.family, survival.survival]
     found = cell.loss.exhibits(cell.source.likelihood)
-    for make in makers:
+    for make in _makers(cell, illustrated):
         found |= make(cell)
     return found
+
+
+def _makers(cell: Cell, illustrated: bool) -> Iterator[Callable[[Cell], Tables]]:
+    """Yield the makers for this kind of study. The others are not imported, which would slow every start."""
+    model, observed = cell.source.likelihood, cell.source.data is not None
+    yield from (facts.facts, estimates.estimates, predictions.predictions)
+    if observed and model.takes_inputs:
+        from riskcurve.exhibits import cutoffs
+
+        yield cutoffs.cutoffs
+    if isinstance(model, Grouped):
+        from riskcurve.exhibits import groups
+
+        yield groups.groups
+    if observed and isinstance(model, Parametric | Grouped):
+        from riskcurve.exhibits import checks, held_out
+
+        yield from (checks.checks, held_out.held_out)
+    if illustrated:
+        from riskcurve.exhibits import curves, groups, information, model_fit, survival
+
+        yield from (curves.sampling, curves.updates, curves.fits, groups.illustrations, model_fit.model_fit)
+        yield from (information.joint, information.divergences, information.family, survival.survival)
