@@ -11,6 +11,14 @@ def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture
+def quiet_arithmetic():
+    import numpy as np  # only once the number of its threads is set
+
+    with np.errstate(all="ignore"):
+        yield
+
+
 @pytest.fixture(scope="session")
 def real():
     if not (folder := os.environ.get("RISKCURVE_DATA")):

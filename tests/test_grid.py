@@ -1,10 +1,15 @@
 """Every likelihood with every prior that fits and every loss, as found in conf/ and the example plug-in."""
 
+import shlex
+
 import numpy as np
+import pandas as pd
 import pytest
 from helpers import PLUG_IN, catalogue, run
 
 from riskcurve import InputError
+from riskcurve.risk.evaluation import risks
+from riskcurve.study.request import Request, parse_flags
 
 OPTIONS = catalogue()
 GROUPS = OPTIONS.kind("dataset", "groups")
@@ -18,17 +23,29 @@ PAIRS = [
 ]
 
 
+def risks_by_loss(words):
+    """A whole run for the squared loss. The others go into its config, as composing anew costs more than scoring."""
+    study = Request(parse_flags(shlex.split(words))).study()
+
+    @np.errstate(all="ignore")
+    def table(loss):
+        if loss == "squared":
+            return run(words).results
+        config = study.cells[0].config | {"loss": OPTIONS.composer.option("loss", loss)}
+        return pd.DataFrame(risks(study.builder.cell(config)))
+
+    return table
+
+
 @pytest.mark.parametrize(("likelihood", "prior"), PAIRS)
 def test_sound_numbers_or_a_reason(likelihood, prior):
-    refused = set()
+    words = f"likelihood={likelihood} prior={prior} loss=squared sample_sizes=[0,12] method=monte_carlo replications=10"
+    if prior == "hierarchical" and GROUPS.fits(OPTIONS.kind("likelihood", likelihood)):
+        words += " dataset=groups dataset.values=[0.3,0.5,0.6,0.4,0.7] estimator=[mle,map,bayes]"
+    table_for, refused = risks_by_loss(f"--config-dir '{PLUG_IN}' {words}"), set()
     for loss in OPTIONS.composer.options("loss"):
-        words = (
-            f"likelihood={likelihood} prior={prior} loss={loss} sample_sizes=[0,12] method=monte_carlo replications=10"
-        )
-        if prior == "hierarchical" and GROUPS.fits(OPTIONS.kind("likelihood", likelihood)):
-            words += " dataset=groups dataset.values=[0.3,0.5,0.6,0.4,0.7] estimator=[mle,map,bayes]"
         try:
-            table = run(f"--config-dir '{PLUG_IN}' {words}").results
+            table = table_for(loss)
         except InputError as error:
             assert "Use loss=" in str(error)
             refused.add(loss)
@@ -46,10 +63,11 @@ def test_sound_numbers_or_a_reason(likelihood, prior):
 def test_every_loss_on_groups(likelihood):
     has_labels = likelihood in ("bernoulli", "binomial")
     losses = [loss for loss in OPTIONS.composer.options("loss") if has_labels or loss != "code_length"]
-    table = run(
-        f"-m dataset=groups dataset.values=[0.3,0.5,0.6] likelihood={likelihood} loss={','.join(losses)} "
+    table_for = risks_by_loss(
+        f"dataset=groups dataset.values=[0.3,0.5,0.6] likelihood={likelihood} loss=squared "
         "sample_sizes=[0,12] method=monte_carlo replications=10"
-    ).results
+    )
+    table = pd.concat(map(table_for, losses), ignore_index=True)
     assert len(table) == 8 * len(losses) and table.risk.isna().tolist() == (table.p_undefined == 1).tolist()
     assert not (table.risk < table.floor - 1e-7).any()
     assert np.isfinite(table.query("estimator == 'bayes' and n == 12").risk).all()

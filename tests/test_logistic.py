@@ -4,38 +4,18 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import rows, run
+from logistic_helpers import ALL, clouds, model_of
 from scipy import stats
 from scipy.special import expit, log_softmax, logsumexp, softmax
 
-from riskcurve.data import Data, Features, Schema
-from riskcurve.distributions import Categorical
-from riskcurve.likelihoods.logistic import LogisticLikelihood
+from riskcurve.data import Data, Features
 from riskcurve.likelihoods.solvers.logistic import DiagonalPrior
 from riskcurve.likelihoods.solvers.sites import Scores, mean_chances
 from riskcurve.priors.gaussian_weights import GaussianWeightsPrior
 from riskcurve.priors.logistic_weights import LogisticWeightsPrior
 from riskcurve.statistics import taken
 
-ALL = "dataset.column=y likelihood=logistic sample_sizes=all loss=log"
-
-
-@pytest.fixture(autouse=True)
-def quiet_arithmetic():
-    with np.errstate(all="ignore"):
-        yield
-
-
-def clouds(n, classes=2, dimensions=1, separation=2.0, seed=0):
-    labels = np.arange(n) % classes
-    numbers = np.random.default_rng(seed).standard_normal((n, dimensions))
-    numbers[:, 0] += separation * labels
-    return Data(labels, Features.of_numbers(numbers, [f"x{i}" for i in range(dimensions)]))
-
-
-def model_of(data):
-    classes = data.outcomes.max() + 1
-    schema = Schema(Categorical(np.full(classes, 1 / classes)), list(range(classes)), data.inputs)
-    return LogisticLikelihood().bind(schema)
+pytestmark = pytest.mark.usefixtures("quiet_arithmetic")
 
 
 def integrated(model, data, sd, mean=0.0, count=1):
