@@ -136,3 +136,9 @@ def test_groups_and_successes_follow_the_same_rule(cli):
 def test_a_spreadsheets_errors_in_a_csv_file_are_missing():
     write("~cells.csv", "x\n1.5\n#DIV/0!\n2.5\n#REF!\n")
     assert estimates("dataset=table dataset.path=~cells.csv dataset.column=x").estimate["mean"] == 2
+
+
+def test_years_of_two_digits_are_those_of_strptime():
+    cells = ["25/12/50", "25/12/68", "25/12/69", "25/12/99"]
+    expected = [(datetime.strptime(cell, "%d/%m/%y") - datetime(1970, 1, 1)).days for cell in cells]
+    assert read(table(cells))[0] == expected

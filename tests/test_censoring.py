@@ -18,6 +18,8 @@ from riskcurve.errors import InputError
 from riskcurve.likelihoods.exponential import ExponentialLikelihood
 from riskcurve.numerics.kaplan_meier import KaplanMeier
 from riskcurve.priors.jeffreys import JeffreysPrior
+from riskcurve.ranking.stored import Stored
+from riskcurve.report import survival
 from riskcurve.sampling.observed import merged
 from riskcurve.sampling.plausible import plausible_truths
 
@@ -130,12 +132,17 @@ def test_no_event_still_bounds_the_rate():
 
 def test_the_survival_figure():
     save()
-    riskcurve.run(*f"{FILE} likelihood=exponential sample_sizes=[9] replications=2 out=lives".split())
+    result = riskcurve.run(*f"{FILE} likelihood=exponential sample_sizes=[9] replications=2 out=lives".split())
     curves = dict(list(pd.read_csv(next(Path("lives").rglob("survival.csv"))).groupby("curve")))
     steps, fitted = curves["kaplan_meier"], curves["mle"]
     assert steps.survival.tolist() == pytest.approx(stats.ecdf(CENSORED).sf.evaluate(steps.time))
     assert fitted.survival.tolist() == pytest.approx(np.exp(-RATE * fitted.time).tolist())
     assert Path("lives/figures/survival.png").exists()
+    stairs = survival.charts(Stored(result.tables, result.manifest))[0].lines[0]
+    between = np.arange(TIMES.max()) + 0.5
+    assert np.interp(between, stairs.x, stairs.y) == pytest.approx(stats.ecdf(CENSORED).sf.evaluate(between))
+    said = f"{DIED.sum()} of the lifetimes ended, and {(~DIED).sum()} were cut short"
+    assert said in Path("lives/report.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(

@@ -151,3 +151,10 @@ def test_days_that_differ_within_an_arm_widen_an_ab_test():
     found = run(words, data=days).comparisons.iloc[1]
     error = np.sqrt((days.groupby("arm").bought.var() / 30).sum()) / 1000
     assert found.upper - found.lower == pytest.approx(2 * 1.96 * error, rel=0.1)
+
+
+def test_a_variance_has_students_interval_for_the_squares_on_the_log_scale():
+    y = default_rng(5).standard_t(5, 40)
+    squares = (y - y.mean()) ** 2
+    expected = stats.t.interval(0.95, 39, np.log(y.var(ddof=1)), stats.sem(squares) / squares.mean())
+    assert np.log(np.ravel(robust_limits(bound("gaussian"), Data(y), "variance"))) == approx(expected)

@@ -132,3 +132,10 @@ def test_the_terminal_answers_after_the_page_was_written(cli):
     words = "dataset=table dataset.path=shops.csv dataset.column=sold dataset.trials=seen dataset.group=row"
     status, said, _ = cli(*words.split(), "sample_sizes=all", "replications=5")
     assert status == 0 and "15 groups" in said
+
+
+def test_a_simulated_chance_of_a_wrong_pick_comes_with_its_binomial_error():
+    words = "dataset=groups dataset.values=[0,0.1,0.2] likelihood=gaussian loss=selection estimator=mle"
+    summary = run(f"{words} sample_sizes=[20] method=monte_carlo replications=200").summary
+    chance, error = map(float, re.search(r"wrong pick is (\S+) ± (\S+)%", summary).groups())
+    assert error == pytest.approx(np.sqrt(chance * (100 - chance) / 199), abs=0.06)

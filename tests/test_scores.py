@@ -107,6 +107,7 @@ def test_a_wrong_certainty_is_infinite_only_as_it_is():
     ("scale", "words", "message"),
     [
         (100, QUICK, "Divide percentages by 100"),
+        (-1, QUICK, "not a chance from 0 to 1"),
         (1, f"{QUICK} dataset.success=null", "Say which counts as 1"),
         (1, f"{QUICK} dataset.inputs=p", "does not go with dataset.inputs"),
         (1, f"{QUICK} likelihood=naive_bayes", "likelihood=recalibration or logistic"),

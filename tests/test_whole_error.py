@@ -6,6 +6,8 @@ import pytest
 from helpers import rows, run
 from scipy import stats
 
+from riskcurve.ranking.stored import Stored
+
 
 def numbers(rng, n):
     x = rng.normal(size=(n, 2))
@@ -95,3 +97,11 @@ def test_the_other_truths_of_a_rate_span_its_interval():
     assert (truths.value.min(), truths.value.max()) == pytest.approx((exact.low, exact.high), abs=0.005)
     mle = truths[truths.estimator == "mle"]
     assert mle.risk.to_numpy() == pytest.approx(mle.value * (1 - mle.value) / 10)
+
+
+def test_the_luck_of_the_pool_counts_between_any_two_rows():
+    rng = np.random.default_rng(2)
+    train, test = numbers(rng, 30), numbers(rng, 30)  # so few test rows that each has a batch of its own
+    result = run(f"{INPUTS} likelihood=linear sample_sizes=all", data=train, test=test)
+    batches = Stored(result.tables, result.manifest).risks.numbers("test_folds", result.results.index)
+    assert np.linalg.norm(batches, axis=1) == pytest.approx(result.results.whole_se.to_numpy(), rel=1e-3)
