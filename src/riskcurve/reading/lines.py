@@ -12,7 +12,7 @@ from riskcurve.reading.header import Row
 from riskcurve.types import Array
 
 FEWEST_CHARACTERS = 3_000_000  # a shorter text is split sooner than pyarrow is imported
-PIECE = 2**22  # bytes that one of pyarrow's threads takes at a time
+PIECE = 2**20  # bytes that one of pyarrow's threads takes at a time
 NEWLINE, QUOTE = b'\n"'
 
 
@@ -61,7 +61,7 @@ class Lines:
         start, end = self.ends[[numbers[0] - 1, numbers[-1]]].tolist()
         if self.content.startswith(codecs.BOM_UTF8, start):  # which pyarrow would drop
             return None
-        wanted = dict.fromkeys(map(str, places.values()), pa.dictionary(pa.int32(), pa.string()))
+        wanted = dict.fromkeys(map(str, places.values()), pa.string())
         try:
             table = csv.read_csv(
                 pa.BufferReader(pa.py_buffer(self.content)[start:end]),
@@ -69,9 +69,9 @@ class Lines:
                 csv.ParseOptions(delimiter=self.delimiter, ignore_empty_lines=False),
                 csv.ConvertOptions(include_columns=list(wanted), column_types=wanted, check_utf8=False),
             )
+            cells = {name: table[str(place)].combine_chunks().dictionary_encode() for name, place in places.items()}
         except pa.ArrowInvalid:
             return None
-        cells = {name: table[str(place)].combine_chunks() for name, place in places.items()}
         # Unlike to_numpy, from_dlpack does not import pandas.
         return {
             name: Column(name, "", each.dictionary.to_pylist(), np.from_dlpack(each.indices), numbers)
