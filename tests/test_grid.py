@@ -42,6 +42,8 @@ def test_sound_numbers_or_a_reason(likelihood, prior):
     words = f"likelihood={likelihood} prior={prior} loss=squared sample_sizes=[0,12] method=monte_carlo replications=10"
     if prior == "hierarchical" and GROUPS.fits(OPTIONS.kind("likelihood", likelihood)):
         words += " dataset=groups dataset.values=[0.3,0.5,0.6,0.4,0.7] estimator=[mle,map,bayes]"
+    if (likelihood, prior) == ("logistic", "hierarchical"):
+        words += " dataset.dimensions=1 replications=3"  # each training set is fitted at many strengths
     table_for, refused = risks_by_loss(f"--config-dir '{PLUG_IN}' {words}"), set()
     for loss in OPTIONS.composer.options("loss"):
         try:

@@ -1,5 +1,7 @@
 """Choosing among likelihoods, and what the report says when one is wrong."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,10 +12,12 @@ import riskcurve
 from riskcurve.data import Data
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.candidates import best_fitting, shuffled
-from riskcurve.ranking.stored import Stored
+from riskcurve.ranking.held_out import SHARED_TRAINING, Contender, Contest
+from riskcurve.ranking.stored import Row, Stored
 from riskcurve.report.blocks import Lead
 from riskcurve.report.document import compose
 from riskcurve.report.formats.terminal import summary
+from riskcurve.tables import spaced
 
 QUICK = "dataset.column=y sample_sizes=[20] replications=20 estimator=mle baseline=null"
 
@@ -125,3 +129,15 @@ def test_residuals_show_the_curve_that_a_line_lacks():
     page = compose(illustrated("dataset.inputs=x", x=x, y=x + x**2))
     rows = next(chart for chart in page.charts if chart.name == "residuals").lines[0]
     assert np.sort(rows.y) == pytest.approx(np.sort(x**2 - np.mean(x**2)), abs=0.02)
+
+
+@pytest.mark.parametrize(("p_value", "behind"), [(0.05 / 6 * 0.9, True), (0.05 / 6 * 1.1, False)])
+def test_a_likelihood_is_behind_at_bonferronis_level_over_the_ordered_pairs(p_value, behind):
+    def contender(losses):
+        row = {"log_loss": [losses.mean()], "batches": [spaced(losses / len(losses))]}
+        return Contender(SimpleNamespace(rows=lambda table: [Row(row, 0)]))
+
+    noise = np.random.default_rng(0).normal(size=20)
+    worse = noise - noise.mean() + stats.t.isf(p_value, 19) * SHARED_TRAINING * stats.sem(noise)
+    first, second, third = map(contender, [np.ones(20), 1 + worse, 9 + worse])
+    assert Contest([first, second, third]).is_behind(second) == behind
