@@ -13,6 +13,7 @@ from helpers import PLUG_IN, ROOT
 README = ROOT / "README.md"
 PAGES = [README, *sorted(ROOT.glob("docs/*.md"))]
 EXTRAS = {"engine=dask": "distributed", "hydra/launcher=joblib": "hydra_plugins"}
+DRAWN = 2  # of the first commands; drawing is slow, so the others write their reports with empty figures
 
 
 def blocks(page, language):
@@ -44,9 +45,9 @@ def checkout():
 
 @pytest.mark.parametrize("page", [page for page in PAGES if new_commands(page)], ids=lambda page: page.name)
 def test_every_command_runs(page, cli, checkout, monkeypatch):
-    if page != README:  # drawing is slow, so the others write their reports with empty figures
-        monkeypatch.setattr("riskcurve.report.figures.drawing.files", lambda charts: defaultdict(bytes))
     for words in new_commands(page):
+        if words not in commands(README)[:DRAWN]:
+            monkeypatch.setattr("riskcurve.report.figures.drawing.files", lambda charts: defaultdict(bytes))
         if all(find_spec(module) for word, module in EXTRAS.items() if word in words):
             status, _, errors = cli(*words)
             assert status == 0, (words, errors)
