@@ -158,3 +158,9 @@ def test_a_variance_has_students_interval_for_the_squares_on_the_log_scale():
     squares = (y - y.mean()) ** 2
     expected = stats.t.interval(0.95, 39, np.log(y.var(ddof=1)), stats.sem(squares) / squares.mean())
     assert np.log(np.ravel(robust_limits(bound("gaussian"), Data(y), "variance"))) == approx(expected)
+
+
+def test_the_limits_of_a_rate_are_those_of_the_mean_lifetime_turned_over():
+    y = default_rng(6).gamma(0.5, 8, 50)
+    shortest, longest = stats.t.interval(0.95, 49, y.mean(), stats.sem(y))
+    assert np.ravel(robust_limits(bound("exponential"), Data(y), "rate")) == approx([1 / longest, 1 / shortest])
