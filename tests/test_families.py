@@ -7,7 +7,7 @@ from scipy import integrate, stats
 
 from riskcurve.data import Data
 from riskcurve.likelihoods.family import Family
-from riskcurve.priors.base import Law
+from riskcurve.priors.base import ParameterDistribution
 from riskcurve.priors.weak import WeakPrior
 from riskcurve.study.request import Request, parse_flags
 
@@ -89,7 +89,7 @@ def test_standard_errors_are_those_of_the_likelihoods_curvature(name):
 
 def test_updating_point_by_point_equals_updating_at_once(fitted):
     family, data, _, prior = fitted
-    if not isinstance(prior, Law):
+    if not isinstance(prior, ParameterDistribution):
         pytest.skip("its posterior is a Laplace approximation, which is not updated")
     stepwise = prior
     for i in range(8):
@@ -101,7 +101,7 @@ def test_updating_point_by_point_equals_updating_at_once(fitted):
 
 def test_the_evidence_is_the_product_of_the_predictions(fitted):
     family, data, _, prior = fitted
-    if not isinstance(prior, Law) or family.schema.trials > 1:
+    if not isinstance(prior, ParameterDistribution) or family.schema.trials > 1:
         pytest.skip("its predictive is approximate, or is for one trial of a row")
     seen = [family.posterior(prior, family.statistics_of(data[np.arange(n)])) for n in range(6)]
     expected = sum(np.ravel(seen[i].predict().log_density(data.outcomes[i]))[0] for i in range(5))

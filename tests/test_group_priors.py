@@ -48,7 +48,7 @@ def test_chances_match_quadrature():
     m, strength = SHARES[:, None, None], SHARES[:, None] ** -2 - 1
     a, b = m * strength + y, (1 - m) * strength + n - y
     heights = special.betaln(a, b) - special.betaln(m * strength, (1 - m) * strength)
-    law, spread = posterior(CHANCES, n, y).law, np.sqrt(m * (1 - m) / (1 + strength))
+    law, spread = posterior(CHANCES, n, y).distribution, np.sqrt(m * (1 - m) / (1 + strength))
     assert_matches(law, normalised(heights), a / (a + b), lambda x: special.betainc(a, b, x), m, spread)
     evidence = CHANCES.group_prior().log_evidence(law, lambda p: CHANCES.log_kernel(p[0], Totals(n, y)).sum())
     assert evidence == pytest.approx(np.log(np.exp(heights.sum(axis=-1)).mean()), abs=2e-3)
@@ -68,7 +68,9 @@ def test_rates_match_quadrature(family):
     shape, rate = s + y, s / m + exposure
     weights = normalised(special.gammaln(shape) - special.gammaln(s) + s * np.log(s / m) - shape * np.log(rate))
     belief = posterior(family, *((exposure, y) if family is RATES else (y, exposure)))
-    assert_matches(belief.law, weights, shape / rate, lambda x: special.gammainc(shape, rate * x), m, m / np.sqrt(s))
+    assert_matches(
+        belief.distribution, weights, shape / rate, lambda x: special.gammainc(shape, rate * x), m, m / np.sqrt(s)
+    )
     nothing_in_one = (weights * (rate / (rate + 1)) ** shape).sum(axis=(0, 1))
     predicted = belief.predict().cdf(0) if family is RATES else belief.predict().survival(1)
     assert predicted[0] == pytest.approx(nothing_in_one, abs=4e-3)
@@ -81,8 +83,8 @@ def test_means_with_standard_errors_match_quadrature():
     sd = (se**-2 + tau**-2) ** -0.5
     means = sd**2 * (y / se**2 + mu / tau**2)
     belief = posterior(MEANS, *MEANS.summarize(y[:, None], None, se[:, None] ** -2))
-    assert_matches(belief.law, normalised(heights), means, lambda x: special.ndtr((x - means) / sd), mu, tau)
-    assert belief.predict(se**-2).variance == pytest.approx(belief.law.marginal().variance + se**2)
+    assert_matches(belief.distribution, normalised(heights), means, lambda x: special.ndtr((x - means) / sd), mu, tau)
+    assert belief.predict(se**-2).variance == pytest.approx(belief.distribution.marginal().variance + se**2)
 
 
 def test_a_shared_variance_matches_quadrature():
@@ -100,9 +102,9 @@ def test_a_shared_variance_matches_quadrature():
         below = special.ndtr((found.quantile(0.975) - means) / np.sqrt(each))
         assert (weights * below).sum(axis=(0, 1)) == pytest.approx(0.975, abs=3e-4)
     assert belief.parameter("variance").mean == pytest.approx((weights * variance).sum(), rel=2e-3)
-    assert (weights * (tau < belief.law.spread.mean)).sum() == pytest.approx(0.5, abs=0.02)
+    assert (weights * (tau < belief.distribution.spread.mean)).sum() == pytest.approx(0.5, abs=0.02)
     best = weights.sum(axis=0).argmax()
-    assert belief.law.mode()[0][0] == pytest.approx(means[weights[:, best].argmax(), best], abs=0.04)
+    assert belief.distribution.mode()[0][0] == pytest.approx(means[weights[:, best].argmax(), best], abs=0.04)
 
 
 def test_intervals_cover_truths_drawn_from_the_prior():
@@ -140,7 +142,7 @@ EXAMPLES = [
 
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_joint_draws_agree_with_the_intervals_on_awkward_groups(example):
-    law = posterior(*example).law
+    law = posterior(*example).distribution
     draws = law.sample(np.random.default_rng(0), (8000, len(example[1])))[0]
     upper = law.marginal().quantile(0.9)
     assert ((draws < upper).mean(axis=0) < 0.925).all()
@@ -151,7 +153,10 @@ def test_joint_draws_agree_with_the_intervals_on_awkward_groups(example):
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_a_new_group_changes_no_other(example):
     family, *columns = example
-    before, after = posterior(*example).law, posterior(family, *([*column, 0] for column in columns)).law
+    before, after = (
+        posterior(*example).distribution,
+        posterior(family, *([*column, 0] for column in columns)).distribution,
+    )
     assert after.marginal().quantile(0.8)[:, :-1] == pytest.approx(before.marginal().quantile(0.8), rel=1e-6)
     assert np.isfinite([after.marginal().mean, after.marginal().quantile(0.8), after.mode()[0]]).all()
 
@@ -161,17 +166,20 @@ def test_a_training_set_does_not_depend_on_its_batch():
     n = rng.integers(0, 30, (6, 12))
     statistics = Totals(n, rng.binomial(n, rng.beta(2, 5, n.shape)))
     for family in (CHANCES, RATES, MEANS):
-        together, alone = (posterior(family, *taken(statistics, rows)).law for rows in (slice(None), 3))
+        together, alone = (posterior(family, *taken(statistics, rows)).distribution for rows in (slice(None), 3))
         assert np.array_equal(together.marginal().quantile(0.9)[3], alone.marginal().quantile(0.9)[0])
         assert together.mode()[0][3] == pytest.approx(alone.mode()[0][0], rel=1e-12)
 
 
 def test_units_do_not_matter():
     n, y, scatter = np.array([3, 2, 5, 4]), np.array([1.0, 4, 2, 3]), np.array([2.0, 1, 6, 3])
-    plain, moved = posterior(GAUSSIAN, n, y, scatter).law, posterior(GAUSSIAN, n, 1e3 + y / 1e5, scatter / 1e10).law
+    plain, moved = (
+        posterior(GAUSSIAN, n, y, scatter).distribution,
+        posterior(GAUSSIAN, n, 1e3 + y / 1e5, scatter / 1e10).distribution,
+    )
     assert (moved.marginal().quantile(0.9) - 1e3) * 1e5 == pytest.approx(plain.marginal().quantile(0.9), rel=1e-5)
     assert (moved.mode()[0] - 1e3) * 1e5 == pytest.approx(plain.mode()[0], rel=1e-4)
-    slow, fast = (posterior(RATES, y * unit, n).law.marginal().mean * unit for unit in (1e12, 1e-12))
+    slow, fast = (posterior(RATES, y * unit, n).distribution.marginal().mean * unit for unit in (1e12, 1e-12))
     assert slow == pytest.approx(fast)
 
 
@@ -182,12 +190,16 @@ def test_improper_posteriors_are_undefined():
         posterior(GAUSSIAN, [[2, 2, 2]] * 2, [[1, 2, 4]] * 2, [[0, 0, 0], [0, 1, 0]]),
     ]:
         assert belief.defined.tolist() == [[False], [True]]
-        for values in (belief.mode().values[0], belief.law.marginal().mean, belief.law.marginal().quantile(0.1)):
+        for values in (
+            belief.mode().values[0],
+            belief.distribution.marginal().mean,
+            belief.distribution.marginal().quantile(0.1),
+        ):
             assert np.isnan(values).tolist() == [[True] * 3, [False] * 3]
 
 
 def test_holding_the_spread_lower_pools_more():
-    law, rng = posterior(*EXAMPLES[0]).law, np.random.default_rng(0)
+    law, rng = posterior(*EXAMPLES[0]).distribution, np.random.default_rng(0)
     low, high = law.given_spread(0.05), law.given_spread(0.95)
     assert np.ptp(low.marginal().mean) < np.ptp(law.marginal().mean) < np.ptp(high.marginal().mean)
     assert high.sample(rng, (5000, 4))[0].mean(axis=0) == pytest.approx(high.marginal().mean[0], abs=0.01)
@@ -206,4 +218,4 @@ def test_the_centre_is_found_across_a_long_gentle_slope():
     m, s = np.exp(np.linspace(-25, 45, 300))[:, None, None], np.geomspace(1e-3, 10, 200)[:, None]
     heights = np.log(s) + s * np.log(s / m) - (s + 1) * np.log(s / m + waits) + np.log(s / (1 + s) ** 1.5) / 5
     expected = (normalised(heights) * (s + 1) / (s / m + waits)).sum(axis=(0, 1))
-    assert posterior(WAITS, np.ones(5), waits).law.marginal().mean[0] == pytest.approx(expected, rel=0.015)
+    assert posterior(WAITS, np.ones(5), waits).distribution.marginal().mean[0] == pytest.approx(expected, rel=0.015)

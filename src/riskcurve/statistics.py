@@ -49,7 +49,7 @@ class Listing:
 
 
 @dataclass(frozen=True, eq=False)
-class Continuum:
+class ContinuousStatistic:
     """A continuous statistic of one dimension, as a function of n and of its normal score."""
 
     at: Callable[[Array, Array], Statistics]

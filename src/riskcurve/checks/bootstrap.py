@@ -50,10 +50,10 @@ def _drawn_files(fit: Fitted, rng: Generator) -> Fitted:
     data = data[np.lexsort(keys)] if keys else data  # so that a few rows stand for all the sizes and groups
     groups = 1 if data.groups is None else len(np.unique(data.groups))
     most = max(ROWS, ROWS_A_GROUP * groups)
-    if fit.law.discrete and data.size > most:
+    if fit.distribution.discrete and data.size > most:
         kinds = thinned(data, KINDS_OF_ROW * groups if keys else 1, rng)
-        law = fit.law_of(kinds[np.arange(len(kinds))[None]])
-        chances = np.exp(law.log_density(np.arange(float(MOST_VALUES))[:, None])).T
+        distribution = fit.distribution_of(kinds[np.arange(len(kinds))[None]])
+        chances = np.exp(distribution.log_density(np.arange(float(MOST_VALUES))[:, None])).T
         enough = ((1 - chances.cumsum(axis=1)) * data.size < 1e-3).all(axis=0)
         if enough.any():
             return _drawn_tables(fit, kinds, chances[:, : enough.argmax() + 1], rng)
@@ -69,7 +69,7 @@ def _files(fit: Fitted, rows: int) -> int:
 def _drawn_rows(fit: Fitted, like: Data, rng: Generator) -> Fitted:
     """Return files with the groups and sizes of `like`, and censored as the user's file is."""
     sets, rows = _files(fit, len(like)), np.arange(len(like))
-    outcomes = fit.law_of(like[rows[None]]).sample(rng, (sets, len(like))).ravel().astype(float)
+    outcomes = fit.distribution_of(like[rows[None]]).sample(rng, (sets, len(like))).ravel().astype(float)
     drawn = replace(like[np.tile(rows, sets)], outcomes=outcomes)
     if fit.data.events is not None:
         censoring = KaplanMeier.of(fit.data.outcomes, ~fit.data.events, fit.data.counts)

@@ -49,11 +49,11 @@ class Fitted:
         return family_of(self.model).maximize(statistics)
 
     @cached_property
-    def law(self) -> Distribution:
+    def distribution(self) -> Distribution:
         """The fitted distribution of each row."""
-        return self.law_of(self.rows)
+        return self.distribution_of(self.rows)
 
-    def law_of(self, rows: Data) -> Distribution:
+    def distribution_of(self, rows: Data) -> Distribution:
         """Return the fitted distribution of rows with these groups and sizes, which are shaped (sets, rows)."""
         family, values = family_of(self.model), self.parameters
         if rows.groups is not None:
@@ -78,23 +78,26 @@ class Fitted:
         x = self.rows.outcomes
         zeros = self.average((x == 0) - self.chance_of_zero)
         if self.model.outcome is Outcome.SUCCESSES:
-            return {"spread": self.average((x - self.law.mean) ** 2 / self.law.variance - 1), "zeros": zeros}
+            return {
+                "spread": self.average((x - self.distribution.mean) ** 2 / self.distribution.variance - 1),
+                "zeros": zeros,
+            }
         spread, skew, tails = map(self.average, hermite_means(*self._cdf_range()))
         return {"spread": spread, "zeros": zeros, "skew": skew, "tails": tails}
 
     @property
     def chance_of_zero(self) -> Array:
         """The fitted chance that each row is 0."""
-        return np.exp(self.law.log_density(0.0)) if self.law.discrete else np.zeros(())
+        return np.exp(self.distribution.log_density(0.0)) if self.distribution.discrete else np.zeros(())
 
     def _cdf_range(self) -> tuple[Array, Array]:
         """Return the values of the CDF that each row stands for: a point, a count's step, or a censored tail."""
         x = self.rows.outcomes
-        low = high = self.law.cdf(x)
-        if self.law.discrete:
-            low = high - np.exp(self.law.log_density(x))
+        low = high = self.distribution.cdf(x)
+        if self.distribution.discrete:
+            low = high - np.exp(self.distribution.log_density(x))
         elif family_of(self.model).outcome is Outcome.DURATION and (x == 0).any():  # a time that was rounded down
-            high = np.where(x == 0, self.law.cdf(x[x > 0].min(initial=np.inf) / 2), high)
+            high = np.where(x == 0, self.distribution.cdf(x[x > 0].min(initial=np.inf) / 2), high)
         return low, high if self.rows.events is None else np.where(self.rows.events, high, 1)
 
 

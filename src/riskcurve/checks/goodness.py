@@ -77,7 +77,7 @@ def goodness_of_fit(model: Model, data: Data, seed: int) -> Goodness:
 def _telling_rows(model: Model, data: Data, rng: Generator) -> Data:
     """Return a bounded number of rows, from the largest groups, without those that the fit leaves no freedom."""
     data = thinned(data, MOST_ROWS, rng) if len(data) > MOST_ROWS else data[np.flatnonzero(data.weights)]
-    variance = np.broadcast_to(Fitted(model, data).law.variance, (1, len(data)))[0]
+    variance = np.broadcast_to(Fitted(model, data).distribution.variance, (1, len(data)))[0]
     data = data[np.flatnonzero(variance > 0)]
     if data.groups is None or not len(data):
         return data
@@ -89,13 +89,15 @@ def _telling_rows(model: Model, data: Data, rng: Generator) -> Data:
 
 def _features(fit: Fitted, seen: dict[str, Array]) -> dict[str, tuple[float, float]]:
     """Return what is observed and what is expected, for each check that applies."""
-    law, x = fit.law, fit.rows.outcomes
+    distribution, x = fit.distribution, fit.rows.outcomes
     pairs: dict[str, tuple[Array | float, Array | float]] = {}
-    if law.discrete or len(fit.model.parameters) == 1:  # a second parameter of a density is fitted to the spread
-        variances = fit.average((x - law.mean) ** 2), fit.average(law.variance)
+    if (
+        distribution.discrete or len(fit.model.parameters) == 1
+    ):  # a second parameter of a density is fitted to the spread
+        variances = fit.average((x - distribution.mean) ** 2), fit.average(distribution.variance)
         pairs["spread"] = variances if fit.data.events is None else (1 + seen["spread"], 1.0)
     zeros = fit.average(x == 0) * fit.data.size, fit.average(fit.chance_of_zero) * fit.data.size
-    if law.discrete and np.max(zeros) > 0.1:
+    if distribution.discrete and np.max(zeros) > 0.1:
         pairs["zeros"] = np.rint(zeros[0]), zeros[1]
     pairs |= {name: (seen[name], 0.0) for name in ("skew", "tails") if name in seen}
     return {name: (np.asarray(first).item(), np.asarray(second).item()) for name, (first, second) in pairs.items()}

@@ -14,7 +14,7 @@ from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.likelihoods.gamma import GammaLikelihood
 from riskcurve.likelihoods.parametric import Parametric
-from riskcurve.priors.base import Law, Prior
+from riskcurve.priors.base import ParameterDistribution, Prior
 from riskcurve.priors.independent import IndependentPrior
 from riskcurve.sampling.independent import bound_to
 from riskcurve.sampling.probes import Pair, as_probes, extreme_pairs, ordinary_pair, tail_chances, typical_size
@@ -40,20 +40,20 @@ class FromPrior(Dataset):
 
     def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
         family = bound_to(likelihood, self._schema(likelihood.outcome, prior))
-        law = prior.bind(family)
-        if not isinstance(law, Law) or not law.proper or law.from_pool:
+        distribution = prior.bind(family)
+        if not isinstance(distribution, ParameterDistribution) or not distribution.proper or distribution.from_pool:
             example = ", such as prior=independent" if family.accepts(IndependentPrior) else ""
             raise InputError(
-                f"dataset=from_prior cannot draw a truth from this prior, {law.describe()}: it must be "
+                f"dataset=from_prior cannot draw a truth from this prior, {distribution.describe()}: it must be "
                 f"a proper distribution of the parameters. Name a proper prior{example}, or another dataset."
             )
-        family = replace(family, schema=replace(family.schema, outcome=family.predictive(law)))
+        family = replace(family, schema=replace(family.schema, outcome=family.predictive(distribution)))
         return PriorDraws(
             likelihood=family,
-            truth=_truth(family, law.typical()),
-            law=law,
-            text=f"each from its own truth, itself drawn from the prior {law.describe()}",
-            replications=10_000 if family.cost * law.cost == 1 else 1000,
+            truth=_truth(family, distribution.typical()),
+            distribution=distribution,
+            text=f"each from its own truth, itself drawn from the prior {distribution.describe()}",
+            replications=10_000 if family.cost * distribution.cost == 1 else 1000,
         )
 
     def _schema(self, kind: Outcome, prior: Prior) -> Schema:
@@ -77,13 +77,13 @@ class PriorDraws(Source):
     """
 
     likelihood: Parametric
-    law: Law
+    distribution: ParameterDistribution
 
     def sample(self, n: int, rng: Generator) -> Data:
         return next(iter(self.draw(n, rng, 1, keep_rows=True)))
 
     def draw(self, n: int, rng: Generator, count: int, keep_rows: bool = False) -> Sets:
-        family, truth = self.likelihood, _truth(self.likelihood, self.law.sample(rng, (count, 1)))
+        family, truth = self.likelihood, _truth(self.likelihood, self.distribution.sample(rng, (count, 1)))
         rng.integers(2**63)  # every source draws a seed at this point, and a result repeats only if that stays so
         statistics = None if keep_rows else family.draw(truth.outcome, n, rng, (count, 1))
         if statistics is not None:
@@ -100,7 +100,7 @@ class PriorDraws(Source):
         """Return extreme samples from a typical truth, and samples from the extreme truths."""
         family = self.likelihood
         pairs = extreme_pairs(family, self.truth.outcome, n)
-        truths = [self.law.typical()] * (2 * len(pairs))
+        truths = [self.distribution.typical()] * (2 * len(pairs))
         if isinstance(family, GammaLikelihood) and n:
             # At any n the prior allows a shape below 1 / n, under which the sample's mean is often near 0.
             shape = 0.9 / n
@@ -119,8 +119,8 @@ class PriorDraws(Source):
             return []  # chances are bounded
         found = []
         for index in range(len(self.likelihood.parameters)):
-            marginal = self.law.marginal(index)
-            size = max(typical_size(marginal), np.abs(self.law.typical()[index]).max())
+            marginal = self.distribution.marginal(index)
+            size = max(typical_size(marginal), np.abs(self.distribution.typical()[index]).max())
             for quantile in (marginal.quantile, marginal.upper_quantile):
                 chances = tail_chances(quantile, size, TRUTH_REACH, TRUTH_DEPTHS)
                 values, rarity = [quantile(u) for u in chances], np.log(chances[0] / chances[1])
@@ -133,7 +133,7 @@ class PriorDraws(Source):
         """Return the typical truth with one parameter replaced."""
         if self.likelihood.ranks[index] == 2:  # the quantiles of all the entries need not make a covariance
             value = np.diag(np.diag(value))
-        typical = self.law.typical()
+        typical = self.distribution.typical()
         return (*typical[:index], value, *typical[index + 1 :])
 
 

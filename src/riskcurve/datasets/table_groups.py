@@ -119,16 +119,16 @@ class GroupedTable:
         """Return the source whose truths are drawn from what the file says of each group."""
         model, data, usual = self.model, self.data, self._usual_size
         statistics = model.statistics_of(data)
-        law = default_posterior(model, statistics)
+        distribution = default_posterior(model, statistics)
         row_sizes = None if data.sizes is None else statistics.n[0] / np.bincount(self._groups(self.rows), data.counts)
-        draws = law.sample(np.random.default_rng(0), (TYPICAL_DRAWS, model.width))
+        draws = distribution.sample(np.random.default_rng(0), (TYPICAL_DRAWS, model.width))
         typical = tuple(np.median(values, axis=0) for values in draws)
         largest = 10 ** int(np.ceil(np.log10(usual * (20 if model.width <= MOST_ARMS else 2))))
         prior = "hierarchical" if model.learns_its_prior else "weak"
         return PosteriorGroups(
             likelihood=model,
             data=data,
-            law=law,
+            distribution=distribution,
             truth=model.truth(typical, row_sizes),
             text=f"each from its own truth, drawn from the posterior of {self.rows.name} under the {prior} prior",
             as_in_file=usual,

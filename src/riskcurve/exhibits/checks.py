@@ -104,8 +104,8 @@ def _moves_the_mean(fit: Fitted, estimate: float, error: float) -> bool:
     sizes = np.ones(()) if fit.rows.sizes is None else fit.rows.sizes
     scale = sizes if fit.model.outcome is Outcome.REAL else 1  # a measurement counts by its precision
     size = fit.average(sizes)
-    centre = fit.average(scale * fit.law.mean) / size
-    claimed = np.sqrt(fit.average(scale**2 * fit.law.variance) / fit.data.size) / size
+    centre = fit.average(scale * fit.distribution.mean) / size
+    claimed = np.sqrt(fit.average(scale**2 * fit.distribution.variance) / fit.data.size) / size
     return not (abs(centre - estimate) <= SHIFT * error and error / STRETCH <= claimed <= error * STRETCH)
 
 
@@ -115,5 +115,5 @@ def _median(fit: Fitted, rejected: bool) -> Row:
     assert data.events is not None
     median = KaplanMeier.of(data.outcomes, data.events, data.counts).median()
     error = (median.upper - median.lower) / (2 * ndtri(0.975))
-    matters = rejected and not abs(fit.law.median - median.estimate) <= SHIFT * error < np.inf
+    matters = rejected and not abs(fit.distribution.median - median.estimate) <= SHIFT * error < np.inf
     return {"matters": int(matters), "quantity": "median", **median._asdict()}

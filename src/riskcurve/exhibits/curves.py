@@ -13,7 +13,7 @@ from riskcurve.estimators.mle import MaximumLikelihood
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.likelihoods.regression import Regression
 from riskcurve.likelihoods.scalar import ScalarFamily
-from riskcurve.priors.base import Law
+from riskcurve.priors.base import ParameterDistribution
 from riskcurve.risk.cell import Cell
 from riskcurve.sets import Batch, Sets
 from riskcurve.statistics import Totals
@@ -93,15 +93,21 @@ def _examples(cell: Cell, sizes: Sequence[int]) -> list[tuple[int, Data]]:
 def updates(cell: Cell) -> Tables:
     """The prior, the posterior after more and more data, and the likelihood of the last."""
     family, name, prior = cell.source.likelihood, _judged_number(cell), cell.prior
-    if name is None or not isinstance(prior, Law) or not any(each.uses_prior for each in cell.estimators):
+    if (
+        name is None
+        or not isinstance(prior, ParameterDistribution)
+        or not any(each.uses_prior for each in cell.estimators)
+    ):
         return {}
     sizes = spread_out([n for n in cell.sizes if n <= 200 and n >= min(2, cell.sizes[-1])], 3)
     index, seen = (
         family.parameters.index(name),
         [(n, family.statistics_of(data)) for n, data in _examples(cell, sizes)],
     )
-    laws = {0: prior} | {n: prior.update(family, statistics) for n, statistics in seen}
-    spreads = {n: law.marginal(index) for n, law in laws.items() if np.all(law.proper)}
+    distributions = {0: prior} | {n: prior.update(family, statistics) for n, statistics in seen}
+    spreads = {
+        n: distribution.marginal(index) for n, distribution in distributions.items() if np.all(distribution.proper)
+    }
     if not seen or seen[-1][0] not in spreads:
         return {}
     parts = []
@@ -121,10 +127,10 @@ def updates(cell: Cell) -> Tables:
 def _likelihood(family: ScalarFamily, statistics: Totals, drawn: Array) -> tuple[Array, Array]:
     """Return the likelihood with an area of 1, wherever it lies: a strong prior may be far from its peak."""
     weak = family.jeffreys()
-    law = weak.update(family, statistics) if isinstance(weak, Law) else None
+    distribution = weak.update(family, statistics) if isinstance(weak, ParameterDistribution) else None
     x = whole = drawn
-    if law is not None and np.all(law.proper):
-        spread = law.marginal(0)
+    if distribution is not None and np.all(distribution.proper):
+        spread = distribution.marginal(0)
         x, whole = (
             np.linspace(spread.quantile(tail).item(), spread.quantile(1 - tail).item(), points)
             for tail, points in ((1e-4, 150), (1e-9, 2000))

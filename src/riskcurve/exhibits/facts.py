@@ -10,7 +10,7 @@ from riskcurve.likelihoods.grouped import Grouped
 from riskcurve.likelihoods.none import NoLikelihood
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.losses.base import Oracle
-from riskcurve.priors.base import Law
+from riskcurve.priors.base import ParameterDistribution
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.other_truths import true_value
 from riskcurve.sampling.generated import Generated
@@ -103,7 +103,7 @@ def _conflict(cell: Cell) -> str:
     family = model.family if isinstance(model, Grouped) else model
     if cell.prior_is_learnt or model.width > MOST_CHECKED:
         return ""
-    if not (isinstance(prior, Law) and isinstance(family, Parametric) and prior.proper):
+    if not (isinstance(prior, ParameterDistribution) and isinstance(family, Parametric) and prior.proper):
         return ""
     name = family.parameters[0]
     if source.data is None:

@@ -44,9 +44,9 @@ def groups(cell: Cell) -> Tables:
     if cell.source.data is None:
         return {"grouping": from_rows([about])}
     posterior, names = _posterior(cell), {"group": list(model.schema.groups)}
-    each = posterior.law.marginal()
+    each = posterior.distribution.marginal()
     about["without_posterior"] = joined(compress(model.schema.groups, ~np.resize(posterior.exists, model.width)))
-    shares_a_variance = len(model.parameters) > 1 and isinstance(posterior.law, HierarchicalPosterior)
+    shares_a_variance = len(model.parameters) > 1 and isinstance(posterior.distribution, HierarchicalPosterior)
     about["observed_spread"] = int(goodness(cell).overall.rejected and not shares_a_variance)
     return {
         "grouping": from_rows([about | _learnt(posterior)]),
@@ -61,7 +61,7 @@ def illustrations(cell: Cell) -> Tables:
     if not isinstance(model, Grouped) or cell.source.data is None or model.width > MOST_ARMS:
         return {}
     return {
-        "group_posteriors": _densities(model, _posterior(cell).law.marginal()),
+        "group_posteriors": _densities(model, _posterior(cell).distribution.marginal()),
         "wrong_picks": _wrong_picks(model, cell.source.data, _evidence(cell).statistics, cell.seed),
     }
 
@@ -84,12 +84,17 @@ def _posterior(cell: Cell) -> GroupPosterior:
 
 def _learnt(posterior: GroupPosterior) -> dict[str, float]:
     """Return the centre and the standard deviation of the groups' true values, if the prior learns them."""
-    law = posterior.law
-    if not isinstance(law, HierarchicalPosterior):
+    distribution = posterior.distribution
+    if not isinstance(distribution, HierarchicalPosterior):
         return {"shrunk": 0}
     # Medians, as with few groups the means need not exist.
-    ends = {f"spread_{name}": law.spread.quantile(level).item() for name, level in LEVELS.items()}
-    return {"shrunk": 1, "centre": law.centre.quantile(0.5).item(), "spread": law.spread.quantile(0.5).item(), **ends}
+    ends = {f"spread_{name}": distribution.spread.quantile(level).item() for name, level in LEVELS.items()}
+    return {
+        "shrunk": 1,
+        "centre": distribution.centre.quantile(0.5).item(),
+        "spread": distribution.spread.quantile(0.5).item(),
+        **ends,
+    }
 
 
 def _estimates(model: Grouped, data: Data, each: Distribution) -> Table:
@@ -101,11 +106,13 @@ def _estimates(model: Grouped, data: Data, each: Distribution) -> Table:
 
 
 def _comparisons(model: Grouped, posterior: GroupPosterior, each: Distribution, seed: int) -> Table:
-    law, rng = posterior.law, default_rng(seed)
+    distribution, rng = posterior.distribution, default_rng(seed)
     lower_is_better = model.schema.lower_is_better
-    if not isinstance(law, HierarchicalPosterior) or not posterior.defined.all():
+    if not isinstance(distribution, HierarchicalPosterior) or not posterior.defined.all():
         return compare_independent(each, lower_is_better)
-    return compare_joint(each, lambda count: np.asarray(law.sample(rng, (count, model.width))[0]), lower_is_better)
+    return compare_joint(
+        each, lambda count: np.asarray(distribution.sample(rng, (count, model.width))[0]), lower_is_better
+    )
 
 
 def _densities(model: Grouped, marginal: Distribution) -> Table:

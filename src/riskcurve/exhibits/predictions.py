@@ -13,7 +13,7 @@ from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.grouped import GroupCases, Grouped
 from riskcurve.losses.decision import Choice, CostMatrix, Reject, ZeroOne
 from riskcurve.numerics.search import pick
-from riskcurve.priors.base import Law
+from riskcurve.priors.base import ParameterDistribution
 from riskcurve.risk.cell import Cell
 from riskcurve.sampling.source import Queries
 from riskcurve.sets import Sets
@@ -47,7 +47,9 @@ def predictions(cell: Cell) -> Tables:
             unseen, lacking = _for_new_group(cell, estimator, queries) or (answers, np.ones(rows, bool))
             answers = {name: np.where(new, unseen[name], values).tolist() for name, values in answers.items()}
             undefined = np.where(new, lacking, undefined)
-            predicts = cell.prior_is_learnt or (isinstance(cell.prior, Law) and np.all(cell.prior.proper))
+            predicts = cell.prior_is_learnt or (
+                isinstance(cell.prior, ParameterDistribution) and np.all(cell.prior.proper)
+            )
             own = FROM_PRIOR if estimator.uses_prior and predicts else FROM_ALL_GROUPS
             reasons = np.where(new, np.where(lacking, NO_ROWS, own), reasons)
         table = shown | _blanked(answers, unusable | undefined) | {"note": reasons.tolist()}

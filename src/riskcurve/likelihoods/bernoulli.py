@@ -28,8 +28,8 @@ class BernoulliLikelihood(ScalarFamily):
     def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
         return Bernoulli(parameters[0])
 
-    def compound(self, law: Distribution, sizes: Any) -> Distribution:
-        return Bernoulli(law.mean)
+    def compound(self, mixing: Distribution, sizes: Any) -> Distribution:
+        return Bernoulli(mixing.mean)
 
     def from_mean(self, mean: Array) -> Array:
         return mean

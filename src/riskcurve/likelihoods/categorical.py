@@ -12,7 +12,7 @@ from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.family import Family
 from riskcurve.likelihoods.parametric_beliefs import FamilyPosterior
 from riskcurve.numerics.special import log_sum_exp, stacked
-from riskcurve.priors.base import Law, Prior
+from riskcurve.priors.base import ParameterDistribution, Prior
 from riskcurve.priors.dirichlet import DirichletPrior
 from riskcurve.priors.jeffreys import JeffreysPrior
 from riskcurve.statistics import Listing, Tallies
@@ -47,7 +47,7 @@ class CategoricalLikelihood(Family):
     def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
         return Categorical(np.asarray(parameters[0]))
 
-    def predictive(self, posterior: Law, sizes: Any = None) -> Distribution:
+    def predictive(self, posterior: ParameterDistribution, sizes: Any = None) -> Distribution:
         return self.distribution((posterior.marginal().mean,), sizes)
 
     def summarize(self, sample: Array, weights: Array | None = None, sizes: Array | None = None) -> Tallies:
@@ -69,8 +69,8 @@ class CategoricalLikelihood(Family):
 
     def mode_limit(self, posterior: FamilyPosterior, index: int, u: float) -> Array:
         """Return the limit for MAP's smoothed counts. With many labels, the posterior's own lie far from the mode."""
-        assert isinstance(posterior.law, DirichletPrior)
-        return self.confidence_limit(Tallies(np.maximum(posterior.law.shapes - 1, 0)), index, u)
+        assert isinstance(posterior.distribution, DirichletPrior)
+        return self.confidence_limit(Tallies(np.maximum(posterior.distribution.shapes - 1, 0)), index, u)
 
     def jeffreys(self) -> Prior:
         return DirichletPrior(0.5)

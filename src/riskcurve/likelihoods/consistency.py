@@ -9,7 +9,7 @@ from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.likelihoods.family import Family
 from riskcurve.likelihoods.scalar import ScalarFamily
-from riskcurve.priors.base import Law, Prior
+from riskcurve.priors.base import ParameterDistribution, Prior
 from riskcurve.statistics import taken
 from riskcurve.types import Array, Parameters
 
@@ -67,10 +67,10 @@ def _faults(family: Family, prior: Prior) -> Iterator[str]:
         if any(_log_likelihood(family, point, data) > highest + TOLERANCE for point in near):
             yield NOT_THE_MAXIMUM
         if isinstance(family, ScalarFamily) and isinstance(prior, family.priors):
-            law = prior.bind(family)
-            assert isinstance(law, Law)
-            posterior = law.update(family, family.statistics_of(data))
-            if _differ(exact, [posterior.log_density(point) - law.log_density(point) for point in points]):
+            distribution = prior.bind(family)
+            assert isinstance(distribution, ParameterDistribution)
+            posterior = distribution.update(family, family.statistics_of(data))
+            if _differ(exact, [posterior.log_density(point) - distribution.log_density(point) for point in points]):
                 yield NOT_CONJUGATE
 
 

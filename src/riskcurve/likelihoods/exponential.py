@@ -41,8 +41,8 @@ class ExponentialLikelihood(ScalarFamily):
         unseen = (statistics.n == 0) & (statistics.total > 0)
         return np.where(unseen, without_events, super().confidence_limit(statistics, index, u))
 
-    def compound(self, law: Distribution, sizes: Any) -> Distribution:
-        return Lomax(law.shape, law.rate) if isinstance(law, Gamma) else super().compound(law, sizes)
+    def compound(self, mixing: Distribution, sizes: Any) -> Distribution:
+        return Lomax(mixing.shape, mixing.rate) if isinstance(mixing, Gamma) else super().compound(mixing, sizes)
 
     def from_mean(self, mean: Array) -> Array:
         return 1 / mean

@@ -52,10 +52,10 @@ class GaussianMeanLikelihood(ScalarFamily):
         """Return the totals, in which a row of size k counts as the mean of k observations."""
         return super().summarize(sample if sizes is None else sample * sizes, weights, sizes)
 
-    def compound(self, law: Distribution, sizes: Any) -> Distribution:
-        if isinstance(law, Normal):
-            return Normal(law.centre, np.hypot(law.sd, self.distribution((0.0,), sizes).sd))
-        return super().compound(law, sizes)
+    def compound(self, mixing: Distribution, sizes: Any) -> Distribution:
+        if isinstance(mixing, Normal):
+            return Normal(mixing.centre, np.hypot(mixing.sd, self.distribution((0.0,), sizes).sd))
+        return super().compound(mixing, sizes)
 
     def from_mean(self, mean: Array) -> Array:
         return mean

@@ -14,7 +14,7 @@ from riskcurve.likelihoods.family import Family
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.likelihoods.parametric_beliefs import FamilyBelief, FamilyPosterior, PointBelief
 from riskcurve.likelihoods.scalar import ScalarFamily
-from riskcurve.priors.base import Law
+from riskcurve.priors.base import ParameterDistribution
 from riskcurve.statistics import Statistics, taken
 from riskcurve.types import Array, Parameters
 
@@ -112,9 +112,9 @@ class GroupPosterior(GroupBelief, Posterior):
     each: FamilyPosterior
 
     @cached_property
-    def law(self) -> Law:
+    def distribution(self) -> ParameterDistribution:
         """The posterior as a distribution of the parameters, with the batch (training sets, groups)."""
-        return self.each.law
+        return self.each.distribution
 
     def mode(self) -> GroupPoints:
         """A flat prior has no mode for a group without rows, which then borrows all the others'."""
@@ -141,7 +141,7 @@ class LearntPosterior(GroupPosterior):
     def _predict_at(self, cases: GroupCases) -> Distribution:
         family = self.model.family
         if isinstance(family, ScalarFamily):
-            return family.compound(_of_groups(self.law.marginal(), cases.groups), cases.sizes)
+            return family.compound(_of_groups(self.distribution.marginal(), cases.groups), cases.sizes)
         return _of_groups(self.each.predict(), cases.groups)
 
 

@@ -17,7 +17,7 @@ from riskcurve.likelihoods.gaussian_mean import GaussianMeanLikelihood
 from riskcurve.likelihoods.group_beliefs import GroupCases, GroupPoints, GroupPosterior, LearntPosterior
 from riskcurve.likelihoods.parametric_beliefs import FamilyPosterior, PointBelief
 from riskcurve.likelihoods.poisson import PoissonLikelihood
-from riskcurve.priors.base import Law, Prior
+from riskcurve.priors.base import ParameterDistribution, Prior
 from riskcurve.priors.groups.prior import GroupPrior
 from riskcurve.priors.hierarchical import HierarchicalPrior
 from riskcurve.statistics import Spread, Statistics, Totals, mapped
@@ -114,7 +114,7 @@ class Grouped(Likelihood):
         assert isinstance(points, PointBelief)
         return GroupPoints(self, points, ~empty)
 
-    def posterior(self, prior: Law, statistics: Statistics) -> GroupPosterior:
+    def posterior(self, prior: ParameterDistribution, statistics: Statistics) -> GroupPosterior:
         """An improper prior predicts nothing for a group without rows, which then borrows all the others'."""
         if isinstance(prior, GroupPrior):
             return LearntPosterior(self, FamilyPosterior(self.family, prior, statistics))

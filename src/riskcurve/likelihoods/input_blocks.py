@@ -10,7 +10,7 @@ from scipy.special import gammaln
 from riskcurve.data import Features
 from riskcurve.likelihoods.categorical import tally
 from riskcurve.likelihoods.family import Family
-from riskcurve.priors.base import Law
+from riskcurve.priors.base import ParameterDistribution
 from riskcurve.priors.narrowing import column_prior, narrowed
 from riskcurve.statistics import Statistics, Tallies
 from riskcurve.types import Array
@@ -41,7 +41,7 @@ class Block(ABC):
         """Return `log_likelihoods` under a posterior. For one draw a case, its prediction has done the averaging."""
         return self.log_likelihoods(belief, inputs)
 
-    def prior(self, chosen: Any, statistics: Statistics) -> Law:
+    def prior(self, chosen: Any, statistics: Statistics) -> ParameterDistribution:
         """Return this block's prior in each training set and class, given the one chosen for the classifier."""
         return chosen
 
@@ -114,7 +114,7 @@ class Number(Block):
         logs[np.isnan(values)] = 0
         return logs
 
-    def prior(self, chosen: Any, statistics: Statistics) -> Law:
+    def prior(self, chosen: Any, statistics: Statistics) -> ParameterDistribution:
         return column_prior(self.mean, self.variance, self.resolution, statistics)
 
 
@@ -130,5 +130,5 @@ class Numbers(Block):
     def log_likelihoods(self, belief: Any, inputs: Features) -> Array:
         return belief.predict().log_density(inputs.numbers[:, self.columns][:, None, None])
 
-    def prior(self, chosen: Any, statistics: Statistics) -> Law:
+    def prior(self, chosen: Any, statistics: Statistics) -> ParameterDistribution:
         return narrowed(chosen, self.resolutions, statistics) if chosen.scale_from_pool else chosen

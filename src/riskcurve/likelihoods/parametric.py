@@ -17,11 +17,11 @@ from riskcurve.likelihoods.base import Likelihood
 from riskcurve.likelihoods.parametric_beliefs import FamilyBelief, FamilyPosterior, PointBelief
 from riskcurve.likelihoods.solvers.samples import GAUSS_POINTS, Sample, Weighted, distinct_rows, gauss_rows
 from riskcurve.numerics.climbing import Height, climb, curvature_covariance
-from riskcurve.priors.base import Law, Prior
+from riskcurve.priors.base import ParameterDistribution, Prior
 from riskcurve.priors.independent import IndependentPrior
 from riskcurve.priors.numeric import parameters_at, points_at
 from riskcurve.priors.weak import ImproperPrior, WeakPrior
-from riskcurve.statistics import Continuum, Listing, Statistics, taken
+from riskcurve.statistics import ContinuousStatistic, Listing, Statistics, taken
 from riskcurve.types import Array, Parameters, Shape
 
 LARGE_SAMPLE = 1e4  # the size for which a truth's quadrature rule stands
@@ -146,7 +146,7 @@ class Parametric(Likelihood):
         """Return Jeffreys' prior for this family, or None if it gives none."""
         return None
 
-    def group_prior(self) -> Law:
+    def group_prior(self) -> ParameterDistribution:
         """Return the hierarchical prior over groups of this family, whose statistics are (training sets, groups)."""
         raise InputError(f"prior=hierarchical is not defined for groups of {self.describe()}. Use another prior.")
 
@@ -159,9 +159,9 @@ class Parametric(Likelihood):
         prior = self.jeffreys()
         if prior is None:
             return self.mle(statistics).parameter(self.parameters[index]).quantile(u)
-        law = prior.bind(self)
-        assert isinstance(law, Law)
-        return FamilyPosterior(self, law, statistics).credible_limit(index, u)
+        distribution = prior.bind(self)
+        assert isinstance(distribution, ParameterDistribution)
+        return FamilyPosterior(self, distribution, statistics).credible_limit(index, u)
 
     def mode_limit(self, posterior: "FamilyPosterior", index: int, u: float) -> Array:
         """Return one end of MAP's interval for a parameter, which by default is the posterior's."""
@@ -175,7 +175,7 @@ class Parametric(Likelihood):
         """Draw whole rows, where `truth` is the distribution of one outcome."""
         return truth.sample(rng, shape)
 
-    def enumerate(self, truth: Distribution, n: int, quadratic: bool) -> Listing | Continuum | None:
+    def enumerate(self, truth: Distribution, n: int, quadratic: bool) -> Listing | ContinuousStatistic | None:
         """Return the exact distribution of the statistics. `quadratic` says that the loss is squared error."""
         return None
 
@@ -209,7 +209,7 @@ class Parametric(Likelihood):
             limit = FamilyPosterior(self, ImproperPrior(self.log_weak_prior), statistics).credible_limit
         return PointBelief(self, self.maximize(statistics), statistics, limit=limit)
 
-    def posterior(self, prior: Law, statistics: Statistics) -> Posterior:
+    def posterior(self, prior: ParameterDistribution, statistics: Statistics) -> Posterior:
         return FamilyPosterior(self, prior, statistics)
 
     def log_evidence(self, posterior: "FamilyPosterior", data: Data) -> float:
@@ -217,7 +217,7 @@ class Parametric(Likelihood):
             occurring = data[data.weights > 0]
             return np.asarray((occurring.weights * self.row_log_density(parameters, occurring)).sum())
 
-        return posterior.prior.log_evidence(posterior.law, log_likelihood).item()
+        return posterior.prior.log_evidence(posterior.distribution, log_likelihood).item()
 
     def row_distribution(self, parameters: Parameters) -> Distribution:
         """Return the distribution of a whole row, where that is more than one outcome."""

@@ -11,7 +11,7 @@ from riskcurve.beliefs import Belief, Estimate, Marginals, Posterior
 from riskcurve.caching import cached_property
 from riskcurve.distributions import Distribution, Normal
 from riskcurve.distributions.normal import Symmetric
-from riskcurve.priors.base import Law
+from riskcurve.priors.base import ParameterDistribution
 from riskcurve.statistics import Statistics
 from riskcurve.types import Array, Parameters
 
@@ -120,30 +120,30 @@ class PointBelief(FamilyBelief):
 class FamilyPosterior(FamilyBelief, Posterior):
     """The prior updated by each training set. Nothing exists where it is improper."""
 
-    prior: Law
+    prior: ParameterDistribution
     statistics: Statistics
 
     @cached_property
-    def law(self) -> Law:
+    def distribution(self) -> ParameterDistribution:
         """The posterior as a distribution of the parameters."""
         return self.prior.update(self.family, self.statistics)
 
     @property
     def defined(self) -> Array:
-        return self.law.proper
+        return self.distribution.proper
 
     def mode(self) -> PointBelief:
         limit = partial(self.family.mode_limit, self)
-        point = PointBelief(self.family, self.law.mode(), self.statistics, limit=limit)
+        point = PointBelief(self.family, self.distribution.mode(), self.statistics, limit=limit)
         return replace(point, exists=self.defined & point.complete)
 
     def credible_limit(self, index: int, u: float) -> Array:
         """Return the quantile `u` of one parameter, or NaN where the posterior is improper."""
         proper = np.reshape(self.defined, np.shape(self.defined) + (1,) * self.family.ranks[index])
-        return np.where(proper, self.law.marginal(index).quantile(u), np.nan)
+        return np.where(proper, self.distribution.marginal(index).quantile(u), np.nan)
 
     def predict(self, inputs: Any = None) -> Distribution:
-        return self.family.predictive(self.law, inputs)
+        return self.family.predictive(self.distribution, inputs)
 
     def parameter(self, name: str, inputs: Any = None) -> Distribution:
-        return self.law.marginal(self.family.parameters.index(name))
+        return self.distribution.marginal(self.family.parameters.index(name))

@@ -28,10 +28,10 @@ class PoissonLikelihood(ScalarFamily):
     def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
         return Poisson(parameters[0] if sizes is None else parameters[0] * sizes)
 
-    def compound(self, law: Distribution, sizes: Any) -> Distribution:
-        if isinstance(law, Gamma):
-            return NegativeBinomial(law.shape, law.rate if sizes is None else law.rate / sizes)
-        return super().compound(law, sizes)
+    def compound(self, mixing: Distribution, sizes: Any) -> Distribution:
+        if isinstance(mixing, Gamma):
+            return NegativeBinomial(mixing.shape, mixing.rate if sizes is None else mixing.rate / sizes)
+        return super().compound(mixing, sizes)
 
     def from_mean(self, mean: Array) -> Array:
         return mean

@@ -12,13 +12,13 @@ from riskcurve.distributions.base import LEAST_CHANCE
 from riskcurve.distributions.counts import Counts
 from riskcurve.distributions.mixture import GridMixture
 from riskcurve.likelihoods.family import Family
-from riskcurve.priors.base import Law, Prior
+from riskcurve.priors.base import ParameterDistribution, Prior
 from riskcurve.priors.density import DensityPrior
 from riskcurve.priors.discrete import DiscretePrior
 from riskcurve.priors.jeffreys import JeffreysPrior
 from riskcurve.priors.mixture import MixturePrior
 from riskcurve.priors.scalar import ScalarPrior
-from riskcurve.statistics import Continuum, Listing, Totals
+from riskcurve.statistics import ContinuousStatistic, Listing, Totals
 from riskcurve.types import Array, Parameters, Real, Shape
 
 GENERAL_PRIORS = (ScalarPrior, JeffreysPrior, DensityPrior, DiscretePrior, MixturePrior)
@@ -52,16 +52,16 @@ class ScalarFamily(Family):
         natural = self.natural_parameters((parameter,))
         return natural[..., 0] * statistics.total - statistics.n * self.log_partition(natural)
 
-    def compound(self, law: Distribution, sizes: Any) -> Distribution:
-        """Return the next outcome when the parameter has the distribution `law`."""
-        if isinstance(law, GridMixture):
-            return Mixture(law.weights, self.compound(law.parts, None if sizes is None else sizes[..., None]))
-        if isinstance(law, Mixture) and not isinstance(law.parts, Distribution):
-            return Mixture(law.weights, [self.compound(part, sizes) for part in law.parts])
-        points, weights = (np.moveaxis(part, 0, -1) for part in law.nodes())
+    def compound(self, mixing: Distribution, sizes: Any) -> Distribution:
+        """Return the next outcome when the parameter has the distribution `mixing`."""
+        if isinstance(mixing, GridMixture):
+            return Mixture(mixing.weights, self.compound(mixing.parts, None if sizes is None else sizes[..., None]))
+        if isinstance(mixing, Mixture) and not isinstance(mixing.parts, Distribution):
+            return Mixture(mixing.weights, [self.compound(part, sizes) for part in mixing.parts])
+        points, weights = (np.moveaxis(part, 0, -1) for part in mixing.nodes())
         return Mixture(weights, self.distribution((points,), None if sizes is None else sizes[..., None]))
 
-    def predictive(self, posterior: Law, sizes: Any = None) -> Distribution:
+    def predictive(self, posterior: ParameterDistribution, sizes: Any = None) -> Distribution:
         return self.compound(posterior.marginal(), sizes)
 
     def sufficient_statistics(self, x: Array) -> Array:
@@ -89,14 +89,14 @@ class ScalarFamily(Family):
             return None
         return Totals(np.full(shape, n * self.trials), total.sample(rng, shape))
 
-    def enumerate(self, truth: Distribution, n: int, quadratic: bool) -> Listing | Continuum | None:
+    def enumerate(self, truth: Distribution, n: int, quadratic: bool) -> Listing | ContinuousStatistic | None:
         if not n:
             return Listing(1, lambda: (Totals(np.zeros((1, 1)), np.zeros((1, 1))), np.ones(1)))
         total = truth.sum_of(n * self.trials)
         if total is None:
             return None
         if not total.discrete:
-            return Continuum(lambda sizes, scores: _totals_at(truth, sizes, scores))
+            return ContinuousStatistic(lambda sizes, scores: _totals_at(truth, sizes, scores))
         rows = np.ptp(total.window()) + 1 if isinstance(total, Counts) else len(total.nodes()[0])
         return Listing(float(rows), lambda: _listed(total, n * self.trials))
 

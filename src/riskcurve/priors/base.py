@@ -38,11 +38,11 @@ class Prior:
         return 1
 
 
-class Law(Prior, ABC):
+class ParameterDistribution(Prior, ABC):
     """A prior that is a distribution over all the parameters of a family."""
 
     @abstractmethod
-    def update(self, likelihood: Any, statistics: Statistics) -> "Law":
+    def update(self, likelihood: Any, statistics: Statistics) -> "ParameterDistribution":
         """Return the posterior for each training set."""
 
     @abstractmethod

@@ -8,13 +8,13 @@ from scipy.special import betainc, betaincinv
 
 from riskcurve.distributions import Beta
 from riskcurve.errors import InputError
-from riskcurve.priors.base import Law, Prior, shown
+from riskcurve.priors.base import ParameterDistribution, Prior, shown
 from riskcurve.statistics import Totals
 from riskcurve.types import Array, Parameters, Positive, Real, Share
 
 
 @dataclass(frozen=True, eq=False)
-class BetaPrior(Law):
+class BetaPrior(ParameterDistribution):
     """The conjugate prior Beta(a, b) for a chance of success."""
 
     a: Real

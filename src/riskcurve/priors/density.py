@@ -6,7 +6,7 @@ from typing import Any
 from riskcurve.distributions.lookup import Arguments, find_named
 from riskcurve.errors import InputError
 from riskcurve.priors.base import Prior
-from riskcurve.priors.scalar import NumericPosterior
+from riskcurve.priors.scalar import ScalarPosterior
 
 
 @dataclass(frozen=True)
@@ -29,4 +29,4 @@ class DensityPrior(Prior):
                 "Change prior.name or prior.args."
             )
         cut = f" cut to {span}" if first < low or last > high else ""
-        return NumericPosterior(density, likelihood, text=density.text + cut)
+        return ScalarPosterior(density, likelihood, text=density.text + cut)

@@ -8,13 +8,13 @@ import numpy as np
 from riskcurve.caching import cached_property
 from riskcurve.distributions import Dirichlet
 from riskcurve.errors import InputError
-from riskcurve.priors.base import Law, Prior, shown
+from riskcurve.priors.base import ParameterDistribution, Prior, shown
 from riskcurve.statistics import Tallies
 from riskcurve.types import Array, Parameters, Positive
 
 
 @dataclass(frozen=True, eq=False)
-class DirichletPrior(Law):
+class DirichletPrior(ParameterDistribution):
     """The conjugate prior for the chances of several categories, with the shapes `alpha`."""
 
     alpha: Positive | list[Positive] | Array

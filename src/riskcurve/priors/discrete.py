@@ -8,7 +8,7 @@ import numpy as np
 from riskcurve.distributions import Finite
 from riskcurve.errors import InputError
 from riskcurve.numerics.special import TIE, log_sum_exp, softmax
-from riskcurve.priors.base import Law, Prior, shown
+from riskcurve.priors.base import ParameterDistribution, Prior, shown
 from riskcurve.statistics import Totals, taken
 from riskcurve.types import Array, NonNegative, Parameters
 
@@ -24,8 +24,8 @@ class DiscretePrior(Prior):
         low, high = likelihood.bounds
         if not self.values or not all(low <= value <= high for value in self.values):
             raise InputError(f"prior.values must list values of {likelihood.parameters[0]} in [{low:g}, {high:g}].")
-        law = Finite.of(np.array(self.values), shares(self.weights, len(self.values), "values"))
-        return DiscreteLaw(law.values, np.log(law.weights))
+        distribution = Finite.of(np.array(self.values), shares(self.weights, len(self.values), "values"))
+        return BoundDiscretePrior(distribution.values, np.log(distribution.weights))
 
 
 def shares(weights: list[float] | None, size: int, of: str) -> Array:
@@ -37,7 +37,7 @@ def shares(weights: list[float] | None, size: int, of: str) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class DiscreteLaw(Law):
+class BoundDiscretePrior(ParameterDistribution):
     """A distribution of one parameter over a few values, which data update by reweighting them."""
 
     values: Array
@@ -46,9 +46,9 @@ class DiscreteLaw(Law):
     def describe(self) -> str:
         return f"the values {shown(self.values)} with weights {shown(softmax(self.log_weights))}"
 
-    def update(self, likelihood: Any, statistics: Totals) -> Law:
+    def update(self, likelihood: Any, statistics: Totals) -> ParameterDistribution:
         joint = self.log_weights + likelihood.log_kernel(self.values, taken(statistics, (..., None)))
-        return DiscreteLaw(self.values, joint - log_sum_exp(joint)[..., None])
+        return BoundDiscretePrior(self.values, joint - log_sum_exp(joint)[..., None])
 
     def marginal(self, index: int = 0) -> Finite:
         return Finite(self.values, np.exp(self.log_weights))

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from riskcurve.distributions import Gamma
-from riskcurve.priors.base import Law, shown
+from riskcurve.priors.base import ParameterDistribution, shown
 from riskcurve.statistics import Totals
 from riskcurve.types import Array, NonNegative, Parameters
 
 
 @dataclass(frozen=True, eq=False)
-class GammaPrior(Law):
+class GammaPrior(ParameterDistribution):
     """The conjugate prior Gamma(shape, rate) for the rate of counts or of exponential lifetimes."""
 
     shape: NonNegative | Array

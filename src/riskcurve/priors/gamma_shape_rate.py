@@ -14,13 +14,13 @@ from riskcurve.caching import cached_property
 from riskcurve.distributions import BetaPrime, Distribution, Gamma, Mixture
 from riskcurve.distributions.tabulated import Stretch, Tabulated
 from riskcurve.numerics.special import stacked
-from riskcurve.priors.base import Law, shown
+from riskcurve.priors.base import ParameterDistribution, shown
 from riskcurve.statistics import Means, taken
 from riskcurve.types import Array, NonNegative, Parameters, Real, Shape
 
 
 @dataclass(frozen=True, eq=False)
-class GammaShapeRatePrior(Law):
+class GammaShapeRatePrior(ParameterDistribution):
     """A prior for both the shape and the rate of a gamma likelihood.
 
     A rate of 0 makes that prior improper, and free of any scale. `seen` sums up the data so far.

@@ -51,11 +51,11 @@ class IndependentPrior(Prior):
                 ends = f"{stretch.low:g} and {stretch.high:g}"
                 raise InputError(f"prior.median for {name} must be strictly between {ends}, not {median:g}.")
             parts.append(Stretched(stretch, Normal(stretch.position(median), sd)))
-        return IndependentLaw(parts)
+        return BoundIndependentPrior(parts)
 
 
 @dataclass(frozen=True, eq=False)
-class IndependentLaw(NumericPrior):
+class BoundIndependentPrior(NumericPrior):
     """The product of one distribution for each parameter."""
 
     parts: Sequence[Stretched]

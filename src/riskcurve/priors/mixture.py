@@ -12,7 +12,7 @@ from riskcurve.distributions.tabulated import Stretch
 from riskcurve.errors import InputError
 from riskcurve.numerics.search import pick
 from riskcurve.numerics.special import log_sum_exp, softmax, stacked
-from riskcurve.priors.base import Law, LogLikelihood, Prior
+from riskcurve.priors.base import LogLikelihood, ParameterDistribution, Prior
 from riskcurve.priors.beta import BetaPrior
 from riskcurve.priors.discrete import shares
 from riskcurve.priors.gamma import GammaPrior
@@ -32,13 +32,13 @@ class MixturePrior(Prior):
         parts = []
         for component in self.components or _two_humps(*likelihood.bounds):
             part = component.bind(likelihood) if likelihood.accepts(type(component)) else None
-            if not isinstance(part, Law) or not part.proper or part.marginal().discrete:
+            if not isinstance(part, ParameterDistribution) or not part.proper or part.marginal().discrete:
                 raise InputError(
                     f"prior.components: each must be a proper density for {likelihood.parameters[0]}, and "
                     f"{type(component).__name__} is not. Example: [{{prior: density, name: lognorm, args: [1]}}]."
                 )
             parts.append(part)
-        return MixtureLaw(shares(self.weights, len(parts), "components"), parts, Stretch(*likelihood.bounds))
+        return BoundMixturePrior(shares(self.weights, len(parts), "components"), parts, Stretch(*likelihood.bounds))
 
 
 def _two_humps(low: float, high: float) -> list[Prior]:
@@ -48,21 +48,21 @@ def _two_humps(low: float, high: float) -> list[Prior]:
 
 
 @dataclass(frozen=True, eq=False)
-class MixtureLaw(Law):
+class BoundMixturePrior(ParameterDistribution):
     """A bound mixture of priors. Data update each part, and reweight it by its evidence."""
 
     weights: Array
-    parts: Sequence[Law]
+    parts: Sequence[ParameterDistribution]
     stretch: Stretch
 
     def describe(self) -> str:
         pairs = zip(self.weights, self.parts, strict=True)
         return " + ".join(f"{weight:.3g} × {part.describe()}" for weight, part in pairs)
 
-    def update(self, likelihood: Any, statistics: Totals) -> Law:
+    def update(self, likelihood: Any, statistics: Totals) -> ParameterDistribution:
         parts = [part.update(likelihood, statistics) for part in self.parts]
         joint = self._log_joint(parts, lambda point: likelihood.log_kernel(point[0], statistics))
-        return MixtureLaw(softmax(joint), parts, self.stretch)
+        return BoundMixturePrior(softmax(joint), parts, self.stretch)
 
     def log_evidence(self, posterior: Any, log_likelihood: LogLikelihood) -> Array:
         return log_sum_exp(self._log_joint(posterior.parts, log_likelihood))
@@ -93,6 +93,6 @@ class MixtureLaw(Law):
     def cost(self) -> int:
         return 20 + sum(part.cost for part in self.parts)
 
-    def _log_joint(self, posteriors: Sequence[Law], log_likelihood: LogLikelihood) -> Array:
+    def _log_joint(self, posteriors: Sequence[ParameterDistribution], log_likelihood: LogLikelihood) -> Array:
         pairs = zip(self.parts, posteriors, strict=True)
         return np.log(self.weights) + stacked(*(part.log_evidence(post, log_likelihood) for part, post in pairs))

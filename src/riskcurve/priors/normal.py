@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from riskcurve.distributions import Normal
-from riskcurve.priors.base import Law, shown
+from riskcurve.priors.base import ParameterDistribution, shown
 from riskcurve.statistics import Totals
 from riskcurve.types import Array, Parameters, Positive, Real
 
 
 @dataclass(frozen=True, eq=False)
-class NormalPrior(Law):
+class NormalPrior(ParameterDistribution):
     """The conjugate prior for the mean of measurements whose noise is known."""
 
     mean: Real

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.random import Generator
 
 from riskcurve.distributions import Distribution, InverseGamma, Normal, StudentT
-from riskcurve.priors.base import Law, shown
+from riskcurve.priors.base import ParameterDistribution, shown
 from riskcurve.statistics import Spread
 from riskcurve.types import Array, NonNegative, Parameters, Real, Shape
 
 
 @dataclass(frozen=True, eq=False)
-class NormalInverseGammaPrior(Law):
+class NormalInverseGammaPrior(ParameterDistribution):
     """The conjugate prior for a Gaussian: variance ~ InvGamma(shape, scale), and mean ~ N(mean, variance / count)."""
 
     mean: Real

@@ -10,7 +10,7 @@ from riskcurve.distributions import Distribution, MultivariateNormal, Multivaria
 from riskcurve.distributions.wishart import InverseWishart
 from riskcurve.errors import InputError
 from riskcurve.numerics import matrices
-from riskcurve.priors.base import Law, Prior, shown
+from riskcurve.priors.base import ParameterDistribution, Prior, shown
 from riskcurve.statistics import Spread
 from riskcurve.types import Array, Parameters, Positive, Shape
 
@@ -63,7 +63,7 @@ def covariance_matrix(key: str, rows: list[list[float]], size: int) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class NormalInverseWishart(Law):
+class NormalInverseWishart(ParameterDistribution):
     """The distribution in which covariance ~ InvWishart(dof, scale) and mean ~ N(mean, covariance / count)."""
 
     mean: Array

@@ -19,7 +19,7 @@ from riskcurve.distributions.tabulated import Stretch
 from riskcurve.numerics import matrices
 from riskcurve.numerics.climbing import Peak, climb
 from riskcurve.numerics.special import log_sum_exp, stacked
-from riskcurve.priors.base import Law, LogLikelihood
+from riskcurve.priors.base import LogLikelihood, ParameterDistribution
 from riskcurve.statistics import Statistics
 from riskcurve.types import Array, Parameters
 
@@ -50,7 +50,7 @@ def points_at(stretches: Sequence[Stretch], parameters: Parameters) -> Array:
     return stacked(*(stretch.position(value) for stretch, value in zip(stretches, parameters, strict=True)))
 
 
-class NumericPrior(Law):
+class NumericPrior(ParameterDistribution):
     """A prior whose posterior is found on a grid.
 
     A subclass gives `log_density`. A proper one also gives `marginal`, `sample` and `typical`.
@@ -60,8 +60,8 @@ class NumericPrior(Law):
     def log_density(self, parameters: Parameters) -> Array:
         """Return the log density of the parameters, each on its own scale."""
 
-    def update(self, likelihood: NumericModel, statistics: Statistics) -> Law:
-        return GridLaw(self, likelihood, statistics)
+    def update(self, likelihood: NumericModel, statistics: Statistics) -> ParameterDistribution:
+        return NumericPosterior(self, likelihood, statistics)
 
     def marginal(self, index: int = 0) -> Distribution:
         raise NotImplementedError("An improper prior has no marginal.")
@@ -78,14 +78,14 @@ class NumericPrior(Law):
 
 
 @dataclass(frozen=True, eq=False)
-class GridLaw(Law):
+class NumericPosterior(ParameterDistribution):
     """The posterior for each training set, held on a grid over the parameters."""
 
     prior: NumericPrior
     model: NumericModel
     statistics: Statistics
 
-    def update(self, likelihood: Any, statistics: Statistics) -> Law:
+    def update(self, likelihood: Any, statistics: Statistics) -> ParameterDistribution:
         raise NotImplementedError("Update the prior with all the data at once.")
 
     def log_density(self, parameters: Parameters) -> Array:

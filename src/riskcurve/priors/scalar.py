@@ -9,7 +9,7 @@ from riskcurve.caching import cached_property
 from riskcurve.distributions import Distribution
 from riskcurve.distributions.tabulated import Stretch, Tabulated
 from riskcurve.numerics.special import stacked
-from riskcurve.priors.base import Law
+from riskcurve.priors.base import ParameterDistribution
 from riskcurve.statistics import Totals, mapped, taken
 from riskcurve.types import Array, Parameters, Real
 
@@ -33,14 +33,14 @@ class ScalarLikelihood(Protocol):
         """Return the standard error that the Fisher information at `parameters` gives."""
 
 
-class ScalarPrior(Law):
+class ScalarPrior(ParameterDistribution):
     """A prior on one number, whose posterior is found numerically.
 
     A subclass need only give `marginal`, the distribution of the parameter.
     """
 
-    def update(self, likelihood: ScalarLikelihood, statistics: Totals) -> Law:
-        return NumericPosterior(self.marginal(), likelihood, statistics)
+    def update(self, likelihood: ScalarLikelihood, statistics: Totals) -> ParameterDistribution:
+        return ScalarPosterior(self.marginal(), likelihood, statistics)
 
     def mode(self) -> Parameters:
         raise NotImplementedError("Only a posterior has a mode. Update the prior, if only with no data.")
@@ -54,7 +54,7 @@ class ScalarPrior(Law):
 
 
 @dataclass(frozen=True, eq=False)
-class NumericPosterior(ScalarPrior):
+class ScalarPosterior(ScalarPrior):
     """The posterior that is `density`, cut to the parameter's range, times the likelihood of all that has been seen."""
 
     density: Distribution
@@ -65,8 +65,8 @@ class NumericPosterior(ScalarPrior):
     def describe(self) -> str:
         return self.text
 
-    def update(self, likelihood: ScalarLikelihood, statistics: Totals) -> Law:
-        return NumericPosterior(self.density, likelihood, mapped(np.add, self.seen, statistics))
+    def update(self, likelihood: ScalarLikelihood, statistics: Totals) -> ParameterDistribution:
+        return ScalarPosterior(self.density, likelihood, mapped(np.add, self.seen, statistics))
 
     def marginal(self, index: int = 0) -> Tabulated:
         return self._table

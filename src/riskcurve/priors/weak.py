@@ -6,8 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
-from riskcurve.priors.base import Law, Prior
-from riskcurve.priors.numeric import GridLaw, NumericModel, NumericPrior
+from riskcurve.priors.base import ParameterDistribution, Prior
+from riskcurve.priors.numeric import NumericModel, NumericPosterior, NumericPrior
 from riskcurve.statistics import Statistics
 from riskcurve.types import Array, Parameters
 
@@ -43,8 +43,8 @@ class ImproperPrior(NumericPrior):
         more_axes = (1,) * (np.ndim(parameters[0]) - self.size.ndim)
         return self.log_kernel(parameters, self.size.reshape(self.size.shape + more_axes))
 
-    def update(self, likelihood: NumericModel, statistics: Statistics) -> Law:
-        return GridLaw(replace(self, size=np.asarray(statistics.mean_size)), likelihood, statistics)
+    def update(self, likelihood: NumericModel, statistics: Statistics) -> ParameterDistribution:
+        return NumericPosterior(replace(self, size=np.asarray(statistics.mean_size)), likelihood, statistics)
 
     @property
     def proper(self) -> Array:

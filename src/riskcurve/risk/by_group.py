@@ -15,7 +15,7 @@ from riskcurve.risk.moments import Moments
 from riskcurve.risk.summary import Summary
 from riskcurve.sampling.groups import KnownGroups
 from riskcurve.sets import Sets
-from riskcurve.statistics import Continuum, taken
+from riskcurve.statistics import ContinuousStatistic, taken
 from riskcurve.types import Array
 
 MOST_DISTINCT = 20  # true values, each of which is a study of its own
@@ -53,7 +53,7 @@ class ByGroup(Part):
         return self._method(group).needs_probes(group)
 
     def _method(self, group: Cell) -> Part:
-        continuous = isinstance(group.source.exact(self.sizes[0], self.growth), Continuum)
+        continuous = isinstance(group.source.exact(self.sizes[0], self.growth), ContinuousStatistic)
         return (Quadrature if continuous else LongList)(self.sizes, self.estimators, self.growth)
 
 

@@ -68,8 +68,8 @@ class Cell:
         running = {each.name: each.bind(problem) for each in estimators}
         by_name = {each.name: each for each in running.values()}
         baseline = by_name[running[baseline.name].name] if baseline else None
-        law = model.bind_prior(prior)
-        cell = cls(source, law, loss, [*by_name.values()], baseline, sizes, method, replications, seed)
+        distribution = model.bind_prior(prior)
+        cell = cls(source, distribution, loss, [*by_name.values()], baseline, sizes, method, replications, seed)
         cell = replace(cell, prior_is_learnt=isinstance(prior, HierarchicalPrior))
         if keep_replications:
             cell = cell._keeping_replications()

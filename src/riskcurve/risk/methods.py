@@ -18,7 +18,7 @@ from riskcurve.risk.quadrature import normal_nodes
 from riskcurve.risk.scoring import Scored, score, score_distinct
 from riskcurve.risk.summary import Summary, one_by_one, summarize
 from riskcurve.sets import Sets
-from riskcurve.statistics import Continuum, Listing, Statistics, joined, taken
+from riskcurve.statistics import ContinuousStatistic, Listing, Statistics, joined, taken
 from riskcurve.types import Array, Growth
 
 Summaries = dict[str, Summary]  # by estimator
@@ -135,11 +135,11 @@ class Quadrature(Part):
         return {estimator.name: self._integrate(cell, estimator) for estimator in self.estimators}
 
     def _integrate(self, cell: Cell, estimator: Estimator) -> Summary:
-        continuum, sizes = cell.source.exact(self.sizes[0], self.growth), np.array(self.sizes, float)
-        assert isinstance(continuum, Continuum)
+        continuous, sizes = cell.source.exact(self.sizes[0], self.growth), np.array(self.sizes, float)
+        assert isinstance(continuous, ContinuousStatistic)
 
         def scored(problems: Array, scores: Array) -> Scored:
-            return score(cell, [estimator], Sets.of_statistics(continuum.at(sizes[problems], scores)))[estimator.name]
+            return score(cell, [estimator], Sets.of_statistics(continuous.at(sizes[problems], scores)))[estimator.name]
 
         def integrands(problems: Array, scores: Array) -> Array:
             found = scored(problems, scores)

@@ -19,7 +19,7 @@ from riskcurve.risk.methods import (
     Simulation,
     numbers_per_set,
 )
-from riskcurve.statistics import Continuum, Listing
+from riskcurve.statistics import ContinuousStatistic, Listing
 from riskcurve.types import Growth
 
 AFFORDABLE = {"auto": 2e6, "exact": 6e7}  # statistics × the numbers in each × the work on each
@@ -105,11 +105,11 @@ def _over_groups(cell: Cell, estimator: Estimator, n: int, growth: Growth) -> ty
 
 
 def _rows(cell: Cell, n: int, growth: Growth) -> float | None:
-    """Return the length of the list of statistics; 0 for a continuum."""
+    """Return the length of the list of statistics; 0 for a continuous one."""
     key, memo = ("rows", n, growth), cell.source.memo
     if key not in memo:
         exact = cell.source.exact(n, growth)
-        memo[key] = exact.rows if isinstance(exact, Listing) else 0 if isinstance(exact, Continuum) else None
+        memo[key] = exact.rows if isinstance(exact, Listing) else 0 if isinstance(exact, ContinuousStatistic) else None
     return memo[key]
 
 

@@ -13,7 +13,7 @@ from riskcurve.data import Data
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.gaussian_groups import BorrowingJeffreys
 from riskcurve.likelihoods.grouped import Grouped
-from riskcurve.priors.base import Law
+from riskcurve.priors.base import ParameterDistribution
 from riskcurve.priors.beta import BetaPrior
 from riskcurve.priors.groups.posterior import GroupPosterior
 from riskcurve.sampling.groups import KnownGroups, draw_rows, draw_statistics
@@ -55,7 +55,7 @@ def within_variance(statistics: Spread) -> float:
     return float(statistics.scatter.sum() / max((statistics.n - 1).sum(), 1))
 
 
-def default_posterior(model: Grouped, statistics: Statistics) -> Law:
+def default_posterior(model: Grouped, statistics: Statistics) -> ParameterDistribution:
     """Return the posterior under the default prior. A group that the weak one leaves in doubt borrows from the rest."""
     family = model.family
     if model.learns_its_prior:
@@ -63,7 +63,7 @@ def default_posterior(model: Grouped, statistics: Statistics) -> Law:
     prior = BetaPrior(1.0, 1.0) if family.outcome in TWO_WAY else family.jeffreys()
     if isinstance(prior, BorrowingJeffreys):
         prior = replace(prior, fewest=FEWEST_FOR_A_VARIANCE)
-    assert isinstance(prior, Law)
+    assert isinstance(prior, ParameterDistribution)
     return prior.update(family, statistics)
 
 
@@ -90,20 +90,20 @@ class FileGroups(Source):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PosteriorGroups(FileGroups):
-    """Each training set has its own truth, drawn from `law`. `truth` is a typical one, for where there is no set."""
+    """Each training set has its own truth, drawn from `distribution`. `truth` is a typical one, for where there is no set."""
 
-    law: Law
+    distribution: ParameterDistribution
 
     @cached_property
     def at_spread_limits(self) -> Sequence[Source]:
         """This source with the groups' spread at each end of its 95% range, where the prior learns that."""
-        if not isinstance(self.law, GroupPosterior):
+        if not isinstance(self.distribution, GroupPosterior):
             return ()
-        return [replace(self, law=self.law.given_spread(u)) for u in SPREAD_LIMITS]
+        return [replace(self, distribution=self.distribution.given_spread(u)) for u in SPREAD_LIMITS]
 
     def draw(self, n: int, rng: Generator, count: int, keep_rows: bool = False) -> Sets:
         model, cases = self.likelihood, self.truth.inputs
-        values = self.law.sample(rng, (count, model.width))
+        values = self.distribution.sample(rng, (count, model.width))
         truth = model.truth(values, None if cases is None else cases.sizes)
         if keep_rows:
             groups, sizes = self._layout(n)

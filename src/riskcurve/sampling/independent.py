@@ -14,7 +14,7 @@ from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.sampling.probes import extreme_samples
 from riskcurve.sampling.source import Probes, Source
 from riskcurve.sets import Batch, Sets, chunks
-from riskcurve.statistics import Continuum, Listing
+from riskcurve.statistics import ContinuousStatistic, Listing
 from riskcurve.types import Growth, Name
 
 
@@ -44,7 +44,7 @@ class Independent(Source):
     def rows_drawn(self, n: int, keep_rows: bool = False) -> int:
         return n if keep_rows or self.likelihood.draw(self.truth.outcome, n, default_rng(0), (0, 1)) is None else 0
 
-    def exact(self, n: int, growth: Growth) -> Listing | Continuum | None:
+    def exact(self, n: int, growth: Growth) -> Listing | ContinuousStatistic | None:
         return self.likelihood.enumerate(self.truth.outcome, n, growth == "quadratic")
 
     def category_draws(self, n: int) -> int | None:

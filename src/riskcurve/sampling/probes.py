@@ -79,9 +79,9 @@ def tail_chances(
     return 10.0**-found, 10 ** (-1.5 * found)
 
 
-def typical_size(law: Distribution) -> float:
-    """Returns the size of the larger quartile, which is a scale for `law` wherever it is centred."""
-    return float(np.abs([law.quantile(0.25), law.quantile(0.75)]).max()) or 1.0
+def typical_size(distribution: Distribution) -> float:
+    """Returns the size of the larger quartile, which is a scale for `distribution` wherever it is centred."""
+    return float(np.abs([distribution.quantile(0.25), distribution.quantile(0.75)]).max()) or 1.0
 
 
 def lopsided(likelihood: Likelihood, data: Data, rows: Array, weights: Array | None = None) -> Probes:

@@ -15,7 +15,7 @@ from riskcurve.sampling.guide import GuideTable
 from riskcurve.sampling.probes import lopsided
 from riskcurve.sampling.source import Probes, Source
 from riskcurve.sets import Batch, Sets, chunks
-from riskcurve.statistics import Continuum, Listing, Statistics, joined
+from riskcurve.statistics import ContinuousStatistic, Listing, Statistics, joined
 from riskcurve.types import Array, Growth
 
 MOST_LISTED = 2 * 10**7  # observations
@@ -103,9 +103,9 @@ class Resampling(Source):
 class Population(Resampling):
     """The observed data stand for the truth."""
 
-    sums_are_known: bool  # each row is one outcome, so the likelihood may know the law of its statistics
+    sums_are_known: bool  # each row is one outcome, so the likelihood may know the distribution of its statistics
 
-    def exact(self, n: int, growth: Growth) -> Listing | Continuum | None:
+    def exact(self, n: int, growth: Growth) -> Listing | ContinuousStatistic | None:
         """Return the distribution of the statistics, where the likelihood can list it."""
         enumerate_ = getattr(self.likelihood, "enumerate", None) if self.sums_are_known else None
         return enumerate_(self.truth.outcome, n, growth == "quadratic") if enumerate_ else None

@@ -11,7 +11,7 @@ from riskcurve.caching import cached_property
 from riskcurve.data import Data, Truth
 from riskcurve.likelihoods.base import Likelihood
 from riskcurve.sets import Batch, Sets
-from riskcurve.statistics import Continuum, Listing, joined
+from riskcurve.statistics import ContinuousStatistic, Listing, joined
 from riskcurve.types import Array, Growth, Table
 
 SIZES = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
@@ -81,7 +81,7 @@ class Source(ABC):
         """Return the rows that one training set takes to draw; 0 where its statistics are drawn directly."""
         return n
 
-    def exact(self, n: int, growth: Growth) -> Listing | Continuum | None:
+    def exact(self, n: int, growth: Growth) -> Listing | ContinuousStatistic | None:
         """Return the distribution of the statistics, as far as a function of that growth can tell, if it is known."""
         return None
 

@@ -8,7 +8,7 @@ from numpy.random import Generator, default_rng
 
 from riskcurve.distributions import Distribution, Point
 from riskcurve.likelihoods.base import Likelihood
-from riskcurve.priors.base import Law
+from riskcurve.priors.base import ParameterDistribution
 from riskcurve.sampling.file_groups import PosteriorGroups
 from riskcurve.sampling.groups import KnownGroups, true_values
 from riskcurve.sampling.source import Source
@@ -59,7 +59,7 @@ def _draws(source: PosteriorGroups) -> list[Array]:
     """Return each parameter's draws from the posterior, shaped (draws, groups)."""
     groups = source.likelihood.width
     shape = int(np.clip(NUMBERS_DRAWN // groups, *DRAWS)), groups
-    return [np.broadcast_to(values, shape) for values in source.law.sample(default_rng(0), shape)]
+    return [np.broadcast_to(values, shape) for values in source.distribution.sample(default_rng(0), shape)]
 
 
 def _near(values: Array, share: float) -> Array:
@@ -73,16 +73,16 @@ def _known(source: PosteriorGroups, values: Parameters) -> Source:
     if source.data.sizes is None:
         return KnownGroups(likelihood=model, process=model, truth=model.truth(values), text=source.text)
     truth = model.truth(values, None if cases is None else cases.sizes)
-    return replace(source, law=_Certain(values), truth=truth, as_in_file=None)
+    return replace(source, distribution=_Certain(values), truth=truth, as_in_file=None)
 
 
 @dataclass(frozen=True, eq=False)
-class _Certain(Law):
-    """A law with all its mass on one value of each parameter."""
+class _Certain(ParameterDistribution):
+    """A distribution with all its mass on one value of each parameter."""
 
     values: Parameters
 
-    def update(self, likelihood: Likelihood, statistics: Statistics) -> Law:
+    def update(self, likelihood: Likelihood, statistics: Statistics) -> ParameterDistribution:
         return self
 
     def marginal(self, index: int = 0) -> Distribution:

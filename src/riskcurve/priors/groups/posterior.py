@@ -12,7 +12,7 @@ from riskcurve.distributions.mixture import POSITIVE, GridMixture
 from riskcurve.errors import InputError
 from riskcurve.numerics.grid import GridPosterior
 from riskcurve.numerics.quadrature import lattice_rule
-from riskcurve.priors.base import Law
+from riskcurve.priors.base import ParameterDistribution
 from riskcurve.priors.groups.base import Conditional, Groups, Populations, log_stretch
 from riskcurve.statistics import Statistics
 from riskcurve.types import Array, Parameters, Real, Shape
@@ -36,7 +36,7 @@ class Hyperparameter:
 
 
 @dataclass(frozen=True, eq=False)
-class GroupPosterior(Law):
+class GroupPosterior(ParameterDistribution):
     """The posterior of every group under a hierarchical prior.
 
     Results are shaped (training sets, groups), and NaN where the posterior is improper.
@@ -87,7 +87,7 @@ class GroupPosterior(Law):
         """The log of the integral of the model's heights, for each training set."""
         return self._grid.log_evidence
 
-    def update(self, likelihood: Any, statistics: Statistics) -> Law:
+    def update(self, likelihood: Any, statistics: Statistics) -> ParameterDistribution:
         raise InputError("A posterior of groups cannot be updated. Update the prior with all the rows at once.")
 
     def log_density(self, parameters: Parameters) -> Array:

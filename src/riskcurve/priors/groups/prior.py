@@ -7,7 +7,7 @@ import numpy as np
 
 from riskcurve.distributions import Binomial
 from riskcurve.errors import InputError
-from riskcurve.priors.base import Law, LogLikelihood
+from riskcurve.priors.base import LogLikelihood, ParameterDistribution
 from riskcurve.priors.groups.base import Groups
 from riskcurve.priors.groups.beta import BetaGroups
 from riskcurve.priors.groups.gamma import GammaGroups
@@ -17,7 +17,7 @@ from riskcurve.statistics import Spread, Statistics, Totals, mapped
 from riskcurve.types import Array, Parameters
 
 
-class GroupPrior(Law):
+class GroupPrior(ParameterDistribution):
     """A prior over all the groups at once. It has a shape only when it has seen them."""
 
     @abstractmethod
