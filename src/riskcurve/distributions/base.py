@@ -6,9 +6,10 @@ from collections.abc import Callable
 import numpy as np
 from numpy.random import Generator
 
-from riskcurve.numerics import search
+from riskcurve.numerics.arrays import weigh
 from riskcurve.numerics.quadrature import Rule, tanh_sinh
-from riskcurve.numerics.special import LN2, TIE, weighted
+from riskcurve.numerics.roots import bracket_root, find_integer_root, find_root
+from riskcurve.numerics.special import LN2, TIE
 from riskcurve.types import Array, Real, Shape
 
 CHUNK = 50_000  # values of a function held at once while its expectation is summed
@@ -79,10 +80,10 @@ class Distribution(ABC):
 
         centre = np.where(np.isfinite(self.mean), self.mean, 1) + np.zeros_like(u)
         spread = np.sqrt(np.where(np.isfinite(self.variance), self.variance, centre**2 + 1))
-        low, high = search.bracket(shortfall, centre, np.maximum(spread, self.discrete))
+        low, high = bracket_root(shortfall, centre, np.maximum(spread, self.discrete))
         if self.discrete:
-            return search.whole_root(shortfall, low, high)
-        return search.root(shortfall, lambda x: np.exp(self.log_density(x)), low, high)
+            return find_integer_root(shortfall, low, high)
+        return find_root(shortfall, lambda x: np.exp(self.log_density(x)), low, high)
 
     def upper_quantile(self, u: Real) -> Array:
         """Return the quantile at 1 - u. Override it to keep the far tail accurate."""
@@ -164,7 +165,7 @@ def _weighted_sum(function: Callable[[Array], Array], points: Array, weights: Ar
     total = np.zeros(())
     for first in range(0, len(points), step):
         some, values = weights[first : first + step], function(points[first : first + step])
-        terms = weighted(some.reshape(some.shape + (1,) * (np.ndim(values) - some.ndim)), values)
+        terms = weigh(some.reshape(some.shape + (1,) * (np.ndim(values) - some.ndim)), values)
         terms[0] += total
         total = terms[0] if len(terms) == 1 else np.cumsum(terms, axis=0)[-1]
     return total

@@ -9,9 +9,9 @@ from scipy.special import digamma, gammaln, xlogy
 from riskcurve.caching import cached_property
 from riskcurve.distributions.base import Distribution
 from riskcurve.distributions.positive import Beta
+from riskcurve.numerics.arrays import pick, weigh
 from riskcurve.numerics.quadrature import Rule
-from riskcurve.numerics.search import pick
-from riskcurve.numerics.special import LN2, weighted
+from riskcurve.numerics.special import LN2
 from riskcurve.types import Array, Real, Shape
 
 
@@ -60,7 +60,7 @@ class Categorical(Distribution):
 
     def average(self, values: Array) -> Array:
         """Return the expectation of one value for each label."""
-        return weighted(self.probs, values).sum(axis=-1)
+        return weigh(self.probs, values).sum(axis=-1)
 
     def cross_entropy(self, other: Distribution) -> Array:
         return -self.average(np.log2(other.mean))

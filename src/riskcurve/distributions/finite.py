@@ -7,8 +7,8 @@ from numpy.random import Generator
 
 from riskcurve.caching import cached_property
 from riskcurve.distributions.base import LEAST_CHANCE, Distribution
+from riskcurve.numerics.arrays import pick
 from riskcurve.numerics.quadrature import Rule, condense
-from riskcurve.numerics.search import pick
 from riskcurve.numerics.special import TIE
 from riskcurve.types import Array, Real, Shape
 

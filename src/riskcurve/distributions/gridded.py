@@ -8,8 +8,8 @@ from scipy.special import sici
 
 from riskcurve.caching import cached_property
 from riskcurve.distributions.base import Distribution
-from riskcurve.distributions.tabulated import Stretch
-from riskcurve.numerics.search import pick
+from riskcurve.numerics.arrays import pick
+from riskcurve.numerics.transform import Transform
 from riskcurve.types import Array, Real
 
 # Points are even in u, and lie BEND × sinh(u) standard deviations out: dense in the middle, and far into a long tail.
@@ -29,9 +29,9 @@ def _integrating_matrix() -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Gridded(Distribution):
-    """A mixture of lines of points. Each line has its own centre and spread, on the scale of `stretch`."""
+    """A mixture of lines of points. Each line has its own centre and spread, on the scale of `transform`."""
 
-    stretch: Stretch
+    transform: Transform
     centres: Array  # (..., lines)
     spreads: Array
     masses: Array  # (..., lines, POINTS), which add up to 1
@@ -45,11 +45,11 @@ class Gridded(Distribution):
         return self._expectation((self._values - self.mean[..., None, None]) ** 2)
 
     def cdf(self, x: Real) -> Array:
-        return self._running(self.stretch.position(x))
+        return self._running(self.transform.unconstrain(x))
 
     def log_density(self, x: Real) -> Array:
-        t, step = self.stretch.position(x), 0.05 * self._typical_spread
-        return np.log((self._running(t + step) - self._running(t - step)) / (2 * step)) - self.stretch.log_slope(t)
+        t, step = self.transform.unconstrain(x), 0.05 * self._typical_spread
+        return np.log((self._running(t + step) - self._running(t - step)) / (2 * step)) - self.transform.log_jacobian(t)
 
     def quantile(self, u: Real) -> Array:
         centre = (self.masses.sum(axis=-1) * self.centres).sum(axis=-1)
@@ -59,7 +59,7 @@ class Gridded(Distribution):
             middle = (low + high) / 2
             short = self._running(centre + self._typical_spread * np.sinh(middle)) < u
             low, high = np.where(short, middle, low), np.where(short, high, middle)
-        return self.stretch.value(centre + self._typical_spread * np.sinh((low + high) / 2))
+        return self.transform.constrain(centre + self._typical_spread * np.sinh((low + high) / 2))
 
     @cached_property
     def _typical_spread(self) -> Array:
@@ -67,7 +67,7 @@ class Gridded(Distribution):
 
     @cached_property
     def _values(self) -> Array:
-        return self.stretch.value(self.centres[..., None] + self.spreads[..., None] * SCORES)
+        return self.transform.constrain(self.centres[..., None] + self.spreads[..., None] * SCORES)
 
     def _expectation(self, values: Array) -> Array:
         terms = np.where(self.masses == 0, 0, self.masses * values)

@@ -9,8 +9,8 @@ from scipy.special import expit, logit, ndtri
 
 from riskcurve.caching import cached_property
 from riskcurve.distributions.base import Distribution
-from riskcurve.numerics.search import pick
-from riskcurve.numerics.special import log_sum_exp, stacked, weighted
+from riskcurve.numerics.arrays import pick, stack_columns, weigh
+from riskcurve.numerics.special import log_sum_exp
 from riskcurve.types import Array, Real
 
 
@@ -51,10 +51,10 @@ class Mixture(Distribution):
     def _each(self, function: Callable[[Distribution, Array], Array], x: Real) -> Array:
         if isinstance(self.parts, Distribution):
             return function(self.parts, np.asarray(x)[..., None])
-        return stacked(*(function(part, np.asarray(x)) for part in self.parts))
+        return stack_columns(*(function(part, np.asarray(x)) for part in self.parts))
 
     def _average(self, function: Callable[[Distribution, Array], Array], x: Real = 0.0) -> Array:
-        return weighted(np.asarray(self.weights), self._each(function, x)).sum(axis=-1)
+        return weigh(np.asarray(self.weights), self._each(function, x)).sum(axis=-1)
 
 
 class Support(NamedTuple):

@@ -10,7 +10,7 @@ from riskcurve.caching import cached_property
 from riskcurve.distributions.base import CHUNK, Distribution
 from riskcurve.distributions.mixture import Mixture
 from riskcurve.distributions.normal import Normal, StudentT
-from riskcurve.numerics import search
+from riskcurve.numerics.roots import find_root
 from riskcurve.types import Array, Real
 
 CLOSE_ENOUGH = 1e-6  # the relative error in the tail beyond a quantile
@@ -93,5 +93,5 @@ def _quantile(components: Components, u: Array, score: Array) -> Array:
         gap = centred.cdf(x) - u
         return np.where(np.abs(gap) > CLOSE_ENOUGH * np.minimum(u, 1 - u), gap, 0)
 
-    found = search.root(shortfall, lambda x: np.exp(centred.log_density(x)), guess - reach, guess + reach)
+    found = find_root(shortfall, lambda x: np.exp(centred.log_density(x)), guess - reach, guess + reach)
     return mean + found

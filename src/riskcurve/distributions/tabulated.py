@@ -5,66 +5,20 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.polynomial import legendre
-from scipy.special import expit, log_expit, logit
 
 from riskcurve.caching import cached_property
 from riskcurve.distributions.base import Distribution
-from riskcurve.numerics import search
+from riskcurve.numerics.arrays import pick
+from riskcurve.numerics.grid_search import zoom_to_maximum
 from riskcurve.numerics.quadrature import Rule, uniform_rule
+from riskcurve.numerics.roots import find_root
+from riskcurve.numerics.transform import Transform
 from riskcurve.types import Array, Real
 
 ORDER = 10  # Gauss points in a panel
 POINTS, WEIGHTS = uniform_rule(ORDER)
 # A panel's two highest Legendre coefficients show how far it is from resolved.
 ROUGHNESS = WEIGHTS[:, None] * legendre.legvander(2 * POINTS - 1, ORDER - 1)[:, -2:]
-
-
-@dataclass(frozen=True)
-class Stretch:
-    """A map from the whole line onto (low, high), which smooths out a density's singular ends."""
-
-    low: float
-    high: float
-
-    def value(self, t: Array) -> Array:
-        """Return the value in (low, high) at the position t on the line."""
-        if np.isfinite(self.high - self.low):
-            return self.low + (self.high - self.low) * expit(t)
-        if np.isfinite(self.low):
-            return self.low + np.exp(t)
-        return self.high - np.exp(-t) if np.isfinite(self.high) else np.sinh(t)
-
-    def position(self, x: Real) -> Array:
-        """Return the position on the line of the value x. It is the inverse of `value`."""
-        x = np.clip(x, self.low, self.high)
-        if np.isfinite(self.high - self.low):
-            t = logit((x - self.low) / (self.high - self.low))
-        elif np.isfinite(self.low):
-            t = np.log(x - self.low)
-        else:
-            t = -np.log(self.high - x) if np.isfinite(self.high) else np.arcsinh(x)
-        return np.clip(t, -200, 200)
-
-    def log_slope(self, t: Array) -> Array:
-        """Return the log of the derivative of `value` at t."""
-        if np.isfinite(self.high - self.low):
-            return np.log(self.high - self.low) + 2 * log_expit(t) - t
-        if np.isfinite(self.low):
-            return t
-        return -t if np.isfinite(self.high) else np.logaddexp(t, -t) - np.log(2)
-
-    def highest(self, log_density: Callable[[Array], Array], grid: Array, width: Array) -> Array:
-        """Return the mode of a density whose peaks the sorted `grid` resolves. It may lie on an end."""
-        ends = np.full((*grid.shape[:-1], 1), 200.0)
-
-        def height(t: Array) -> Array:
-            return np.nan_to_num(log_density(self.value(t)), nan=-np.inf, neginf=-np.inf)
-
-        t = search.polished_peak(height, np.concatenate([-ends, grid, ends], axis=-1), width)
-        # Near an end the heights tie to rounding, so the end itself is tried.
-        for end in (-200.0, 200.0):
-            t = np.where(height(np.full_like(ends, end))[..., 0] >= height(t[..., None])[..., 0] - 1e-13, end, t)
-        return np.where(t <= -200, self.low, np.where(t >= 200, self.high, self.value(t)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +32,7 @@ class Tabulated(Distribution):
     """
 
     log_kernel: Callable[[Array], Array]
-    stretch: Stretch
+    transform: Transform
     anchors: Array
     splits: int = 16
 
@@ -97,7 +51,7 @@ class Tabulated(Distribution):
         """The quadrature rule, along the last axis."""
         _, _, masses = self._panels
         weights = masses.reshape(*masses.shape[:-2], -1)
-        return self.stretch.value(self._grid), weights / weights.sum(axis=-1, keepdims=True)
+        return self.transform.constrain(self._grid), weights / weights.sum(axis=-1, keepdims=True)
 
     @cached_property
     def log_normalizer(self) -> Array:
@@ -109,39 +63,39 @@ class Tabulated(Distribution):
         weights = self.points[1]
         centre = (weights * self._grid).sum(axis=-1, keepdims=True)
         width = np.sqrt((weights * (self._grid - centre) ** 2).sum(axis=-1))
-        return self.stretch.highest(lambda x: self.log_kernel(x) + log_tilt(x), self._grid, width)
+        return self.transform.find_mode(lambda x: self.log_kernel(x) + log_tilt(x), self._grid, width)
 
     def log_density(self, x: Real) -> Array:
-        inside = np.greater_equal(x, self.stretch.low) & np.less_equal(x, self.stretch.high)
+        inside = np.greater_equal(x, self.transform.low) & np.less_equal(x, self.transform.high)
         return np.where(inside, self.log_kernel(np.asarray(x)[..., None])[..., 0] - self.log_normalizer, -np.inf)
 
     def cdf(self, x: Real) -> Array:
         starts, ends, _ = self._panels
-        t = np.clip(self.stretch.position(x), starts[..., 0], ends[..., -1])
+        t = np.clip(self.transform.unconstrain(x), starts[..., 0], ends[..., -1])
         return self._mass_to(t, (ends[..., :-1] < t[..., None]).sum(axis=-1))
 
     def quantile(self, u: Real) -> Array:
         starts, ends, _ = self._panels
         total = self._running[..., -1]
         panel = (self._running[..., 1:-1] < (u * total)[..., None]).sum(axis=-1)
-        t = search.root(
+        t = find_root(
             lambda t: self._mass_to(t, panel) - u,
             lambda t: np.exp(self._log_height(t[..., None])[..., 0] - self.log_normalizer),
-            search.pick(starts, panel),
-            search.pick(ends, panel),
+            pick(starts, panel),
+            pick(ends, panel),
         )
-        return self.stretch.value(t)
+        return self.transform.constrain(t)
 
     def nodes(self) -> Rule:
         return np.moveaxis(self.points[0], -1, 0), np.moveaxis(self.points[1], -1, 0)
 
     def _log_height(self, t: Array) -> Array:
-        height = self.log_kernel(self.stretch.value(t)) + self.stretch.log_slope(t)
+        height = self.log_kernel(self.transform.constrain(t)) + self.transform.log_jacobian(t)
         return np.where(np.isfinite(height), height, -np.inf)
 
     @cached_property
     def _anchors(self) -> Array:
-        return np.sort(np.nan_to_num(self.stretch.position(self.anchors)), axis=-1)
+        return np.sort(np.nan_to_num(self.transform.unconstrain(self.anchors)), axis=-1)
 
     @cached_property
     def _peak(self) -> tuple[Array, Array]:
@@ -149,7 +103,7 @@ class Tabulated(Distribution):
         margins = self._anchors[..., :1] - [40, 4], self._anchors[..., -1:] + [4, 40]
         grid = np.concatenate([margins[0], self._anchors, margins[1]], axis=-1)
         # Equal neighbours would leave the search no room on one side.
-        top = search.peak(self._log_height, grid + 1e-9 * np.arange(grid.shape[-1]), rounds=10)
+        top = zoom_to_maximum(self._log_height, grid + 1e-9 * np.arange(grid.shape[-1]), rounds=10)
         return top, self._log_height(top[..., None])[..., 0]
 
     def _edges(self) -> Array:
@@ -188,7 +142,7 @@ class Tabulated(Distribution):
         fill(np.broadcast_to(np.arange(used), (*shape, used)), edges[..., :-1], edges[..., 1:])
         for free in range(used, used + self.splits):
             worst = roughness.argmax(axis=-1)
-            low, high = search.pick(starts, worst), search.pick(ends, worst)
+            low, high = pick(starts, worst), pick(ends, worst)
             cuts = np.stack([low, (low + high) / 2, high], axis=-1)
             fill(np.stack([worst, np.full_like(worst, free)], axis=-1), cuts[..., :-1], cuts[..., 1:])
         order = np.argsort(starts + ends, axis=-1)
@@ -206,5 +160,5 @@ class Tabulated(Distribution):
         return np.concatenate([np.zeros_like(totals[..., :1]), totals], axis=-1)
 
     def _mass_to(self, t: Array, panel: Array) -> Array:
-        partial = self._masses(search.pick(self._panels[0], panel)[..., None], t[..., None])
-        return (search.pick(self._running, panel) + partial.sum(axis=(-2, -1))) / self._running[..., -1]
+        partial = self._masses(pick(self._panels[0], panel)[..., None], t[..., None])
+        return (pick(self._running, panel) + partial.sum(axis=(-2, -1))) / self._running[..., -1]

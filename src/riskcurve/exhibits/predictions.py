@@ -12,7 +12,7 @@ from riskcurve.exhibits.estimates import fitted_beliefs, with_interval
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.grouped import GroupCases, Grouped
 from riskcurve.losses.decision import Choice, CostMatrix, Reject, ZeroOne
-from riskcurve.numerics.search import pick
+from riskcurve.numerics.arrays import pick
 from riskcurve.priors.base import ParameterDistribution
 from riskcurve.risk.cell import Cell
 from riskcurve.sampling.source import Queries

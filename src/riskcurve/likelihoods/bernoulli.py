@@ -8,7 +8,7 @@ from scipy.special import gammaln, logit, xlog1py, xlogy
 from riskcurve.distributions import Bernoulli, Distribution
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.scalar import ScalarFamily
-from riskcurve.numerics.special import stacked
+from riskcurve.numerics.arrays import stack_columns
 from riskcurve.priors.beta import BetaPrior, ElicitedBeta
 from riskcurve.priors.groups.prior import BetaGroupPrior
 from riskcurve.priors.hierarchical import HierarchicalPrior
@@ -52,7 +52,7 @@ class BernoulliLikelihood(ScalarFamily):
         return BetaPrior(0.5, 0.5)
 
     def natural_parameters(self, parameters: Parameters) -> Array:
-        return stacked(logit(parameters[0]))
+        return stack_columns(logit(parameters[0]))
 
     def log_partition(self, natural: Array) -> Array:
         return self.trials * np.logaddexp(0, natural[..., 0])

@@ -11,7 +11,8 @@ from riskcurve.distributions.compositions import composition_count, compositions
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.family import Family
 from riskcurve.likelihoods.parametric_beliefs import FamilyPosterior
-from riskcurve.numerics.special import log_sum_exp, stacked
+from riskcurve.numerics.arrays import stack_columns
+from riskcurve.numerics.special import log_sum_exp
 from riskcurve.priors.base import ParameterDistribution, Prior
 from riskcurve.priors.dirichlet import DirichletPrior
 from riskcurve.priors.jeffreys import JeffreysPrior
@@ -65,7 +66,7 @@ class CategoricalLikelihood(Family):
     def confidence_limit(self, statistics: Tallies, index: int, u: float) -> Array:
         """Return Jeffreys' limit for each label against all the others, which their number does not sway."""
         others = statistics.counts.sum(axis=-1, keepdims=True) - statistics.counts
-        return Dirichlet(stacked(statistics.counts, others) + 0.5).quantile(u)[..., 0]
+        return Dirichlet(stack_columns(statistics.counts, others) + 0.5).quantile(u)[..., 0]
 
     def mode_limit(self, posterior: FamilyPosterior, index: int, u: float) -> Array:
         """Return the limit for MAP's smoothed counts. With many labels, the posterior's own lie far from the mode."""

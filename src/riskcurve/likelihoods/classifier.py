@@ -9,7 +9,7 @@ from riskcurve.data import Schema
 from riskcurve.distributions import Categorical
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
-from riskcurve.numerics.search import pick
+from riskcurve.numerics.arrays import pick
 from riskcurve.numerics.special import log_sum_exp, softmax
 from riskcurve.types import Array, Real
 

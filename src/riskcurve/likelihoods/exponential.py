@@ -7,7 +7,7 @@ import numpy as np
 from riskcurve.distributions import Distribution, Gamma, Lomax
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.scalar import ScalarFamily
-from riskcurve.numerics.special import stacked
+from riskcurve.numerics.arrays import stack_columns
 from riskcurve.priors.gamma import GammaPrior
 from riskcurve.priors.groups.prior import GammaGroupPrior
 from riskcurve.priors.hierarchical import HierarchicalPrior
@@ -61,7 +61,7 @@ class ExponentialLikelihood(ScalarFamily):
         return GammaPrior(0.0, 0.0)
 
     def natural_parameters(self, parameters: Parameters) -> Array:
-        return stacked(-parameters[0])
+        return stack_columns(-parameters[0])
 
     def log_partition(self, natural: Array) -> Array:
         return -np.log(-natural[..., 0])

@@ -12,7 +12,8 @@ from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.family import Family
 from riskcurve.likelihoods.gaussian import centred
 from riskcurve.likelihoods.parametric_beliefs import FamilyPosterior
-from riskcurve.numerics.special import log_minus_digamma, stacked, trigamma
+from riskcurve.numerics.arrays import stack_columns
+from riskcurve.numerics.special import log_minus_digamma, trigamma
 from riskcurve.priors.gamma_shape_rate import GammaShapeRatePrior
 from riskcurve.statistics import Means
 from riskcurve.types import Array, Parameters, Real, Shape
@@ -86,10 +87,10 @@ class GammaLikelihood(Family):
         return ["log x", "x"]
 
     def natural_parameters(self, parameters: Parameters) -> Array:
-        return stacked(parameters[0] - 1, -parameters[1])
+        return stack_columns(parameters[0] - 1, -parameters[1])
 
     def sufficient_statistics(self, x: Array) -> Array:
-        return stacked(np.log(x), x)
+        return stack_columns(np.log(x), x)
 
     def log_partition(self, natural: Array) -> Array:
         return gammaln(natural[..., 0] + 1) - (natural[..., 0] + 1) * np.log(-natural[..., 1])

@@ -11,8 +11,8 @@ from riskcurve.data import Data
 from riskcurve.distributions import Distribution, Normal
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.family import Family
+from riskcurve.numerics.arrays import stack_columns
 from riskcurve.numerics.quadrature import chi_square_rule, normal_rule, product_rule
-from riskcurve.numerics.special import stacked
 from riskcurve.priors.groups.prior import SharedVarianceGroupPrior
 from riskcurve.priors.hierarchical import HierarchicalPrior
 from riskcurve.priors.jeffreys import JeffreysPrior
@@ -84,10 +84,10 @@ class GaussianLikelihood(Family):
 
     def natural_parameters(self, parameters: Parameters) -> Array:
         mean, variance = parameters
-        return stacked(mean / variance, -0.5 / variance)
+        return stack_columns(mean / variance, -0.5 / variance)
 
     def sufficient_statistics(self, x: Array) -> Array:
-        return stacked(x, np.square(x))
+        return stack_columns(x, np.square(x))
 
     def log_partition(self, natural: Array) -> Array:
         return -(natural[..., 0] ** 2) / (4 * natural[..., 1]) + np.log(-np.pi / natural[..., 1]) / 2

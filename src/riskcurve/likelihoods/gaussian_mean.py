@@ -10,7 +10,7 @@ from riskcurve.distributions import Distribution, Normal
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.scalar import ScalarFamily
-from riskcurve.numerics.special import stacked
+from riskcurve.numerics.arrays import stack_columns
 from riskcurve.priors.groups.prior import NormalGroupPrior
 from riskcurve.priors.hierarchical import HierarchicalPrior
 from riskcurve.priors.normal import NormalPrior
@@ -75,7 +75,7 @@ class GaussianMeanLikelihood(ScalarFamily):
         return NormalPrior(0.0, np.inf)
 
     def natural_parameters(self, parameters: Parameters) -> Array:
-        return stacked(parameters[0] / self.noise**2)
+        return stack_columns(parameters[0] / self.noise**2)
 
     def log_partition(self, natural: Array) -> Array:
         return (natural[..., 0] * self.noise) ** 2 / 2

@@ -15,8 +15,9 @@ from riskcurve.likelihoods.logistic_beliefs import LaplacePosterior, Layout, Poi
 from riskcurve.likelihoods.regression_hierarchical import SHARE_EXPLAINED, ShareExplained
 from riskcurve.likelihoods.solvers.logistic import DenseFit, DiagonalPrior
 from riskcurve.likelihoods.solvers.strength import RUNGS, Ladder, RoughFit, interpolate
+from riskcurve.numerics.arrays import stack_columns
 from riskcurve.numerics.grid import GridPosterior
-from riskcurve.numerics.special import log_sum_exp, softmax, stacked
+from riskcurve.numerics.special import log_sum_exp, softmax
 from riskcurve.types import Array
 
 GRID_POINTS = 96
@@ -65,7 +66,7 @@ class Strengths:
     @cached_property
     def nodes(self) -> Array:
         """Gauss-Hermite nodes in the normal score of the rough posterior, shaped (training sets, nodes)."""
-        return stacked(*(self.rough.quantile(level) for level in ndtr(SCORES)))
+        return stack_columns(*(self.rough.quantile(level) for level in ndtr(SCORES)))
 
     @cached_property
     def fits(self) -> list[DenseFit]:
@@ -149,7 +150,7 @@ class LearntPosterior(Posterior):
     @cached_property
     def _corrections(self) -> Array:
         rough = self.strengths.ladder.log_evidence(self.strengths.nodes)
-        return stacked(*(part.log_evidence() for part in self._parts)) - rough
+        return stack_columns(*(part.log_evidence() for part in self._parts)) - rough
 
     @cached_property
     def _shares(self) -> Array:

@@ -11,12 +11,12 @@ from numpy.random import Generator
 from riskcurve.beliefs import Posterior
 from riskcurve.data import Data
 from riskcurve.distributions import Distribution, Mixture, Point
-from riskcurve.distributions.tabulated import Stretch
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood
 from riskcurve.likelihoods.parametric_beliefs import FamilyBelief, FamilyPosterior, PointBelief
 from riskcurve.likelihoods.solvers.samples import GAUSS_POINTS, Sample, Weighted, distinct_rows, gauss_rows
-from riskcurve.numerics.climbing import Height, climb, curvature_covariance
+from riskcurve.numerics.maximization import Height, curvature_covariance, find_maximum
+from riskcurve.numerics.transform import Transform
 from riskcurve.priors.base import ParameterDistribution, Prior
 from riskcurve.priors.independent import IndependentPrior
 from riskcurve.priors.numeric import parameters_at, points_at
@@ -46,24 +46,24 @@ class Parametric(Likelihood):
     def rough_estimates(self, statistics: Sample) -> Parameters:
         """Return where the search starts. One that is NaN, or on an end of its range, makes these the MLE itself."""
         middle = np.zeros((*statistics.exact.weights.shape[:-1], len(self.parameters)))
-        return parameters_at(self.stretches, middle)
+        return parameters_at(self.transforms, middle)
 
     def log_weak_prior(self, parameters: Parameters, size: Array) -> Array:
         """Return the log density of `prior=weak`, where `size` is the average exposure of a row.
 
         By default it is flat in a number, a logarithm or a log odds.
         """
-        bounded = ((each, value) for each, value in zip(self.stretches, parameters, strict=True) if each.low > -np.inf)
-        return -sum((each.log_slope(each.position(value)) for each, value in bounded), np.zeros(()))
+        bounded = ((each, value) for each, value in zip(self.transforms, parameters, strict=True) if each.low > -np.inf)
+        return -sum((each.log_jacobian(each.unconstrain(value)) for each, value in bounded), np.zeros(()))
 
     def log_survival(self, parameters: Parameters, x: Array) -> Array:
         """Return the log of the chance of an outcome above x."""
         return self.distribution(parameters).log_survival(x)
 
     @property
-    def stretches(self) -> list[Stretch]:
+    def transforms(self) -> list[Transform]:
         """For each parameter, the map from the whole line onto its range."""
-        return [Stretch(*ends) for ends in self.ranges]
+        return [Transform(*ends) for ends in self.ranges]
 
     @property
     def width(self) -> int:
@@ -109,10 +109,10 @@ class Parametric(Likelihood):
     def maximize(self, statistics: Statistics) -> Parameters:
         """Return the MLE, which is NaN where it does not exist."""
         rough = self.rough_estimates(statistics)
-        start = points_at(self.stretches, rough)
+        start = points_at(self.transforms, rough)
         inside = np.asarray((np.abs(start) < 200).all(axis=-1))
-        peak = climb(self._height(statistics), np.where(inside[..., None], start, np.nan))
-        found = parameters_at(self.stretches, np.where(peak.found[..., None], peak.point, np.nan))
+        peak = find_maximum(self._height(statistics), np.where(inside[..., None], start, np.nan))
+        found = parameters_at(self.transforms, np.where(peak.found[..., None], peak.point, np.nan))
         seen = statistics.exact.weights.any(axis=-1)
         return tuple(np.where(seen, np.where(inside, *pair), np.nan) for pair in zip(found, rough, strict=True))
 
@@ -123,10 +123,10 @@ class Parametric(Likelihood):
 
     def standard_error(self, index: int, parameters: Parameters, statistics: Statistics) -> Array:
         """Return that of one parameter, from the observed information at `parameters`."""
-        point = points_at(self.stretches, parameters)
+        point = points_at(self.transforms, parameters)
         # Near an end of its range a parameter no longer bears on the others.
         covariance = curvature_covariance(self._height(statistics), np.where(np.abs(point) < 200, point, point / 10))
-        return np.sqrt(covariance[..., index, index]) * np.exp(self.stretches[index].log_slope(point[..., index]))
+        return np.sqrt(covariance[..., index, index]) * np.exp(self.transforms[index].log_jacobian(point[..., index]))
 
     def predictive(self, posterior: Any, sizes: Any = None) -> Distribution:
         """Return the next outcome, averaged over the posterior."""
@@ -140,7 +140,7 @@ class Parametric(Likelihood):
         return gauss_rows(rows) if self.smooth_in_logs else distinct_rows(rows)
 
     def _height(self, statistics: Sample) -> Height:
-        return lambda points: self.log_likelihood(parameters_at(self.stretches, points), statistics)
+        return lambda points: self.log_likelihood(parameters_at(self.transforms, points), statistics)
 
     def jeffreys(self) -> Prior | None:
         """Return Jeffreys' prior for this family, or None if it gives none."""

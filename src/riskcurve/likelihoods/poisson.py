@@ -8,7 +8,7 @@ from scipy.special import gammaln, xlogy
 from riskcurve.distributions import Distribution, Gamma, NegativeBinomial, Poisson
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.scalar import ScalarFamily
-from riskcurve.numerics.special import stacked
+from riskcurve.numerics.arrays import stack_columns
 from riskcurve.priors.gamma import GammaPrior
 from riskcurve.priors.groups.prior import GammaGroupPrior
 from riskcurve.priors.hierarchical import HierarchicalPrior
@@ -53,7 +53,7 @@ class PoissonLikelihood(ScalarFamily):
         return GammaPrior(0.5, 0.0)
 
     def natural_parameters(self, parameters: Parameters) -> Array:
-        return stacked(np.log(parameters[0]))
+        return stack_columns(np.log(parameters[0]))
 
     def log_partition(self, natural: Array) -> Array:
         return np.exp(natural[..., 0])

@@ -132,7 +132,7 @@ class Regression(Likelihood):
         n = np.full((len(outcomes), 1), float(outcomes.shape[1]))
         if weights is not None:
             n, table = weights.sum(axis=1, keepdims=True), table * np.sqrt(weights)[..., None]
-        return Factor(n, matrices.triangle(table, self.gram))
+        return Factor(n, matrices.qr_factor(table, self.gram))
 
     def gram(self, tables: Array) -> Array:
         """Return the sums of products of each table's columns."""
@@ -203,4 +203,4 @@ def _with_rows(upper: Array, rows: Array) -> Array:
     if not rows.shape[-2]:
         return upper
     whole = np.concatenate([upper, np.broadcast_to(rows, (len(upper), *rows.shape[-2:]))], axis=1)
-    return matrices.triangle(whole, lambda _: matrices.transposed(upper).copy() @ upper + matrices.gram(rows))
+    return matrices.qr_factor(whole, lambda _: matrices.transposed(upper).copy() @ upper + matrices.gram(rows))

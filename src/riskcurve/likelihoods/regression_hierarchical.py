@@ -13,8 +13,8 @@ from riskcurve.distributions.student_mixture import Components, StudentMixture
 from riskcurve.likelihoods.regression_beliefs import Curve, Fit
 from riskcurve.likelihoods.solvers.ridge import RidgePath
 from riskcurve.likelihoods.solvers.rules import blocks
-from riskcurve.numerics.gauss_rule import gauss_rule
 from riskcurve.numerics.grid import GridPosterior
+from riskcurve.numerics.quadrature import gauss_rule
 from riskcurve.priors.base import Prior
 from riskcurve.types import Array, Real
 

@@ -14,7 +14,8 @@ from riskcurve.distributions import Categorical, Distribution, Label
 from riskcurve.errors import InputError, listed
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.losses.base import Loss, Scores
-from riskcurve.numerics.special import TIE, stacked
+from riskcurve.numerics.arrays import stack_columns
+from riskcurve.numerics.special import TIE
 from riskcurve.types import Array, Name, NonNegative, Positive, Probability, Tables
 
 MOST_COSTED_LABELS = 1000
@@ -34,7 +35,7 @@ def classes(outcome: Distribution, threshold: float) -> Categorical | Label:
     if isinstance(outcome, Categorical | Label):
         return outcome
     above = outcome.survival(threshold)
-    return Categorical(stacked(1 - above, above))
+    return Categorical(stack_columns(1 - above, above))
 
 
 def best_shares(gains: Array) -> Array:

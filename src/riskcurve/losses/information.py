@@ -13,7 +13,7 @@ from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.losses.base import Loss, Scores
 from riskcurve.losses.decision import classes
-from riskcurve.numerics.special import weighted
+from riskcurve.numerics.arrays import weigh
 from riskcurve.types import Array, Table
 
 MOST_CODEWORDS = 1_000_000
@@ -47,7 +47,7 @@ class Log(Loss):
         return truth.outcome.entropy() if truth.has_density else np.full((), np.nan)
 
     def category_terms(self, p: Array, q: Array) -> Scores:
-        return {"loss": -weighted(p, np.log2(q))}
+        return {"loss": -weigh(p, np.log2(q))}
 
     def derived(self, risk: Array) -> Scores:
         return {"perplexity": np.exp2(risk)}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from riskcurve.caching import cached_property
-from riskcurve.numerics.search import pick
+from riskcurve.numerics.arrays import pick
 from riskcurve.numerics.special import log_sum_exp, softmax
 from riskcurve.types import Array, Real
 

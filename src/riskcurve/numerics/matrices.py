@@ -57,7 +57,7 @@ def gram(tables: Array) -> Array:
     return transposed(tables) @ tables
 
 
-def triangle(tables: Array, gram: Callable[[Array], Array] = gram) -> Array:
+def qr_factor(tables: Array, gram: Callable[[Array], Array] = gram) -> Array:
     """Return the square factor R of each table's QR factorisation.
 
     In a simulation's many tall tables, Cholesky of the Gram matrix is several times faster. It squares

@@ -23,11 +23,6 @@ def softmax(values: Array) -> Array:
     return weights
 
 
-def weighted(weights: Real, values: Real) -> Array:
-    """Return the product, in which a weight of 0 silences an infinite value."""
-    return weights * np.where(np.equal(weights, 0), 0, values)
-
-
 def log_rising(start: Real, steps: Real) -> Array:
     """Return log Γ(start + steps) - log Γ(start), without cancellation when `start` is huge."""
     end = np.add(start, steps)
@@ -46,8 +41,3 @@ def log_minus_digamma(x: Real) -> Array:
 def trigamma(x: Real) -> Array:
     """Return ψ'(x), the second derivative of log Γ(x)."""
     return zeta(2, x)
-
-
-def stacked(*columns: Real) -> Array:
-    """Return the arguments, broadcast, side by side on a new last axis."""
-    return np.stack(np.broadcast_arrays(*columns), axis=-1)

@@ -12,8 +12,9 @@ from scipy.special import gammaln, xlog1py, xlogy
 
 from riskcurve.caching import cached_property
 from riskcurve.distributions import BetaPrime, Distribution, Gamma, Mixture
-from riskcurve.distributions.tabulated import Stretch, Tabulated
-from riskcurve.numerics.special import stacked
+from riskcurve.distributions.tabulated import Tabulated
+from riskcurve.numerics.arrays import stack_columns
+from riskcurve.numerics.transform import Transform
 from riskcurve.priors.base import ParameterDistribution, shown
 from riskcurve.statistics import Means, taken
 from riskcurve.types import Array, NonNegative, Parameters, Real, Shape
@@ -107,7 +108,7 @@ class GammaShapeRatePrior(ParameterDistribution):
             return (self.shape_shape - 1) * np.log(shape) - decay * shape + gammas + rate_prior
 
         guess = (self.shape_shape + self.seen.n / 2) / (self.shape_rate + self.seen.n * self.seen.gap)
-        return Tabulated(log_kernel, Stretch(0, np.inf), stacked(guess), splits=1)
+        return Tabulated(log_kernel, Transform(0, np.inf), stack_columns(guess), splits=1)
 
 
 def _log_gamma_rest(x: Array) -> Array:

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.random import Generator
 
 from riskcurve.distributions import Distribution, Normal
-from riskcurve.distributions.stretched import Stretched
-from riskcurve.distributions.tabulated import Stretch
+from riskcurve.distributions.transformed import TransformedNormal
 from riskcurve.errors import InputError
+from riskcurve.numerics.transform import Transform
 from riskcurve.priors.base import Prior, shown
 from riskcurve.priors.numeric import NumericPrior
 from riskcurve.types import Array, Parameters, Positive, Shape
@@ -26,31 +26,31 @@ class HasRanges(Protocol):
         """The names of the parameters."""
 
     @property
-    def stretches(self) -> Sequence[Stretch]:
+    def transforms(self) -> Sequence[Transform]:
         """For each parameter, the map from the whole line onto its range."""
 
 
 @dataclass(frozen=True)
 class IndependentPrior(Prior):
-    """A normal on each parameter, once its range is stretched to the whole line."""
+    """A normal on each parameter, once its range is transformed to the whole line."""
 
     median: list[float] | None = None
     sd: Positive | list[Positive] = 0.5
     default_likelihood = "weibull"
 
     def bind(self, likelihood: HasRanges) -> Prior:
-        names, stretches = likelihood.parameters, likelihood.stretches
-        medians = [float(each.value(np.zeros(()))) for each in stretches] if self.median is None else self.median
+        names, transforms = likelihood.parameters, likelihood.transforms
+        medians = [float(each.constrain(np.zeros(()))) for each in transforms] if self.median is None else self.median
         sds = self.sd if isinstance(self.sd, list) else [self.sd] * len(names)
         for key, values in (("median", medians), ("sd", sds)):
             if len(values) != len(names):
                 raise InputError(f"prior.{key} needs one number for each of {', '.join(names)}, not {values}.")
         parts = []
-        for name, stretch, median, sd in zip(names, stretches, medians, sds, strict=True):
-            if not stretch.low < median < stretch.high:
-                ends = f"{stretch.low:g} and {stretch.high:g}"
+        for name, transform, median, sd in zip(names, transforms, medians, sds, strict=True):
+            if not transform.low < median < transform.high:
+                ends = f"{transform.low:g} and {transform.high:g}"
                 raise InputError(f"prior.median for {name} must be strictly between {ends}, not {median:g}.")
-            parts.append(Stretched(stretch, Normal(stretch.position(median), sd)))
+            parts.append(TransformedNormal(transform, Normal(transform.unconstrain(median), sd)))
         return BoundIndependentPrior(parts)
 
 
@@ -58,7 +58,7 @@ class IndependentPrior(Prior):
 class BoundIndependentPrior(NumericPrior):
     """The product of one distribution for each parameter."""
 
-    parts: Sequence[Stretched]
+    parts: Sequence[TransformedNormal]
 
     def describe(self) -> str:
         sds = [part.normal.sd for part in self.parts]

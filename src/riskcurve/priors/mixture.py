@@ -8,10 +8,10 @@ import numpy as np
 from numpy.random import Generator
 
 from riskcurve.distributions import Distribution, Mixture
-from riskcurve.distributions.tabulated import Stretch
 from riskcurve.errors import InputError
-from riskcurve.numerics.search import pick
-from riskcurve.numerics.special import log_sum_exp, softmax, stacked
+from riskcurve.numerics.arrays import pick, stack_columns
+from riskcurve.numerics.special import log_sum_exp, softmax
+from riskcurve.numerics.transform import Transform
 from riskcurve.priors.base import LogLikelihood, ParameterDistribution, Prior
 from riskcurve.priors.beta import BetaPrior
 from riskcurve.priors.discrete import shares
@@ -38,7 +38,7 @@ class MixturePrior(Prior):
                     f"{type(component).__name__} is not. Example: [{{prior: density, name: lognorm, args: [1]}}]."
                 )
             parts.append(part)
-        return BoundMixturePrior(shares(self.weights, len(parts), "components"), parts, Stretch(*likelihood.bounds))
+        return BoundMixturePrior(shares(self.weights, len(parts), "components"), parts, Transform(*likelihood.bounds))
 
 
 def _two_humps(low: float, high: float) -> list[Prior]:
@@ -53,7 +53,7 @@ class BoundMixturePrior(ParameterDistribution):
 
     weights: Array
     parts: Sequence[ParameterDistribution]
-    stretch: Stretch
+    transform: Transform
 
     def describe(self) -> str:
         pairs = zip(self.weights, self.parts, strict=True)
@@ -62,7 +62,7 @@ class BoundMixturePrior(ParameterDistribution):
     def update(self, likelihood: Any, statistics: Totals) -> ParameterDistribution:
         parts = [part.update(likelihood, statistics) for part in self.parts]
         joint = self._log_joint(parts, lambda point: likelihood.log_kernel(point[0], statistics))
-        return BoundMixturePrior(softmax(joint), parts, self.stretch)
+        return BoundMixturePrior(softmax(joint), parts, self.transform)
 
     def log_evidence(self, posterior: Any, log_likelihood: LogLikelihood) -> Array:
         return log_sum_exp(self._log_joint(posterior.parts, log_likelihood))
@@ -76,17 +76,17 @@ class BoundMixturePrior(ParameterDistribution):
     def mode(self) -> Parameters:
         marginal = self.marginal()
         levels = (0.02, 0.16, 0.5, 0.84, 0.98)
-        places = [[self.stretch.position(part.marginal().quantile(u)) for u in levels] for part in self.parts]
-        width = stacked(*(place[3] - place[1] for place in places)).min(axis=-1) / 2
-        grid = np.sort(stacked(*(t for place in places for t in place)), axis=-1)
+        places = [[self.transform.unconstrain(part.marginal().quantile(u)) for u in levels] for part in self.parts]
+        width = stack_columns(*(place[3] - place[1] for place in places)).min(axis=-1) / 2
+        grid = np.sort(stack_columns(*(t for place in places for t in place)), axis=-1)
 
         def height(x: Array) -> Array:
             return np.moveaxis(marginal.log_density(np.moveaxis(x, -1, 0)), 0, -1)
 
-        return (self.stretch.highest(height, grid + 1e-9 * np.arange(grid.shape[-1]), width),)
+        return (self.transform.find_mode(height, grid + 1e-9 * np.arange(grid.shape[-1]), width),)
 
     def sample(self, rng: Generator, size: Shape) -> Parameters:
-        draws = stacked(*(part.sample(rng, size)[0] for part in self.parts))
+        draws = stack_columns(*(part.sample(rng, size)[0] for part in self.parts))
         return (pick(draws, rng.choice(len(self.parts), size, p=self.weights)),)
 
     @property
@@ -95,4 +95,4 @@ class BoundMixturePrior(ParameterDistribution):
 
     def _log_joint(self, posteriors: Sequence[ParameterDistribution], log_likelihood: LogLikelihood) -> Array:
         pairs = zip(self.parts, posteriors, strict=True)
-        return np.log(self.weights) + stacked(*(part.log_evidence(post, log_likelihood) for part, post in pairs))
+        return np.log(self.weights) + stack_columns(*(part.log_evidence(post, log_likelihood) for part, post in pairs))

@@ -15,22 +15,23 @@ import numpy as np
 from riskcurve.caching import cached_property
 from riskcurve.distributions import Distribution
 from riskcurve.distributions.gridded import ENDLESS, POINTS, SCORES, WIDTHS, Gridded
-from riskcurve.distributions.tabulated import Stretch
 from riskcurve.numerics import matrices
-from riskcurve.numerics.climbing import Peak, climb
-from riskcurve.numerics.special import log_sum_exp, stacked
+from riskcurve.numerics.arrays import stack_columns
+from riskcurve.numerics.maximization import Maximum, find_maximum
+from riskcurve.numerics.special import log_sum_exp
+from riskcurve.numerics.transform import Transform
 from riskcurve.priors.base import LogLikelihood, ParameterDistribution
 from riskcurve.statistics import Statistics
 from riskcurve.types import Array, Parameters
 
-WIDEST_SPREAD = 4.0  # on the stretched scale; a flatter peak is that of an improper posterior, or of a long tail
+WIDEST_SPREAD = 4.0  # on the unconstrained scale; a flatter peak is that of an improper posterior, or of a long tail
 
 
 class NumericModel(Protocol):
     """What a numeric posterior asks of its likelihood, where each member is described."""
 
     @property
-    def stretches(self) -> Sequence[Stretch]:
+    def transforms(self) -> Sequence[Transform]:
         """For each parameter, the map from the whole line onto its range."""
 
     def log_likelihood(self, parameters: Parameters, statistics: Statistics) -> Array:
@@ -40,14 +41,16 @@ class NumericModel(Protocol):
         """Return parameters from which the search for a peak can start."""
 
 
-def parameters_at(stretches: Sequence[Stretch], points: Array) -> Parameters:
-    """Return the parameters at points on the stretched scales, whose coordinates are on the last axis."""
-    return tuple(stretch.value(points[..., index]) for index, stretch in enumerate(stretches))
+def parameters_at(transforms: Sequence[Transform], points: Array) -> Parameters:
+    """Return the parameters at points on the unconstrained scales, whose coordinates are on the last axis."""
+    return tuple(transform.constrain(points[..., index]) for index, transform in enumerate(transforms))
 
 
-def points_at(stretches: Sequence[Stretch], parameters: Parameters) -> Array:
+def points_at(transforms: Sequence[Transform], parameters: Parameters) -> Array:
     """Return the reverse of `parameters_at`. The end of a range is at ±200."""
-    return stacked(*(stretch.position(value) for stretch, value in zip(stretches, parameters, strict=True)))
+    return stack_columns(
+        *(transform.unconstrain(value) for transform, value in zip(transforms, parameters, strict=True))
+    )
 
 
 class NumericPrior(ParameterDistribution):
@@ -92,42 +95,42 @@ class NumericPosterior(ParameterDistribution):
         return self._log_joint(parameters) - self.log_total
 
     def marginal(self, index: int = 0) -> Distribution:
-        stretch, (centres, spreads) = self.model.stretches[index], self._lines
+        transform, (centres, spreads) = self.model.transforms[index], self._lines
         if not index:
-            return Gridded(stretch, centres, spreads, self._masses)
-        others = len(self.model.stretches) - 1
+            return Gridded(transform, centres, spreads, self._masses)
+        others = len(self.model.transforms) - 1
         by_axis = self._masses.sum(axis=-1).reshape(*self._masses.shape[:-2], *[POINTS] * others)
         masses = by_axis.sum(axis=tuple(axis - others for axis in range(others) if axis != index - 1))
-        return Gridded(stretch, self._peak.point[..., [index]], self._spreads[..., [index]], masses[..., None, :])
+        return Gridded(transform, self._peak.point[..., [index]], self._spreads[..., [index]], masses[..., None, :])
 
     def mode(self) -> Parameters:
         """Return the joint mode, which may be on the lower end of a range."""
-        stretches = self.model.stretches
+        transforms = self.model.transforms
 
         def height(points: Array) -> Array:
-            return self._log_joint(parameters_at(stretches, points))
+            return self._log_joint(parameters_at(transforms, points))
 
-        top = climb(height, self._peak.point, spread=self._spreads)
+        top = find_maximum(height, self._peak.point, spread=self._spreads)
         own = top.point[..., None, :]
-        lowered = np.where(np.eye(len(stretches), dtype=bool), np.minimum(own, -200), own)
+        lowered = np.where(np.eye(len(transforms), dtype=bool), np.minimum(own, -200), own)
         on_the_end = height(lowered) >= height(own) - 1e-9
         exists = top.found[..., None] | on_the_end.any(axis=-1, keepdims=True)
-        return parameters_at(stretches, np.where(exists, np.where(on_the_end, -np.inf, top.point), np.nan))
+        return parameters_at(transforms, np.where(exists, np.where(on_the_end, -np.inf, top.point), np.nan))
 
     def nodes(self) -> tuple[Parameters, Array]:
         """Return parameters and their weights, along a last axis, that stand for the posterior in a prediction."""
-        lines = np.indices([POINTS] * (len(self.model.stretches) - 1)).reshape(-1, self._masses.shape[-2])
+        lines = np.indices([POINTS] * (len(self.model.transforms) - 1)).reshape(-1, self._masses.shape[-2])
         every_other = (lines % 2 == 0).all(axis=0)
         points, masses = self._points[..., every_other, ::2, :], self._masses[..., every_other, ::2]
         masses = masses.reshape(*masses.shape[:-2], -1)
         # Where there is no mass the parameters may overflow, so the peak's stand in.
         points = np.where(masses[..., None] > 1e-14, points.reshape(*masses.shape, -1), self._peak.point[..., None, :])
-        return parameters_at(self.model.stretches, points), masses / masses.sum(axis=-1, keepdims=True)
+        return parameters_at(self.model.transforms, points), masses / masses.sum(axis=-1, keepdims=True)
 
     @cached_property
     def proper(self) -> Array:
         """Whether the mass dies away before every edge of the grid."""
-        marginals = (self.marginal(index) for index in range(len(self.model.stretches)))
+        marginals = (self.marginal(index) for index in range(len(self.model.transforms)))
         edges = [each.masses[..., [0, -1]].sum(axis=(-2, -1)) for each in marginals if isinstance(each, Gridded)]
         return self._peak.found & (np.max(edges, axis=0) < ENDLESS)
 
@@ -140,15 +143,15 @@ class NumericPosterior(ParameterDistribution):
         return self.prior.log_density(parameters) + self.model.log_likelihood(parameters, self.statistics)
 
     def _height(self, points: Array) -> Array:
-        """The log density on the stretched scales."""
-        stretches = self.model.stretches
-        slopes = sum(stretch.log_slope(points[..., index]) for index, stretch in enumerate(stretches))
-        return self._log_joint(parameters_at(stretches, points)) + slopes
+        """The log density on the unconstrained scales."""
+        transforms = self.model.transforms
+        slopes = sum(transform.log_jacobian(points[..., index]) for index, transform in enumerate(transforms))
+        return self._log_joint(parameters_at(transforms, points)) + slopes
 
     @cached_property
-    def _peak(self) -> Peak:
-        start = np.nan_to_num(points_at(self.model.stretches, self.model.rough_estimates(self.statistics)))
-        return climb(self._height, np.where(np.abs(start) < 200, start, 2 * np.sign(start)), 1e-6, 30)
+    def _peak(self) -> Maximum:
+        start = np.nan_to_num(points_at(self.model.transforms, self.model.rough_estimates(self.statistics)))
+        return find_maximum(self._height, np.where(np.abs(start) < 200, start, 2 * np.sign(start)), 1e-6, 30)
 
     @cached_property
     def _spreads(self) -> Array:
@@ -157,7 +160,7 @@ class NumericPosterior(ParameterDistribution):
     @cached_property
     def _others(self) -> tuple[Array, Array]:
         """The points of the other parameters, shaped (..., lines, others), and the log volume of each."""
-        places = np.array(list(product(range(POINTS), repeat=len(self.model.stretches) - 1)), int)
+        places = np.array(list(product(range(POINTS), repeat=len(self.model.transforms) - 1)), int)
         spreads = self._spreads[..., None, 1:]
         return self._peak.point[..., None, 1:] + spreads * SCORES[places], np.log(spreads * WIDTHS[places]).sum(-1)
 
@@ -170,7 +173,9 @@ class NumericPosterior(ParameterDistribution):
     def _lines(self) -> tuple[Array, Array]:
         """The centre and the spread of the first parameter on each line."""
         start = np.broadcast_to(self._peak.point[..., None, :1], (*self._others[1].shape, 1))
-        top = climb(lambda first: self._height(self._with_others(first)), start, 1e-4, 5, self._spreads[..., None, :1])
+        top = find_maximum(
+            lambda first: self._height(self._with_others(first)), start, 1e-4, 5, self._spreads[..., None, :1]
+        )
         spreads = np.minimum(np.sqrt(top.covariance[..., 0, 0]), WIDEST_SPREAD)
         return top.point[..., 0], np.where(spreads > 0, spreads, self._spreads[..., :1])
 

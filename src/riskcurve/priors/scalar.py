@@ -7,8 +7,9 @@ import numpy as np
 
 from riskcurve.caching import cached_property
 from riskcurve.distributions import Distribution
-from riskcurve.distributions.tabulated import Stretch, Tabulated
-from riskcurve.numerics.special import stacked
+from riskcurve.distributions.tabulated import Tabulated
+from riskcurve.numerics.arrays import stack_columns
+from riskcurve.numerics.transform import Transform
 from riskcurve.priors.base import ParameterDistribution
 from riskcurve.statistics import Totals, mapped, taken
 from riskcurve.types import Array, Parameters, Real
@@ -84,11 +85,11 @@ class ScalarPosterior(ScalarPrior):
         seen = taken(self.seen, (..., None))
         best = self.likelihood.maximize(self.seen)
         error = self.likelihood.standard_error(0, best, self.seen)
-        near_data = stacked(*(best[0] + step * error for step in (-3, 0, 3)))
+        near_data = stack_columns(*(best[0] + step * error for step in (-3, 0, 3)))
         near_prior = np.broadcast_to(self.density.quantile(ANCHOR_LEVELS), (*near_data.shape[:-1], 7))
         near_data = np.where(np.isfinite(near_data), near_data, near_prior[..., 2:5])
         return Tabulated(
             lambda x: self.density.log_density(x) + self.likelihood.log_kernel(x, seen),
-            Stretch(*ends),
+            Transform(*ends),
             np.concatenate([near_prior, near_data], axis=-1),
         )

@@ -7,8 +7,8 @@ import numpy as np
 from riskcurve.distributions import Binomial
 from riskcurve.distributions.base import LEAST_CHANCE
 from riskcurve.estimators.base import Estimator
+from riskcurve.numerics.arrays import weigh
 from riskcurve.numerics.quadrature import condense
-from riskcurve.numerics.special import weighted
 from riskcurve.priors.dirichlet import DirichletPrior
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.moments import Moments
@@ -65,7 +65,7 @@ def summarize_by_category(cell: Cell, estimator: Estimator, n: int) -> Summary:
             missed = _inclusion_exclusion(chances[infinite] / (1 - chances[category]), others, left)
             weights[:, column] *= (1 - missed) / (1 - chance)
         scores = terms(some, counts)
-        loss[some] = weighted(weights, scores["loss"]).sum(axis=0)
+        loss[some] = weigh(weights, scores["loss"]).sum(axis=0)
         if "error" in scores:
             bias[some] = (weights * scores["error"]).sum(axis=0)
             variance[some] = (weights * (scores["error"] - bias[some]) ** 2).sum(axis=0)

@@ -4,7 +4,7 @@ import numpy as np
 
 from riskcurve.data import Truth
 from riskcurve.losses.base import Oracle, Scores
-from riskcurve.numerics.special import weighted
+from riskcurve.numerics.arrays import weigh
 from riskcurve.risk.cell import Cell
 from riskcurve.types import Array
 
@@ -33,4 +33,4 @@ def case_corrections(cell: Cell) -> Scores:
 
 
 def _average(values: Array, truth: Truth) -> float:
-    return float(np.sum(weighted(truth.weights, values)))
+    return float(np.sum(weigh(truth.weights, values)))

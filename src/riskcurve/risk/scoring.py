@@ -7,7 +7,7 @@ import numpy as np
 
 from riskcurve.data import Truth
 from riskcurve.estimators.base import Estimator, Training
-from riskcurve.numerics.special import weighted
+from riskcurve.numerics.arrays import weigh
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.floor import case_corrections
 from riskcurve.sets import Sets
@@ -60,7 +60,7 @@ def over_cases(values: Array, weights: Array, count: int) -> Array:
         return values[:, 0].astype(float, copy=False)
     if np.shape(values) == (count, *weights.shape) and weights.all():
         return np.einsum("rc,c->r", values, weights)
-    return np.broadcast_to(weighted(weights, values), (count, weights.shape[-1])).sum(axis=1)
+    return np.broadcast_to(weigh(weights, values), (count, weights.shape[-1])).sum(axis=1)
 
 
 def _score(cell: Cell, estimator: Estimator, training: Training, truth: Truth, sets: Sets, record: bool) -> Scored:

@@ -10,7 +10,7 @@ from numpy.random import Generator, default_rng
 from riskcurve.caching import cached_property
 from riskcurve.data import Data
 from riskcurve.distributions import Categorical
-from riskcurve.numerics.special import weighted
+from riskcurve.numerics.arrays import weigh
 from riskcurve.sampling.guide import GuideTable
 from riskcurve.sampling.probes import lopsided
 from riskcurve.sampling.source import Probes, Source
@@ -183,7 +183,7 @@ class Sentences(Pool):
     def _by_familiarity(self, known: Array, losses: Array) -> dict[str, Array]:
         """Return the risk on the test words that each training set holds, and on the others."""
         parts = {"risk_known": known * self.truth.weights, "risk_unknown": ~known * self.truth.weights}
-        means = {name: weighted(part, losses).sum(axis=1) / part.sum(axis=1) for name, part in parts.items()}
+        means = {name: weigh(part, losses).sum(axis=1) / part.sum(axis=1) for name, part in parts.items()}
         return means | {"unknown_share": parts["risk_unknown"].sum(axis=1)}
 
     def _padded(self, rows: Array, n: int) -> Choice:

@@ -16,8 +16,8 @@ from riskcurve.likelihoods.parametric_beliefs import FamilyBelief, PointEstimate
 from riskcurve.likelihoods.solvers.maxent import Fit
 from riskcurve.likelihoods.solvers.maxent_integral import SIZES, Integral, Nodes
 from riskcurve.numerics import matrices
+from riskcurve.numerics.arrays import pick
 from riskcurve.numerics.quadrature import multinormal_rule
-from riskcurve.numerics.search import pick
 from riskcurve.numerics.special import softmax
 from riskcurve.types import Array, Real
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from riskcurve.numerics.special import weighted
+from riskcurve.numerics.arrays import weigh
 from riskcurve.statistics import joined, mapped, taken
 from riskcurve.types import Array, Parameters
 
@@ -27,7 +27,7 @@ class Weighted(NamedTuple):
 
     def sum(self, values: Array) -> Array:
         """Return the weighted sum of one number for each row."""
-        return weighted(self.weights, values).sum(axis=-1)
+        return weigh(self.weights, values).sum(axis=-1)
 
     def moments(self, values: Array) -> tuple[Array, Array]:
         """Return the weighted mean and variance of one number for each row. Equal numbers have exactly no variance."""
@@ -45,7 +45,7 @@ class Weighted(NamedTuple):
         for first in range(0, self.values.shape[-1], step):
             # With the rows on a first axis, each is one quick pass over all the parameters.
             values, weights, sizes = (np.moveaxis(part[..., first : first + step], -1, 0)[..., None] for part in self)
-            total += weighted(weights, term(tuple(columns), values, sizes if len(sizes) else None)).sum(axis=0)
+            total += weigh(weights, term(tuple(columns), values, sizes if len(sizes) else None)).sum(axis=0)
         return total.reshape(shape)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from riskcurve.likelihoods.solvers.logistic import DenseFit, DiagonalPrior
-from riskcurve.numerics.search import pick
+from riskcurve.numerics.arrays import pick
 from riskcurve.types import Array
 
 RUNGS = 4 * np.sinh(np.linspace(-2.25, 2, 18))  # values of log g from -19 to 15, closest where it mostly is

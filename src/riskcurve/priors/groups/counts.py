@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from riskcurve.caching import cached_property
-from riskcurve.numerics.peaks import Peaks, widths_at
+from riskcurve.numerics.adaptive_quadrature import AdaptiveQuadrature, widths_at
 from riskcurve.numerics.special import log_rising
 from riskcurve.priors.groups.base import Conditional, Groups, Tally
 from riskcurve.types import Array
@@ -63,9 +63,9 @@ class CountConditional(Conditional):
         """Return the terms of the log-likelihood that depend on the strength alone."""
 
     @cached_property
-    def peaks(self) -> Peaks:
+    def peaks(self) -> AdaptiveQuadrature:
         """The centre's posterior at each point."""
-        return Peaks.climbed(self.log_inner_terms, *self.guess())
+        return AdaptiveQuadrature.at_modes(self.log_inner_terms, *self.guess())
 
     @cached_property
     def log_height(self) -> Array:

@@ -8,8 +8,8 @@ from scipy.special import ndtri
 
 from riskcurve.caching import cached_property
 from riskcurve.distributions import Distribution, InverseGamma, Normal, StudentT
+from riskcurve.numerics.adaptive_quadrature import AdaptiveQuadrature
 from riskcurve.numerics.grid import GridPosterior
-from riskcurve.numerics.peaks import Peaks
 from riskcurve.priors.groups.base import GRID_SIZE, Conditional, Groups, Populations
 from riskcurve.types import Array, Parameters
 
@@ -147,7 +147,7 @@ class SharedVarianceGroups(NormalGroups):
         means = self.given(np.exp(log_spread - log_sd)).mode()[..., 0]
         return means, np.broadcast_to(np.exp(2 * log_sd), means.shape)
 
-    def _log_sd(self, log_spread: Array) -> Peaks:
+    def _log_sd(self, log_spread: Array) -> AdaptiveQuadrature:
         """Return the posterior of log σ at each log τ."""
         sets = np.repeat(np.arange(len(log_spread)), log_spread.shape[1])
 
@@ -159,7 +159,7 @@ class SharedVarianceGroups(NormalGroups):
                 2 * log_sd
             ) / 2
 
-        return Peaks.climbed(log_density, np.log(self.sd[sets, 0]), (2 * self.dof[sets, 0]) ** -0.5)
+        return AdaptiveQuadrature.at_modes(log_density, np.log(self.sd[sets, 0]), (2 * self.dof[sets, 0]) ** -0.5)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from riskcurve.caching import cached_property
+from riskcurve.numerics.arrays import stack_columns
 from riskcurve.numerics.grid import GridPosterior
-from riskcurve.numerics.special import stacked
 from riskcurve.types import Array
 
 LogDensities = Callable[[Array, Array], Array]  # from a point for each of some densities, and which those are
@@ -18,7 +18,7 @@ MOST_ROUNDS = 30
 
 
 @dataclass(frozen=True, eq=False)
-class Peaks:
+class AdaptiveQuadrature:
     """Where each density is highest, how wide it is there, and its log height."""
 
     log_density: LogDensities
@@ -27,7 +27,7 @@ class Peaks:
     log_height: Array
 
     @classmethod
-    def climbed(cls, log_density: LogDensities, start: Array, width: Array) -> "Peaks":
+    def at_modes(cls, log_density: LogDensities, start: Array, width: Array) -> "AdaptiveQuadrature":
         """Find the peaks by fitting parabolas, from rough guesses. Each density stops on its own."""
         top, width, height = start.copy(), np.minimum(width, WIDEST), np.zeros(len(start))
         active = np.arange(len(start))
@@ -61,7 +61,7 @@ class Peaks:
 
         def log_density(steps: Array) -> Array:
             heights = (self.log_density(self.top + self.width * widths_at(step), every) for step in steps.T)
-            return stacked(*heights) + np.log(2 * self.width[:, None] * np.cosh(steps))
+            return stack_columns(*heights) + np.log(2 * self.width[:, None] * np.cosh(steps))
 
         steps = np.broadcast_to(STEPS, (len(every), len(STEPS)))
         return GridPosterior(log_density, steps, log_density(steps))

@@ -16,7 +16,7 @@ PROBE = 0.003  # the finite difference, in standard deviations
 FIRST_SPREAD = 0.03
 
 
-class Peak(NamedTuple):
+class Maximum(NamedTuple):
     """The highest point of each function, with the covariance of the normal that has its curvature."""
 
     point: Array
@@ -24,9 +24,9 @@ class Peak(NamedTuple):
     found: Array
 
 
-def climb(
+def find_maximum(
     height: Height, start: Array, tolerance: float = 1e-11, most_steps: int = 60, spread: Real = FIRST_SPREAD
-) -> Peak:
+) -> Maximum:
     """Climb from `start` until a step promises less than `tolerance`. No result depends on the rest of its batch.
 
     `spread` is a guess at the standard deviations. A looser tolerance gets wider differences, which bear more rounding.
@@ -51,7 +51,7 @@ def climb(
         active &= np.isfinite(value) & ~(moving & settled)
         if not active.any():
             break
-    return Peak(point, covariance, ~active & np.isfinite(covariance[..., 0, 0]))
+    return Maximum(point, covariance, ~active & np.isfinite(covariance[..., 0, 0]))
 
 
 def curvature_covariance(height: Height, point: Array) -> Array:
