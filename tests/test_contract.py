@@ -6,7 +6,7 @@ from helpers import ROOT, rows, write
 from riskcurve.config.composer import Composer
 from riskcurve.estimators.base import Estimator
 from riskcurve.sets import Batch
-from riskcurve.statistics import joined
+from riskcurve.statistics import concatenate
 
 SIGNUPS = f"dataset.path='{ROOT}/examples/signups.csv' dataset.column=signed_up"
 PAYMENTS = f"dataset.path='{ROOT}/examples/payments.csv' dataset.column=status dataset.inputs=[amount,hour,channel]"
@@ -34,7 +34,7 @@ def uniform(n, rng):
 class FromRows(Estimator):
     def believe(self, training):
         model = training.likelihood
-        return model.mle(joined([model.statistics(*Batch.whole(data)) for data in training.sets]))
+        return model.mle(concatenate([model.statistics(*Batch.whole(data)) for data in training.sets]))
 
 
 @pytest.mark.parametrize(("dataset", "words"), CASES, ids=[name for name, _ in CASES])

@@ -9,7 +9,7 @@ from riskcurve.likelihoods.exponential import ExponentialLikelihood
 from riskcurve.likelihoods.gaussian import GaussianLikelihood
 from riskcurve.likelihoods.gaussian_mean import GaussianMeanLikelihood
 from riskcurve.likelihoods.poisson import PoissonLikelihood
-from riskcurve.statistics import Spread, Totals, taken
+from riskcurve.statistics import Spread, Totals, take
 
 CHANCES, RATES, WAITS = BernoulliLikelihood(), PoissonLikelihood(), ExponentialLikelihood()
 MEANS, GAUSSIAN = GaussianMeanLikelihood(1.0), GaussianLikelihood()
@@ -166,7 +166,7 @@ def test_a_training_set_does_not_depend_on_its_batch():
     n = rng.integers(0, 30, (6, 12))
     statistics = Totals(n, rng.binomial(n, rng.beta(2, 5, n.shape)))
     for family in (CHANCES, RATES, MEANS):
-        together, alone = (posterior(family, *taken(statistics, rows)).distribution for rows in (slice(None), 3))
+        together, alone = (posterior(family, *take(statistics, rows)).distribution for rows in (slice(None), 3))
         assert np.array_equal(together.marginal().quantile(0.9)[3], alone.marginal().quantile(0.9)[0])
         assert together.mode()[0][3] == pytest.approx(alone.mode()[0][0], rel=1e-12)
 

@@ -9,7 +9,7 @@ from scipy import optimize, stats
 from scipy.special import expit, log_softmax, logit, logsumexp, softmax
 
 from riskcurve.errors import InputError
-from riskcurve.statistics import taken
+from riskcurve.statistics import take
 
 pytestmark = pytest.mark.usefixtures("quiet_arithmetic")
 
@@ -100,7 +100,7 @@ def test_a_set_does_not_depend_on_its_batch_and_every_class_keeps_a_chance(class
     pool = clouds(30, classes, 2)
     model = model_of(pool)
     statistics = model.statistics(pool, np.array([[0, 1, 2, 3, 4], [0, 6, 12, 18, 24], [5, 7, 9, 10, 11]]))
-    together, alone = (model.posterior(model.hierarchical_prior(), s) for s in (statistics, taken(statistics, [1])))
+    together, alone = (model.posterior(model.hierarchical_prior(), s) for s in (statistics, take(statistics, [1])))
     for whole, one in [(together, alone), (together.mode(), alone.mode()), (together.laplace(), alone.laplace())]:
         chances = whole.predict(pool.inputs).mean
         np.testing.assert_allclose(chances[1], one.predict(pool.inputs).mean[0], atol=1e-6)

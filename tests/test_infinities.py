@@ -7,7 +7,7 @@ import pytest
 from helpers import rows
 from scipy import stats
 
-from riskcurve.distributions.lookup import find_named
+from riskcurve.distributions.scipy_lookup import find_in_scipy
 from riskcurve.errors import InputError
 from riskcurve.risk.tails import hides_its_variance
 
@@ -119,7 +119,7 @@ def test_whole_shapes_and_a_fractional_shift():
 def test_moments_exist_below_the_tails_exponent(name, args):
     for exponent in (0.7, 1, 1.5, 2, 2.1):
         with np.errstate(all="ignore"):
-            law = find_named("dataset", name, args(exponent))
+            law = find_in_scipy("dataset", name, args(exponent))
             assert (np.isfinite(law.mean), np.isfinite(law.variance)) == (exponent > 1, exponent > 2)
 
 
@@ -139,7 +139,7 @@ def test_a_law_without_a_variance_has_infinite_risks():
 @pytest.mark.parametrize(("name", "args"), [("invgauss", [0.15]), ("zipf", [3.5]), ("skellam", [3, 2, 0.1])])
 def test_the_nodes_give_the_mean(name, args):
     with np.errstate(all="ignore"):
-        law = find_named("dataset", name, args)
+        law = find_in_scipy("dataset", name, args)
         assert law.expect(lambda x: x) == pytest.approx(getattr(stats, name)(*args).mean(), rel=1e-6)
 
 

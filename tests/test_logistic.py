@@ -13,7 +13,7 @@ from riskcurve.likelihoods.solvers.logistic import DiagonalPrior
 from riskcurve.likelihoods.solvers.sites import Scores, mean_chances
 from riskcurve.priors.gaussian_weights import GaussianWeightsPrior
 from riskcurve.priors.logistic_weights import LogisticWeightsPrior
-from riskcurve.statistics import taken
+from riskcurve.statistics import take
 
 pytestmark = pytest.mark.usefixtures("quiet_arithmetic")
 
@@ -79,7 +79,7 @@ def test_a_set_does_not_depend_on_its_batch_and_only_flat_constants_rule_out_a_c
     statistics = model.statistics(pool, chosen)
     together = model.posterior(prior, statistics).predict(pool.inputs).mean
     for i, members in enumerate(pool.outcomes[chosen]):
-        alone = model.posterior(prior, taken(statistics, [i])).predict(pool.inputs).mean[0]
+        alone = model.posterior(prior, take(statistics, [i])).predict(pool.inputs).mean[0]
         np.testing.assert_allclose(together[i], alone, atol=1e-6)
         assert ((alone > 0) == (np.isin(np.arange(classes), members) | (prior.constant_precision > 0))).all()
 

@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 
 from riskcurve.data import Features
 from riskcurve.errors import InputError
-from riskcurve.estimators.model_inputs import Layout
+from riskcurve.estimators.model_inputs import MatrixLayout
 
 FILES = "dataset=table dataset.path=train.csv dataset.test=test.csv dataset.inputs=[x,z,town]"
 CLASSES = f"{FILES} dataset.column=label estimator=sklearn"
@@ -111,8 +111,8 @@ def test_a_missing_number_becomes_the_training_mean(tables):
 def test_sparse_and_dense_matrices_hold_the_same():
     inputs = Features(np.array([[2.0], [0]]), np.array([[1, -1], [0, 1]]), level_names={"a": "pq", "b": "rs"})
     expected = [[2, 0, 1, 0, 0], [0, 1, 0, 0, 1]]
-    assert Layout().matrix(inputs, inputs).tolist() == expected
-    assert Layout(sparse=True).matrix(inputs, inputs).toarray().tolist() == expected
+    assert MatrixLayout().matrix(inputs, inputs).tolist() == expected
+    assert MatrixLayout(sparse=True).matrix(inputs, inputs).toarray().tolist() == expected
 
 
 @pytest.mark.parametrize(

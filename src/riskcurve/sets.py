@@ -9,7 +9,7 @@ import numpy as np
 
 from riskcurve.caching import cached_property
 from riskcurve.data import Data, Truth
-from riskcurve.statistics import Statistics, joined, length
+from riskcurve.statistics import Statistics, concatenate, count_sets
 from riskcurve.types import Array
 
 RAW_CHUNK = 800_000  # numbers of raw data held at once
@@ -67,13 +67,13 @@ class Sets:
     @classmethod
     def of_statistics(cls, statistics: Statistics, truth: Truth | None = None) -> "Sets":
         """Return the sets that have these statistics, without their rows."""
-        return cls(length(statistics), lambda: statistics, truth=truth)
+        return cls(count_sets(statistics), lambda: statistics, truth=truth)
 
     @classmethod
     def of_rows(cls, batches: Sequence[Batch], summarizer: Summarizer, truth: Truth | None = None) -> "Sets":
         """Return the sets that have these rows. `summarizer` runs only if their statistics are asked for."""
         count = sum(len(batch.rows) for batch in batches)
-        return cls(count, lambda: joined([summarizer(*batch) for batch in batches]), batches, truth)
+        return cls(count, lambda: concatenate([summarizer(*batch) for batch in batches]), batches, truth)
 
     @cached_property
     def statistics(self) -> Statistics:

@@ -55,28 +55,28 @@ class ContinuousStatistic:
     at: Callable[[Array, Array], Statistics]
 
 
-def mapped(function: Callable[..., Array], *statistics: Statistics) -> Statistics:
+def map_arrays(function: Callable[..., Array], *statistics: Statistics) -> Statistics:
     """Apply `function` to each array, or to the matching arrays of several statistics."""
     first = statistics[0]
     if not isinstance(first, tuple):
         return function(*statistics)
-    parts = (mapped(function, *fields) for fields in zip(*statistics, strict=True))
+    parts = (map_arrays(function, *fields) for fields in zip(*statistics, strict=True))
     return tuple(parts) if type(first) is tuple else type(first)(*parts)  # a named tuple keeps its kind
 
 
-def taken(statistics: Statistics, index: Any) -> Statistics:
+def take(statistics: Statistics, index: Any) -> Statistics:
     """Return the statistics of the training sets at `index`."""
-    return mapped(lambda array: array[index], statistics)
+    return map_arrays(lambda array: array[index], statistics)
 
 
-def joined(statistics: list[Statistics]) -> Statistics:
+def concatenate(statistics: list[Statistics]) -> Statistics:
     """Return several batches of statistics as one, in order."""
     if len(statistics) == 1:
         return statistics[0]
-    return mapped(_concatenated, *statistics)
+    return map_arrays(_pad_and_concatenate, *statistics)
 
 
-def _concatenated(*arrays: Array) -> Array:
+def _pad_and_concatenate(*arrays: Array) -> Array:
     """Statistics that list rows may list fewer in one batch than in another. Rows of no weight fill them up."""
     width = max(array.shape[-1] for array in arrays)
     if arrays[0].ndim > 1 and any(array.shape[-1] < width for array in arrays):
@@ -85,12 +85,12 @@ def _concatenated(*arrays: Array) -> Array:
     return np.concatenate(arrays)
 
 
-def length(statistics: Statistics) -> int:
+def count_sets(statistics: Statistics) -> int:
     """Return the number of training sets."""
-    return length(statistics[0]) if isinstance(statistics, tuple) else len(statistics)
+    return count_sets(statistics[0]) if isinstance(statistics, tuple) else len(statistics)
 
 
-def distinct(statistics: Statistics) -> tuple[Statistics, Array | None]:
+def deduplicate(statistics: Statistics) -> tuple[Statistics, Array | None]:
     """Return each distinct statistic once, and where each original is among them. Only small counts repeat."""
     if any(isinstance(array, tuple) or array.dtype.kind != "i" or array[0].size > 16 for array in statistics):
         return statistics, None
@@ -102,4 +102,4 @@ def distinct(statistics: Statistics) -> tuple[Statistics, Array | None]:
     keys = np.einsum("k,kr->r", bases.cumprod() // bases, digits)
     # NumPy sorts numbers of 16 bits in linear time.
     _, first, back = np.unique(keys.astype(np.min_scalar_type(keys.max())), return_index=True, return_inverse=True)
-    return taken(statistics, first), back
+    return take(statistics, first), back

@@ -55,7 +55,7 @@ def percent(share: float) -> str:
     return f"{100 * share:,.0f}%" if share >= 0.095 else f"{100 * share:.2g}%" if share >= 1e-6 else "under 0.0001%"
 
 
-def joined(names: Iterable[str], most: int = 5) -> str:
+def join_names(names: Iterable[str], most: int = 5) -> str:
     """Return the names as a list in a sentence."""
     items = list(names)
     if len(items) > most:
@@ -74,10 +74,10 @@ def at_sizes(some: Sequence[int], every: Sequence[int]) -> str:
             runs.append([])
         runs[-1].append(n)
     spans = [[f"{run[0]:,} to {run[-1]:,}"] if len(run) > 2 else [f"{n:,}" for n in run] for run in runs]
-    return "at n = " + joined((span for run in spans for span in run), 6)
+    return "at n = " + join_names((span for run in spans for span in run), 6)
 
 
-def setting(key: str, value: object) -> str:
+def name_setting(key: str, value: object) -> str:
     """An option by its name alone, and a key without its group."""
     return str(value) if key in ("prior", "likelihood", "method") else f"{key.split('.')[-1]} {value}"
 
@@ -90,10 +90,10 @@ def upper_first(text: str) -> str:
 def focus_sizes(sizes: Sequence[int], most: int) -> list[int]:
     """A few sizes to show a sweep at, away from the ends where there are many."""
     inner = sizes[len(sizes) // 4 : len(sizes) - len(sizes) // 5] if len(sizes) > 5 else sizes
-    return evenly(inner, most) if most > 1 else [sizes[(len(sizes) - 1) // 2]]
+    return pick_evenly(inner, most) if most > 1 else [sizes[(len(sizes) - 1) // 2]]
 
 
-def evenly(items: Sequence[Item], most: int) -> list[Item]:
+def pick_evenly(items: Sequence[Item], most: int) -> list[Item]:
     """At most so many of the items, with the first and the last."""
     if len(items) <= most:
         return list(items)

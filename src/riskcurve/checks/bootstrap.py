@@ -32,7 +32,7 @@ def null_departures(fit: Fitted, rng: Generator) -> dict[str, Array]:
     }
 
 
-def thinned(data: Data, count: int, rng: Generator) -> Data:
+def subsample(data: Data, count: int, rng: Generator) -> Data:
     """Return at most `count` single observations: one from each of so many equal stretches of the rows."""
     places = np.arange(data.size) if data.size <= count else _stratified(data.size, count, rng)
     rows = places if data.counts is None else data.counts.cumsum().searchsorted(places, "right")
@@ -51,13 +51,13 @@ def _drawn_files(fit: Fitted, rng: Generator) -> Fitted:
     groups = 1 if data.groups is None else len(np.unique(data.groups))
     most = max(ROWS, ROWS_A_GROUP * groups)
     if fit.distribution.discrete and data.size > most:
-        kinds = thinned(data, KINDS_OF_ROW * groups if keys else 1, rng)
+        kinds = subsample(data, KINDS_OF_ROW * groups if keys else 1, rng)
         distribution = fit.distribution_of(kinds[np.arange(len(kinds))[None]])
         chances = np.exp(distribution.log_density(np.arange(float(MOST_VALUES))[:, None])).T
         enough = ((1 - chances.cumsum(axis=1)) * data.size < 1e-3).all(axis=0)
         if enough.any():
             return _drawn_tables(fit, kinds, chances[:, : enough.argmax() + 1], rng)
-    return _drawn_rows(fit, thinned(data, most, rng), rng)
+    return _drawn_rows(fit, subsample(data, most, rng), rng)
 
 
 def _files(fit: Fitted, rows: int) -> int:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator, default_rng
 
-from riskcurve.checks.bootstrap import null_departures, thinned
+from riskcurve.checks.bootstrap import null_departures, subsample
 from riskcurve.checks.fitted import Fitted, Model, family_of
 from riskcurve.data import Data
 from riskcurve.likelihoods.base import Outcome
@@ -76,7 +76,7 @@ def goodness_of_fit(model: Model, data: Data, seed: int) -> Goodness:
 
 def _telling_rows(model: Model, data: Data, rng: Generator) -> Data:
     """Return a bounded number of rows, from the largest groups, without those that the fit leaves no freedom."""
-    data = thinned(data, MOST_ROWS, rng) if len(data) > MOST_ROWS else data[np.flatnonzero(data.weights)]
+    data = subsample(data, MOST_ROWS, rng) if len(data) > MOST_ROWS else data[np.flatnonzero(data.weights)]
     variance = np.broadcast_to(Fitted(model, data).distribution.variance, (1, len(data)))[0]
     data = data[np.flatnonzero(variance > 0)]
     if data.groups is None or not len(data):

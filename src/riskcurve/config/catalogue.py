@@ -6,7 +6,7 @@ from typing import Any
 from riskcurve.config.checking import UnknownKey, target_of
 from riskcurve.config.composer import Composer
 from riskcurve.datasets.base import Dataset
-from riskcurve.errors import InputError, listed
+from riskcurve.errors import InputError, list_names
 from riskcurve.likelihoods.base import Likelihood
 from riskcurve.priors.base import Prior
 from riskcurve.types import Config
@@ -62,13 +62,13 @@ class Catalogue:
         if not dataset.fits(likelihood):
             raise InputError(
                 f"dataset={names['dataset']} does not fit {model}. For that dataset use likelihood="
-                f"{listed(self.those('likelihood', dataset.fits))}; for that likelihood use dataset="
-                f"{listed(self.those('dataset', lambda kind: kind.fits(likelihood)))}."
+                f"{list_names(self.those('likelihood', dataset.fits))}; for that likelihood use dataset="
+                f"{list_names(self.those('dataset', lambda kind: kind.fits(likelihood)))}."
             )
         if not likelihood.accepts(prior):
             raise InputError(
                 f"prior={names['prior']} does not fit {model}. "
-                f"Use prior={listed(self.those('prior', likelihood.accepts))}."
+                f"Use prior={list_names(self.those('prior', likelihood.accepts))}."
             )
 
     def with_owners(self, error: UnknownKey) -> InputError:
@@ -77,4 +77,4 @@ class Catalogue:
         owners = (
             [name for name in composer.options(group) if error.key in composer.option(group, name)] if group else []
         )
-        return InputError(f"{error} It is a key of {group}={listed(owners)}.") if owners else error
+        return InputError(f"{error} It is a key of {group}={list_names(owners)}.") if owners else error

@@ -8,7 +8,7 @@ from riskcurve.datasets.base import Dataset
 from riskcurve.distributions import Categorical
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
-from riskcurve.priors.base import Prior, shown
+from riskcurve.priors.base import Prior, format_values
 from riskcurve.sampling.independent import simulate
 from riskcurve.sampling.source import Source
 from riskcurve.types import Array, Name, Probability, Trials
@@ -39,7 +39,7 @@ class Die(Dataset):
         labels = [str(label) for label in self.labels or range(1, len(probs) + 1)]
         if len(set(labels)) != len(labels) or len(labels) != len(probs):
             raise InputError(f"dataset.labels needs {len(probs)} different names, one for each of dataset.probs.")
-        return simulate(likelihood, Categorical(probs), f"{what} with chances {shown(probs)}", labels, trials)
+        return simulate(likelihood, Categorical(probs), f"{what} with chances {format_values(probs)}", labels, trials)
 
 
 class JaynesDie(Die):

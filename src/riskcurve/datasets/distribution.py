@@ -7,8 +7,8 @@ import numpy as np
 from riskcurve.caching import cached_property
 from riskcurve.datasets.base import Dataset
 from riskcurve.datasets.truths import StatedTruth, stated_values
-from riskcurve.distributions.lookup import Arguments, find_named
-from riskcurve.distributions.named import Named
+from riskcurve.distributions.scipy_base import ScipyDistribution
+from riskcurve.distributions.scipy_lookup import Arguments, find_in_scipy
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.priors.base import Prior
@@ -27,9 +27,9 @@ class AnyDistribution(Dataset):
     default_likelihood = "gaussian"
 
     @cached_property
-    def outcome(self) -> Named:
+    def outcome(self) -> ScipyDistribution:
         """The distribution of one outcome."""
-        return find_named("dataset", self.name, self.args or [])
+        return find_in_scipy("dataset", self.name, self.args or [])
 
     def choose_likelihood(self) -> str:
         if self._yields(Outcome.COUNT):

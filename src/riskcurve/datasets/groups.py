@@ -14,7 +14,7 @@ from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.likelihoods.gaussian_mean import GaussianMeanLikelihood
 from riskcurve.likelihoods.grouped import FAMILIES, Grouped
 from riskcurve.likelihoods.parametric import Parametric
-from riskcurve.priors.base import Prior, shown
+from riskcurve.priors.base import Prior, format_values
 from riskcurve.sampling.groups import KnownGroups
 from riskcurve.sampling.independent import bound_to
 from riskcurve.sampling.source import Source
@@ -67,7 +67,8 @@ class Groups(Dataset):
             likelihood=self._grouped(family, schema),
             process=process,
             truth=process.truth(values),
-            text=f"from {count:,} groups with {family.parameters[0]} = {shown(self.values)}{spread}, with n in each",
+            text=f"from {count:,} groups with {family.parameters[0]} = {format_values(self.values)}{spread}, "
+            "with n in each",
             replications=int(np.clip(GROUPS_DRAWN // count, 200, 10_000)),
         )
 

@@ -10,7 +10,7 @@ from riskcurve.datasets.base import Dataset
 from riskcurve.datasets.die import normalized
 from riskcurve.distributions import Categorical
 from riskcurve.distributions.compositions import composition_count, compositions
-from riskcurve.errors import InputError, listed
+from riskcurve.errors import InputError, list_names
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.priors.base import Prior
 from riskcurve.sampling.resampling import Resampling, every_row
@@ -54,7 +54,7 @@ class Joint(Dataset):
             likelihood=likelihood.bind(Schema(Categorical(shares), labels, features)),
             truth=Truth(Categorical(joint / marginal[:, None]), inputs=features, weights=marginal),
             table=Data(outcomes, features[cases], joint[cases, outcomes]),
-            text=f"from a joint table of the class ({listed(labels)}) and {listed(features.level_names)}",
+            text=f"from a joint table of the class ({list_names(labels)}) and {list_names(features.level_names)}",
             replications=int(np.clip(10**6 // joint.size, 200, 10_000 if likelihood.cost == 1 else 2000)),
         )
 
@@ -77,7 +77,7 @@ def _table(name: str, given: dict[Name, Chances], labels: list[str]) -> tuple[li
         for label, row in given.items()
     }
     if set(rows) != set(labels):
-        raise InputError(f"{key} needs a row for each class: {listed(labels)}. It has: {listed(rows)}.")
+        raise InputError(f"{key} needs a row for each class: {list_names(labels)}. It has: {list_names(rows)}.")
     levels = list(dict.fromkeys(level for row in rows.values() for level in row))
     columns = [normalized(f"{key}.{y}", [rows[y].get(level, 0.0) for level in levels]) for y in labels]
     return levels, np.stack(columns, axis=1)

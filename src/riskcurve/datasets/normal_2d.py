@@ -8,7 +8,7 @@ from riskcurve.datasets.base import Dataset
 from riskcurve.distributions import MultivariateNormal
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
-from riskcurve.priors.base import Prior, shown
+from riskcurve.priors.base import Prior, format_values
 from riskcurve.priors.normal_inverse_wishart import covariance_matrix
 from riskcurve.sampling.independent import simulate
 from riskcurve.sampling.source import SIZES, Source
@@ -26,6 +26,6 @@ class Vectors(Dataset):
         if not self.mean:
             raise InputError("dataset.mean needs a number for each dimension.")
         covariance = covariance_matrix("dataset.covariance", self.covariance, len(self.mean))
-        text = f"a normal distribution with mean {shown(self.mean)} and covariance {shown(covariance)}"
+        text = f"a normal distribution with mean {format_values(self.mean)} and covariance {format_values(covariance)}"
         outcome = MultivariateNormal(np.array(self.mean), covariance)
         return simulate(likelihood, outcome, text, range(len(self.mean)), sizes=SIZES[1:], replications=2000)

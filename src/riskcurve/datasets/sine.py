@@ -17,7 +17,7 @@ from riskcurve.priors.base import Prior
 from riskcurve.sampling.probes import CLOSE, GAPS
 from riskcurve.sampling.source import Probes, Source
 from riskcurve.sets import Sets, chunks
-from riskcurve.statistics import Listing, joined, taken
+from riskcurve.statistics import Listing, concatenate, take
 from riskcurve.types import Array, Growth, Positive
 
 # sin t / t as a polynomial in t², highest power first, for t from -π to π.
@@ -86,7 +86,7 @@ class SinePoints(Source):
         if self.grid:
             factor = self._on_grid(n, count)
         else:
-            factor = joined([self._noiseless(rng.random((some, n))) for some in chunks(count, n * (size + 1))])
+            factor = concatenate([self._noiseless(rng.random((some, n))) for some in chunks(count, n * (size + 1))])
         scatter = 2 * rng.standard_gamma(max(n - size - 1, 0) / 2, count)
         return Sets.of_statistics(self._noisy(factor, n, rng.standard_normal((count, size + 1)), scatter))
 
@@ -109,7 +109,7 @@ class SinePoints(Source):
         factor.upper[2:, -1, -1] *= GAPS
         rarity = CLOSE * np.array([0 if self.grid or size == 1 else (n - 1) / (size - 1), n - size])
         return (
-            Probes(Sets.of_statistics(taken(factor, np.repeat(rarity > 0, 2))), rarity[rarity > 0])
+            Probes(Sets.of_statistics(take(factor, np.repeat(rarity > 0, 2))), rarity[rarity > 0])
             if rarity.any()
             else None
         )
@@ -122,7 +122,7 @@ class SinePoints(Source):
         return self.likelihood.factorize(_inputs(x), _curve(x))
 
     def _on_grid(self, n: int, count: int) -> Factor:
-        return taken(self._noiseless(np.linspace(0, 1, n)[None]), np.zeros(count, int))
+        return take(self._noiseless(np.linspace(0, 1, n)[None]), np.zeros(count, int))
 
     def _noisy(self, factor: Factor, n: int, normals: Array, scatter: Array) -> Factor:
         factor.upper[:, :n, -1] += self.sd * normals[:, :n]

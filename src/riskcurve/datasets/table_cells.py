@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from riskcurve.datasets.table_keys import TableKeys, names
-from riskcurve.errors import InputError, listed
+from riskcurve.errors import InputError, list_names
 from riskcurve.reading import missing
 from riskcurve.reading.case import usual_spellings
 from riskcurve.reading.column import Column
@@ -35,12 +35,14 @@ def understood(keys: TableKeys, sheet: Sheet, notation: Notation) -> Rows:
             bare_gaps = gaps[name] | missing.gaps(bare, codes, notation)
             if bare is not column and mostly_numbers(bare[~bare_gaps]):
                 if len(units := sorted(set(map(unit_of, column.sample())) - {""})) > 1:
-                    notes.append(f"Dropped {listed(units)} from {column.name}, without converting one to the other.")
+                    notes.append(
+                        f"Dropped {list_names(units)} from {column.name}, without converting one to the other."
+                    )
                 column, gaps[name] = bare, bare_gaps
         filled = column[~gaps[name]] if gaps[name].any() else column
         if not is_text and (usual := usual_spellings(filled, keys.case == "keep")):
             column = column.mapped(lambda text: usual.get(text, text))
-            pairs = listed((f"{text} as {label}" for text, label in usual.items()), 8)
+            pairs = list_names((f"{text} as {label}" for text, label in usual.items()), 8)
             way_out = "" if keys.case == "keep" else " dataset.case=keep keeps labels apart, except yes and no."
             notes.append(f"In {column.name} of {sheet.name}, read {pairs}.{way_out}")
         signed = name not in names(keys.probability) and any(text.endswith("%") for text in column.texts[:100])
@@ -60,7 +62,7 @@ def with_note_on_idle_codes(keys: TableKeys, rows: Rows) -> Rows:
         found |= {code for code in codes if places[code].any()}
         found |= {code for code in codes if without_unit(code, keys.strip) in column.texts} if keys.strip else set()
     if idle := [code for code in codes if code and code not in found]:
-        note = f"dataset.missing: {listed(idle)} matches nothing in the columns read from {rows.name}."
+        note = f"dataset.missing: {list_names(idle)} matches nothing in the columns read from {rows.name}."
         return replace(rows, notes=[*rows.notes, note])
     return rows
 
@@ -68,7 +70,7 @@ def with_note_on_idle_codes(keys: TableKeys, rows: Rows) -> Rows:
 def on_marks(rows: Rows, numbers: Iterable[str]) -> list[str]:
     """Say how commas and doubtful points were read in these columns of numbers."""
     choices = list(filter(None, (rows.notation.choice(rows.filled(name)) for name in numbers if name in rows.columns)))
-    return [f"In {rows.name}, {listed(choices, 3)}. If not, set dataset.decimal."] if choices else []
+    return [f"In {rows.name}, {list_names(choices, 3)}. If not, set dataset.decimal."] if choices else []
 
 
 def encoder_of(keys: TableKeys, rows: Rows) -> Encoder:

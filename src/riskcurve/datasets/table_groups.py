@@ -9,7 +9,7 @@ from riskcurve.caching import cached_property
 from riskcurve.data import Data
 from riskcurve.datasets.table_keys import TableKeys, names
 from riskcurve.datasets.table_rows import for_each_row, labelled_rows, observations, provenance, without_zero_counts
-from riskcurve.errors import InputError, listed
+from riskcurve.errors import InputError, list_names
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.likelihoods.gaussian import GaussianLikelihood
 from riskcurve.likelihoods.gaussian_groups import GaussianOfGroups
@@ -112,7 +112,7 @@ class GroupedTable:
         if self.model.learns_its_prior or not isinstance(self.model.family, GaussianOfGroups):
             return []
         flat = [self.names[i] for i in np.flatnonzero(self.model.statistics_of(self.data).scatter == 0)]
-        note = f"With no spread of their own, these groups take that within all the groups: {listed(flat)}."
+        note = f"With no spread of their own, these groups take that within all the groups: {list_names(flat)}."
         return [note] if flat else []
 
     def with_posterior_truths(self) -> Source:
@@ -239,6 +239,6 @@ class GroupedTable:
 
 def _new_groups(test: Rows, new: Sequence[str]) -> str:
     """Return a note on the groups that only the test rows have. They are quoted, as a name may be a number."""
-    quoted = listed((f'"{name}"' for name in new), 8)
+    quoted = list_names((f'"{name}"' for name in new), 8)
     which = f"The group {quoted} is" if len(new) == 1 else f"The groups {quoted} are"
     return f"{which} new in {test.name}, and so predicted but not scored."

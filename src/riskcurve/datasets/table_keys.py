@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
-from riskcurve.errors import InputError, listed
+from riskcurve.errors import InputError, list_names
 from riskcurve.reading.dates import DateOrder
 from riskcurve.types import Name, Origin, Range
 
@@ -60,7 +60,7 @@ class TableKeys:
             raise InputError("dataset.column must name the outcome, and it cannot be among the inputs too.")
         strays = [name for name in names(self.categories) if name not in names(self.inputs)]
         if strays and not self.takes_every_column:
-            raise InputError(f"dataset.categories must be among dataset.inputs, and {listed(strays)} is not.")
+            raise InputError(f"dataset.categories must be among dataset.inputs, and {list_names(strays)} is not.")
         if self.cluster is not None and not self.input_names:
             raise InputError("dataset.cluster goes with dataset.inputs or dataset.text. Drop it, or name inputs.")
         if names(self.reference) and not self.input_names and self.group is None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from riskcurve.data import Data, Features
 from riskcurve.datasets.table_cells import is_like_ids, on_marks
-from riskcurve.errors import listed
+from riskcurve.errors import list_names
 from riskcurve.likelihoods.base import Likelihood
 from riskcurve.likelihoods.recalibration import CLIP
 from riskcurve.reading import dates
@@ -22,7 +22,7 @@ def on_inputs(encoder: Encoder, inputs: Features) -> list[str]:
     parts += [f"{name} ({len(labels):,} categories)" for name, labels in encoder.level_names.items()]
     if encoder.text:
         parts.append(f"{encoder.text} ({len(inputs.vocabulary):,} words)")
-    notes = [f"Inputs: {listed(parts)}."]
+    notes = [f"Inputs: {list_names(parts)}."]
     notes += on_marks(encoder.pool, [name for name in encoder.numbers if name not in encoder.dates])
     for name in encoder.dates:
         values = inputs.numbers[:, encoder.numbers.index(name)]
@@ -32,11 +32,11 @@ def on_inputs(encoder: Encoder, inputs: Features) -> list[str]:
         if is_like_ids(column := encoder.pool.filled(name)):
             notes.append(f"Nearly every row has its own level of {name}.")
         elif units := units_in(column):
-            notes.append(f"{name} is read as categories. For numbers, drop {listed(units)} with dataset.strip.")
+            notes.append(f"{name} is read as categories. For numbers, drop {list_names(units)} with dataset.strip.")
     if gappy := [name for name in encoder.names if encoder.pool.gaps[name].any()]:
         notes.append(
             f"Kept {encoder.pool.lacking(gappy).sum():,} of the {len(inputs):,} rows despite a missing value in "
-            f"{listed(gappy)}: this model leaves out an input that a row lacks. dataset.complete drops such rows."
+            f"{list_names(gappy)}: this model leaves out an input that a row lacks. dataset.complete drops such rows."
         )
     return notes
 
@@ -59,7 +59,9 @@ def on_folds(labels: Sequence[str], outcomes: Array, held: Array, cluster: Name 
     if labels:
         folds_with_class = sum(np.bincount(outcomes, fold, len(labels)) > 0 for fold in held)
         if alone := [labels[i] for i in np.flatnonzero(folds_with_class == 1).tolist()]:
-            notes.append(f"Too rare to be in more than one fold, and so tested without being learnt: {listed(alone)}.")
+            notes.append(
+                f"Too rare to be in more than one fold, and so tested without being learnt: {list_names(alone)}."
+            )
     return notes
 
 
@@ -83,9 +85,9 @@ def on_new_rows(likelihood: Likelihood, encoder: Encoder, asked: Rows) -> list[s
         other += [f"{text} as {level}" for text, level in meant.items() if text != level]
         new += [f"{name}={text}" for text in texts if text not in meant]
     if other:
-        notes.append(f"In {asked.name}, read {listed(other, 8)}.")
+        notes.append(f"In {asked.name}, read {list_names(other, 8)}.")
     if new:
-        notes.append(f"The training rows lack levels of {asked.name}: {listed(new, 8)}. {_instead(likelihood)}")
+        notes.append(f"The training rows lack levels of {asked.name}: {list_names(new, 8)}. {_instead(likelihood)}")
     if not likelihood.skips_missing_inputs and (lacking := asked.lacking(encoder.names).sum()):
         notes.append(f"No prediction for {lacking:,} of the {len(asked):,} rows of {asked.name}: an input is missing.")
     return notes
@@ -98,13 +100,13 @@ def on_each_row(likelihood: Likelihood, rows: Rows, inputs: Features, names: Seq
     for row in np.flatnonzero(rows.lacking(names) | (inputs.levels < 0).any(axis=1)).tolist():
         lacking = [name for name in names if rows.gaps[name][row]]
         if lacking and not likelihood.skips_missing_inputs:
-            notes[row] = f"No prediction: missing {listed(lacking)}."
+            notes[row] = f"No prediction: missing {list_names(lacking)}."
             continue
         columns = {name: rows.columns[name] for name in unknown if unknown[name][row] and name not in lacking}
         new = [f"{name}={column.texts[column.codes[row]]}" for name, column in columns.items()]
-        sentences = [f"Predicted without the missing {listed(lacking)}."] if lacking else []
+        sentences = [f"Predicted without the missing {list_names(lacking)}."] if lacking else []
         if new:
-            sentences.append(f"The training rows lack {listed(new)}. {_instead(likelihood)}")
+            sentences.append(f"The training rows lack {list_names(new)}. {_instead(likelihood)}")
         notes[row] = " ".join(sentences)
     return notes
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from riskcurve.datasets.table_cells import on_marks, understood, with_note_on_idle_codes
 from riskcurve.datasets.table_keys import TableKeys, names
-from riskcurve.errors import InputError, listed
+from riskcurve.errors import InputError, list_names
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.reading.numbers import Notation
 from riskcurve.reading.outcomes import Observations
@@ -114,7 +114,7 @@ def provenance(keys: TableKeys, kind: Outcome, labels: Sequence[str], train: Row
     if keys.trials is None and (kind is Outcome.BINARY or keys.success is not None):
         notes.append(f"Success is {labels[1]}, and failure is {labels[0]}.")
     elif kind is Outcome.LABEL:
-        notes.append(f"The {len(labels):,} levels, in order: {listed(labels, 12)}.")
+        notes.append(f"The {len(labels):,} levels, in order: {list_names(labels, 12)}.")
     notes += [_events_note(keys, rows) for rows in files.values() if keys.event is not None]
     used = b"|".join(np.packbits(np.bincount(rows.numbers)).tobytes() for rows in files.values())
     hashes = {key: rows.digest for key, rows in files.items() if rows.digest}

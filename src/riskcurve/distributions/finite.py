@@ -153,7 +153,7 @@ class Finite(Distribution):
 
 
 @dataclass(frozen=True, eq=False)
-class Cloud(Distribution):
+class PointCloud(Distribution):
     """Weighted rows of `points`, as a distribution of vectors. The CDF is that of each component."""
 
     points: Array

@@ -28,7 +28,7 @@ def _integrating_matrix() -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class Gridded(Distribution):
+class GridMarginal(Distribution):
     """A mixture of lines of points. Each line has its own centre and spread, on the scale of `transform`."""
 
     transform: Transform

@@ -110,7 +110,7 @@ class StudentT(Distribution):
 
 
 @dataclass(frozen=True, eq=False)
-class Symmetric(Distribution):
+class LazySymmetric(Distribution):
     """A distribution about `centre` whose spread is costly, and so is worked out only if it is asked for."""
 
     centre: Real

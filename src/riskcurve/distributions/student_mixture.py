@@ -16,7 +16,7 @@ from riskcurve.types import Array, Real
 CLOSE_ENOUGH = 1e-6  # the relative error in the tail beyond a quantile
 
 
-class Components(NamedTuple):
+class StudentComponents(NamedTuple):
     """The weighted parts of a mixture of Student's t distributions.
 
     The components lie along the last axis, where `dof` has one entry. Without `dof` they are normal.
@@ -42,10 +42,10 @@ class StudentMixture(Distribution):
     """
 
     centre: Array
-    find_components: Callable[[], Components]
+    find_components: Callable[[], StudentComponents]
 
     @cached_property
-    def components(self) -> Components:
+    def components(self) -> StudentComponents:
         """The weights, centres and scales."""
         return self.find_components()
 
@@ -76,18 +76,18 @@ class StudentMixture(Distribution):
         for first in range(0, found.size, step):
             places = np.unravel_index(np.arange(first, min(first + step, found.size)), shape)
             level, score, *some = (np.broadcast_to(part, (*shape, part.shape[-1]))[places] for part in parts)
-            found[places] = _quantile(Components(*some), level[:, 0], score)
+            found[places] = _quantile(StudentComponents(*some), level[:, 0], score)
         return found
 
 
-def _quantile(components: Components, u: Array, score: Array) -> Array:
+def _quantile(components: StudentComponents, u: Array, score: Array) -> Array:
     """Start from the one t that has about the mixture's spread. `score` is the standard t's quantile."""
     weights, centres, scales, dof = components
     mean = np.vecdot(weights, centres)
     offsets = centres - mean[:, None]
     guess = np.sqrt(np.vecdot(weights, scales**2 + offsets**2)) * score[:, 0]
     reach = np.abs(offsets + scales * score - guess[:, None]).max(axis=1)  # it lies among the components' quantiles
-    centred = Components(weights, offsets, scales, dof).mixed()
+    centred = StudentComponents(weights, offsets, scales, dof).mixed()
 
     def shortfall(x: Array) -> Array:
         gap = centred.cdf(x) - u

@@ -5,7 +5,7 @@ from math import prod
 
 import numpy as np
 
-from riskcurve.errors import listed
+from riskcurve.errors import list_names
 from riskcurve.estimators.arguments import Arguments, Stack
 from riskcurve.types import Array, Shape
 
@@ -13,7 +13,7 @@ DOUBT = ("se", "lower", "upper")
 LONGEST_FAILURE = 300  # characters
 
 
-class Answers:
+class FunctionAnswers:
     """A column for each parameter, and for the judged one's `se`, `lower` and `upper`. What is not given is NaN."""
 
     def __init__(self, count: int, shapes: Mapping[str, Shape], judged: str) -> None:
@@ -89,7 +89,7 @@ class Answers:
         for key, value in answer.items() if isinstance(answer, Mapping) else [(self.judged, answer)]:
             name = self.judged if key == "estimate" else key
             if name not in self.values:
-                known = listed(list(dict.fromkeys(["estimate", *self.values])))
+                known = list_names(list(dict.fromkeys(["estimate", *self.values])))
                 raise ValueError(f"it returned the key {key!r}, which is not {known}")
             column = self.values[name]
             shared = name == "se" or (column.ndim == 1 and isinstance(rows, int))

@@ -11,7 +11,7 @@ from riskcurve.beliefs import Belief
 from riskcurve.data import Features
 from riskcurve.errors import InputError
 from riskcurve.estimators import arguments
-from riskcurve.estimators.answers import Answers
+from riskcurve.estimators.answers import FunctionAnswers
 from riskcurve.estimators.base import Estimator, Problem, Reads, Training
 from riskcurve.likelihoods.categorical import CategoricalLikelihood
 from riskcurve.likelihoods.group_beliefs import GroupCases
@@ -86,9 +86,9 @@ class Custom(Estimator):
             return StatedParameters(answers, model, training.sets, self.predicts)
         return Stated(answers)
 
-    def _answers(self, training: Training, terms: Terms | None) -> Answers:
+    def _answers(self, training: Training, terms: Terms | None) -> FunctionAnswers:
         function = partial(self.function, **self.args) if self.args else self.function
-        answers = Answers(training.sets.count, self.shapes, self.judged)
+        answers = FunctionAnswers(training.sets.count, self.shapes, self.judged)
         if self.takes == "statistics":
             calls, back = arguments.distinct_statistics(training)
             answers.call_on_each(function, calls)

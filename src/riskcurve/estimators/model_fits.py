@@ -10,7 +10,7 @@ import numpy as np
 from riskcurve.beliefs import Belief
 from riskcurve.data import Data, Features, Truth
 from riskcurve.distributions import Categorical, Distribution, Point
-from riskcurve.estimators.model_inputs import Layout, Matrix
+from riskcurve.estimators.model_inputs import Matrix, MatrixLayout
 from riskcurve.sets import Sets
 from riskcurve.types import Array, Real
 
@@ -38,7 +38,7 @@ class ModelFits(Belief):
     """
 
     new_model: Callable[[], Model]
-    layout: Layout
+    layout: MatrixLayout
     sets: Sets
     classes: int  # 0 where the outcome is a number
     errors: dict[int, str] = field(default_factory=dict)  # by the training set's place

@@ -20,7 +20,7 @@ def width(inputs: Features) -> int:
 
 
 @dataclass(frozen=True)
-class Layout:
+class MatrixLayout:
     """The raw numbers, then an indicator for each level, then the word counts. An unknown level has no indicator."""
 
     sparse: bool = False

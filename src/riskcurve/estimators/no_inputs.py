@@ -11,7 +11,7 @@ from riskcurve.errors import InputError
 from riskcurve.estimators.base import Estimator, Problem, Training
 from riskcurve.likelihoods.categorical import tally
 from riskcurve.likelihoods.gaussian import GaussianLikelihood
-from riskcurve.statistics import Spread, joined
+from riskcurve.statistics import Spread, concatenate
 from riskcurve.types import Array
 
 
@@ -30,7 +30,7 @@ class NoInputs(Estimator):
         outcomes = ((table.outcomes[rows], counts) for table, rows, counts in training.sets.batches)
         if classes := len(training.likelihood.labels):
             return BaseRates(np.concatenate([tally(labels, classes, counts) for labels, counts in outcomes]))
-        return Average(joined([GaussianLikelihood().summarize(numbers, counts) for numbers, counts in outcomes]))
+        return Average(concatenate([GaussianLikelihood().summarize(numbers, counts) for numbers, counts in outcomes]))
 
 
 @dataclass(frozen=True, eq=False)

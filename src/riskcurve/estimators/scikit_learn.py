@@ -9,7 +9,7 @@ from riskcurve.data import Features
 from riskcurve.errors import InputError, suggestion
 from riskcurve.estimators.base import Estimator, Problem, Training
 from riskcurve.estimators.model_fits import Model, ModelFits
-from riskcurve.estimators.model_inputs import Layout, width
+from riskcurve.estimators.model_inputs import MatrixLayout, width
 from riskcurve.losses.base import Loss
 from riskcurve.losses.decision import CostMatrix, ZeroOne
 from riskcurve.losses.estimation import Absolute, Squared
@@ -27,7 +27,7 @@ class ScikitLearn(Estimator):
     factory: Callable[..., Model]
     args: Mapping[str, object] = field(default_factory=dict)
     seed: int = 0
-    layout: Layout = field(default_factory=Layout)
+    layout: MatrixLayout = field(default_factory=MatrixLayout)
 
     uses_args = True
 
@@ -109,7 +109,7 @@ class ScikitLearn(Estimator):
                 "Use loss=squared, absolute, zero_one, or cost_matrix without a reject action."
             )
 
-    def _layout(self, model: Model, problem: Problem) -> Layout:
+    def _layout(self, model: Model, problem: Problem) -> MatrixLayout:
         from sklearn.base import BaseEstimator
         from sklearn.utils import InputTags, get_tags
 
@@ -122,7 +122,7 @@ class ScikitLearn(Estimator):
                 "one. Use fewer inputs, or a model that takes one, such as sklearn.linear_model.SGDClassifier."
             )
         has_imputer = any(key.endswith("__missing_values") for key in _settings(model))
-        return Layout(sparse, has_imputer or (takes.allow_nan and not sparse))
+        return MatrixLayout(sparse, has_imputer or (takes.allow_nan and not sparse))
 
 
 def takes_keyword(function: Callable[..., object], key: str) -> bool:

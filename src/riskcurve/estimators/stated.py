@@ -9,7 +9,7 @@ from riskcurve.beliefs import Belief, Marginals
 from riskcurve.caching import cached_property
 from riskcurve.data import Features, Truth
 from riskcurve.distributions import Distribution, Normal
-from riskcurve.estimators.answers import DOUBT, Answers
+from riskcurve.estimators.answers import DOUBT, FunctionAnswers
 from riskcurve.estimators.arguments import stacks
 from riskcurve.likelihoods.classifier import ClassChances
 from riskcurve.likelihoods.group_beliefs import GroupCases, predicted_at
@@ -59,7 +59,7 @@ class StatedValue(Distribution):
 class Stated(Belief):
     """A function's points and intervals. Without a model, they predict nothing."""
 
-    answers: Answers
+    answers: FunctionAnswers
 
     @property
     def defined(self) -> Array:

@@ -23,7 +23,7 @@ from riskcurve.sets import Sets
 from riskcurve.statistics import Statistics, Totals
 from riskcurve.tables import from_rows
 from riskcurve.types import Table, Tables
-from riskcurve.wording import joined
+from riskcurve.wording import join_names
 
 MOST_ARMS = 10  # with more groups, the question is no longer which one to choose
 CURVE_POINTS, TESTS_DRAWN = 120, 10_000
@@ -45,7 +45,7 @@ def groups(cell: Cell) -> Tables:
         return {"grouping": from_rows([about])}
     posterior, names = _posterior(cell), {"group": list(model.schema.groups)}
     each = posterior.distribution.marginal()
-    about["without_posterior"] = joined(compress(model.schema.groups, ~np.resize(posterior.exists, model.width)))
+    about["without_posterior"] = join_names(compress(model.schema.groups, ~np.resize(posterior.exists, model.width)))
     shares_a_variance = len(model.parameters) > 1 and isinstance(posterior.distribution, HierarchicalPosterior)
     about["observed_spread"] = int(goodness(cell).overall.rejected and not shares_a_variance)
     return {

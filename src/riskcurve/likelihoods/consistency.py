@@ -10,7 +10,7 @@ from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.likelihoods.family import Family
 from riskcurve.likelihoods.scalar import ScalarFamily
 from riskcurve.priors.base import ParameterDistribution, Prior
-from riskcurve.statistics import taken
+from riskcurve.statistics import take
 from riskcurve.types import Array, Parameters
 
 SAMPLES, ROWS = 6, 60
@@ -75,7 +75,7 @@ def _faults(family: Family, prior: Prior) -> Iterator[str]:
 
 
 def _faults_of_sum(family: ScalarFamily, data: Data, points: Sequence[Parameters], exact: Array) -> Iterator[str]:
-    statistics = taken(family.statistics_of(data), (0, 0))
+    statistics = take(family.statistics_of(data), (0, 0))
     if _differ(exact, [family.log_kernel(point[0], statistics) for point in points]):
         yield NOT_SUFFICIENT
     if type(family).draw is ScalarFamily.draw and not np.isclose(statistics.total, data.outcomes.sum()):

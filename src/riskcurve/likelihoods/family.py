@@ -10,7 +10,7 @@ from riskcurve.data import Data
 from riskcurve.distributions import Distribution
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.priors.base import Prior
-from riskcurve.statistics import Statistics, taken
+from riskcurve.statistics import Statistics, take
 from riskcurve.types import Array, Parameters, Table
 
 
@@ -41,7 +41,7 @@ class Family(Parametric):
         """
         sizes = data.sizes if data.events is None else data.events
         summary = self.summarize(data.outcomes[rows], weights, None if sizes is None else sizes[rows])
-        return taken(summary, (slice(None), None))
+        return take(summary, (slice(None), None))
 
     @abstractmethod
     def summarize(self, sample: Array, weights: Array | None = None, sizes: Array | None = None) -> Statistics:

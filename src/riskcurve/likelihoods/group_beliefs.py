@@ -15,7 +15,7 @@ from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.likelihoods.parametric_beliefs import FamilyBelief, FamilyPosterior, PointBelief
 from riskcurve.likelihoods.scalar import ScalarFamily
 from riskcurve.priors.base import ParameterDistribution
-from riskcurve.statistics import Statistics, taken
+from riskcurve.statistics import Statistics, take
 from riskcurve.types import Array, Parameters
 
 
@@ -128,7 +128,7 @@ class GroupPosterior(GroupBelief, Posterior):
         return self.each.predict() if inputs is None else self._predict_at(inputs)
 
     def _predict_at(self, cases: GroupCases) -> Distribution:
-        statistics = taken(self.each.statistics, (slice(None), cases.groups))
+        statistics = take(self.each.statistics, (slice(None), cases.groups))
         return replace(self.each, statistics=statistics).predict(cases.sizes)
 
 

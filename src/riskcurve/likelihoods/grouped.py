@@ -20,7 +20,7 @@ from riskcurve.likelihoods.poisson import PoissonLikelihood
 from riskcurve.priors.base import ParameterDistribution, Prior
 from riskcurve.priors.groups.prior import GroupPrior
 from riskcurve.priors.hierarchical import HierarchicalPrior
-from riskcurve.statistics import Spread, Statistics, Totals, mapped
+from riskcurve.statistics import Spread, Statistics, Totals, map_arrays
 from riskcurve.types import Array, Parameters
 
 FAMILIES = (BernoulliLikelihood, PoissonLikelihood, ExponentialLikelihood, GaussianLikelihood, GaussianMeanLikelihood)
@@ -105,7 +105,7 @@ class Grouped(Likelihood):
         """Return the statistics of all the groups together, in the place of each group's own."""
         shape = statistics.n.shape
         together = _combined(statistics, np.indices(shape)[0], (shape[0], 1))
-        return mapped(lambda part: np.broadcast_to(part, shape), together)
+        return map_arrays(lambda part: np.broadcast_to(part, shape), together)
 
     def mle(self, statistics: Statistics) -> GroupPoints:
         """A group without rows has no estimate, and is predicted by the pooled one."""
@@ -126,7 +126,9 @@ class Grouped(Likelihood):
         """Return the statistics, with the pooled ones for the groups that are flagged."""
         if not groups.any():
             return statistics
-        return mapped(lambda every, own: np.asarray(np.where(groups, every, own)), self.pooled(statistics), statistics)
+        return map_arrays(
+            lambda every, own: np.asarray(np.where(groups, every, own)), self.pooled(statistics), statistics
+        )
 
 
 def _at(values: Array | None, rows: Array) -> Array | None:
@@ -141,7 +143,7 @@ def _combined(parts: Statistics, places: Array, shape: tuple[int, int]) -> Stati
         return np.bincount(places.ravel(), np.broadcast_to(values, places.shape).ravel(), size).astype(float)
 
     if isinstance(parts, Totals):
-        return mapped(lambda part: total(part).reshape(shape), parts)
+        return map_arrays(lambda part: total(part).reshape(shape), parts)
     # Means are measured from a member, so that equal values have a scatter of exactly 0.
     origin, occurs = np.zeros(size), np.broadcast_to(parts.n > 0, places.shape)
     origin[places[occurs]] = parts.mean[occurs]

@@ -15,7 +15,7 @@ from riskcurve.likelihoods.solvers.importance import DRAWS, Draws, correct_skew
 from riskcurve.likelihoods.solvers.logistic import DenseFit, Fit
 from riskcurve.likelihoods.solvers.propagation import NormalWeights, Problem, pose, propagate
 from riskcurve.likelihoods.solvers.sites import Scores, class_basis, mean_chances
-from riskcurve.statistics import taken
+from riskcurve.statistics import take
 from riskcurve.types import Array, Name
 
 KERNEL = 0.1  # the sd of the normal that smooths each draw, as a share of the posterior's
@@ -148,7 +148,7 @@ class TruePosterior(PointWeights, Posterior):
             if draws := self._draws(i):
                 by_normal = unseen[i] > 0  # a new level's weight is not among the draws
                 chances[i, ~by_normal] = draws.mean_chances(design[~by_normal], offsets[i, 0])
-            mean, covariance = taken(taken(self._solution[0], [i]).scores(design[by_normal]), 0)
+            mean, covariance = take(take(self._solution[0], [i]).scores(design[by_normal]), 0)
             covariance += unseen[i, by_normal, None, None] * np.eye(self.fit.classes - 1)
             chances[i, by_normal] = mean_chances(Scores(mean, covariance), offsets[i].repeat(len(mean), axis=0))
         return Categorical(chances)

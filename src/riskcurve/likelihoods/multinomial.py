@@ -7,7 +7,7 @@ from scipy.special import gammaln, xlogy
 from riskcurve.data import Data
 from riskcurve.distributions import Distribution
 from riskcurve.distributions.compositions import composition_count, compositions
-from riskcurve.distributions.finite import Cloud
+from riskcurve.distributions.finite import PointCloud
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.categorical import CategoricalLikelihood
 from riskcurve.statistics import Tallies
@@ -35,7 +35,7 @@ class MultinomialLikelihood(CategoricalLikelihood):
         return rng.multinomial(self.trials, truth.mean, shape)
 
     def row_distribution(self, parameters: Parameters) -> Distribution:
-        return Cloud(*compositions(np.asarray(parameters[0]), self.trials))
+        return PointCloud(*compositions(np.asarray(parameters[0]), self.trials))
 
     def row_log_density(self, parameters: Parameters, data: Data) -> Array:
         return self.log_base_measure(data.outcomes) + xlogy(data.outcomes, parameters[0]).sum(axis=-1)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from riskcurve.distributions import Distribution, MultivariateNormal
-from riskcurve.distributions.finite import Cloud
+from riskcurve.distributions.finite import PointCloud
 from riskcurve.distributions.wishart import bartlett, draw_bartlett
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.family import Family
@@ -60,7 +60,7 @@ class MultivariateGaussianLikelihood(Family):
         return np.where(n > 0, statistics.mean, np.nan), statistics.scatter / np.where(regular, n, np.nan)[..., None]
 
     def closest(self, truth: Distribution) -> Parameters:
-        if isinstance(truth, Cloud):
+        if isinstance(truth, PointCloud):
             return self.maximize(self.summarize(truth.points, truth.weights * len(truth.weights) ** 2))
         assert isinstance(truth, MultivariateNormal)
         return truth.mean, truth.covariance

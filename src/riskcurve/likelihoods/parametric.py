@@ -21,7 +21,7 @@ from riskcurve.priors.base import ParameterDistribution, Prior
 from riskcurve.priors.independent import IndependentPrior
 from riskcurve.priors.numeric import parameters_at, points_at
 from riskcurve.priors.weak import ImproperPrior, WeakPrior
-from riskcurve.statistics import ContinuousStatistic, Listing, Statistics, taken
+from riskcurve.statistics import ContinuousStatistic, Listing, Statistics, take
 from riskcurve.types import Array, Parameters, Shape
 
 LARGE_SAMPLE = 1e4  # the size for which a truth's quadrature rule stands
@@ -82,10 +82,10 @@ class Parametric(Likelihood):
     def statistics(self, data: Data, rows: Array, weights: Array | None = None) -> Statistics:
         sizes = None if data.sizes is None else data.sizes[rows]
         if data.events is None:
-            return taken(self.summarize(data.outcomes[rows], weights, sizes), (slice(None), None))
+            return take(self.summarize(data.outcomes[rows], weights, sizes), (slice(None), None))
         ended, each = data.events[rows], 1.0 if weights is None else weights
         parts = (self.summarize(data.outcomes[rows], each * chosen, sizes).exact for chosen in (ended, ~ended))
-        return taken(Sample(*parts), (slice(None), None))
+        return take(Sample(*parts), (slice(None), None))
 
     def summarize(self, sample: Array, weights: Array | None = None, sizes: Array | None = None) -> Statistics:
         """Return the statistics of samples whose observations run along their last axis."""

@@ -10,7 +10,7 @@ import numpy as np
 from riskcurve.beliefs import Belief, Estimate, Marginals, Posterior
 from riskcurve.caching import cached_property
 from riskcurve.distributions import Distribution, Normal
-from riskcurve.distributions.normal import Symmetric
+from riskcurve.distributions.normal import LazySymmetric
 from riskcurve.priors.base import ParameterDistribution
 from riskcurve.statistics import Statistics
 from riskcurve.types import Array, Parameters
@@ -113,7 +113,9 @@ class PointBelief(FamilyBelief):
     def parameter(self, name: str, inputs: Any = None) -> Distribution:
         index = self.family.parameters.index(name)
         value = self.values[index]
-        return Symmetric(value, lambda: Normal(value, self.family.standard_error(index, self.values, self.statistics)))
+        return LazySymmetric(
+            value, lambda: Normal(value, self.family.standard_error(index, self.values, self.statistics))
+        )
 
 
 @dataclass(frozen=True, eq=False)

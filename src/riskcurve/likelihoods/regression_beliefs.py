@@ -10,7 +10,7 @@ from riskcurve.beliefs import Belief, Marginals, Posterior
 from riskcurve.caching import cached_property
 from riskcurve.data import Features, Truth
 from riskcurve.distributions import Distribution, Normal, StudentT
-from riskcurve.distributions.normal import Symmetric
+from riskcurve.distributions.normal import LazySymmetric
 from riskcurve.numerics import matrices
 from riskcurve.sets import Sets
 from riskcurve.types import Array, Real
@@ -84,7 +84,7 @@ class Curve(Fit):
             return replace(terms, **{key: value[:, None] for key, value in vars(terms).items()})
         basis = self.model.basis(inputs)
         centre = self.weights @ basis
-        return Symmetric(centre, lambda: self.spread(centre, self._curve_variance(basis, inputs)))
+        return LazySymmetric(centre, lambda: self.spread(centre, self._curve_variance(basis, inputs)))
 
     def marginals(self) -> Marginals:
         yield self.weight_names, self._terms()

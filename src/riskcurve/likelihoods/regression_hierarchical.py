@@ -9,7 +9,7 @@ from riskcurve.beliefs import Belief, Marginals, Posterior
 from riskcurve.caching import cached_property
 from riskcurve.data import Features
 from riskcurve.distributions import Distribution
-from riskcurve.distributions.student_mixture import Components, StudentMixture
+from riskcurve.distributions.student_mixture import StudentComponents, StudentMixture
 from riskcurve.likelihoods.regression_beliefs import Curve, Fit
 from riskcurve.likelihoods.solvers.ridge import RidgePath
 from riskcurve.likelihoods.solvers.rules import blocks
@@ -112,7 +112,7 @@ class HierarchicalPosterior(Fit, Posterior):
         """Return linear functions of the weights, which lie on the first axis, plus `noise` times the noise."""
         columns, shape = directions.reshape(len(directions), -1), (-1, *directions.shape[1:])
 
-        def components() -> Components:
+        def components() -> StudentComponents:
             g, weights = self._few_strengths
             centres, spreads = self._moments(g, columns)
             spreads += noise
@@ -120,7 +120,7 @@ class HierarchicalPosterior(Fit, Posterior):
             spreads += np.expand_dims(more_variance, -1)
             centres, scales = (part.reshape(*shape, COMPONENTS) for part in (centres, np.sqrt(spreads, out=spreads)))
             cases, dof = tuple(range(1, directions.ndim)), self.path.dof
-            return Components(
+            return StudentComponents(
                 np.expand_dims(weights, cases), centres, scales, None if dof is None else np.expand_dims(dof, cases)
             )
 

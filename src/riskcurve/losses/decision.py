@@ -11,7 +11,7 @@ from riskcurve.beliefs import Belief
 from riskcurve.caching import cached_property
 from riskcurve.data import Truth, find_label
 from riskcurve.distributions import Categorical, Distribution, Label
-from riskcurve.errors import InputError, listed
+from riskcurve.errors import InputError, list_names
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.losses.base import Loss, Scores
 from riskcurve.numerics.arrays import stack_columns
@@ -256,5 +256,5 @@ def _check_followed(truth: Truth, threshold: float) -> None:
 def _in_order(given: dict, labels: Sequence[Name], rule: str) -> list:
     places = {find_label(key, labels): value for key, value in given.items()}
     if len(given) != len(labels) or places.keys() != set(range(len(labels))):
-        raise InputError(f"{rule}: {listed(labels)}. It has: {listed(given)}.")
+        raise InputError(f"{rule}: {list_names(labels)}. It has: {list_names(given)}.")
     return [places[index] for index in range(len(labels))]

@@ -77,12 +77,12 @@ class ParameterDistribution(Prior, ABC):
         return np.where(self.proper, evidence, np.nan)
 
 
-def shown(*values: Real | list[Any] | None) -> str:
+def format_values(*values: Real | list[Any] | None) -> str:
     """Return numbers, or lists of them, as a description shows them."""
-    return ", ".join(_shown(np.asarray(value)) for value in values)
+    return ", ".join(_format_array(np.asarray(value)) for value in values)
 
 
-def _shown(value: Array) -> str:
+def _format_array(value: Array) -> str:
     if not value.ndim:
         return f"{float(value):.6g}"
-    return f"[{', '.join(map(_shown, value[:12]))}{', ...' if len(value) > 12 else ''}]"
+    return f"[{', '.join(map(_format_array, value[:12]))}{', ...' if len(value) > 12 else ''}]"

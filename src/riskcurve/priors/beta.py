@@ -8,7 +8,7 @@ from scipy.special import betainc, betaincinv
 
 from riskcurve.distributions import Beta
 from riskcurve.errors import InputError
-from riskcurve.priors.base import ParameterDistribution, Prior, shown
+from riskcurve.priors.base import ParameterDistribution, Prior, format_values
 from riskcurve.statistics import Totals
 from riskcurve.types import Array, Parameters, Positive, Real, Share
 
@@ -21,7 +21,7 @@ class BetaPrior(ParameterDistribution):
     b: Real
 
     def describe(self) -> str:
-        return f"Beta({shown(self.a, self.b)})"
+        return f"Beta({format_values(self.a, self.b)})"
 
     def update(self, likelihood: Any, statistics: Totals) -> "BetaPrior":
         successes, failures = likelihood.exponents(statistics)

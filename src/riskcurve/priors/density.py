@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from riskcurve.distributions.lookup import Arguments, find_named
+from riskcurve.distributions.scipy_lookup import Arguments, find_in_scipy
 from riskcurve.errors import InputError
 from riskcurve.priors.base import Prior
 from riskcurve.priors.scalar import ScalarPosterior
@@ -18,7 +18,7 @@ class DensityPrior(Prior):
 
     def bind(self, likelihood: Any) -> Prior:
         default: Arguments = [] if self.name else [1, 0, 0.5]
-        density = find_named("prior", self.name or "lognorm", self.args or default)
+        density = find_in_scipy("prior", self.name or "lognorm", self.args or default)
         if density.discrete:
             raise InputError(f"prior.name={self.name} is not a density. For a list of values, use prior=discrete.")
         (low, high), (first, last) = likelihood.bounds, density.bounds

@@ -8,7 +8,7 @@ import numpy as np
 from riskcurve.caching import cached_property
 from riskcurve.distributions import Dirichlet
 from riskcurve.errors import InputError
-from riskcurve.priors.base import ParameterDistribution, Prior, shown
+from riskcurve.priors.base import ParameterDistribution, Prior, format_values
 from riskcurve.statistics import Tallies
 from riskcurve.types import Array, Parameters, Positive
 
@@ -36,7 +36,7 @@ class DirichletPrior(ParameterDistribution):
         return np.asarray(alpha[0]) if alpha.ndim == 1 and alpha.min() == alpha.max() else alpha
 
     def describe(self) -> str:
-        return f"Dirichlet(α = {shown(self.shapes)})"
+        return f"Dirichlet(α = {format_values(self.shapes)})"
 
     def update(self, likelihood: Any, statistics: Tallies) -> "DirichletPrior":
         return DirichletPrior(self.shapes + statistics.counts)

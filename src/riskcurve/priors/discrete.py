@@ -8,8 +8,8 @@ import numpy as np
 from riskcurve.distributions import Finite
 from riskcurve.errors import InputError
 from riskcurve.numerics.special import TIE, log_sum_exp, softmax
-from riskcurve.priors.base import ParameterDistribution, Prior, shown
-from riskcurve.statistics import Totals, taken
+from riskcurve.priors.base import ParameterDistribution, Prior, format_values
+from riskcurve.statistics import Totals, take
 from riskcurve.types import Array, NonNegative, Parameters
 
 
@@ -44,10 +44,10 @@ class BoundDiscretePrior(ParameterDistribution):
     log_weights: Array
 
     def describe(self) -> str:
-        return f"the values {shown(self.values)} with weights {shown(softmax(self.log_weights))}"
+        return f"the values {format_values(self.values)} with weights {format_values(softmax(self.log_weights))}"
 
     def update(self, likelihood: Any, statistics: Totals) -> ParameterDistribution:
-        joint = self.log_weights + likelihood.log_kernel(self.values, taken(statistics, (..., None)))
+        joint = self.log_weights + likelihood.log_kernel(self.values, take(statistics, (..., None)))
         return BoundDiscretePrior(self.values, joint - log_sum_exp(joint)[..., None])
 
     def marginal(self, index: int = 0) -> Finite:

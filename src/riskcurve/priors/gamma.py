@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from riskcurve.distributions import Gamma
-from riskcurve.priors.base import ParameterDistribution, shown
+from riskcurve.priors.base import ParameterDistribution, format_values
 from riskcurve.statistics import Totals
 from riskcurve.types import Array, NonNegative, Parameters
 
@@ -20,7 +20,7 @@ class GammaPrior(ParameterDistribution):
     default_likelihood = "poisson"
 
     def describe(self) -> str:
-        return f"Gamma(shape {shown(self.shape)}, rate {shown(self.rate)})"
+        return f"Gamma(shape {format_values(self.shape)}, rate {format_values(self.rate)})"
 
     def update(self, likelihood: Any, statistics: Totals) -> "GammaPrior":
         events, exposure = likelihood.exponents(statistics)

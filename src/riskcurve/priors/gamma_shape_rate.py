@@ -15,8 +15,8 @@ from riskcurve.distributions import BetaPrime, Distribution, Gamma, Mixture
 from riskcurve.distributions.tabulated import Tabulated
 from riskcurve.numerics.arrays import stack_columns
 from riskcurve.numerics.transform import Transform
-from riskcurve.priors.base import ParameterDistribution, shown
-from riskcurve.statistics import Means, taken
+from riskcurve.priors.base import ParameterDistribution, format_values
+from riskcurve.statistics import Means, take
 from riskcurve.types import Array, NonNegative, Parameters, Real, Shape
 
 
@@ -85,7 +85,7 @@ class GammaShapeRatePrior(ParameterDistribution):
 
     @property
     def _columns(self) -> Means:
-        return taken(self.seen, (..., None))
+        return take(self.seen, (..., None))
 
     def _rate_given(self, shape: Real, seen: Means) -> Gamma:
         return Gamma(self.rate_shape + seen.n * shape, self.rate_rate + seen.n * seen.mean)
@@ -119,5 +119,5 @@ def _log_gamma_rest(x: Array) -> Array:
 
 def _described(name: str, shape: float, rate: float) -> str:
     if rate:
-        return f"Gamma({shown(shape, rate)})"
+        return f"Gamma({format_values(shape, rate)})"
     return {0: f"1 / {name}", 0.5: f"1 / √{name}"}.get(shape, f"{name}^{shape - 1:g}")

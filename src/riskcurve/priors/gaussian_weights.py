@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from riskcurve.priors.base import Prior, shown
+from riskcurve.priors.base import Prior, format_values
 from riskcurve.types import NonNegative, Positive
 
 
@@ -27,7 +27,7 @@ class GaussianWeightsPrior(Prior):
 
     def describe(self) -> str:
         """Say what it is in a phrase for the report."""
-        text = f"normal weights with precision {shown(self.precision)}"
+        text = f"normal weights with precision {format_values(self.precision)}"
         return f"{text}, standardised" if self.standardize else text
 
     @property

@@ -11,7 +11,7 @@ from riskcurve.distributions import Distribution, Normal
 from riskcurve.distributions.transformed import TransformedNormal
 from riskcurve.errors import InputError
 from riskcurve.numerics.transform import Transform
-from riskcurve.priors.base import Prior, shown
+from riskcurve.priors.base import Prior, format_values
 from riskcurve.priors.numeric import NumericPrior
 from riskcurve.types import Array, Parameters, Positive, Shape
 
@@ -62,7 +62,7 @@ class BoundIndependentPrior(NumericPrior):
 
     def describe(self) -> str:
         sds = [part.normal.sd for part in self.parts]
-        return f"independent, with medians {shown(list(self.typical()))} and spreads {shown(sds)}"
+        return f"independent, with medians {format_values(list(self.typical()))} and spreads {format_values(sds)}"
 
     def log_density(self, parameters: Parameters) -> Array:
         return sum((part.log_density(x) for part, x in zip(self.parts, parameters, strict=True)), np.zeros(()))

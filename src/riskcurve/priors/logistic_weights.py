@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from riskcurve.priors.base import Prior, shown
+from riskcurve.priors.base import Prior, format_values
 from riskcurve.types import Array, Positive
 
 CONSTANT_SD = 2.5
@@ -28,7 +28,8 @@ class LogisticWeightsPrior(Prior):
     def describe(self) -> str:
         """Say what it is in a phrase for the report."""
         weights = "normal weights of standardised inputs" if self.standardize else "normal weights"
-        return f"{weights} with precision {shown(self.precision)}, and constants with sd {shown(self.constant_sd)}"
+        precision, sd = format_values(self.precision), format_values(self.constant_sd)
+        return f"{weights} with precision {precision}, and constants with sd {sd}"
 
     @property
     def constant_precision(self) -> float:

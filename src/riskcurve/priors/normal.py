@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from riskcurve.distributions import Normal
-from riskcurve.priors.base import ParameterDistribution, shown
+from riskcurve.priors.base import ParameterDistribution, format_values
 from riskcurve.statistics import Totals
 from riskcurve.types import Array, Parameters, Positive, Real
 
@@ -20,7 +20,7 @@ class NormalPrior(ParameterDistribution):
     default_likelihood = "gaussian_mean"
 
     def describe(self) -> str:
-        return f"Normal(mean {shown(self.mean)}, sd {shown(self.sd)})" if self.proper else "flat"
+        return f"Normal(mean {format_values(self.mean)}, sd {format_values(self.sd)})" if self.proper else "flat"
 
     def update(self, likelihood: Any, statistics: Totals) -> "NormalPrior":
         precision = 1 / np.square(self.sd) + statistics.n / likelihood.sd**2

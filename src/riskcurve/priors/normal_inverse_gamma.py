@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from riskcurve.distributions import Distribution, InverseGamma, Normal, StudentT
-from riskcurve.priors.base import ParameterDistribution, shown
+from riskcurve.priors.base import ParameterDistribution, format_values
 from riskcurve.statistics import Spread
 from riskcurve.types import Array, NonNegative, Parameters, Real, Shape
 
@@ -26,7 +26,7 @@ class NormalInverseGammaPrior(ParameterDistribution):
         if np.less(self.shape, 0):
             return "Jeffreys' (∝ 1 / variance)"
         values = {"mean": self.mean, "count": self.count, "shape": self.shape, "scale": self.scale}
-        parts = (f"{key} {shown(value)}" for key, value in values.items())
+        parts = (f"{key} {format_values(value)}" for key, value in values.items())
         return f"normal-inverse-gamma({', '.join(parts)})"
 
     def update(self, likelihood: Any, statistics: Spread) -> "NormalInverseGammaPrior":

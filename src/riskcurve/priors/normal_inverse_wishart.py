@@ -10,7 +10,7 @@ from riskcurve.distributions import Distribution, MultivariateNormal, Multivaria
 from riskcurve.distributions.wishart import InverseWishart
 from riskcurve.errors import InputError
 from riskcurve.numerics import matrices
-from riskcurve.priors.base import ParameterDistribution, Prior, shown
+from riskcurve.priors.base import ParameterDistribution, Prior, format_values
 from riskcurve.statistics import Spread
 from riskcurve.types import Array, Parameters, Positive, Shape
 
@@ -79,7 +79,7 @@ class NormalInverseWishart(ParameterDistribution):
         if self.dof < 0:
             return "Jeffreys' (∝ |covariance|^(-(d + 1) / 2))"
         values = {"mean": self.mean, "count": self.count, "dof": self.dof, "scale": self.scale}
-        parts = (f"{key} {shown(value)}" for key, value in values.items())
+        parts = (f"{key} {format_values(value)}" for key, value in values.items())
         return f"normal-inverse-Wishart({', '.join(parts)})"
 
     @property

@@ -14,7 +14,7 @@ import numpy as np
 
 from riskcurve.caching import cached_property
 from riskcurve.distributions import Distribution
-from riskcurve.distributions.gridded import ENDLESS, POINTS, SCORES, WIDTHS, Gridded
+from riskcurve.distributions.gridded import ENDLESS, POINTS, SCORES, WIDTHS, GridMarginal
 from riskcurve.numerics import matrices
 from riskcurve.numerics.arrays import stack_columns
 from riskcurve.numerics.maximization import Maximum, find_maximum
@@ -97,11 +97,13 @@ class NumericPosterior(ParameterDistribution):
     def marginal(self, index: int = 0) -> Distribution:
         transform, (centres, spreads) = self.model.transforms[index], self._lines
         if not index:
-            return Gridded(transform, centres, spreads, self._masses)
+            return GridMarginal(transform, centres, spreads, self._masses)
         others = len(self.model.transforms) - 1
         by_axis = self._masses.sum(axis=-1).reshape(*self._masses.shape[:-2], *[POINTS] * others)
         masses = by_axis.sum(axis=tuple(axis - others for axis in range(others) if axis != index - 1))
-        return Gridded(transform, self._peak.point[..., [index]], self._spreads[..., [index]], masses[..., None, :])
+        return GridMarginal(
+            transform, self._peak.point[..., [index]], self._spreads[..., [index]], masses[..., None, :]
+        )
 
     def mode(self) -> Parameters:
         """Return the joint mode, which may be on the lower end of a range."""
@@ -131,7 +133,7 @@ class NumericPosterior(ParameterDistribution):
     def proper(self) -> Array:
         """Whether the mass dies away before every edge of the grid."""
         marginals = (self.marginal(index) for index in range(len(self.model.transforms)))
-        edges = [each.masses[..., [0, -1]].sum(axis=(-2, -1)) for each in marginals if isinstance(each, Gridded)]
+        edges = [each.masses[..., [0, -1]].sum(axis=(-2, -1)) for each in marginals if isinstance(each, GridMarginal)]
         return self._peak.found & (np.max(edges, axis=0) < ENDLESS)
 
     @cached_property

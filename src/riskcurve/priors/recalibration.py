@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from riskcurve.priors.base import Prior, shown
+from riskcurve.priors.base import Prior, format_values
 from riskcurve.types import Positive
 
 
@@ -19,4 +19,5 @@ class RecalibrationPrior(Prior):
 
     def describe(self) -> str:
         """Say what it is in a phrase for the report."""
-        return f"N(0, {shown(self.intercept_sd)}²) on the intercept and N(1, {shown(self.slope_sd)}²) on the slope"
+        intercept_sd, slope_sd = format_values(self.intercept_sd), format_values(self.slope_sd)
+        return f"N(0, {intercept_sd}²) on the intercept and N(1, {slope_sd}²) on the slope"

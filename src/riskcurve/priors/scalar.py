@@ -11,7 +11,7 @@ from riskcurve.distributions.tabulated import Tabulated
 from riskcurve.numerics.arrays import stack_columns
 from riskcurve.numerics.transform import Transform
 from riskcurve.priors.base import ParameterDistribution
-from riskcurve.statistics import Totals, mapped, taken
+from riskcurve.statistics import Totals, map_arrays, take
 from riskcurve.types import Array, Parameters, Real
 
 ANCHOR_LEVELS = np.array([1e-9, 0.01, 0.2, 0.5, 0.8, 0.99, 1 - 1e-9])
@@ -67,7 +67,7 @@ class ScalarPosterior(ScalarPrior):
         return self.text
 
     def update(self, likelihood: ScalarLikelihood, statistics: Totals) -> ParameterDistribution:
-        return ScalarPosterior(self.density, likelihood, mapped(np.add, self.seen, statistics))
+        return ScalarPosterior(self.density, likelihood, map_arrays(np.add, self.seen, statistics))
 
     def marginal(self, index: int = 0) -> Tabulated:
         return self._table
@@ -82,7 +82,7 @@ class ScalarPosterior(ScalarPrior):
     def _table(self) -> Tabulated:
         low, high = self.likelihood.bounds
         ends = np.clip([self.density.quantile(0.0), self.density.quantile(1.0)], low, high)
-        seen = taken(self.seen, (..., None))
+        seen = take(self.seen, (..., None))
         best = self.likelihood.maximize(self.seen)
         error = self.likelihood.standard_error(0, best, self.seen)
         near_data = stack_columns(*(best[0] + step * error for step in (-3, 0, 3)))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from riskcurve.priors.base import Prior, shown
+from riskcurve.priors.base import Prior, format_values
 from riskcurve.types import Positive
 
 
@@ -19,4 +19,4 @@ class StandardizedFeaturesPrior(Prior):
     default_likelihood = "maxent"
 
     def describe(self) -> str:
-        return f"normal weights of standardised features, with precision {shown(self.precision)}"
+        return f"normal weights of standardised features, with precision {format_values(self.precision)}"

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from riskcurve.caching import cached_property
-from riskcurve.errors import described
+from riskcurve.errors import format_swept
 from riskcurve.ranking.gaps import Gaps
 from riskcurve.ranking.held_out import scored_in_sample
 from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped, is_argument
 from riskcurve.types import Array
-from riskcurve.wording import display_name, setting
+from riskcurve.wording import display_name, name_setting
 
 STANDINGS = ("best", "behind", "close", "unranked")  # from the strongest claim to the weakest
 
@@ -51,7 +51,7 @@ class Curve:
 
     @property
     def variant(self) -> str:
-        return ", ".join(setting(key, value) for key, value in self.choices.items())
+        return ", ".join(name_setting(key, value) for key, value in self.choices.items())
 
     def at(self, n: int, column: str = "risk") -> float:
         return self.points[n].number(column) if n in self.points else nan
@@ -134,7 +134,7 @@ class Comparison:
     def name(self) -> str:
         """The conditions; without any, the likelihoods, which are all that can then set this comparison apart."""
         models = dict.fromkeys(str(cell.swept["likelihood"]) for cell in self.cells if "likelihood" in cell.swept)
-        return described(self.conditions or ({"likelihood": ",".join(models)} if models else {}))
+        return format_swept(self.conditions or ({"likelihood": ",".join(models)} if models else {}))
 
     @cached_property
     def curves(self) -> list[Curve]:

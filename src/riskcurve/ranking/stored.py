@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from riskcurve.caching import cached_property
-from riskcurve.errors import described
+from riskcurve.errors import format_swept
 from riskcurve.ranking.gaps import Risks
 from riskcurve.tables import height
 from riskcurve.types import Array, Table
@@ -164,7 +164,7 @@ class Stored:
     def failures(self) -> list[str]:
         """A sentence for each cell that failed."""
         failed = (cell for cell in self._all_cells if cell.facts.text("failure"))
-        return [f"{described(cell.swept) or 'The run'} failed: {cell.facts.text('failure')}" for cell in failed]
+        return [f"{format_swept(cell.swept) or 'The run'} failed: {cell.facts.text('failure')}" for cell in failed]
 
     @cached_property
     def rare_sizes(self) -> set[int]:

@@ -9,7 +9,7 @@ from operator import itemgetter
 import numpy as np
 
 from riskcurve.caching import cached_property
-from riskcurve.errors import InputError, listed
+from riskcurve.errors import InputError, list_names
 from riskcurve.reading.column import Column, Interner
 from riskcurve.reading.header import Header, Row, filled, margin, tidy
 from riskcurve.reading.lines import Lines
@@ -143,5 +143,5 @@ class Body:
             self.dropped |= {start + i for i in footer}
             self.notes.append(
                 f"Left out below the data of {self.name}, as a total or a footnote: row "
-                f"{listed(sorted(start + i for i in footer))}. dataset.footer=false keeps such rows."
+                f"{list_names(sorted(start + i for i in footer))}. dataset.footer=false keeps such rows."
             )

@@ -8,7 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from riskcurve.errors import InputError, listed
+from riskcurve.errors import InputError, list_names
 from riskcurve.paths import expanded
 from riskcurve.reading.formats import refuse_unless_text
 
@@ -42,11 +42,12 @@ def decoding_notes(western: list[str], replacements: dict[str, int]) -> list[str
     notes = []
     if western:
         notes.append(
-            f"Read {listed(western)} as {WESTERN}, since it is not UTF-8. If letters look wrong, set dataset.encoding."
+            f"Read {list_names(western)} as {WESTERN}, since it is not UTF-8. "
+            "If letters look wrong, set dataset.encoding."
         )
     if damaged := [name for name, count in replacements.items() if count]:
         notes.append(
-            f"Letters were lost when {listed(damaged)} was saved: {REPLACEMENT} stands for "
+            f"Letters were lost when {list_names(damaged)} was saved: {REPLACEMENT} stands for "
             f"{sum(replacements.values()):,} of them. Export it again as UTF-8 if they matter."
         )
     return notes

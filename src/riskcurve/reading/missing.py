@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from riskcurve.errors import InputError, listed
+from riskcurve.errors import InputError, list_names
 from riskcurve.reading.column import Column
 from riskcurve.reading.dates import mostly_dates
 from riskcurve.reading.numbers import LONG_CODE, Notation, mostly_numbers
@@ -50,11 +50,12 @@ def left_out(columns: Mapping[str, Column], missing: Mapping[str, Array]) -> str
     dropped = np.any(list(missing.values()), axis=0)
     source, where = next(iter(columns.values())).source, [name for name, gap in missing.items() if gap.any()]
     if dropped.all():
-        raise InputError(f"Every row of {source} has a missing value in {listed(where)}. Check dataset.missing.")
+        raise InputError(f"Every row of {source} has a missing value in {list_names(where)}. Check dataset.missing.")
     words = sorted({text for name in where for text in columns[name][missing[name]].texts} - {""})
     note = (
-        f"Left out {dropped.sum():,} of the {len(dropped):,} rows of {source} for a missing value in {listed(where)}."
+        f"Left out {dropped.sum():,} of the {len(dropped):,} rows of {source} "
+        f"for a missing value in {list_names(where)}."
     )
     if words:
-        note += f" Read as missing: {listed(words)}. If that is a real value, set 'dataset.missing=[]'."
+        note += f" Read as missing: {list_names(words)}. If that is a real value, set 'dataset.missing=[]'."
     return note

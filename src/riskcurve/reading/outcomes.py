@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from riskcurve.data import NO, YES, Data, find_label
-from riskcurve.errors import InputError, listed, suggestion
+from riskcurve.errors import InputError, list_names, suggestion
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.reading.column import Column
 from riskcurve.reading.events import ended
@@ -171,7 +171,7 @@ def _two_labels(column: Column, success: Name | None) -> list[str]:
         ):
             column.refuse(np.full(len(column), mostly_numbers(column)), _NOT_BINARY)
             raise InputError(
-                f"'{column.name}' has the levels {listed(sorted(column.texts))}. "
+                f"'{column.name}' has the levels {list_names(sorted(column.texts))}. "
                 "Say which counts as 1 with dataset.success=LEVEL, or use likelihood=categorical."
             )
         found = {text.casefold() in YES: text for text in column.texts if text.casefold() in YES + NO}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from riskcurve.errors import listed
+from riskcurve.errors import list_names
 from riskcurve.reading import missing
 from riskcurve.reading.case import one_label
 from riskcurve.reading.column import Column
@@ -42,7 +42,7 @@ class Rows:
     @property
     def summary(self) -> list[str]:
         """Sentences that say what was read from the file, and what was left out."""
-        names = listed(column.name for column in self.columns.values())
+        names = list_names(column.name for column in self.columns.values())
         return [f"Read {len(self):,} rows of {self.name}: {names}.", *self.notes] if self.digest else []
 
     def filled(self, name: str) -> Column:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from riskcurve.errors import InputError, listed
+from riskcurve.errors import InputError, list_names
 from riskcurve.reading import delimited, formats, sheets
 from riskcurve.reading.body import Body
 from riskcurve.reading.column import Column
@@ -55,7 +55,7 @@ class _Request(NamedTuple):
         """Return the index of each column, by the name under which it was asked for."""
         named = list(filter(None, header.names))
         if not self.wanted and len(named) != 1:
-            raise InputError(f"Name the outcome with dataset.column. {source} has: {listed(named)}.")
+            raise InputError(f"Name the outcome with dataset.column. {source} has: {list_names(named)}.")
         present = [column for column in self.optional if Header.find([header.names], [column], True).complete]
         places = {column: header.place(column, source) for column in [*self.wanted, *present] or named}
         if not self.every:
@@ -112,7 +112,7 @@ def _read_workbook(file: File, request: _Request, layout: Layout) -> Sheet:
     parts = {title: _split(each.rows(), request, layout) for title, each in found.items()}
     titles = [title for title, (header, _, _) in parts.items() if header.complete] or list(found)
     if len(titles) > 1:
-        raise InputError(f"Several sheets of {file.name} could be meant: {listed(titles)}. Set dataset.sheet.")
+        raise InputError(f"Several sheets of {file.name} could be meant: {list_names(titles)}. Set dataset.sheet.")
     name, worksheet, (header, below, rest) = f"{file.name} (sheet {titles[0]})", found[titles[0]], parts[titles[0]]
     sheet = _read_rows(name, header, worksheet.filled_down(chain(below, rest), header.skipped), request, layout)
     columns, errors = workbooks.without_errors(sheet.columns)
@@ -152,7 +152,7 @@ def _read_rows(
     first, notes = list(islice(rows, 2)), []
     extra = range(header.skipped + 1, header.skipped + 1 + header.survey_rows(first))
     if extra:
-        notes.append(f"Left out of {name}, as part of a survey export's header: row {listed(extra)}.")
+        notes.append(f"Left out of {name}, as part of a survey export's header: row {list_names(extra)}.")
     body = Body(name, header, request.places(header, name), [*layout.skip_rows, *extra], layout.footer)
     columns = body.read(chain(first, rows), lines)
     return Sheet(name, columns, "", _likely_decimal(set(), ""), notes + body.notes)

@@ -2,7 +2,7 @@
 
 import re
 
-from riskcurve.errors import listed
+from riskcurve.errors import list_names
 from riskcurve.reading.column import Column
 
 AMOUNT = re.compile(
@@ -41,7 +41,7 @@ def refuse_amounts(column: Column, otherwise: str) -> None:
     if len(column.texts) > FEW_AMOUNTS and (units := units_in(column)):
         advice = how_to_drop(units[0])
         if len(units) > 1:
-            advice = f"The column mixes {listed(units)}: convert it to one, and drop that with dataset.strip."
+            advice = f"The column mixes {list_names(units)}: convert it to one, and drop that with dataset.strip."
         column.refuse(column.where(unit_of), f"is a number with a unit. {advice} For labels, add {otherwise}.")
 
 

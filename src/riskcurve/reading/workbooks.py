@@ -16,7 +16,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from riskcurve.errors import InputError, listed, suggestion
+from riskcurve.errors import InputError, list_names, suggestion
 from riskcurve.reading.column import Column
 from riskcurve.reading.files import File
 from riskcurve.reading.formats import ZIP
@@ -60,7 +60,7 @@ class Worksheet:
         """Say which of these columns have merged cells below the `skipped` rows."""
         tall = {column for (top, column), (bottom, _) in self.merged if skipped <= top < bottom}
         names = [name for name, place in places.items() if place in tall]
-        return [f"In {source}, a merged cell of {listed(names)} holds for all its rows."] if names else []
+        return [f"In {source}, a merged cell of {list_names(names)} holds for all its rows."] if names else []
 
 
 def worksheets(file: File, sheet: Name | None) -> dict[str, Worksheet]:
@@ -102,7 +102,7 @@ def without_errors(columns: dict[str, Column]) -> tuple[dict[str, Column], list[
         if errors := [text.removeprefix(ERROR) for text in column.texts if text.startswith(ERROR)]:
             cleared[name] = column.mapped(lambda text: "" if text.startswith(ERROR) else text)
             count = column.where(lambda text: text.startswith(ERROR)).sum()
-            notes.append(f"Error cells count as missing: {count:,} in {column.name} ({listed(errors)}).")
+            notes.append(f"Error cells count as missing: {count:,} in {column.name} ({list_names(errors)}).")
     return cleared, notes
 
 

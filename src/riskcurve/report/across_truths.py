@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from riskcurve.caching import cached_property
-from riskcurve.errors import described
+from riskcurve.errors import format_swept
 from riskcurve.ranking.comparison import Comparison, Curve, gaps
 from riskcurve.ranking.gaps import NEGLIGIBLE, Gaps
 from riskcurve.ranking.standings import contests
@@ -15,7 +15,7 @@ from riskcurve.ranking.stored import grouped
 from riskcurve.report.blocks import Grid
 from riskcurve.report.coverage import with_coverage
 from riskcurve.report.verdict import named
-from riskcurve.wording import NONE, focus_sizes, joined, number
+from riskcurve.wording import NONE, focus_sizes, join_names, number
 
 MOST_ROWS, MOST_LOSSES = 12, 6
 MEASURES: dict[str, Callable[[list[float]], Any]] = {"worst": np.max, "mean": np.mean}
@@ -50,8 +50,8 @@ class Ranking:
         """The settings that the ranking runs over, in words."""
         first, rest = self.comparisons[0].conditions, self.comparisons[1:]
         varied = [key for key in first if any(each.conditions.get(key) != first[key] for each in rest)]
-        fixed = described({key: value for key, value in first.items() if key not in varied})
-        return f"the {len(self.comparisons):,} settings of {joined(varied)}" + f", with {fixed}" * bool(fixed)
+        fixed = format_swept({key: value for key, value in first.items() if key not in varied})
+        return f"the {len(self.comparisons):,} settings of {join_names(varied)}" + f", with {fixed}" * bool(fixed)
 
     @property
     def size(self) -> int:

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from math import isfinite
 
-from riskcurve.errors import described
+from riskcurve.errors import format_swept
 from riskcurve.ranking.comparison import Comparison, Curve, comparisons, gap
 from riskcurve.ranking.stored import Stored
 from riskcurve.report import choices, estimates, examples, risk_charts, sweep_charts, verdict
 from riskcurve.report.across_truths import rankings
 from riskcurve.report.blocks import Chart, Lead
-from riskcurve.wording import evenly, focus_sizes, joined
+from riskcurve.wording import focus_sizes, join_names, pick_evenly
 
 MOST_SENTENCES, MOST_CANDIDATES, MOST_WINNERS = 3, 8, 5
 
@@ -33,7 +33,7 @@ def figure(stored: Stored) -> Chart:
     if len(found) == 1 and len(found[0].sizes) > 1:
         return risk_charts.against_n(found[0]).risk()
     charts = list(islice(sweep_charts.along_numbers(stored), MOST_CANDIDATES))
-    quoted = described({"n": next((each.size for each in rankings(found)), _middle(found[0]))})
+    quoted = format_swept({"n": next((each.size for each in rankings(found)), _middle(found[0]))})
     matching = (chart for chart in charts if chart.title.endswith(quoted))
     candidates = chain(matching, charts, sweep_charts.winner_maps(stored, found))
     return next(candidates, None) or risk_charts.against_n(found[0]).risk()
@@ -62,7 +62,7 @@ def _of_several(found: Sequence[Comparison]) -> list[str]:
         return ranked
     if len(found) > MOST_SENTENCES and len(found[0].curves) > 1:
         return [_tally(found)]
-    return [f"{each.name}: {verdict.headline(each)}" for each in evenly(found, MOST_SENTENCES)]
+    return [f"{each.name}: {verdict.headline(each)}" for each in pick_evenly(found, MOST_SENTENCES)]
 
 
 def _tally(found: Sequence[Comparison]) -> str:
@@ -71,7 +71,7 @@ def _tally(found: Sequence[Comparison]) -> str:
     wins = Counter(tuple(c.phrase for c in each.standing(n).best) for each, n in zip(found, sizes, strict=True))
     undecided = wins.pop((), 0)
     clauses = [
-        f"{joined(names, len(names))} {'tie for' if names[1:] else 'has'} the lowest risk in {count:,}"
+        f"{join_names(names, len(names))} {'tie for' if names[1:] else 'has'} the lowest risk in {count:,}"
         for names, count in wins.most_common(MOST_WINNERS)
     ]
     if others := sum(count for _, count in wins.most_common()[MOST_WINNERS:]):

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from itertools import combinations
 from math import isinf, isnan
 
-from riskcurve.errors import described
+from riskcurve.errors import format_swept
 from riskcurve.ranking.comparison import Comparison, Curve, gap
 from riskcurve.ranking.gaps import NEGLIGIBLE
 from riskcurve.ranking.stored import Stored, grouped
 from riskcurve.report.verdict import named
-from riskcurve.wording import at_sizes, display_name, joined, number, percent
+from riskcurve.wording import at_sizes, display_name, join_names, number, percent
 
 MOST_CURVES = 12
 APPROXIMATIONS = {
@@ -36,7 +36,7 @@ def other_rows(comparison: Comparison) -> Iterator[str]:
     if cells := comparison.on_other_rows:
         which = "The cells read different rows of the file, so they are not ranked."
         if len(cells) < len(comparison.cells):
-            names = joined((described(cell.swept) for cell in comparison.cells if cell in cells), 3)
+            names = join_names((format_swept(cell.swept) for cell in comparison.cells if cell in cells), 3)
             which = f"Not ranked, for reading other rows of the file than the rest: {names}."
         yield f"{which} dataset.complete=[COLUMNS] makes every cell drop the rows that lack one of those columns."
 
@@ -44,7 +44,7 @@ def other_rows(comparison: Comparison) -> Iterator[str]:
 def overfitted(comparison: Comparison) -> Iterator[str]:
     """Why a likelihood that fails on held-out observations has no standing."""
     if cells := comparison.overfitted:
-        names = joined((described(cell.swept) for cell in comparison.cells if cell in cells), 3)
+        names = join_names((format_swept(cell.swept) for cell in comparison.cells if cell in cells), 3)
         yield f"Not ranked, for giving no chance to some outcomes that it was not trained on: {names}."
 
 

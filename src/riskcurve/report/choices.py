@@ -6,7 +6,7 @@ from typing import NamedTuple
 from riskcurve.ranking.comparison import Comparison, Curve
 from riskcurve.ranking.stored import Row
 from riskcurve.report.blocks import Grid
-from riskcurve.wording import display_name, evenly, number, with_error
+from riskcurve.wording import display_name, number, pick_evenly, with_error
 
 MOST_ROWS = 30
 
@@ -51,7 +51,7 @@ def quotes(comparison: Comparison) -> Iterator[str]:
 
 def grids(comparison: Comparison) -> Iterator[Grid]:
     """The picks at every size."""
-    if picks := evenly(_picks(comparison), MOST_ROWS):
+    if picks := pick_evenly(_picks(comparison), MOST_ROWS):
         rows = [
             [display_name(pick.curve.estimator), pick.curve.variant, f"{pick.n:,}", pick.cost, pick.apparent_cost]
             for pick in picks

@@ -7,7 +7,7 @@ from math import floor, isfinite, log10
 from riskcurve.ranking.comparison import Comparison, Curve, comparisons
 from riskcurve.ranking.stored import Row, Stored
 from riskcurve.report.blocks import Block, Grid, Lead, Line, LineChart, Points, colour_of
-from riskcurve.wording import at_sizes, evenly, with_error
+from riskcurve.wording import at_sizes, pick_evenly, with_error
 
 RECALIBRATORS = ("bayes", "map", "laplace", "mle")  # of those that are too close to call, the first is shown
 MOST_COMPARISONS = 6
@@ -17,7 +17,7 @@ NO_COSTS = "For cut-offs, name your costs with loss=cost_matrix or loss=reject."
 def opening(stored: Stored) -> list[Block]:
     """Return the answer for each comparison on `dataset.probability`, and a chart of the first."""
     found = [each for each in comparisons(stored) if _curves(each, "given") and each.cells[0].places("scores")]
-    shown = evenly(found, MOST_COMPARISONS)
+    shown = pick_evenly(found, MOST_COMPARISONS)
     blocks = [block for each in shown for block in _answer(each)]
     if len(shown) < len(found):
         blocks.append(f"These are {len(shown)} of {len(found):,} comparisons. The stored tables have them all.")

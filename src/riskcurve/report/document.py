@@ -29,7 +29,7 @@ from riskcurve.report import (
 from riskcurve.report.across_truths import rankings
 from riskcurve.report.blocks import Block, Chart, Document, Grid, Lead, Points, Section
 from riskcurve.report.caveats import caveats, mixed_measures
-from riskcurve.wording import evenly
+from riskcurve.wording import pick_evenly
 
 MOST_CELLS = 100  # of a sweep that is shown whole
 MOST_SECTIONS, DRAWN_OF_MANY = 12, 3
@@ -87,7 +87,7 @@ def _is_whole(stored: Stored) -> bool:
 
 def _shown(stored: Stored, found: Sequence[Comparison]) -> Sequence[Comparison]:
     """Return the comparisons that get a section."""
-    return found if _is_whole(stored) else evenly(found, MOST_SECTIONS)
+    return found if _is_whole(stored) else pick_evenly(found, MOST_SECTIONS)
 
 
 def _left_out(stored: Stored, found: Sequence[Comparison]) -> str:
@@ -122,7 +122,7 @@ def _one(stored: Stored, comparison: Comparison, said: Sequence[Block]) -> Itera
 def _several(stored: Stored, found: Sequence[Comparison], said: Sequence[Block]) -> Iterator[Section]:
     """Yield what holds across the comparisons, and then a section for each. Figures are slow, so few get one."""
     ranked, shown = list(rankings(found)), _shown(stored, found)
-    drawn = found if len(found) <= MOST_SECTIONS else evenly(shown, DRAWN_OF_MANY)
+    drawn = found if len(found) <= MOST_SECTIONS else pick_evenly(shown, DRAWN_OF_MANY)
     remarks = [_remarks(each) for each in shown]
     shared = [remark for remark in remarks[0] if all(remark in others for others in remarks)]
     across = [*(Lead(each.sentence()) for each in ranked), *mixed_measures(stored), *methods.setting(stored)]

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from math import isfinite, isnan
 
-from riskcurve.errors import described
+from riskcurve.errors import format_swept
 from riskcurve.ranking.recommended import cells_best_first
 from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
 from riskcurve.report import methods, misfit
 from riskcurve.report.blocks import Block, Grid
 from riskcurve.report.evidences import log_evidence, same_rows
-from riskcurve.wording import NONE, display_name, joined, number, to_precision_of
+from riskcurve.wording import NONE, display_name, join_names, number, to_precision_of
 
 MOST_CELLS, MOST_PARAMETERS = 12, 20
 
@@ -70,8 +70,8 @@ def sentences(stored: Stored) -> Iterator[str]:
             return
         name = next(iter(rows.values())).text("estimator")
         prior = f" with the prior {methods.prior_name(cell)}" if cell.uses_prior(name) else ""
-        where = described({key: value for key, value in _fit_keys(cell).items() if not key.startswith("prior")})
-        values = joined(_stated(shown, row) for shown, row in rows.items())
+        where = format_swept({key: value for key, value in _fit_keys(cell).items() if not key.startswith("prior")})
+        values = join_names(_stated(shown, row) for shown, row in rows.items())
         yield f"From all the training data{f' ({where})' if where else ''}, {display_name(name)}{prior} gives {values}."
 
 
@@ -108,7 +108,7 @@ def _strength(cells: list[StoredCell]) -> str:
     shares = "{}% of the variance (95% interval {}% to {}%)".format(
         *to_precision_of(max(high - low, 0.1), value, low, high)
     )
-    where = f" for {described(_fit_keys(cell))}" if len(cells) > 1 else ""
+    where = f" for {format_swept(_fit_keys(cell))}" if len(cells) > 1 else ""
     name = display_name(row.text("estimator"))
     return (
         f" The prior learnt its strength from the data{where}: under {name}, it expects the inputs to explain {shares}."
@@ -133,7 +133,7 @@ def grid(cells: list[StoredCell], most: int) -> Grid:
     for cell, (chosen, _), own_evidence in zip(shown, found, evidence, strict=True):
         for i, (parameter, by_estimator) in enumerate(chosen.items()):
             row = [parameter, *(_interval(by_estimator.get(name)) for name in estimators)]
-            before, after = ("", "") if i else (described(_fit_keys(cell)), number(own_evidence, 6))
+            before, after = ("", "") if i else (format_swept(_fit_keys(cell)), number(own_evidence, 6))
             rows.append([before, *row, after] if weighed else [before, *row] if several else row)
     header = ["parameter", *(display_name(name) for name in estimators)]
     quoted = (row for chosen, _ in found for rows in chosen.values() for row in rows.values())

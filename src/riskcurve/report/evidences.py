@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from math import exp, isfinite, nan
 
-from riskcurve.errors import described
+from riskcurve.errors import format_swept
 from riskcurve.ranking.stored import Stored, StoredCell, grouped
 from riskcurve.report.blocks import Block, Chart, Lead, Line, LineChart, colour_of
-from riskcurve.wording import number, setting
+from riskcurve.wording import name_setting, number
 
 DEGREE = "likelihood.degree"
 MODEL_KEYS = (DEGREE, "dataset.inputs", "dataset.text")
@@ -43,7 +43,7 @@ def opening(stored: Stored) -> list[Block]:
 
 
 def _compared(cells: Sequence[StoredCell], keys: list[str], fixed: list[str]) -> Iterator[Block]:
-    models = {", ".join(setting(key, cell.swept[key]) for key in keys): cell for cell in cells}
+    models = {", ".join(name_setting(key, cell.swept[key]) for key in keys): cell for cell in cells}
     evidences = {name: log_evidence(cell) for name, cell in models.items()}
     if len(models) < 2 or not all(map(isfinite, evidences.values())):  # one without may be an exact fit
         return
@@ -52,7 +52,7 @@ def _compared(cells: Sequence[StoredCell], keys: list[str], fixed: list[str]) ->
         return
     ranked = sorted(evidences, key=evidences.__getitem__, reverse=True)
     behind = {name: evidences[name] - evidences[ranked[0]] for name in ranked}
-    where = described({key: cells[0].swept[key] for key in fixed})
+    where = format_swept({key: cells[0].swept[key] for key in fixed})
     sentence = _sentence(ranked[0], ranked[1], -behind[ranked[1]])
     yield Lead(f"{where}: {sentence}" if where else sentence)
     yield _chart(behind, {name: cell.swept[DEGREE] for name, cell in models.items()} if keys == [DEGREE] else {})

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import ndtr
 
-from riskcurve.errors import described
+from riskcurve.errors import format_swept
 from riskcurve.ranking.comparison import comparisons
 from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
 from riskcurve.report.blocks import GREY, SEQUENCE_COLOURS, Block, Chart, Grid, Line, LineChart, colour_of
 from riskcurve.report.illustrated import one_of_each
-from riskcurve.wording import display_name, evenly, number
+from riskcurve.wording import display_name, number, pick_evenly
 
 MOST_ROWS, MOST_MODELS = 30, 5
 NEARLY_NORMAL = 0.05  # the largest gap between two distribution functions that still look alike
@@ -26,7 +26,7 @@ TABLES = {
 
 
 def _titled(title: str, cell: StoredCell) -> str:
-    where = described({key: value for key, value in cell.swept.items() if not key.startswith("loss")})
+    where = format_swept({key: value for key, value in cell.swept.items() if not key.startswith("loss")})
     return f"{title}: {where}" if where else title
 
 
@@ -93,7 +93,11 @@ def fits(stored: Stored) -> Iterator[Chart]:
         return
     comparison, ordered = comparisons(stored)[0], sorted(cells, key=lambda cell: cell.facts.place)
     winners = {curve.cell.facts.text("model") for n in comparison.sizes for curve in comparison.ranked(n)[:1]}
-    wanted = [cells[0], *(cell for cell in cells if cell.facts.text("model") in winners), *evenly(ordered, MOST_MODELS)]
+    wanted = [
+        cells[0],
+        *(cell for cell in cells if cell.facts.text("model") in winners),
+        *pick_evenly(ordered, MOST_MODELS),
+    ]
     shown = list(dict.fromkeys(wanted))[:MOST_MODELS]
     if cells[0].facts.text("lesson"):  # it goes from the simplest model to the one that needs the most data
         shown.sort(key=ordered.index)
@@ -137,7 +141,7 @@ def tables(stored: Stored) -> Iterator[Grid]:
                 key for key in stored.tables[name] if key not in cell.swept and any(row.text(key) for row in rows)
             ]
             cells = [[_shown(row, column) for column in columns] for row in rows]
-            yield Grid(f"{caption} For {described(cell.swept)}." if cell.swept else caption, columns, cells)
+            yield Grid(f"{caption} For {format_swept(cell.swept)}." if cell.swept else caption, columns, cells)
 
 
 def _shown(row: Row, column: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from riskcurve.caching import cached_property
-from riskcurve.errors import described
+from riskcurve.errors import format_swept
 from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
 from riskcurve.report.illustrated import cells_with
 from riskcurve.types import Array
@@ -99,6 +99,6 @@ def group_fits(stored: Stored) -> list[GroupFit]:
 
     def keys(cell: StoredCell) -> str:
         fitted = ("dataset", "likelihood", "prior")
-        return described({key: value for key, value in cell.swept.items() if key.split(".")[0] in fitted})
+        return format_swept({key: value for key, value in cell.swept.items() if key.split(".")[0] in fitted})
 
     return [GroupFit(cells[0], name) for name, cells in grouped(cells_with(stored, "groups"), keys).items()]

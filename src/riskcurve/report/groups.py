@@ -7,7 +7,7 @@ from riskcurve.ranking.stored import Stored
 from riskcurve.report import group_charts, group_decision, group_shrinkage, misfit, wrong_picks
 from riskcurve.report.blocks import Block, Lead, Points
 from riskcurve.report.group_fits import GroupFit, group_fits
-from riskcurve.wording import evenly
+from riskcurve.wording import pick_evenly
 
 MOST_FITS = 6
 
@@ -17,7 +17,7 @@ def opening(stored: Stored) -> list[Block]:
     fits = _best_first(stored)
     if not fits:
         return list(wrong_picks.opening(stored))
-    shown = evenly(fits, MOST_FITS)
+    shown = pick_evenly(fits, MOST_FITS)
     blocks = [block for fit in shown for block in _answer(fit)]
     if len(shown) < len(fits):
         blocks.append(f"These are {len(shown)} of {len(fits):,} fits. comparisons.csv and groups.csv have them all.")

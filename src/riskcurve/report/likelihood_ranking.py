@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from math import inf, isfinite, isnan
 
-from riskcurve.errors import described
+from riskcurve.errors import format_swept
 from riskcurve.ranking.held_out import Contender, Contest, held_out_contests
 from riskcurve.ranking.stored import Stored
 from riskcurve.report.blocks import Block, Grid, Lead
-from riskcurve.wording import NONE, joined, number, setting, with_error
+from riskcurve.wording import NONE, join_names, name_setting, number, with_error
 
 MOST_CONTESTS, MOST_ROWS = 6, 12
 TWO_SCALES = "A density cannot be ranked against a probability, so those likelihoods are ranked apart."
@@ -21,18 +21,18 @@ def opening(stored: Stored) -> list[Block]:
     rivals = [each for each in contests if len(each.contenders) > 1 and isfinite(each.contenders[0].loss)]
     blocks = [block for contest in rivals[:MOST_CONTESTS] for block in _ranked(contest)]
     if len({contest.contenders[0].row.text("scale") for contest in contests}) > 1:
-        alone = joined(dict.fromkeys(_name(each.contenders[0]) for each in contests if len(each.contenders) == 1))
+        alone = join_names(dict.fromkeys(_name(each.contenders[0]) for each in contests if len(each.contenders) == 1))
         blocks.append(f"{TWO_SCALES} That leaves no rival for {alone}." if alone else TWO_SCALES)
     return blocks
 
 
 def _name(contender: Contender) -> str:
-    return ", ".join(setting(key, value) for key, value in contender.keys.items())
+    return ", ".join(name_setting(key, value) for key, value in contender.keys.items())
 
 
 def _ranked(contest: Contest) -> Iterator[Block]:
     first = contest.contenders[0]
-    where = described({key: value for key, value in first.cell.swept.items() if key.split(".")[0] == "dataset"})
+    where = format_swept({key: value for key, value in first.cell.swept.items() if key.split(".")[0] == "dataset"})
     yield Lead(f"{where}: {_sentence(contest)}" if where else _sentence(contest))
     rows = [[_name(each), number(each.loss), _gap(each, first)] for each in contest.contenders[:MOST_ROWS]]
     caption = (
@@ -56,8 +56,7 @@ def _sentence(contest: Contest) -> str:
     if not others:
         return f"{start} only {_name(first)} has a log loss: the others could not be fitted to every fold."
     if not close:
-        return f"{start} {_name(first)} predicts best, ahead of {joined(behind, MOST_ROWS)}."
-    level = (
-        f"{start} {_name(first)} has the lowest log loss, but is too close to call against {joined(close, MOST_ROWS)}."
-    )
-    return f"{level} It is ahead of {joined(behind, MOST_ROWS)}." if behind else level
+        return f"{start} {_name(first)} predicts best, ahead of {join_names(behind, MOST_ROWS)}."
+    rivals = join_names(close, MOST_ROWS)
+    level = f"{start} {_name(first)} has the lowest log loss, but is too close to call against {rivals}."
+    return f"{level} It is ahead of {join_names(behind, MOST_ROWS)}." if behind else level

@@ -6,7 +6,7 @@ from functools import partial
 from riskcurve.ranking.stored import Stored, StoredCell, grouped
 from riskcurve.report.blocks import Block, Command, Points
 from riskcurve.report.settings import listed, said_once
-from riskcurve.wording import display_name, joined, upper_first
+from riskcurve.wording import display_name, join_names, upper_first
 
 LONGEST_TITLE = 100
 QUANTITIES = {"p": "chance", "rate": "rate", "mean": "mean"}
@@ -26,7 +26,7 @@ def title(stored: Stored) -> str:
         return _about_a_file(stored)
     drawn = said_once(_source(cell.facts.text("training_sets")) for cell in stored.cells)
     if len(drawn) > LONGEST_TITLE:
-        return f"{estimators(stored)} across {joined(stored.swept) or 'sample sizes'}"
+        return f"{estimators(stored)} across {join_names(stored.swept) or 'sample sizes'}"
     return upper_first(drawn) if drawn.startswith(("a ", "an ")) else f"Data from {drawn}"
 
 
@@ -63,7 +63,7 @@ def _priors(stored: Stored) -> str:
 def estimators(stored: Stored) -> str:
     """The names of those that are compared. Ignoring the inputs is a yardstick, and is named only if it is alone."""
     names = list(dict.fromkeys(stored.tables["results"]["estimator"]))
-    return joined(map(display_name, [name for name in names if name != "no_inputs"] or names))
+    return join_names(map(display_name, [name for name in names if name != "no_inputs"] or names))
 
 
 def paragraph(stored: Stored) -> str:
@@ -86,9 +86,8 @@ def paragraph(stored: Stored) -> str:
         f"The expected loss, or risk, was {_method(stored)}.",
     ]
     if stored.swept:
-        sentences.append(
-            f"The study has {len(stored.cells):,} cells, over {joined(map(partial(_swept, stored), stored.swept), 20)}."
-        )
+        keys = join_names(map(partial(_swept, stored), stored.swept), 20)
+        sentences.append(f"The study has {len(stored.cells):,} cells, over {keys}.")
     return " ".join([*sentences, f"We used riskcurve {stored.manifest['versions'].get('riskcurve')}."])
 
 
@@ -141,7 +140,7 @@ def _how_to_repeat(stored: Stored) -> str:
     if "__main__." in " ".join([str(manifest["command"]), *manifest.get("user_code", ())]):
         unstored.append("code from the calling script or notebook")
     if unstored:
-        return f"The run used {joined(unstored)}, which this folder does not hold. Its other settings were:"
+        return f"The run used {join_names(unstored)}, which this folder does not hold. Its other settings were:"
     if manifest.get("shortened"):
         return (
             "Files are named here without their folders. With those put back, this command repeats the run; "

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from math import isfinite, isnan
 
-from riskcurve.errors import described
+from riskcurve.errors import format_swept
 from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
 from riskcurve.report import fit_charts
 from riskcurve.report.blocks import Block, Grid, Lead
-from riskcurve.wording import NONE, evenly, number, percent, to_precision_of
+from riskcurve.wording import NONE, number, percent, pick_evenly, to_precision_of
 
 MOST_FITS = 6
 FEATURES = {"spread": "variance", "zeros": "zeros", "skew": "extra skew", "tails": "extra weight in the tails"}
@@ -26,7 +26,7 @@ def opening(stored: Stored) -> list[Block]:
     misled = {name: cell for name, cell in _fits(stored, "misfit").items() if matters(cell)}
     without_groups = [name for name, cell in misled.items() if not cell.places("groups")]
     blocks: list[Block] = []
-    for names in grouped(evenly(without_groups, MOST_FITS), lambda name: _name(misled[name], "dataset")).values():
+    for names in grouped(pick_evenly(without_groups, MOST_FITS), lambda name: _name(misled[name], "dataset")).values():
         first = misled[names[0]]
         why, *others = (f"{what_is_wrong(misled[name])} {_way_out(misled[name])}" for name in names)
         blocks += [
@@ -45,7 +45,7 @@ def asides(stored: Stored) -> Iterator[str]:
         for cell in _fits(stored, "misfit").values()
         if any(cell.column("misfit", "rejected")) and not matters(cell)
     ]
-    for name, cell in evenly(harmless, MOST_FITS):
+    for name, cell in pick_evenly(harmless, MOST_FITS):
         row = cell.rows("misfit")[0]
         effect = f"which hardly moves the {row.text('quantity')}'s interval but may move others"
         better = f"; likelihood={row.text('better')} fits better" if row.text("better") else ""
@@ -56,7 +56,7 @@ def blocks(stored: Stored) -> Iterator[Block]:
     """Yield the table of checks and the figure of a few fits."""
     yield from asides(stored)
     fits = _fits(stored, "checks", "model_fit")
-    for name in evenly(list(fits), MOST_FITS):
+    for name in pick_evenly(list(fits), MOST_FITS):
         if len(fits[name].places("checks")) > 1:
             yield _grid(fits[name], name)
         yield from fit_charts.charts(fits[name], name)
@@ -145,7 +145,7 @@ def _fits(stored: Stored, *tables: str) -> dict[str, StoredCell]:
 
 
 def _name(cell: StoredCell, *groups: str) -> str:
-    return described({key: value for key, value in cell.swept.items() if key.split(".")[0] in groups})
+    return format_swept({key: value for key, value in cell.swept.items() if key.split(".")[0] in groups})
 
 
 def _titled(name: str, text: str) -> str:

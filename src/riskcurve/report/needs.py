@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import inf, isnan, nan
 
 from riskcurve.caching import cached_property
-from riskcurve.errors import described
+from riskcurve.errors import format_swept
 from riskcurve.ranking.comparison import Curve, is_choice
 from riskcurve.ranking.stored import Row, Stored, StoredCell
 
@@ -72,17 +72,17 @@ class Need:
     @property
     def setting(self) -> str:
         """The conditions in words."""
-        return described(self.conditions)
+        return format_swept(self.conditions)
 
     @property
     def loss(self) -> str:
         """The swept keys of the loss, in words."""
-        return described({key: value for key, value in self.conditions.items() if _group(key) == "loss"})
+        return format_swept({key: value for key, value in self.conditions.items() if _group(key) == "loss"})
 
     @property
     def world(self) -> str:
         """The conditions over which there is a worst case: all but the target and the loss."""
-        return described({k: value for k, value in self.conditions.items() if _group(k) not in ("loss", "target")})
+        return format_swept({k: value for k, value in self.conditions.items() if _group(k) not in ("loss", "target")})
 
     @property
     def question(self) -> tuple[object, ...]:

@@ -12,7 +12,7 @@ from riskcurve.ranking.stored import grouped
 from riskcurve.report.blocks import Chart, Line, LineChart, colour_of
 from riskcurve.report.coverage import aim
 from riskcurve.types import Array
-from riskcurve.wording import joined
+from riskcurve.wording import join_names
 
 MOST_LINES = 9
 BAND = " Bands are twice the whole standard error."
@@ -152,7 +152,9 @@ class Panel:
         """Return the sentence that says what a figure of two columns leaves out."""
         kept = [trace.curve for trace in self._best_choices()]
         dropped = [trace.curve.label for trace in self.traces if trace.curve not in kept]
-        return f" Each estimator has its best choice only, which leaves out {joined(dropped, 9)}." if dropped else ""
+        return (
+            f" Each estimator has its best choice only, which leaves out {join_names(dropped, 9)}." if dropped else ""
+        )
 
     def _columns(self, named: dict[str, str]) -> list[Line]:
         """With two columns the dashes tell those apart, so each estimator shows its best choice only."""

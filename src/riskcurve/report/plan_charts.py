@@ -5,12 +5,12 @@ from math import inf
 
 import numpy as np
 
-from riskcurve.errors import described
+from riskcurve.errors import format_swept
 from riskcurve.ranking.stored import grouped
 from riskcurve.report.blocks import Chart, Line, LineChart
 from riskcurve.report.needs import Need
 from riskcurve.report.panels import MOST_LINES, band, look
-from riskcurve.wording import evenly, upper_first
+from riskcurve.wording import pick_evenly, upper_first
 
 MOST_PANELS = 3
 WINDOW = 8  # a curve is drawn from so many times below the smallest answer to as far above the largest
@@ -22,19 +22,19 @@ def charts(found: Sequence[Need]) -> Iterator[Chart]:
         values = {need.conditions[key] for need in found}
         if len(values) > 1 and not any(isinstance(value, str) for value in values):
             panels = grouped(found, lambda need, key=key: _others(need, key))  # type: ignore[misc]
-            yield from (_along(same, key) for same in evenly(list(panels.values()), MOST_PANELS))
+            yield from (_along(same, key) for same in pick_evenly(list(panels.values()), MOST_PANELS))
     settings = grouped(found, lambda need: need.setting).values()
     hardest = max(settings, key=lambda same: min((need.size for need in same if need.size < inf), default=0))
-    yield from (_meeting(evenly(hardest, MOST_LINES), column) for column in hardest[0].goals)
+    yield from (_meeting(pick_evenly(hardest, MOST_LINES), column) for column in hardest[0].goals)
 
 
 def _others(need: Need, key: str) -> str:
-    return described({other: value for other, value in need.conditions.items() if other != key})
+    return format_swept({other: value for other, value in need.conditions.items() if other != key})
 
 
 def _along(found: Sequence[Need], key: str) -> Chart:
     lines, curves = [], [need.curve for need in found]
-    for same in evenly(list(grouped(found, lambda need: need.label).values()), MOST_LINES):
+    for same in pick_evenly(list(grouped(found, lambda need: need.label).values()), MOST_LINES):
         x = np.array([need.conditions[key] for need in same], float)
         columns = np.array([[need.row.number(name) for name in ("n", "n_lower", "n_upper")] for need in same], float)
         n, lower, upper = columns[np.argsort(x)].T

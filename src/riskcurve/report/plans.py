@@ -8,7 +8,7 @@ from riskcurve.report import plan_charts
 from riskcurve.report.blocks import Block, Grid, Lead, Points
 from riskcurve.report.needs import Need, needs
 from riskcurve.targets.target import RISING
-from riskcurve.wording import NONE, at_sizes, evenly, joined, number, percent
+from riskcurve.wording import NONE, at_sizes, join_names, number, percent, pick_evenly
 
 MOST_QUESTIONS, MOST_ROWS, MOST_REASONS = 4, 12, 4
 BUILT_IN = ("bayes", "laplace", "map", "mle", "pooled", "no_inputs")  # they lead in this order, after the user's own
@@ -21,7 +21,7 @@ def opening(stored: Stored) -> list[Block]:
         return []
     blocks: list[Block] = []
     questions = list(grouped(found, lambda need: need.question).values())
-    for same in evenly(questions, MOST_QUESTIONS):
+    for same in pick_evenly(questions, MOST_QUESTIONS):
         lead = _worst_case(same) if same[0].world else _answer(same)
         blocks.append(Lead(f"{same[0].loss}: {lead}" if same[0].loss else lead))
     if len(questions) > MOST_QUESTIONS:
@@ -46,7 +46,7 @@ def _aim(need: Need) -> str:
         else:
             name = "an error rate" if column == "error_rate" else f"a {column.replace('_', ' ')}"
             parts.append(f"{name} of at {'least' if column in RISING else 'most'} {100 * goal:g}%")
-    return f"For {joined(parts)}"
+    return f"For {join_names(parts)}"
 
 
 def _leading(found: Sequence[Need]) -> Need:
@@ -138,7 +138,7 @@ def _count(value: float) -> str:
 
 
 def _side_by_side(found: Sequence[Need]) -> Grid:
-    shown = evenly(found, MOST_ROWS)
+    shown = pick_evenly(found, MOST_ROWS)
     columns = {
         "n": [_count(need.size) for need in shown],
         "95% range": [_range(need) or NONE for need in shown],
@@ -151,8 +151,8 @@ def _side_by_side(found: Sequence[Need]) -> Grid:
 
 def _across_sweep(found: Sequence[Need]) -> Grid:
     settings = list(grouped(found, lambda need: need.setting).values())
-    labels, rows = evenly(list(dict.fromkeys(need.label for need in found)), 6), []
-    for same in evenly(settings, MOST_ROWS):
+    labels, rows = pick_evenly(list(dict.fromkeys(need.label for need in found)), 6), []
+    for same in pick_evenly(settings, MOST_ROWS):
         sizes = {need.label: _count(need.size) + (f" ({span})" if (span := _range(need)) else "") for need in same}
         rows.append([same[0].setting, *(sizes.get(label, "") for label in labels)])
     return Grid(_caption(found, len(rows), len(settings)), ["setting", *labels], rows)
@@ -181,8 +181,8 @@ def _reasons(found: Sequence[Need]) -> Iterator[str]:
     if len(reasons) == 1 and all(need.size == inf and not need.setting for need in found):
         return
     for reason, same in list(reasons.items())[:MOST_REASONS]:
-        where = joined(filter(None, dict.fromkeys(need.setting for need in same)), 3)
-        who = joined(dict.fromkeys(need.label for need in same), 3)
+        where = join_names(filter(None, dict.fromkeys(need.setting for need in same)), 3)
+        who = join_names(dict.fromkeys(need.label for need in same), 3)
         yield f"No size for {who}{f' at {where}' if where else ''}: {reason.rstrip('.')}."
 
 
@@ -197,4 +197,4 @@ def _last_doubling(found: Sequence[Need]) -> Iterator[str]:
         if changes:
             rows, where = need.about.number("observations"), f" at {need.setting}" if need.setting else ""
             doubling = f"the last doubling of the data, to {rows:,.0f} training rows,"
-            yield f"For {need.label}{where}, {doubling} took the {joined(changes)}."
+            yield f"For {need.label}{where}, {doubling} took the {join_names(changes)}."

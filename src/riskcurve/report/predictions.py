@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from riskcurve.errors import described
+from riskcurve.errors import format_swept
 from riskcurve.ranking.comparison import comparisons
 from riskcurve.ranking.recommended import recommended
 from riskcurve.ranking.stored import Stored, StoredCell, grouped
@@ -14,7 +14,7 @@ from riskcurve.ranking.thresholds import KEY, rules
 from riskcurve.report.blocks import Block, Grid, Line, LineChart, colour_of
 from riskcurve.report.thresholds import LEAST_COST
 from riskcurve.types import Array
-from riskcurve.wording import display_name, evenly
+from riskcurve.wording import display_name, pick_evenly
 
 MOST_CLASSES, BINS = 12, 10
 
@@ -39,7 +39,7 @@ def blocks(stored: Stored) -> Iterator[Block]:
     if not cell.places("predictions") or not (answers := list(_answers(cell, by_costs))):
         return
     settings = {key: value for key, value in cell.swept.items() if key != KEY}
-    where = f" for {described(settings)}" if settings else ""
+    where = f" for {format_swept(settings)}" if settings else ""
     if any(fold >= 1 for fold in cell.column("predictions", "fold")):
         fitted = f"Each row is predicted by a fit to the folds that do not hold it{where}."
     else:
@@ -110,7 +110,7 @@ def _line(answers: list[Answers], i: int, x: Array, y: Array, **more: Any) -> Li
 def _error_by_coverage(answers: Answers) -> tuple[Array, Array]:
     """A threshold cannot part rows of equal confidence."""
     order = np.argsort(-answers.confidence, kind="stable")
-    ends = np.array(evenly(np.flatnonzero(np.diff(answers.confidence[order], append=-1)).tolist(), 300))
+    ends = np.array(pick_evenly(np.flatnonzero(np.diff(answers.confidence[order], append=-1)).tolist(), 300))
     answered, wrong = (np.cumsum(counts[order])[ends] for counts in (answers.counts, answers.counts * ~answers.right))
     return answered / answered[-1], wrong / answered
 

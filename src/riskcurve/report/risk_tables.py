@@ -8,7 +8,7 @@ from riskcurve.ranking.comparison import Comparison, Curve, gap
 from riskcurve.ranking.gaps import NEGLIGIBLE
 from riskcurve.ranking.stored import StoredCell, grouped
 from riskcurve.report.blocks import Grid
-from riskcurve.wording import NONE, display_name, evenly, number, with_error
+from riskcurve.wording import NONE, display_name, number, pick_evenly, with_error
 
 MOST_COLUMNS, MOST_ROWS, MOST_ROWS_ON_PAGE = 7, 30, 100
 DIGITS = range(4, 9)
@@ -30,13 +30,13 @@ EXTRAS = {
 
 def risks(comparison: Comparison) -> Grid:
     """Return a short table of the risks by size, with the leading curves if there are many."""
-    return _risks(comparison, comparison.shown(MOST_COLUMNS), evenly(comparison.sizes, MOST_ROWS))
+    return _risks(comparison, comparison.shown(MOST_COLUMNS), pick_evenly(comparison.sizes, MOST_ROWS))
 
 
 def all_risks(comparison: Comparison, whole: bool) -> Iterator[Grid]:
     """Yield the risks for the page. If `whole`, curves too many for one table follow it, a few cells to a table."""
     leading = comparison.shown(MOST_COLUMNS)
-    sizes = evenly(comparison.sizes, MOST_ROWS_ON_PAGE if whole else MOST_ROWS)
+    sizes = pick_evenly(comparison.sizes, MOST_ROWS_ON_PAGE if whole else MOST_ROWS)
     parts, varied = [leading], max(len(curve.choices) for curve in comparison.curves)
     if whole and leading != comparison.curves:
         yield _risks(comparison, leading, sizes)
@@ -119,7 +119,7 @@ def _risk(curve: Curve, n: int, digits: int) -> str:
 
 def extras(comparison: Comparison) -> Iterator[Grid]:
     """Yield a table for each further measure that the results have."""
-    curves, sizes = comparison.shown(MOST_COLUMNS), evenly(comparison.sizes, MOST_ROWS)
+    curves, sizes = comparison.shown(MOST_COLUMNS), pick_evenly(comparison.sizes, MOST_ROWS)
     for column, name in EXTRAS.items():
         if any(isfinite(curve.at(n, column)) for curve in curves for n in sizes):
             rows = [[f"{n:,}", *(number(curve.at(n, column)) for curve in curves)] for n in sizes]
@@ -129,7 +129,7 @@ def extras(comparison: Comparison) -> Iterator[Grid]:
 
 def choices(comparison: Comparison) -> Iterator[Grid]:
     """For each estimator with several priors or models: the best at each size, and how far the others are behind."""
-    sizes = evenly(comparison.sizes, MOST_ROWS)
+    sizes = pick_evenly(comparison.sizes, MOST_ROWS)
     for name, curves in grouped(comparison.curves, lambda curve: curve.estimator).items():
         orders = {n: [curve for curve in comparison.ranked(n) if curve.estimator == name] for n in sizes}
         orders = {n: order for n, order in orders.items() if order and isfinite(order[0].at(n))}

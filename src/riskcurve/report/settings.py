@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from math import prod
 
 from riskcurve.ranking.stored import grouped
-from riskcurve.wording import joined
+from riskcurve.wording import join_names
 
 MOST_LISTED = 15
 NUMBER = re.compile(r"((?<![\w.])-?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?(?!\w))")
@@ -14,7 +14,7 @@ NUMBER = re.compile(r"((?<![\w.])-?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?(?!\w))
 def listed(values: Sequence[str], unit: str = "values") -> str:
     """Return all the values, or of very many the two ends and their number."""
     if len(values) <= MOST_LISTED:
-        return joined(values, MOST_LISTED)
+        return join_names(values, MOST_LISTED)
     return f"{values[0]} to {values[-1]} ({len(values):,} {unit})"
 
 

@@ -15,7 +15,7 @@ from riskcurve.report.blocks import ESTIMATOR_COLOURS, GREY, Block, Chart, Grid,
 from riskcurve.report.coverage import aim, share
 from riskcurve.report.risk_charts import against_n
 from riskcurve.types import Array
-from riskcurve.wording import evenly, joined, with_error
+from riskcurve.wording import join_names, pick_evenly, with_error
 
 MOST_DESIGNS, DESIGNS_OF_MANY, MOST_CURVES, MOST_SIZES, MOST_CHARTS = 12, 3, 8, 6, 6
 FALSE_ALARMS = 0.05  # the share of reports that may call a right interval too short
@@ -63,14 +63,14 @@ def opening(stored: Stored) -> list[Block]:
     if "plan" in stored.tables or not any(_is_study(cell.facts) for cell in stored.cells):
         return []
     designs = [each for each in comparisons(stored) if _is_study(each.facts)]
-    shown = designs if len(designs) <= MOST_DESIGNS else evenly(designs, DESIGNS_OF_MANY)
+    shown = designs if len(designs) <= MOST_DESIGNS else pick_evenly(designs, DESIGNS_OF_MANY)
     found = [*_coverage(stored, designs), *(grid for design in shown for grid in _table(design))]
     if found and len(shown) < len(designs):
         found.append(f"These are {len(shown)} of the {len(designs):,} designs; results.csv has them all.")
     drawn = [
         (design, curve) for design in shown for curve in design.shown(MOST_CURVES) if curve.cell.places("intervals")
     ]
-    return found + [chart for design, curve in evenly(drawn, MOST_CHARTS) for chart in _intervals(design, curve)]
+    return found + [chart for design, curve in pick_evenly(drawn, MOST_CHARTS) for chart in _intervals(design, curve)]
 
 
 def _is_study(facts: Row) -> bool:
@@ -78,7 +78,7 @@ def _is_study(facts: Row) -> bool:
 
 
 def _table(design: Comparison) -> Iterator[Grid]:
-    sizes = evenly(design.sizes, MOST_SIZES)
+    sizes = pick_evenly(design.sizes, MOST_SIZES)
     points = [(curve, n) for n in sizes for curve in design.shown(MOST_CURVES) if n in curve.points]
     measures = {name: of for name, of in MEASURES.items() if any(not isnan(of(*point)[0]) for point in points)}
     if not measures:
@@ -132,9 +132,9 @@ def _coverage(stored: Stored, designs: list[Comparison]) -> Iterator[Block]:
         if curve.label not in short and _is_short(curve, n, _nominal(design), margin):
             where = f" with {design.name}" if design.name else ""
             short[curve.label] = f"{curve.label} (down to {share(curve.at(n, 'coverage'))}, at n = {n:,}{where})"
-    level = joined(dict.fromkeys(aim(_nominal(each)) for each in designs))
+    level = join_names(dict.fromkeys(aim(_nominal(each)) for each in designs))
     if short:
-        yield Lead(f"Coverage falls short of {level} for {joined(short.values(), MOST_CURVES)}.")
+        yield Lead(f"Coverage falls short of {level} for {join_names(short.values(), MOST_CURVES)}.")
     else:
         yield Lead(f"No interval is shown to cover less often than the {level} that it aims at.")
     yield from answer.leads(stored)[:2]

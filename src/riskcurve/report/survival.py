@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from riskcurve.errors import described
+from riskcurve.errors import format_swept
 from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
 from riskcurve.report.blocks import GREY, Block, Line, LineChart, colour_of
 from riskcurve.report.illustrated import one_of_each
@@ -27,7 +27,7 @@ def _chart(cell: StoredCell) -> LineChart:
         x, y = ([row.number(column) for row in rows] for column in ("time", "survival"))
         lines.append(Line(display_name(name), x, y, colour_of(name, list(curves)), place, "smooth", place))
     title = f"Survival, and the {cell.facts.text('model')} fit"
-    caption = f"{CAPTION} For {described(cell.swept)}." if cell.swept else CAPTION
+    caption = f"{CAPTION} For {format_swept(cell.swept)}." if cell.swept else CAPTION
     return LineChart("survival", title, caption, "Time", "Share that lasts longer", lines, "", (0, 1.02))
 
 

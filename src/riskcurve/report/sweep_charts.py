@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from riskcurve.errors import described
+from riskcurve.errors import format_swept
 from riskcurve.ranking.comparison import Comparison, Curve, is_choice, sets_sizes
 from riskcurve.ranking.stored import Stored, StoredCell, grouped
 from riskcurve.report.blocks import Chart, MapChart, colour_of
 from riskcurve.report.panels import MOST_LINES, Panel, Trace
 from riskcurve.types import Array
-from riskcurve.wording import display_name, evenly, focus_sizes, joined
+from riskcurve.wording import display_name, focus_sizes, join_names, pick_evenly
 
 MOST_PANELS, MOST_MAPS, MOST_CONTENDERS = 6, 3, 12
 MOST_NAMED = 3  # curves in the name of a region
@@ -34,11 +34,11 @@ def along_numbers(stored: Stored) -> Iterator[Chart]:
     keys = [key for key in values if len(values[key]) > 2 and not any(isinstance(x, str) for x in values[key])]
     for key in keys[:3]:
         fixed = [other for other in values if other != key and not is_choice(other) and len(values[other]) > 1]
-        groups = evenly(_alike_in(stored.cells, fixed), MOST_PANELS // len(keys[:3]))
+        groups = pick_evenly(_alike_in(stored.cells, fixed), MOST_PANELS // len(keys[:3]))
         for cells in groups:
             sizes = focus_sizes(Comparison(cells[:1]).sizes, 3 if len(groups) == len(keys) == 1 else 1)
             for n in sizes:
-                where = described({other: cells[0].swept[other] for other in fixed} | {"n": n})
+                where = format_swept({other: cells[0].swept[other] for other in fixed} | {"n": n})
                 panel = _panel(cells, key, n, where)
                 yield panel.risk()
                 if len(groups) <= 2 and n == sizes[0]:
@@ -57,7 +57,7 @@ def _panel(cells: Sequence[StoredCell], key: str, n: int, where: str) -> Panel:
         if other != key and not sets_sizes(other) and len({cell.swept[other] for cell in cells}) > 1
     ]
     variants = _alike_in(cells, others)
-    kept = evenly(variants, max(MOST_LINES // len(Comparison([cells[0]]).curves), 2))
+    kept = pick_evenly(variants, max(MOST_LINES // len(Comparison([cells[0]]).curves), 2))
     traces: dict[str, Trace] = {}
     for variant in kept:
         ordered = sorted(variant, key=lambda cell: cell.swept[key])
@@ -77,7 +77,9 @@ def winner_maps(stored: Stored, units: Sequence[Comparison]) -> Iterator[Chart]:
     keys = sorted((key for key in values if len(values[key]) > 1), key=lambda key: -len(values[key]))
     if keys in ([], ["loss"]) or len(units[0].curves) < 2 or units[0].no_verdict or all(map(is_choice, keys)):
         return
-    groups = evenly(list(grouped(units, lambda unit: tuple(map(unit.conditions.get, keys[2:]))).values()), MOST_MAPS)
+    groups = pick_evenly(
+        list(grouped(units, lambda unit: tuple(map(unit.conditions.get, keys[2:]))).values()), MOST_MAPS
+    )
     maps = []
     for group in groups:
         fixed = {key: group[0].conditions.get(key) for key in keys[2:]}
@@ -87,7 +89,7 @@ def winner_maps(stored: Stored, units: Sequence[Comparison]) -> Iterator[Chart]:
             maps.append(_map(places, keys[0], "n", ""))
         for n in focus_sizes(group[0].sizes, MOST_MAPS // len(groups)) if len(keys) > 1 else ():
             places = {(unit.conditions.get(keys[0]), unit.conditions.get(keys[1])): (unit, n) for unit in group}
-            maps.append(_map(places, keys[0], keys[1], described(fixed | {"n": n})))
+            maps.append(_map(places, keys[0], keys[1], format_swept(fixed | {"n": n})))
     # One legend for all, so that a letter means the same in each.
     colours = {name: colour for each in maps for name, colour in each.colours.items()}
     yield from (replace(each, colours=colours) for each in maps)
@@ -95,7 +97,7 @@ def winner_maps(stored: Stored, units: Sequence[Comparison]) -> Iterator[Chart]:
 
 def _map(places: Places, x_key: str, y_key: str, where: str) -> MapChart:
     every_x, every_y = map(_ordered, zip(*places, strict=True))
-    columns, rows = evenly(every_x, MOST_VALUES), evenly(every_y, MOST_VALUES)
+    columns, rows = pick_evenly(every_x, MOST_VALUES), pick_evenly(every_y, MOST_VALUES)
     regions = [[_region(places.get((x, y))) for x in columns] for y in rows]
     title = f"Who has the lowest risk: {where}" if where else "Who has the lowest risk"
     caption = "A lead counts only beyond its whole error, allowing for the number of comparisons."
@@ -126,9 +128,9 @@ def _named(some: Sequence[Curve], among: Sequence[Curve]) -> str:
     """Return the curves' names; where those would be too many, their estimators'."""
     ordered = sorted(some, key=among.index)
     if len(some) <= MOST_NAMED and len(among) <= MOST_CONTENDERS:
-        return joined(curve.label for curve in ordered)
+        return join_names(curve.label for curve in ordered)
     offered = grouped(among, lambda curve: curve.estimator)
-    return joined(
+    return join_names(
         (
             display_name(name) if len(own) == len(offered[name]) else f"{display_name(name)} (some choices)"
             for name, own in grouped(ordered, lambda curve: curve.estimator).items()

@@ -11,7 +11,16 @@ from riskcurve.ranking.stored import Stored
 from riskcurve.ranking.thresholds import KEY, Rule, Rules, rules
 from riskcurve.report.blocks import Block, Grid, Lead, Line, LineChart, colour_of
 from riskcurve.report.panels import BAND, band
-from riskcurve.wording import display_name, evenly, joined, number, percent, setting, upper_first, with_error
+from riskcurve.wording import (
+    display_name,
+    join_names,
+    name_setting,
+    number,
+    percent,
+    pick_evenly,
+    upper_first,
+    with_error,
+)
 
 MOST_COMPARISONS, MOST_ROWS = 6, 30
 LEAST_COST = "the rule of least expected cost"
@@ -22,7 +31,7 @@ def opening(stored: Stored) -> list[Block]:
     asked = comparisons(stored)
     if KEY not in stored.swept and (len(asked) > 1 or not _is_on_a_file(asked[0])):
         return []
-    shown = [(each, found) for each in evenly(asked, MOST_COMPARISONS) if (found := rules(each))]
+    shown = [(each, found) for each in pick_evenly(asked, MOST_COMPARISONS) if (found := rules(each))]
     if not shown:
         return []
     blocks: list[Block] = [Lead(_named(each, _answer(found))) for each, found in shown]
@@ -49,7 +58,7 @@ def _named(comparison: Comparison, text: str) -> str:
 
 def _fit(found: Rules) -> str:
     """Return the estimator with its other settings, and the size of its training sets."""
-    settings = ", ".join(setting(key, value) for key, value in found.curve.choices.items() if key != KEY)
+    settings = ", ".join(name_setting(key, value) for key, value in found.curve.choices.items() if key != KEY)
     name = display_name(found.curve.estimator)
     return f"{name} ({settings}) at n = {found.n:,}" if settings else f"{name} at n = {found.n:,}"
 
@@ -101,7 +110,7 @@ def _close_calls(found: Rules) -> Iterator[str]:
     if len(close) == len(found.thresholds) > 2:
         yield "No threshold is shown to beat another."
     elif len(close) > 1:
-        yield f"The thresholds {joined(close, 8)} are too close to call."
+        yield f"The thresholds {join_names(close, 8)} are too close to call."
 
 
 def _worth(comparison: Comparison) -> Iterator[str]:
@@ -123,7 +132,7 @@ def _chart(comparison: Comparison, found: Rules) -> LineChart:
 
 def _grid(comparison: Comparison, found: Rules) -> Grid:
     least, pick = found.least_cost, found.pick
-    some = evenly(found.thresholds, MOST_ROWS)
+    some = pick_evenly(found.thresholds, MOST_ROWS)
     listed = [*filter(None, [least]), *(rule for rule in found.thresholds if rule in some or rule is pick)]
     header = ["threshold", "cost", "passed on", "wrong"]
     rows = [

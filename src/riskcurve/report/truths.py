@@ -11,7 +11,7 @@ from riskcurve.ranking.standings import contests
 from riskcurve.report.blocks import Chart, Line, LineChart
 from riskcurve.report.panels import MOST_LINES, band, look
 from riskcurve.types import Array
-from riskcurve.wording import at_sizes, joined, number, to_precision_of
+from riskcurve.wording import at_sizes, join_names, number, to_precision_of
 
 
 class Profile(NamedTuple):
@@ -62,7 +62,8 @@ def doubts(comparison: Comparison) -> Iterator[str]:
     profile = _profile(curves, n)
     if profile and (changes := list(_changes(profile, curves))):
         span = f"{number(profile.values[0], 3)} to {number(profile.values[-1], 3)}"
-        yield f"At n = {n:,}, as the true {profile.parameter} rises from {span}, the lead changes {joined(changes, 4)}."
+        where = join_names(changes, 4)
+        yield f"At n = {n:,}, as the true {profile.parameter} rises from {span}, the lead changes {where}."
 
 
 def _changes(profile: Profile, curves: Sequence[Curve]) -> Iterator[str]:

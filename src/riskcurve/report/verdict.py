@@ -12,7 +12,7 @@ from riskcurve.ranking.standings import contests
 from riskcurve.ranking.stored import grouped
 from riskcurve.report.coverage import with_coverage
 from riskcurve.report.settings import said_once
-from riskcurve.wording import at_sizes, display_name, joined, number, percent, upper_first, with_error
+from riskcurve.wording import at_sizes, display_name, join_names, number, percent, upper_first, with_error
 
 MOST_CLAUSES, MOST_NAMES = 6, 8
 
@@ -23,7 +23,7 @@ def headline(comparison: Comparison) -> str:
         return f"No verdict. {comparison.no_verdict}"
     if len(comparison.curves) == 1:
         (curve,), ends = comparison.curves, dict.fromkeys([comparison.sizes[0], comparison.sizes[-1]])
-        risks = joined(_risk_at(curve, n) for n in ends)
+        risks = join_names(_risk_at(curve, n) for n in ends)
         return f"The risk of {curve.phrase} is {risks}{with_coverage((curve, n) for n in ends)}."
     results = grouped(comparison.sizes, lambda n: _result(comparison, n))
     clauses = [
@@ -44,14 +44,14 @@ def _own_sizes(comparison: Comparison) -> Iterator[str]:
 def named(curves: Sequence[Curve]) -> str:
     """Return the names of some curves. Of many, each estimator is named once, before its settings."""
     if len(curves) <= 2:
-        return joined(curve.phrase for curve in curves)
+        return join_names(curve.phrase for curve in curves)
     names = []
     for same in grouped(curves, lambda curve: curve.estimator).values():
         variants = [curve.variant for curve in same]
         if len(variants) > MOST_NAMES:
             variants = [f"{len(variants):,} settings, led by {variants[0]}"]
         names.append(f"{display_name(same[0].estimator)} ({said_once(variants)})" if same[1:] else same[0].phrase)
-    return joined(names, len(names))
+    return join_names(names, len(names))
 
 
 def risk(curve: Curve, n: int) -> str:
@@ -126,7 +126,7 @@ def _margins(comparison: Comparison) -> Iterator[str]:
     for curve, sizes in list(grouped(ahead, ahead.__getitem__).items())[:3]:
         assert reference
         ends = dict.fromkeys([sizes[0], sizes[-1]])
-        margins = joined(f"{_margin(curve, reference, n)} at n = {n:,}" for n in ends)
+        margins = join_names(f"{_margin(curve, reference, n)} at n = {n:,}" for n in ends)
         yield f"The risk of {curve.phrase} is below that of {reference.phrase} by {margins}."
     led = [n for n, found in comparison.standings.items() if found.best == [reference]]
     for n in led[:1]:

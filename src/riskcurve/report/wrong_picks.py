@@ -10,7 +10,7 @@ from riskcurve.ranking.stored import Stored
 from riskcurve.report.blocks import Block, Chart, Lead, Line, LineChart, colour_of
 from riskcurve.report.group_fits import GroupFit
 from riskcurve.report.panels import MOST_LINES, band, look
-from riskcurve.wording import evenly, joined, percent, with_error
+from riskcurve.wording import join_names, percent, pick_evenly, with_error
 
 MOST_COMPARISONS, MOST_SIZES = 6, 4
 
@@ -18,7 +18,7 @@ MOST_COMPARISONS, MOST_SIZES = 6, 4
 def opening(stored: Stored) -> Iterator[Block]:
     """Yield the chance of a wrong pick for simulated groups under `loss=selection`, and a chart of the first."""
     found = [each for each in comparisons(stored) if _picks(each)] if "grouping" in stored.tables else []
-    for comparison in evenly(found, MOST_COMPARISONS):
+    for comparison in pick_evenly(found, MOST_COMPARISONS):
         yield Lead(f"{comparison.name}: {_sentence(comparison)}" if comparison.name else _sentence(comparison))
     for comparison in found[:1]:
         curves, sizes = comparison.shown(MOST_LINES), comparison.sizes
@@ -38,10 +38,10 @@ def _sentence(comparison: Comparison) -> str:
     sizes = [n for n in curve.points if isfinite(curve.at(n, "error_rate"))]
     if not sizes:
         return f"{curve.label} makes no pick at these sizes."
-    first, *rest = evenly(sorted(sizes), MOST_SIZES)
+    first, *rest = pick_evenly(sorted(sizes), MOST_SIZES)
     chances = [f"{_chance(curve, first)} with {first:,} in each group"]
     chances += [f"{_chance(curve, n)} with {n:,}" for n in rest]
-    return f"Picking by {curve.phrase}, the chance of a wrong pick is {joined(chances)}."
+    return f"Picking by {curve.phrase}, the chance of a wrong pick is {join_names(chances)}."
 
 
 def _chance(curve: Curve, n: int) -> str:

@@ -15,7 +15,7 @@ from riskcurve.risk.moments import Moments
 from riskcurve.risk.summary import Summary
 from riskcurve.sampling.groups import KnownGroups
 from riskcurve.sets import Sets
-from riskcurve.statistics import ContinuousStatistic, taken
+from riskcurve.statistics import ContinuousStatistic, take
 from riskcurve.types import Array
 
 MOST_DISTINCT = 20  # true values, each of which is a study of its own
@@ -109,7 +109,7 @@ class TwoGroups(Part):
         statistics, chances = listed_statistics(group, self.sizes[0], "other")
         step, merits = max(BLOCK_NUMBERS // group.prior.cost, 1), []
         for first in range(0, len(chances), step):
-            sets = Sets.of_statistics(taken(statistics, slice(first, first + step)))
+            sets = Sets.of_statistics(take(statistics, slice(first, first + step)))
             belief = group.training(sets).belief(estimator)
             merits.append(np.where(belief.defined, loss.merits(belief), np.nan).ravel())
         return np.concatenate(merits), chances

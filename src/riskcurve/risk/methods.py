@@ -18,7 +18,7 @@ from riskcurve.risk.quadrature import normal_nodes
 from riskcurve.risk.scoring import Scored, score, score_distinct
 from riskcurve.risk.summary import Summary, one_by_one, summarize
 from riskcurve.sets import Sets
-from riskcurve.statistics import ContinuousStatistic, Listing, Statistics, joined, taken
+from riskcurve.statistics import ContinuousStatistic, Listing, Statistics, concatenate, take
 from riskcurve.types import Array, Growth
 
 Summaries = dict[str, Summary]  # by estimator
@@ -107,7 +107,7 @@ class ShortLists(Part):
         if key not in memo:
             statistics, weights = zip(*(listed_statistics(cell, n, self.growth) for n in self.sizes), strict=True)
             segments = Segments(np.concatenate(weights), np.array([len(part) for part in weights]))
-            memo[key] = Sets.of_statistics(joined(list(statistics))), segments
+            memo[key] = Sets.of_statistics(concatenate(list(statistics))), segments
         return self.summaries(cell, *memo[key])
 
     def work(self, cell: Cell) -> float:
@@ -120,7 +120,7 @@ class LongList(Part):
         step = int(np.clip(BLOCK_NUMBERS // (numbers_per_set(cell) * cell.prior.cost), 1, LARGEST_BLOCK))
         blocks = (slice(first, first + step) for first in range(0, len(weights), step))
         parts = (
-            self.summaries(cell, Sets.of_statistics(taken(statistics, at)), Segments.single(weights[at]))
+            self.summaries(cell, Sets.of_statistics(take(statistics, at)), Segments.single(weights[at]))
             for at in blocks
         )
         return reduce(merged, parts)

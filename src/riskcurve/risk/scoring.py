@@ -11,7 +11,7 @@ from riskcurve.numerics.arrays import weigh
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.floor import case_corrections
 from riskcurve.sets import Sets
-from riskcurve.statistics import distinct
+from riskcurve.statistics import deduplicate
 from riskcurve.types import Array
 
 WITH_ERRORS = ("coverage", "width", "power", "model_variance", "reject_rate", "error_rate")  # each gets a `_se`
@@ -47,7 +47,7 @@ def score(cell: Cell, estimators: Sequence[Estimator], sets: Sets, record: bool 
 def score_distinct(cell: Cell, estimators: Sequence[Estimator], sets: Sets, record: bool = False) -> dict[str, Scored]:
     """As `score`, with each statistic that repeats scored once."""
     alike = sets.truth is None and not sets.batches
-    statistics, back = distinct(sets.statistics) if alike else (None, None)
+    statistics, back = deduplicate(sets.statistics) if alike else (None, None)
     if back is None:
         return score(cell, estimators, sets, record)
     once = score(cell, estimators, Sets.of_statistics(statistics), record)

@@ -90,7 +90,7 @@ class FileGroups(Source):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PosteriorGroups(FileGroups):
-    """Each training set has its own truth, drawn from `distribution`. `truth` is a typical one, for where there is no set."""
+    """Each training set has its own truth, drawn from `distribution`. Without a set, `truth` is a typical one."""
 
     distribution: ParameterDistribution
 

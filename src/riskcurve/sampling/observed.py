@@ -9,7 +9,7 @@ import numpy as np
 from riskcurve.data import Data, Schema, Truth
 from riskcurve.distributions import Bernoulli, Categorical, Distribution, Finite, Label, Point
 from riskcurve.distributions.censored import CensoredPoint, CensoredSample
-from riskcurve.distributions.finite import Cloud
+from riskcurve.distributions.finite import PointCloud
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.likelihoods.family import Family
@@ -38,7 +38,7 @@ def single_outcomes(kind: Outcome, data: Data, size: int) -> Distribution:
         counts = weights @ data.outcomes if kind is Outcome.TALLIES else np.bincount(data.outcomes, weights, size)
         return Categorical(counts / counts.sum())
     if kind is Outcome.VECTOR:
-        return Cloud(data.outcomes, weights / weights.sum())
+        return PointCloud(data.outcomes, weights / weights.sum())
     if data.events is not None and data.censored:
         return CensoredSample.of_rows(data.outcomes, data.events, weights)
     return Finite.of(data.outcomes, data.counts)

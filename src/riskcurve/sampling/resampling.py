@@ -15,7 +15,7 @@ from riskcurve.sampling.guide import GuideTable
 from riskcurve.sampling.probes import lopsided
 from riskcurve.sampling.source import Probes, Source
 from riskcurve.sets import Batch, Sets, chunks
-from riskcurve.statistics import ContinuousStatistic, Listing, Statistics, joined
+from riskcurve.statistics import ContinuousStatistic, Listing, Statistics, concatenate
 from riskcurve.types import Array, Growth
 
 MOST_LISTED = 2 * 10**7  # observations
@@ -156,7 +156,8 @@ class Sentences(Pool):
         """Draw `count` training sets of n sentences."""
         chosen = [np.flatnonzero(rng.permutation(self._sentence_count)[self.sentences] < n) for _ in range(count)]
         return self._sets(
-            chosen, lambda: joined([self.likelihood.statistics(self.table, *self._padded(rows, n)) for rows in chosen])
+            chosen,
+            lambda: concatenate([self.likelihood.statistics(self.table, *self._padded(rows, n)) for rows in chosen]),
         )
 
     def rows_drawn(self, n: int, keep_rows: bool = False) -> int:

@@ -11,7 +11,7 @@ from riskcurve.caching import cached_property
 from riskcurve.data import Data, Truth
 from riskcurve.likelihoods.base import Likelihood
 from riskcurve.sets import Batch, Sets
-from riskcurve.statistics import ContinuousStatistic, Listing, joined
+from riskcurve.statistics import ContinuousStatistic, Listing, concatenate
 from riskcurve.types import Array, Growth, Table
 
 SIZES = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
@@ -75,7 +75,7 @@ class Source(ABC):
         batches = self.batches(n, rng, count)
         if keep_rows:
             return Sets.of_rows(list(batches), self.likelihood.statistics)
-        return Sets.of_statistics(joined([self.likelihood.statistics(*batch) for batch in batches]))
+        return Sets.of_statistics(concatenate([self.likelihood.statistics(*batch) for batch in batches]))
 
     def rows_drawn(self, n: int, keep_rows: bool = False) -> int:
         """Return the rows that one training set takes to draw; 0 where its statistics are drawn directly."""

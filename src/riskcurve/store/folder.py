@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 from typing import IO, Any
 
-from riskcurve.errors import InputError, listed
+from riskcurve.errors import InputError, list_names
 from riskcurve.paths import expanded
 from riskcurve.store import csv_files
 from riskcurve.store.files import PARTIAL, digest_of, keep_if_edited, subfolder, write_whole
@@ -106,7 +106,9 @@ class Folder:
             raise InputError(f"out={place} holds {held}. Choose another folder, or add overwrite=true.")
         own = old.own_files() if old else []
         if foreign := [name for name in present if OWN_NAME.fullmatch(name) and name not in own and _is_fixed(name)]:
-            raise InputError(f"out={place} has files that riskcurve did not write: {listed(foreign)}. Move them first.")
+            raise InputError(
+                f"out={place} has files that riskcurve did not write: {list_names(foreign)}. Move them first."
+            )
         if read := [name for name in own if _is_input(place, name, inputs)]:
             raise InputError(
                 f"overwrite=true would delete {place / read[0]}, which this run reads. Choose another out, "
@@ -219,7 +221,7 @@ class Folder:
         if new := [name for name in names if name not in self.manifest["files"]]:
             if foreign := [name for name in new if (self.path / name).exists()]:
                 raise InputError(
-                    f"{self.path} has files that riskcurve did not write: {listed(foreign)}. Move them first."
+                    f"{self.path} has files that riskcurve did not write: {list_names(foreign)}. Move them first."
                 )
             self.manifest["files"] |= dict.fromkeys(new, "")
             self._write_manifest()

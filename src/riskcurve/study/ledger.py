@@ -11,11 +11,11 @@ from riskcurve.risk.tails import Tail
 from riskcurve.store import snapshots
 from riskcurve.store.unfinished import Unfinished
 from riskcurve.study.tasks import Progress, Task
-from riskcurve.targets.target import Found
+from riskcurve.targets.target import SearchResult
 
 SECONDS_BETWEEN = 1.0
 SAVING_SHARE = 0.05  # of the time at most, where snapshots are large
-SAVED_CLASSES = (Summary, Moments, Tail, Found)
+SAVED_CLASSES = (Summary, Moments, Tail, SearchResult)
 
 
 class Ledger:

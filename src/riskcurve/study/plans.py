@@ -10,11 +10,11 @@ from riskcurve.risk.cell import Cell
 from riskcurve.risk.plan import plan
 from riskcurve.sampling.file_groups import PosteriorGroups
 from riskcurve.tables import from_rows, labelled
-from riskcurve.targets.target import Found, Target
+from riskcurve.targets.target import SearchResult, Target
 from riskcurve.types import Tables
 
 
-def plan_tables(cell: Cell, target: Target, estimator: str, found: Found) -> Tables:
+def plan_tables(cell: Cell, target: Target, estimator: str, found: SearchResult) -> Tables:
     """Return one estimator's row of `plan`, and what the report needs beside it."""
     answer = {"n": found.n, "n_lower": found.n_lower, "n_upper": found.n_upper, "more": found.more}
     about = {
@@ -39,7 +39,7 @@ def _unit(cell: Cell) -> str:
     return "rows" if cell.source.rows_of_trials is None else "trials"
 
 
-def with_sizes_found(cell: Cell, answers: Iterable[Found]) -> Cell:
+def with_sizes_found(cell: Cell, answers: Iterable[SearchResult]) -> Cell:
     """Return the cell with the sizes found among its own. One at which some estimator is out of reach is left out."""
     for found in sorted(answers, key=lambda found: found.replications):
         if found.n is None:

@@ -19,7 +19,7 @@ from riskcurve.config.building import Builder
 from riskcurve.config.settings import RUN_KEYS
 from riskcurve.config.sweep import CellConfig
 from riskcurve.datasets.custom import CustomDataset
-from riskcurve.errors import InputError, described
+from riskcurve.errors import InputError, format_swept
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.plan import plan
 from riskcurve.study.seeding import Stream, seeded
@@ -51,7 +51,7 @@ class Study:
                         plan(cell.scored[0])  # only then can a plan be refused
             except InputError as error:
                 if each.swept:
-                    error.args = (f"{error} (In the cell {described(each.swept)}.)",)
+                    error.args = (f"{error} (In the cell {format_swept(each.swept)}.)",)
                 raise
             sizes = ["all" if n == cell.source.as_in_file else n for n in cell.sizes]
             config |= {"sample_sizes": sizes, "replications": cell.replications}

@@ -19,7 +19,7 @@ from riskcurve.risk.plan import plan
 from riskcurve.risk.replications import replications
 from riskcurve.risk.rows import Scoring, results
 from riskcurve.study.seeding import SeededCell, Stream, seeded
-from riskcurve.targets.target import Found, Target
+from riskcurve.targets.target import SearchResult, Target
 from riskcurve.types import Table, Tables
 
 HEAVY_WORK = 10**7
@@ -34,7 +34,7 @@ class Progress:
     scorings: defaultdict[int, Scoring] = field(default_factory=lambda: defaultdict(Scoring))  # as in `Cell.scored`
     tables: Tables = field(default_factory=dict)
     failure: str = ""
-    answers: list[Found] = field(default_factory=list)  # of the searches for a target
+    answers: list[SearchResult] = field(default_factory=list)  # of the searches for a target
 
     def add(self, other: "Progress") -> None:
         """Take in the result of the next task."""

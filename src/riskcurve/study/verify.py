@@ -9,7 +9,7 @@ from statistics import median
 from riskcurve.config import plugins, yaml_files
 from riskcurve.config.building import Builder
 from riskcurve.config.options import BUILT_IN
-from riskcurve.errors import InputError, listed
+from riskcurve.errors import InputError, list_names
 from riskcurve.store.folder import CONFIG, TOP_TABLES, Folder
 from riskcurve.store.journal import Job
 from riskcurve.store.migration import FORMAT
@@ -36,12 +36,12 @@ def verify(path: str, trust: bool, say: Callable[[str], object] = print) -> list
     origin = f"This folder was written by riskcurve {written_by}, in format {folder.manifest['format']}"
     way_out = f"Verify it with riskcurve {written_by}; report and load still open it."
     if another_version and (moved := [name for name in unknown if name.startswith("riskcurve.")]):
-        return [f"{origin}, and names classes that have since moved: {listed(moved)}. {way_out}"]
+        return [f"{origin}, and names classes that have since moved: {list_names(moved)}. {way_out}"]
     if trust:
         plugins.allow_imports_from(Path.cwd())
     elif unknown:
         raise InputError(
-            f"{CONFIG} would run code from outside riskcurve: {listed(unknown)}. If you trust it, add --trust."
+            f"{CONFIG} would run code from outside riskcurve: {list_names(unknown)}. If you trust it, add --trust."
         )
     try:
         study = Study.checked(cells, Builder())
@@ -75,7 +75,7 @@ def _own_targets() -> set[str]:
 
 def _differences(name: str, stored: Table, fresh: Table) -> Iterator[str]:
     if height(stored) != height(fresh) or stored.keys() != fresh.keys():
-        changed = listed(sorted(stored.keys() ^ fresh.keys())) or "none"
+        changed = list_names(sorted(stored.keys() ^ fresh.keys())) or "none"
         yield f"{name} has {height(stored):,} rows, and a new run {height(fresh):,}. Columns in one only: {changed}."
         return
     for column, values in stored.items():

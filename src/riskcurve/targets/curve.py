@@ -34,7 +34,7 @@ def pool_limit(source: Source) -> int | None:
     return source.pool_size if source.folds or not source.with_replacement else None
 
 
-class Curve:
+class SearchCurve:
     """The rows of the results that a search has seen so far. Each also has the `replications` behind it."""
 
     def __init__(self, cell: Cell, target: Target, estimator: Estimator) -> None:

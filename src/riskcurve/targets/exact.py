@@ -4,7 +4,7 @@ from math import ceil, isfinite
 
 import numpy as np
 
-from riskcurve.targets.curve import Curve
+from riskcurve.targets.curve import SearchCurve
 from riskcurve.types import Row
 
 SCAN_WORK = 10**6  # for one look at a jagged curve, which is about a second
@@ -12,7 +12,7 @@ FEWEST_CHECKED = 4
 FIRST_LOOK = 16  # sizes, which mostly find a miss where there is one, and so spare the scan
 
 
-def last_miss(curve: Curve, low: int, high: int) -> int | None:
+def last_miss(curve: SearchCurve, low: int, high: int) -> int | None:
     """Return a late size from `low` to `high` that misses the target, or None if none does. `high` meets it.
 
     A smooth curve is checked at a few sizes. A jagged one is checked at every size if that is affordable, and else at
@@ -28,7 +28,7 @@ def last_miss(curve: Curve, low: int, high: int) -> int | None:
     return None
 
 
-def is_jagged(curve: Curve) -> bool:
+def is_jagged(curve: SearchCurve) -> bool:
     """Whether the curve may have teeth, as it does where a loss or an estimator has steps and the data are counts."""
     smooth_columns = {"width", "risk"} if curve.cell.loss.growth in ("quadratic", "logarithmic") else {"width"}
     return curve.estimator.runs_users_code or not curve.wanted.keys() <= smooth_columns
@@ -43,7 +43,7 @@ def _spread(low: int, high: int, count: int) -> list[int]:
     return sorted({*range(low, low + run), *(low + beyond.astype(int)).tolist()})
 
 
-def _crossing(curve: Curve, miss: int, met: int) -> int:
+def _crossing(curve: SearchCurve, miss: int, met: int) -> int:
     """Return a size between the two that misses the target, while the next meets it.
 
     The guesses are secants on logarithmic axes, where these curves are nearly straight. Every fourth is a bisection.
@@ -61,7 +61,7 @@ def _crossing(curve: Curve, miss: int, met: int) -> int:
 
 
 @np.errstate(all="ignore")
-def _secant(curve: Curve, one: Row, other: Row) -> float:
+def _secant(curve: SearchCurve, one: Row, other: Row) -> float:
     """Return the size at which the last column to meet the target does so, on the line through two rows."""
     guesses = []
     for column, wanted in curve.wanted.items():

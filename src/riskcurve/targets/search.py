@@ -12,11 +12,11 @@ from riskcurve.risk.cell import Cell
 from riskcurve.sampling.file_groups import PosteriorGroups
 from riskcurve.sampling.plausible import steps_along_mean
 from riskcurve.targets import reasons
-from riskcurve.targets.curve import Curve, pool_limit
+from riskcurve.targets.curve import SearchCurve, pool_limit
 from riskcurve.targets.exact import last_miss
 from riskcurve.targets.pilot import noise_limits, pilot_truths
 from riskcurve.targets.simulated import confirmed, simulated_size
-from riskcurve.targets.target import Found, Size, Target
+from riskcurve.targets.target import SearchResult, SizeEstimate, Target
 
 DOUBLINGS = [2**power - 2 for power in range(2, 25)]  # the sizes that a search tries while it finds only misses
 LOOK_AHEAD = 2000  # a search that gets this far asks whether any size will do
@@ -24,19 +24,19 @@ BATCHED_WORK = 1000  # exact rows as cheap as this are worked out together, befo
 MOST_WORK_TO_MATCH = 10**5
 
 
-def search(cell: Cell, target: Target, estimator: Estimator) -> Found:
+def search(cell: Cell, target: Target, estimator: Estimator) -> SearchResult:
     """Return the size that the estimator needs. It follows from the cell and its seed alone."""
     source, limit = cell.source, pool_limit(cell.source)
     own, others = _truths(cell)
     if reasons.groups_are_alike(own):
-        return Found(None, reason=reasons.NO_DIFFERENCE)
-    curve, doubling = Curve(own, target, estimator), {}
+        return SearchResult(None, reason=reasons.NO_DIFFERENCE)
+    curve, doubling = SearchCurve(own, target, estimator), {}
     if limit:
         half, whole = curve.draw([max(limit // 2, 1)], curve.replications(limit))[0], curve.at([limit])[0]
         doubling = {column: (half[column], whole[column]) for column in curve.wanted}
     size = _size(curve)
     if isinstance(size, str):
-        return Found(None, reason=size, last_doubling=doubling, tried=curve.tried())
+        return SearchResult(None, reason=size, last_doubling=doubling, tried=curve.tried())
     needed = [_needed(other, target, estimator) for other in others]
     size = _widened(size, [*needed, *_peak(cell, size.n, needed)])
     replications = 0
@@ -44,18 +44,18 @@ def search(cell: Cell, target: Target, estimator: Estimator) -> Found:
         size, replications = confirmed(curve, size)
     more = None if source.pool_size is None else max(size.n - source.pool_size, 0)
     upper = inf if source.no_verdict else size.upper  # such a file puts no bound on the truth
-    return Found(size.n, float(size.lower), float(upper), more, "", replications, doubling, curve.tried())
+    return SearchResult(size.n, float(size.lower), float(upper), more, "", replications, doubling, curve.tried())
 
 
 def size_to_match(cell: Cell, estimator: Estimator, risk: float) -> int | None:
     """Return the size from which the estimator's risk is at most this one, if that is exact and cheap to find."""
     if not isfinite(risk) or pool_limit(cell.source):
         return None
-    size = _size(Curve(cell, Target(risk=risk), estimator), MOST_WORK_TO_MATCH)
+    size = _size(SearchCurve(cell, Target(risk=risk), estimator), MOST_WORK_TO_MATCH)
     return None if isinstance(size, str) else size.n
 
 
-def _size(curve: Curve, most_exact_work: float | None = None) -> Size | str:
+def _size(curve: SearchCurve, most_exact_work: float | None = None) -> SizeEstimate | str:
     """Return the size needed under one truth, or why there is none. With `most_exact_work`, no size is simulated.
 
     A miss anywhere from n to 2n rules out every size up to that miss, so the search goes on from just past it.
@@ -74,7 +74,7 @@ def _size(curve: Curve, most_exact_work: float | None = None) -> Size | str:
                 return reason
         elif work is not None and not pool_limit(curve.cell.source):
             if (miss := last_miss(curve, n, top)) is None:
-                return Size(n, n, n)
+                return SizeEstimate(n, n, n)
         elif size := _simulated(curve, n, top):
             return reasons.too_close_to_tell(curve, size) or size
         assert miss is not None
@@ -89,18 +89,18 @@ def _size(curve: Curve, most_exact_work: float | None = None) -> Size | str:
         n = miss + 1
 
 
-def _simulated(curve: Curve, low: int, top: int) -> Size | None:
+def _simulated(curve: SearchCurve, low: int, top: int) -> SizeEstimate | None:
     """Take a closer look where a quick simulation at `top` met the target, unless the next one shows that as luck."""
     (further,) = curve.at([min(2 * top + 2, curve.largest)])
     if curve.missed(further, 2):
         return None
     size = simulated_size(curve, round(sqrt(low * top)))
     if size is None and top == curve.largest and pool_limit(curve.cell.source):
-        return Size(top, low, inf)  # the whole pool meets the target, though the smooth curve just fails to
+        return SizeEstimate(top, low, inf)  # the whole pool meets the target, though the smooth curve just fails to
     return size
 
 
-def _look_ahead(curve: Curve, n: int) -> str:
+def _look_ahead(curve: SearchCurve, n: int) -> str:
     """Return why the target is never met, if the largest size is about as cheap to simulate as n, and misses it."""
     if pool_limit(curve.cell.source) or curve.work(curve.largest) > 10 * curve.work(n):
         return ""
@@ -121,7 +121,7 @@ def _truths(cell: Cell) -> tuple[Cell, Sequence[Cell | None]]:
 
 
 def _needed(cell: Cell | None, target: Target, estimator: Estimator) -> float:
-    if cell is None or isinstance(size := _size(Curve(cell, target, estimator)), str):
+    if cell is None or isinstance(size := _size(SearchCurve(cell, target, estimator)), str):
         return inf
     return size.n
 
@@ -135,8 +135,10 @@ def _peak(cell: Cell, n: int, needed: Sequence[float]) -> list[float]:
     return [round(np.polyval(through, np.linspace(-1, 1, 201)).max())]
 
 
-def _widened(size: Size, needed: Sequence[float]) -> Size:
+def _widened(size: SizeEstimate, needed: Sequence[float]) -> SizeEstimate:
     """Return the size with the doubt about the truth added to that of the simulation, in squares on a log scale."""
     n, sizes = size.n, [size.n, *needed]
     below, above = hypot(log(n / size.lower), log(n / min(sizes))), hypot(log(size.upper / n), log(max(sizes) / n))
-    return Size(n, max(floor(n / exp(below) + 1e-6), 1), ceil(n * exp(above) - 1e-6) if isfinite(above) else inf)
+    return SizeEstimate(
+        n, max(floor(n / exp(below) + 1e-6), 1), ceil(n * exp(above) - 1e-6) if isfinite(above) else inf
+    )

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.special import chdtri
 
 from riskcurve.likelihoods.base import Outcome
-from riskcurve.targets.curve import Curve
-from riskcurve.targets.target import RISING, Size, shortfall
+from riskcurve.targets.curve import SearchCurve
+from riskcurve.targets.target import RISING, SizeEstimate, shortfall
 from riskcurve.types import Array, Real, Row
 
 Z = 1.96
@@ -33,7 +33,7 @@ class Band(NamedTuple):
     teeth: float
 
 
-def simulated_size(curve: Curve, guess: int) -> Size | None:
+def simulated_size(curve: SearchCurve, guess: int) -> SizeEstimate | None:
     """Return the size needed, or None if a closer look shows the target missed well past the guess."""
     for powers, share in ROUNDS:
         for _ in range(MOST_MOVES):
@@ -56,7 +56,7 @@ def simulated_size(curve: Curve, guess: int) -> Size | None:
     return found if found.n <= high else None
 
 
-def confirmed(curve: Curve, size: Size) -> tuple[Size, int]:
+def confirmed(curve: SearchCurve, size: SizeEstimate) -> tuple[SizeEstimate, int]:
     """Return the first size from this one on whose own row in the study shows the target met, and its replications.
 
     At the crossing itself a simulated row misses half of the time. The steps are small beside the range.
@@ -67,16 +67,16 @@ def confirmed(curve: Curve, size: Size) -> tuple[Size, int]:
         if n == curve.largest or not curve.missed(curve.as_in_study(n, replications)):
             break
         n = min(n + max(int(reach * attempt**2 / 32), 1), curve.largest)
-    return Size(n, size.lower, max(size.upper, n)), replications
+    return SizeEstimate(n, size.lower, max(size.upper, n)), replications
 
 
-def _fitted_size(curve: Curve, low: int, high: int) -> Size:
+def _fitted_size(curve: SearchCurve, low: int, high: int) -> SizeEstimate:
     """Return the size past the last miss of the fit from `low` to `high`, and the same for each edge of its band."""
     unusable = [row["n"] for row in curve.rows if row["n"] <= high and not curve.is_usable(row)]
     least = max(unusable, default=0) + 1
     rows = [row for row in curve.rows if max(low, least) <= row["n"] <= high]
     if not rows:
-        return Size(high + 1, least, inf)
+        return SizeEstimate(high + 1, least, inf)
     sizes = np.unique(np.geomspace(max(low, least), high, GRID).round().astype(int))
     bands = [_band(curve, rows, column, sizes) for column in curve.wanted]
 
@@ -90,14 +90,14 @@ def _fitted_size(curve: Curve, low: int, high: int) -> Size:
     if lower == sizes[0]:
         misses = [row["n"] for row in curve.rows if row["n"] < lower and _clearly(curve, row, met=False)]
         lower = max(misses, default=0) + 1
-    return Size(n, lower, upper if upper <= high else _first_clearly_met(curve, high))
+    return SizeEstimate(n, lower, upper if upper <= high else _first_clearly_met(curve, high))
 
 
-def _first_clearly_met(curve: Curve, beyond: int) -> float:
+def _first_clearly_met(curve: SearchCurve, beyond: int) -> float:
     return min((row["n"] for row in curve.rows if row["n"] > beyond and _clearly(curve, row, met=True)), default=inf)
 
 
-def _clearly(curve: Curve, row: Row, met: bool) -> bool:
+def _clearly(curve: SearchCurve, row: Row, met: bool) -> bool:
     """Whether the row is on that side of the target beyond doubt. A rare event that no draw showed leaves doubt."""
     errors = {
         f"{column}_se": sqrt(wanted * (1 - wanted) / row["replications"])
@@ -108,7 +108,7 @@ def _clearly(curve: Curve, row: Row, met: bool) -> bool:
     return not curve.missed(row, -CLEAR) if met else bool(curve.missed(row, CLEAR))
 
 
-def _band(curve: Curve, rows: Sequence[Row], column: str, sizes: Array) -> Band:
+def _band(curve: SearchCurve, rows: Sequence[Row], column: str, sizes: Array) -> Band:
     """Fit a parabola in log n to a column, with each row weighted by its replications.
 
     The rows' own errors give the band, but not the weights, as a row that is low by luck also looks precise.
@@ -138,7 +138,7 @@ def _band(curve: Curve, rows: Sequence[Row], column: str, sizes: Array) -> Band:
     return Band(np.asarray(shortfall(column, weights @ heights, goal)), error, teeth)
 
 
-def _errors(curve: Curve, row: Row, column: str) -> tuple[float, float]:
+def _errors(curve: SearchCurve, row: Row, column: str) -> tuple[float, float]:
     """Return the error that is a row's own, and that which all the rows share through their test rows and pool."""
     own = row[f"{column}_se"]
     if column != "risk":
@@ -147,7 +147,7 @@ def _errors(curve: Curve, row: Row, column: str) -> tuple[float, float]:
     return (own if curve.cell.source.truth.observed else np.sqrt(np.maximum(own**2 - shared**2, 0))), shared
 
 
-def _least_teeth(curve: Curve, column: str, n: float) -> float:
+def _least_teeth(curve: SearchCurve, column: str, n: float) -> float:
     """Return the spread of the teeth that counts give to a coverage or a power, which noise may hide from the fit.
 
     A tooth is the chance of the one count that passes the end of the interval, so it shrinks as the counts spread out.

@@ -34,7 +34,7 @@ def shortfall(column: str, value: Real, wanted: float) -> Real:
     return wanted - value if column in RISING else value - wanted
 
 
-class Size(NamedTuple):
+class SizeEstimate(NamedTuple):
     """A size with its 95% range."""
 
     n: int
@@ -43,7 +43,7 @@ class Size(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Found:
+class SearchResult:
     """The size that one estimator needs, with its 95% range, or the reason why there is none."""
 
     n: int | None

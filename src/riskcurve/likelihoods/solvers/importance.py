@@ -12,7 +12,7 @@ from riskcurve.likelihoods.solvers.rules import WIDE, blocks, lattice_rule
 from riskcurve.likelihoods.solvers.sites import Sites, class_basis
 from riskcurve.numerics import matrices
 from riskcurve.numerics.special import log_sum_exp, softmax
-from riskcurve.statistics import taken
+from riskcurve.statistics import take
 from riskcurve.types import Array
 
 DRAWS = 4096
@@ -59,10 +59,10 @@ class Draws(NamedTuple):
 
 def correct_skew(problem: Problem, normal: NormalWeights, index: int) -> Draws | None:
     """Return draws from the posterior of the training set at `index`, or None where its normal is the better guide."""
-    problem, size = taken(problem, index), normal.covariance.shape[-1]
+    problem, size = take(problem, index), normal.covariance.shape[-1]
     if size > MOST_WEIGHTS or np.count_nonzero(problem.counts) > MOST_ROWS:
         return None
-    spread = taken(normal, [index]).scores(problem.design[problem.counts > 0]).covariance
+    spread = take(normal, [index]).scores(problem.design[problem.counts > 0]).covariance
     if matrices.diagonal(spread).max(initial=0) < max(WIDE, size):
         return None
     points, shares = lattice_rule(size, DRAWS // 2)

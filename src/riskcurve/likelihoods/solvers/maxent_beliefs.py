@@ -11,7 +11,7 @@ from scipy.special import expit, logit
 from riskcurve.beliefs import Belief, Estimate, Marginals, Posterior
 from riskcurve.caching import cached_property
 from riskcurve.distributions import Categorical, Distribution, Normal
-from riskcurve.distributions.normal import Symmetric
+from riskcurve.distributions.normal import LazySymmetric
 from riskcurve.likelihoods.parametric_beliefs import FamilyBelief, PointEstimate
 from riskcurve.likelihoods.solvers.maxent import Fit
 from riskcurve.likelihoods.solvers.maxent_integral import SIZES, Integral, Nodes
@@ -72,7 +72,7 @@ class MaxEntPoint(MaxEntBelief):
             spread = np.linalg.solve(self.fit.hessian, matrices.transposed(slopes))
             return Normal(centre[:, None], np.sqrt((matrices.transposed(spread) * slopes).sum(axis=-1))[:, None])
 
-        return Symmetric(centre[:, None], complete)
+        return LazySymmetric(centre[:, None], complete)
 
 
 class MaxEntLaplace(MaxEntPoint):

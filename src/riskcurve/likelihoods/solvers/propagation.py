@@ -7,7 +7,7 @@ import numpy as np
 from riskcurve.likelihoods.solvers.logistic import DenseFit
 from riskcurve.likelihoods.solvers.sites import Scores, Sites, class_basis, match_moments
 from riskcurve.numerics import matrices
-from riskcurve.statistics import taken
+from riskcurve.statistics import take
 from riskcurve.types import Array
 
 MOST_SWEEPS = 100
@@ -49,7 +49,7 @@ def propagate(fit: DenseFit) -> tuple[NormalWeights, Array]:
     posterior, evidence = _combine(problem, sites), np.zeros(len(fit.labels))
     active, step, last = np.arange(len(evidence)), np.ones(len(evidence)), np.zeros_like(_summary(posterior))
     for _ in range(MOST_SWEEPS):
-        before = taken(posterior, active)
+        before = take(posterior, active)
         matched, rows_evidence = _sweep(problem, before, sites)
         evidence[active] = rows_evidence + _log_density_ratio(problem.prior, before)
         sites = Sites(
@@ -63,7 +63,7 @@ def propagate(fit: DenseFit) -> tuple[NormalWeights, Array]:
             break
         overshot = (move * last).sum(axis=(1, 2)) < -0.3 * (last**2).sum(axis=(1, 2))
         step = np.where(overshot, step / 2, np.minimum(1.1 * step, 1))
-        active, problem, sites, step, last = taken((active, problem, sites, step, move), going)
+        active, problem, sites, step, last = take((active, problem, sites, step, move), going)
     return posterior, np.where(fit.prior.precision.all(axis=1), evidence, np.nan)
 
 
@@ -108,9 +108,9 @@ def _combine(problem: Problem, sites: Sites) -> NormalWeights:
 def _sweep(problem: Problem, posterior: NormalWeights, sites: Sites) -> tuple[Sites, Array]:
     """New sites for the rows that count, and the sum of their terms in the log evidence."""
     used = problem.counts > 0
-    marginal, offsets = taken(posterior.scores(problem.design), used), problem.offsets[np.nonzero(used)[0]]
+    marginal, offsets = take(posterior.scores(problem.design), used), problem.offsets[np.nonzero(used)[0]]
     matched, evidence = Sites(*map(np.copy, sites)), np.zeros(used.shape)
-    new, evidence[used] = match_moments(problem.labels[used], marginal, taken(sites, used), offsets)
+    new, evidence[used] = match_moments(problem.labels[used], marginal, take(sites, used), offsets)
     matched.precision[used], matched.shift[used] = new
     return matched, (problem.counts * evidence).sum(axis=1)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from riskcurve.numerics.arrays import weigh
-from riskcurve.statistics import joined, mapped, taken
+from riskcurve.statistics import concatenate, map_arrays, take
 from riskcurve.types import Array, Parameters
 
 GAUSS_POINTS = 12
@@ -103,8 +103,8 @@ def gauss_rows(rows: Weighted) -> Weighted:
 
 def gauss_sizes(rows: Weighted) -> Weighted:
     """Return rows in which a Gauss rule stands for the many exposures that go with each count."""
-    samples = [_gauss_sizes_of_one(taken(rows, index)) for index in np.ndindex(rows.values.shape[:-1])]
-    return mapped(lambda part: part.reshape(*rows.values.shape[:-1], -1), joined(samples))
+    samples = [_gauss_sizes_of_one(take(rows, index)) for index in np.ndindex(rows.values.shape[:-1])]
+    return map_arrays(lambda part: part.reshape(*rows.values.shape[:-1], -1), concatenate(samples))
 
 
 def _gauss_sizes_of_one(rows: Weighted) -> Weighted:

@@ -13,7 +13,7 @@ from riskcurve.priors.groups.beta import BetaGroups
 from riskcurve.priors.groups.gamma import GammaGroups
 from riskcurve.priors.groups.normal import NormalGroups, SharedVarianceGroups
 from riskcurve.priors.groups.posterior import GroupPosterior
-from riskcurve.statistics import Spread, Statistics, Totals, mapped
+from riskcurve.statistics import Spread, Statistics, Totals, map_arrays
 from riskcurve.types import Array, Parameters
 
 
@@ -26,7 +26,7 @@ class GroupPrior(ParameterDistribution):
 
     def update(self, likelihood: Any, statistics: Statistics) -> GroupPosterior:
         shape = np.broadcast_shapes(*map(np.shape, statistics))
-        statistics = mapped(lambda part: np.broadcast_to(part, shape).astype(float), statistics)
+        statistics = map_arrays(lambda part: np.broadcast_to(part, shape).astype(float), statistics)
         return GroupPosterior(self.groups(likelihood, statistics), statistics)
 
     @property

@@ -11,7 +11,7 @@ from riskcurve.report import choices, estimates, groups, methods, misfit, openin
 from riskcurve.report.across_truths import rankings
 from riskcurve.report.blocks import Block, Command, Grid, Lead, Points
 from riskcurve.report.caveats import first_errors, mixed_measures, other_rows, overfitted
-from riskcurve.wording import evenly
+from riskcurve.wording import pick_evenly
 
 MOST_HEADLINES = 12
 CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # in a label, they would be commands to the terminal
@@ -36,7 +36,7 @@ def _parts(stored: Stored) -> Iterator[str]:
         yield plain(risk_tables.risks(found[0]))
         lines = [verdict.headline(found[0]), *_provisos(found[0])]
     else:
-        shown = found if len(found) <= MOST_HEADLINES else evenly(found, 3)
+        shown = found if len(found) <= MOST_HEADLINES else pick_evenly(found, 3)
         yield f"{len(stored.cells):,} cells, in {len(found):,} comparisons{'.' if shown is found else ', among them:'}"
         lines = [line for each in shown for line in [f"{each.name}: {verdict.headline(each)}", *_provisos(each)]]
         lines += [*mixed_measures(stored), *(each.sentence() for each in rankings(found))]

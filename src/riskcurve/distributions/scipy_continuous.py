@@ -8,8 +8,8 @@ from numpy.random import Generator
 
 from riskcurve.caching import cached_property
 from riskcurve.distributions.base import LEAST_CHANCE
-from riskcurve.distributions.named import Named
 from riskcurve.distributions.power_tail import PowerTail
+from riskcurve.distributions.scipy_base import ScipyDistribution
 from riskcurve.numerics.quadrature import Rule
 from riskcurve.types import Array, Real, Shape
 
@@ -17,7 +17,7 @@ REMOTE = 1e-16  # 1 - u cannot tell a smaller chance from 0, and many of SciPy's
 DOUBTFUL = 1e-9  # below this chance a quantile is checked against the density
 
 
-class NamedDensity(Named):
+class ScipyContinuous(ScipyDistribution):
     """A continuous distribution of SciPy."""
 
     @property

@@ -9,8 +9,8 @@ from riskcurve.caching import cached_property
 from riskcurve.distributions.base import Distribution
 from riskcurve.distributions.counts import LONGEST_WINDOW
 from riskcurve.distributions.finite import Finite
-from riskcurve.distributions.named import Named
 from riskcurve.distributions.power_tail import PowerTail
+from riskcurve.distributions.scipy_base import ScipyDistribution
 from riskcurve.errors import InputError
 from riskcurve.numerics.quadrature import Rule
 from riskcurve.types import Array, Real, Shape
@@ -20,7 +20,7 @@ FURTHEST_COUNT = 1e9
 
 
 @dataclass(frozen=True, eq=False)
-class NamedCounts(Named):
+class ScipyDiscrete(ScipyDistribution):
     """A discrete distribution of SciPy, moved by `shift`. Its CDF is from a table, as SciPy's may sum without end."""
 
     shift: float = 0

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from riskcurve.distributions.named import Named
-from riskcurve.distributions.named_counts import NamedCounts
-from riskcurve.distributions.named_density import NamedDensity
+from riskcurve.distributions.scipy_base import ScipyDistribution
+from riskcurve.distributions.scipy_continuous import ScipyContinuous
+from riskcurve.distributions.scipy_discrete import ScipyDiscrete
 from riskcurve.errors import InputError, suggestion
 
 Arguments = list[float] | dict[str, float]
 
 
-def find_named(group: str, name: str, args: Arguments) -> Named:
+def find_in_scipy(group: str, name: str, args: Arguments) -> ScipyDistribution:
     """Return the distribution that the keys `name` and `args` of a config group ask for."""
     from scipy import stats  # slow to import, and seldom needed
 
@@ -33,9 +33,9 @@ def find_named(group: str, name: str, args: Arguments) -> Named:
         if discrete:  # SciPy's samplers want integers for whole shapes, and cut off a fractional `loc`
             given = {key: int(value) if value % 1 == 0 else value for key, value in given.items()}
             shift = given.pop("loc", 0)
-            found: Named = NamedCounts(family(**given), text, shift)
+            found: ScipyDistribution = ScipyDiscrete(family(**given), text, shift)
         else:
-            found = NamedDensity(family(**given), text)
+            found = ScipyContinuous(family(**given), text)
         if not np.isnan(found.bounds).any():
             return found
     except (TypeError, ValueError):

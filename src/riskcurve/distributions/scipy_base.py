@@ -14,7 +14,7 @@ from riskcurve.types import Array, Real, Shape
 
 
 @dataclass(frozen=True, eq=False)
-class Named(Distribution):
+class ScipyDistribution(Distribution):
     """A frozen SciPy distribution. Whether it has a mean and a variance is read from its tails."""
 
     frozen: Any
