@@ -12,7 +12,7 @@ from riskcurve.distributions.huffman import HuffmanCode, shared_code_lengths
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.losses.base import Loss, Scores
-from riskcurve.losses.decision import classes
+from riskcurve.losses.decision.choice import to_classes
 from riskcurve.numerics.arrays import weigh
 from riskcurve.types import Array, Table
 
@@ -125,14 +125,14 @@ class CodeLength(Loss):
         return "Code length (bits per symbol)"
 
     def score(self, belief: Belief, truth: Truth) -> Scores:
-        lengths = shared_code_lengths(classes(belief.predict(truth.inputs), 0.5).mean)
-        scores = {"loss": classes(truth.outcome, 0.5).average(lengths)}
+        lengths = shared_code_lengths(to_classes(belief.predict(truth.inputs), 0.5).mean)
+        scores = {"loss": to_classes(truth.outcome, 0.5).average(lengths)}
         return {**scores, "entropy": truth.outcome.entropy()} if truth.has_density else scores
 
     def exhibits(self, likelihood: Likelihood) -> dict[str, Table]:
         if likelihood.takes_inputs or len(likelihood.labels) > MOST_CODEWORDS:
             return {}
-        probs = dict(zip(likelihood.labels, classes(likelihood.schema.outcome, 0.5).mean.tolist(), strict=True))
+        probs = dict(zip(likelihood.labels, to_classes(likelihood.schema.outcome, 0.5).mean.tolist(), strict=True))
         code = HuffmanCode.from_weights(probs).codewords
         return {
             "code": {

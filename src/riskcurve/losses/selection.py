@@ -10,7 +10,7 @@ from riskcurve.data import Truth
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood
 from riskcurve.losses.base import Loss, Oracle, Scores
-from riskcurve.losses.decision import best_shares
+from riskcurve.losses.decision.choice import split_among_best
 from riskcurve.numerics.special import TIE
 from riskcurve.types import Array
 
@@ -58,7 +58,7 @@ class Selection(Loss):
 
     def score(self, belief: Belief, truth: Truth) -> Scores:
         costs, merits = np.broadcast_arrays(self.costs(truth), self.merits(belief))
-        shares = best_shares(merits)
+        shares = split_among_best(merits)
         return {
             "loss": (shares * costs).sum(axis=-1, keepdims=True),
             "error_rate": (shares * (costs > 0)).sum(axis=-1, keepdims=True),
