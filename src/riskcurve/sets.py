@@ -40,7 +40,7 @@ class Batch(NamedTuple):
         # Counts have no order, so one is drawn. It follows from the counts, and so repeats.
         counts, first = self.counts.astype(int), 0
         shuffler = np.random.default_rng(crc32(counts.tobytes()))
-        for size in chunks(len(counts), int(counts[0].sum())):
+        for size in chunk_sizes(len(counts), int(counts[0].sum())):
             some = slice(first, first := first + size)
             listed = np.repeat(self.rows[some].ravel(), counts[some].ravel())
             yield shuffler.permuted(listed.reshape(size, len(listed) // size), axis=1)
@@ -87,7 +87,7 @@ class Sets:
             yield from (table[rows] for some in batch.observations() for rows in some)
 
 
-def chunks(count: int, numbers_each: int) -> Iterator[int]:
+def chunk_sizes(count: int, numbers_each: int) -> Iterator[int]:
     """Split `count` training sets into batches whose raw data stay small, and yield the size of each."""
     step = max(RAW_CHUNK // max(numbers_each, 1), 1)
     return (min(step, count - first) for first in range(0, count, step))

@@ -16,7 +16,7 @@ from riskcurve.numerics.special import softmax
 from riskcurve.priors.base import Prior
 from riskcurve.sampling.probes import lopsided
 from riskcurve.sampling.source import Probes, Source
-from riskcurve.sets import Batch, chunks
+from riskcurve.sets import Batch, chunk_sizes
 from riskcurve.types import Array, between
 
 CASES = 2000
@@ -73,7 +73,7 @@ class ClassDraws(Source):
     dataset: Classes
 
     def batches(self, n: int, rng: Generator, count: int) -> Iterator[Batch]:
-        for size in chunks(count, n * max(self.likelihood.row_width, self.dataset.draws_a_row)):
+        for size in chunk_sizes(count, n * max(self.likelihood.row_width, self.dataset.draws_a_row)):
             yield Batch.end_to_end(self.sample(size * n, rng), size)
 
     def sample(self, n: int, rng: Generator) -> Data:

@@ -16,7 +16,7 @@ from riskcurve.numerics.quadrature import uniform_rule
 from riskcurve.priors.base import Prior
 from riskcurve.sampling.probes import CLOSE, GAPS
 from riskcurve.sampling.source import Probes, Source
-from riskcurve.sets import Sets, chunks
+from riskcurve.sets import Sets, chunk_sizes
 from riskcurve.statistics import Listing, concatenate, take
 from riskcurve.types import Array, Growth, Positive
 
@@ -86,7 +86,9 @@ class SinePoints(Source):
         if self.grid:
             factor = self._on_grid(n, count)
         else:
-            factor = concatenate([self._noiseless(rng.random((some, n))) for some in chunks(count, n * (size + 1))])
+            factor = concatenate(
+                [self._noiseless(rng.random((some, n))) for some in chunk_sizes(count, n * (size + 1))]
+            )
         scatter = 2 * rng.standard_gamma(max(n - size - 1, 0) / 2, count)
         return Sets.of_statistics(self._noisy(factor, n, rng.standard_normal((count, size + 1)), scatter))
 

@@ -2,8 +2,9 @@
 
 from riskcurve.distributions.base import Distribution
 from riskcurve.distributions.beta_binomial import BetaBinomial
-from riskcurve.distributions.categorical import Categorical, Dirichlet, Label
+from riskcurve.distributions.categorical import Categorical, Label
 from riskcurve.distributions.counts import Bernoulli, Binomial, NegativeBinomial, Poisson
+from riskcurve.distributions.dirichlet import Dirichlet
 from riskcurve.distributions.finite import Finite, Point
 from riskcurve.distributions.huffman import HuffmanCode
 from riskcurve.distributions.lifetimes import Lognormal, Weibull

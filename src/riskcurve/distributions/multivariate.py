@@ -98,7 +98,7 @@ class MultivariateNormal(Elliptical):
     def cross_entropy(self, other: Distribution) -> Array:
         if not isinstance(other, MultivariateNormal):
             return super().cross_entropy(other)
-        white = matrices.solve_lower(other.factor[..., None, :, :], matrices.transposed(self.factor))
+        white = matrices.solve_lower(other.factor[..., None, :, :], matrices.transpose(self.factor))
         return ((white**2).sum(axis=(-2, -1)) / 2 - other.log_density(self.centre)) / LN2
 
     def kl(self, other: Distribution) -> Array:

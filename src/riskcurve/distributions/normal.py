@@ -1,13 +1,11 @@
 """The normal distribution and Student's t."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
 from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
-from riskcurve.caching import cached_property
 from riskcurve.distributions.base import Distribution
 from riskcurve.numerics.special import LN2, log_rising
 from riskcurve.types import Array, Real, Shape
@@ -107,37 +105,3 @@ class StudentT(Distribution):
 
     def upper_quantile(self, u: Real) -> Array:
         return self.centre - self.scale * stdtrit(self.dof, u)
-
-
-@dataclass(frozen=True, eq=False)
-class LazySymmetric(Distribution):
-    """A distribution about `centre` whose spread is costly, and so is worked out only if it is asked for."""
-
-    centre: Real
-    complete: Callable[[], Distribution]
-
-    @cached_property
-    def whole(self) -> Distribution:
-        """The full distribution, which is worked out on first use."""
-        return self.complete()
-
-    @property
-    def mean(self) -> Array:
-        return np.asarray(self.centre)
-
-    @property
-    def median(self) -> Array:
-        return self.mean
-
-    @property
-    def variance(self) -> Array:
-        return self.whole.variance
-
-    def log_density(self, x: Real) -> Array:
-        return self.whole.log_density(x)
-
-    def cdf(self, x: Real) -> Array:
-        return self.whole.cdf(x)
-
-    def quantile(self, u: Real) -> Array:
-        return self.whole.quantile(u)

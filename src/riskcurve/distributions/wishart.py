@@ -57,7 +57,7 @@ class InverseWishart(Distribution):
     def log_density(self, x: Real) -> Array:
         size = self.scale.shape[-1]
         own, at = matrices.cholesky(self.scale), matrices.cholesky(np.asarray(x))
-        trace = (matrices.solve_lower(at[..., None, :, :], matrices.transposed(own)) ** 2).sum(axis=(-2, -1))
+        trace = (matrices.solve_lower(at[..., None, :, :], matrices.transpose(own)) ** 2).sum(axis=(-2, -1))
         gammas = gammaln((self.dof[..., None] - np.arange(size)) / 2).sum(axis=-1)
         constant = self.dof * (matrices.log_determinant(own) - size * np.log(2)) / 2 - gammas
         kernel = (self.dof + size + 1) * matrices.log_determinant(at) + trace
@@ -79,7 +79,7 @@ class InverseWishart(Distribution):
     def sample(self, rng: Generator, size: Shape | int) -> Array:
         factor = draw_bartlett(rng, float(self.dof), self.scale.shape[-1], np.broadcast_shapes(size))
         half = matrices.solve_lower(factor[..., None, :, :], matrices.cholesky(self.scale))
-        return half @ matrices.transposed(half)
+        return half @ matrices.transpose(half)
 
     @property
     def _spare(self) -> Array:

@@ -10,7 +10,7 @@ from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.none import NoLikelihood
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.likelihoods.terms import Terms
-from riskcurve.sets import RAW_CHUNK, Sets, chunks
+from riskcurve.sets import RAW_CHUNK, Sets, chunk_sizes
 from riskcurve.statistics import Tallies
 from riskcurve.types import Array
 
@@ -96,7 +96,7 @@ def _pieces(sets: Sets, terms: Terms | None) -> Iterator[Stack]:
                 yield tuple(part[rows] for part in (batch.table.outcomes, batch.table.events) if part is not None)
                 continue
             first = 0
-            for count in chunks(len(rows), rows.shape[1] * len(terms.names)):
+            for count in chunk_sizes(len(rows), rows.shape[1] * len(terms.names)):
                 some = rows[first : (first := first + count)]
                 columns = terms.columns(batch.table.inputs[some.ravel()])
                 yield columns.reshape(*some.shape, columns.shape[1]), batch.table.outcomes[some]

@@ -6,7 +6,7 @@ from math import ceil
 import numpy as np
 from numpy.random import default_rng
 
-from riskcurve.checks.robust import with_observed_spread
+from riskcurve.checks.dispersion import with_observed_spread
 from riskcurve.data import Data
 from riskcurve.distributions import Distribution
 from riskcurve.exhibits.checks import goodness, independent_rows

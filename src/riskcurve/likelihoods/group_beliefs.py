@@ -9,7 +9,7 @@ import numpy as np
 from riskcurve.beliefs import Belief, Estimate, Marginals, Posterior
 from riskcurve.caching import cached_property
 from riskcurve.distributions import Distribution
-from riskcurve.distributions.mixture import GridMixture
+from riskcurve.distributions.grid_mixture import GridMixture
 from riskcurve.likelihoods.family import Family
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.likelihoods.parametric_beliefs import FamilyBelief, FamilyPosterior, PointBelief

@@ -11,7 +11,7 @@ from riskcurve.data import Features
 from riskcurve.likelihoods.categorical import tally
 from riskcurve.likelihoods.family import Family
 from riskcurve.priors.base import ParameterDistribution
-from riskcurve.priors.narrowing import column_prior, narrowed
+from riskcurve.priors.narrowing import column_prior, narrow
 from riskcurve.statistics import Statistics, Tallies
 from riskcurve.types import Array
 
@@ -131,4 +131,4 @@ class Numbers(Block):
         return belief.predict().log_density(inputs.numbers[:, self.columns][:, None, None])
 
     def prior(self, chosen: Any, statistics: Statistics) -> ParameterDistribution:
-        return narrowed(chosen, self.resolutions, statistics) if chosen.scale_from_pool else chosen
+        return narrow(chosen, self.resolutions, statistics) if chosen.scale_from_pool else chosen

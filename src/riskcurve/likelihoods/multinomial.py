@@ -7,7 +7,7 @@ from scipy.special import gammaln, xlogy
 from riskcurve.data import Data
 from riskcurve.distributions import Distribution
 from riskcurve.distributions.compositions import composition_count, compositions
-from riskcurve.distributions.finite import PointCloud
+from riskcurve.distributions.point_cloud import PointCloud
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.categorical import CategoricalLikelihood
 from riskcurve.statistics import Tallies

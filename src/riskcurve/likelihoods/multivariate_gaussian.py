@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from riskcurve.distributions import Distribution, MultivariateNormal
-from riskcurve.distributions.finite import PointCloud
+from riskcurve.distributions.point_cloud import PointCloud
 from riskcurve.distributions.wishart import bartlett, draw_bartlett
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.family import Family
@@ -50,9 +50,9 @@ class MultivariateGaussianLikelihood(Family):
 
     def summarize(self, sample: Array, weights: Array | None = None, sizes: Array | None = None) -> Spread:
         across = None if weights is None else weights[..., None, :]
-        n, mean, deviations = centred(matrices.transposed(np.asarray(sample, float)), across)
+        n, mean, deviations = centred(matrices.transpose(np.asarray(sample, float)), across)
         scaled = deviations if across is None else deviations * across
-        return Spread(n[..., 0], mean, scaled @ matrices.transposed(deviations))
+        return Spread(n[..., 0], mean, scaled @ matrices.transpose(deviations))
 
     def maximize(self, statistics: Spread) -> Parameters:
         n = statistics.n[..., None]

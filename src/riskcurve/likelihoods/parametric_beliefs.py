@@ -10,7 +10,7 @@ import numpy as np
 from riskcurve.beliefs import Belief, Estimate, Marginals, Posterior
 from riskcurve.caching import cached_property
 from riskcurve.distributions import Distribution, Normal
-from riskcurve.distributions.normal import LazySymmetric
+from riskcurve.distributions.lazy_symmetric import LazySymmetric
 from riskcurve.priors.base import ParameterDistribution
 from riskcurve.statistics import Statistics
 from riskcurve.types import Array, Parameters

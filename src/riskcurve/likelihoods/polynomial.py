@@ -70,7 +70,7 @@ class PolynomialLikelihood(Regression):
         """Only the products with the last two polynomials and with y are summed over the rows."""
         if not self.degree:
             return super().gram(tables)
-        columns = matrices.transposed(tables)
+        columns = matrices.transpose(tables)
         summed = np.vecdot(columns[:, :, None], columns[:, None, -3:])
         products = np.empty((len(tables), self.size + 1, self.size + 1))
         among = summed[:, :-1, :-1].reshape(len(tables), -1) @ self._from_last_two

@@ -30,7 +30,7 @@ def _inside(family: Parametric, parameters: list[Array]) -> Array:
         case Gamma(shape=shape, rate=rate):
             return np.greater(shape, 0) & np.greater(rate, 0)
         case MultivariateNormal(covariance=covariance):
-            symmetric = np.isclose(covariance, matrices.transposed(covariance), atol=0).all(axis=(-2, -1))
+            symmetric = np.isclose(covariance, matrices.transpose(covariance), atol=0).all(axis=(-2, -1))
             return symmetric & np.isfinite(matrices.cholesky(covariance)[..., -1, -1])
         case other:
             return other.variance >= 0

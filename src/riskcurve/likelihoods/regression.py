@@ -203,4 +203,4 @@ def _with_rows(upper: Array, rows: Array) -> Array:
     if not rows.shape[-2]:
         return upper
     whole = np.concatenate([upper, np.broadcast_to(rows, (len(upper), *rows.shape[-2:]))], axis=1)
-    return matrices.qr_factor(whole, lambda _: matrices.transposed(upper).copy() @ upper + matrices.gram(rows))
+    return matrices.qr_factor(whole, lambda _: matrices.transpose(upper).copy() @ upper + matrices.gram(rows))

@@ -10,7 +10,7 @@ from riskcurve.beliefs import Belief, Marginals, Posterior
 from riskcurve.caching import cached_property
 from riskcurve.data import Features, Truth
 from riskcurve.distributions import Distribution, Normal, StudentT
-from riskcurve.distributions.normal import LazySymmetric
+from riskcurve.distributions.lazy_symmetric import LazySymmetric
 from riskcurve.numerics import matrices
 from riskcurve.sets import Sets
 from riskcurve.types import Array, Real

@@ -10,7 +10,7 @@ from scipy.special import ndtr
 from riskcurve.distributions import Distribution, Finite, Mixture
 from riskcurve.distributions.base import LEAST_CHANCE
 from riskcurve.distributions.counts import Counts
-from riskcurve.distributions.mixture import GridMixture
+from riskcurve.distributions.grid_mixture import GridMixture
 from riskcurve.likelihoods.family import Family
 from riskcurve.priors.base import ParameterDistribution, Prior
 from riskcurve.priors.density import DensityPrior

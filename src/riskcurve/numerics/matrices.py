@@ -8,7 +8,7 @@ import numpy as np
 from riskcurve.types import Array
 
 
-def transposed(matrices: Array) -> Array:
+def transpose(matrices: Array) -> Array:
     """Return the transpose of each matrix on the last two axes."""
     return np.swapaxes(matrices, -1, -2)
 
@@ -54,7 +54,7 @@ def log_determinant(factor: Array) -> Array:
 
 def gram(tables: Array) -> Array:
     """Return XᵀX for each table X."""
-    return transposed(tables) @ tables
+    return transpose(tables) @ tables
 
 
 def qr_factor(tables: Array, gram: Callable[[Array], Array] = gram) -> Array:

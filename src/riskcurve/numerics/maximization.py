@@ -89,7 +89,7 @@ def _positive_inverse(bend: Array) -> Array:
     """Return the inverse with every curvature taken as positive, so that a step always leads uphill."""
     scales = matrices.outer(np.sqrt(np.maximum(np.abs(matrices.diagonal(bend)), 1e-8)))
     values, vectors = np.linalg.eigh(bend / scales)
-    return (vectors / np.maximum(np.abs(values), 1e-6)[..., None, :]) @ matrices.transposed(vectors) / scales
+    return (vectors / np.maximum(np.abs(values), 1e-6)[..., None, :]) @ matrices.transpose(vectors) / scales
 
 
 def _uphill(height: Height, point: Array, step: Array, value: Array) -> tuple[Array, Array]:

@@ -45,10 +45,10 @@ def minimize(objective: Objective, weights: Array, tolerance: float) -> tuple[Ar
 
 def solve_damped(hessians: Array, vectors: Array) -> Array:
     """Return H⁻¹ v, with a trace of damping that keeps redundant directions still."""
-    return np.linalg.solve(damped(hessians), vectors[..., None])[..., 0]
+    return np.linalg.solve(add_damping(hessians), vectors[..., None])[..., 0]
 
 
-def damped(hessians: Array) -> Array:
+def add_damping(hessians: Array) -> Array:
     """Return the Hessians with just enough added to their diagonals to make them invertible."""
     scale = np.diagonal(hessians, axis1=-2, axis2=-1)
     floor = 1e-14 * scale.max(axis=-1, keepdims=True, initial=1.0)  # above the rounding of a Hessian of 0

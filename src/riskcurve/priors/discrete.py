@@ -24,11 +24,11 @@ class DiscretePrior(Prior):
         low, high = likelihood.bounds
         if not self.values or not all(low <= value <= high for value in self.values):
             raise InputError(f"prior.values must list values of {likelihood.parameters[0]} in [{low:g}, {high:g}].")
-        distribution = Finite.of(np.array(self.values), shares(self.weights, len(self.values), "values"))
+        distribution = Finite.of(np.array(self.values), normalize_weights(self.weights, len(self.values), "values"))
         return BoundDiscretePrior(distribution.values, np.log(distribution.weights))
 
 
-def shares(weights: list[float] | None, size: int, of: str) -> Array:
+def normalize_weights(weights: list[float] | None, size: int, of: str) -> Array:
     """Return `prior.weights` scaled to sum to 1, or equal shares if there are none."""
     given = np.ones(size) if weights is None else np.array(weights)
     if len(given) != size or not given.sum():

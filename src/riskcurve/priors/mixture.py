@@ -14,7 +14,7 @@ from riskcurve.numerics.special import log_sum_exp, softmax
 from riskcurve.numerics.transform import Transform
 from riskcurve.priors.base import LogLikelihood, ParameterDistribution, Prior
 from riskcurve.priors.beta import BetaPrior
-from riskcurve.priors.discrete import shares
+from riskcurve.priors.discrete import normalize_weights
 from riskcurve.priors.gamma import GammaPrior
 from riskcurve.priors.normal import NormalPrior
 from riskcurve.statistics import Totals
@@ -38,7 +38,9 @@ class MixturePrior(Prior):
                     f"{type(component).__name__} is not. Example: [{{prior: density, name: lognorm, args: [1]}}]."
                 )
             parts.append(part)
-        return BoundMixturePrior(shares(self.weights, len(parts), "components"), parts, Transform(*likelihood.bounds))
+        return BoundMixturePrior(
+            normalize_weights(self.weights, len(parts), "components"), parts, Transform(*likelihood.bounds)
+        )
 
 
 def _two_humps(low: float, high: float) -> list[Prior]:

@@ -27,7 +27,7 @@ def column_prior(mean: float, variance: float, resolution: float, seen: Spread) 
     return NormalInverseGammaPrior(mean, 0.1 * share, 1.0, share * variance / 2)
 
 
-def narrowed(prior: NormalInverseWishart, resolutions: Array, seen: Spread) -> NormalInverseWishart:
+def narrow(prior: NormalInverseWishart, resolutions: Array, seen: Spread) -> NormalInverseWishart:
     """Cut a diagonal scale along each column, and then along each principal axis of the class."""
     variances, n = matrices.diagonal(prior.scale), seen.n[..., None]
     by_column = _plausible_share(matrices.diagonal(seen.scatter) / variances, n - 1, resolutions**2 / variances)

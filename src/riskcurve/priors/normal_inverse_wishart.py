@@ -38,7 +38,7 @@ class NormalInverseWishartPrior(Prior):
         if isinstance(self.mean, list) and len(self.mean) != size:
             raise InputError(f"prior.mean must be one number or a list of {size}, one for each column.")
         if isinstance(self.scale, list):
-            scale = covariance_matrix("prior.scale", self.scale, size)
+            scale = parse_covariance("prior.scale", self.scale, size)
         else:
             scale = np.diag(variance) if self.scale is None else self.scale * np.eye(size)
         mean = centre if self.mean is None else np.zeros(size) + self.mean
@@ -53,7 +53,7 @@ class NormalInverseWishartPrior(Prior):
         )
 
 
-def covariance_matrix(key: str, rows: list[list[float]], size: int) -> Array:
+def parse_covariance(key: str, rows: list[list[float]], size: int) -> Array:
     """Return the rows given under `key` as a matrix, and refuse one that is no covariance of this size."""
     if len(rows) == size and all(len(row) == size for row in rows):
         matrix = np.array(rows)

@@ -12,7 +12,7 @@ from riskcurve.data import Data, Features
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.sampling.source import Source
-from riskcurve.sets import Batch, chunks
+from riskcurve.sets import Batch, chunk_sizes
 from riskcurve.types import Array
 
 ALLOWED: dict[Outcome, Callable[[Array], Array]] = {
@@ -140,4 +140,4 @@ class Generated(Source):
         return self.sampler.sample(n, rng)
 
     def batches(self, n: int, rng: Generator, count: int) -> Iterator[Batch]:
-        return (self.sampler.batch(n, rng, size) for size in chunks(count, n * self.likelihood.row_width))
+        return (self.sampler.batch(n, rng, size) for size in chunk_sizes(count, n * self.likelihood.row_width))

@@ -12,7 +12,7 @@ from riskcurve.distributions import Point
 from riskcurve.likelihoods.grouped import GroupCases
 from riskcurve.sampling.file_groups import FileGroups, one_by_one
 from riskcurve.sampling.source import Probes
-from riskcurve.sets import Batch, Sets, chunks
+from riskcurve.sets import Batch, Sets, chunk_sizes
 from riskcurve.types import Array
 
 
@@ -27,7 +27,7 @@ class GroupPool(FileGroups):
         return self.whole if n == self.as_in_file else None if n else self.draw(0, default_rng(0), 1, keep_rows=True)
 
     def batches(self, n: int, rng: Generator, count: int) -> Iterator[Batch]:
-        for size in chunks(count, self.rows_drawn(n)):
+        for size in chunk_sizes(count, self.rows_drawn(n)):
             yield self._at_random(self._taken(n), rng, size)
 
     def rows_drawn(self, n: int, keep_rows: bool = False) -> int:

@@ -14,7 +14,7 @@ from riskcurve.likelihoods.grouped import Grouped
 from riskcurve.sampling.independent import Independent
 from riskcurve.sampling.probes import Pair, extreme_pairs
 from riskcurve.sampling.source import Probes, Source
-from riskcurve.sets import Batch, Sets, chunks
+from riskcurve.sets import Batch, Sets, chunk_sizes
 from riskcurve.statistics import Spread, Statistics, Totals
 from riskcurve.types import Array, Parameters, Real
 
@@ -74,7 +74,7 @@ class KnownGroups(Source):
 
     def batches(self, n: int, rng: Generator, count: int) -> Iterator[Batch]:
         groups = np.arange(self.likelihood.width).repeat(n)
-        for size in chunks(count, len(groups)):
+        for size in chunk_sizes(count, len(groups)):
             yield draw_rows(self.process, true_values(self.truth), groups, rng, size)
 
     def draw(self, n: int, rng: Generator, count: int, keep_rows: bool = False) -> Sets:

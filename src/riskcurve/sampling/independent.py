@@ -13,7 +13,7 @@ from riskcurve.likelihoods.base import Likelihood
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.sampling.probes import extreme_samples
 from riskcurve.sampling.source import Probes, Source
-from riskcurve.sets import Batch, Sets, chunks
+from riskcurve.sets import Batch, Sets, chunk_sizes
 from riskcurve.statistics import ContinuousStatistic, Listing
 from riskcurve.types import Growth, Name
 
@@ -31,7 +31,7 @@ class Independent(Source):
         return Data(self.likelihood.sample_rows(self.truth.outcome, rng, (n,)))
 
     def batches(self, n: int, rng: Generator, count: int) -> Iterator[Batch]:
-        for size in chunks(count, n * self.likelihood.row_width):
+        for size in chunk_sizes(count, n * self.likelihood.row_width):
             yield Batch.end_to_end(self.sample(size * n, rng), size)
 
     def draw(self, n: int, rng: Generator, count: int, keep_rows: bool = False) -> Sets:

@@ -9,7 +9,7 @@ import numpy as np
 from riskcurve.data import Data, Schema, Truth
 from riskcurve.distributions import Bernoulli, Categorical, Distribution, Finite, Label, Point
 from riskcurve.distributions.censored import CensoredPoint, CensoredSample
-from riskcurve.distributions.finite import PointCloud
+from riskcurve.distributions.point_cloud import PointCloud
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.likelihoods.family import Family

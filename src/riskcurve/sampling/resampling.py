@@ -14,7 +14,7 @@ from riskcurve.numerics.arrays import weigh
 from riskcurve.sampling.guide import GuideTable
 from riskcurve.sampling.probes import lopsided
 from riskcurve.sampling.source import Probes, Source
-from riskcurve.sets import Batch, Sets, chunks
+from riskcurve.sets import Batch, Sets, chunk_sizes
 from riskcurve.statistics import ContinuousStatistic, Listing, Statistics, concatenate
 from riskcurve.types import Array, Growth
 
@@ -66,7 +66,7 @@ class Resampling(Source):
     def batches(self, n: int, rng: Generator, count: int) -> Iterator[Batch]:
         """Draw the rows of `count` training sets, in batches that fit in memory."""
         own = default_rng(rng.integers(2**63))
-        for size in chunks(count, self.rows_drawn(n) * self.likelihood.row_width):
+        for size in chunk_sizes(count, self.rows_drawn(n) * self.likelihood.row_width):
             yield Batch(self.table, *self.choose(n, own, size))
 
     def rows_drawn(self, n: int, keep_rows: bool = False) -> int:

@@ -15,7 +15,7 @@ from riskcurve.targets import reasons
 from riskcurve.targets.curve import SearchCurve, pool_limit
 from riskcurve.targets.exact import last_miss
 from riskcurve.targets.pilot import noise_limits, pilot_truths
-from riskcurve.targets.simulated import confirmed, simulated_size
+from riskcurve.targets.simulated import confirm_size, simulated_size
 from riskcurve.targets.target import SearchResult, SizeEstimate, Target
 
 DOUBLINGS = [2**power - 2 for power in range(2, 25)]  # the sizes that a search tries while it finds only misses
@@ -41,7 +41,7 @@ def search(cell: Cell, target: Target, estimator: Estimator) -> SearchResult:
     size = _widened(size, [*needed, *_peak(cell, size.n, needed)])
     replications = 0
     if curve.exact_work(size.n) is None:
-        size, replications = confirmed(curve, size)
+        size, replications = confirm_size(curve, size)
     more = None if source.pool_size is None else max(size.n - source.pool_size, 0)
     upper = inf if source.no_verdict else size.upper  # such a file puts no bound on the truth
     return SearchResult(size.n, float(size.lower), float(upper), more, "", replications, doubling, curve.tried())

@@ -56,7 +56,7 @@ def simulated_size(curve: SearchCurve, guess: int) -> SizeEstimate | None:
     return found if found.n <= high else None
 
 
-def confirmed(curve: SearchCurve, size: SizeEstimate) -> tuple[SizeEstimate, int]:
+def confirm_size(curve: SearchCurve, size: SizeEstimate) -> tuple[SizeEstimate, int]:
     """Return the first size from this one on whose own row in the study shows the target met, and its replications.
 
     At the crossing itself a simulated row misses half of the time. The steps are small beside the range.

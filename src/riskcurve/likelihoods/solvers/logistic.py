@@ -125,7 +125,7 @@ class DenseFit(Fit):
 
     def step(self, weights: Array) -> tuple[Array, Array]:
         """Return the Newton step from the whole Hessian, and its decrement."""
-        descent = matrices.transposed(self.design) @ self.residuals() - self.prior_gradient(weights)
+        descent = matrices.transpose(self.design) @ self.residuals() - self.prior_gradient(weights)
         flat = descent.reshape(len(weights), -1)
         step = newton.solve_damped(self._hessian() + self._shift, flat)
         return step.reshape(weights.shape), (step * flat).sum(axis=1)
@@ -134,7 +134,7 @@ class DenseFit(Fit):
     def covariance(self) -> Array:
         """The covariance among the weights whose free columns sum to 0 over the classes, as the fitted ones do."""
         self.value(self.solution[0])
-        return np.linalg.inv(newton.damped(self._hessian() + self._shift)) - self._shift
+        return np.linalg.inv(newton.add_damping(self._hessian() + self._shift)) - self._shift
 
     @property
     def laplace_log_evidence(self) -> Array:
@@ -164,8 +164,8 @@ class DenseFit(Fit):
         free = self.covariance.shape[-1] // size
         blocks = self.covariance.reshape(-1, size, free, size, free).transpose(0, 1, 3, 2, 4)
         among = matrices.outer(design).reshape(len(design), -1) @ blocks.reshape(len(blocks), size**2, -1)
-        among = matrices.transposed(
-            self._padded(matrices.transposed(self._padded(among.reshape(*among.shape[:2], free, free))))
+        among = matrices.transpose(
+            self._padded(matrices.transpose(self._padded(among.reshape(*among.shape[:2], free, free))))
         )
         own = matrices.diagonal(among)
         return (np.maximum(own + own[..., k, None] - 2 * among[..., k], 0) for k in range(self.classes))
@@ -181,7 +181,7 @@ class DenseFit(Fit):
         probs = self.last["probs"][..., self.free]
         free, size = probs.shape[-1], self.design.shape[-1]
         joint = (self.design[..., None] * probs[:, :, None]).reshape(*probs.shape[:2], size * free)
-        counted = matrices.transposed(joint * self.counts[..., None])
+        counted = matrices.transpose(joint * self.counts[..., None])
         within = np.repeat(counted @ self.design, free, axis=-1) * np.tile(np.eye(free), (size, size))
         return within - counted @ joint + _diagonal_matrices(np.repeat(self.prior.precision, free, axis=1))
 

@@ -100,7 +100,7 @@ class Fit:
     @cached_property
     def hessian(self) -> Array:
         """The curvature at the minimum."""
-        return newton.damped(self.dual.hessian(np.nan_to_num(self.probs)))
+        return newton.add_damping(self.dual.hessian(np.nan_to_num(self.probs)))
 
     @property
     def laplace_log_evidence(self) -> Array:

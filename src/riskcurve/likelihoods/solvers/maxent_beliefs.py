@@ -11,7 +11,7 @@ from scipy.special import expit, logit
 from riskcurve.beliefs import Belief, Estimate, Marginals, Posterior
 from riskcurve.caching import cached_property
 from riskcurve.distributions import Categorical, Distribution, Normal
-from riskcurve.distributions.normal import LazySymmetric
+from riskcurve.distributions.lazy_symmetric import LazySymmetric
 from riskcurve.likelihoods.parametric_beliefs import FamilyBelief, PointEstimate
 from riskcurve.likelihoods.solvers.maxent import Fit
 from riskcurve.likelihoods.solvers.maxent_integral import SIZES, Integral, Nodes
@@ -69,8 +69,8 @@ class MaxEntPoint(MaxEntBelief):
 
     def _normal(self, centre: Array, slopes: Array) -> Distribution:
         def complete() -> Distribution:
-            spread = np.linalg.solve(self.fit.hessian, matrices.transposed(slopes))
-            return Normal(centre[:, None], np.sqrt((matrices.transposed(spread) * slopes).sum(axis=-1))[:, None])
+            spread = np.linalg.solve(self.fit.hessian, matrices.transpose(slopes))
+            return Normal(centre[:, None], np.sqrt((matrices.transpose(spread) * slopes).sum(axis=-1))[:, None])
 
         return LazySymmetric(centre[:, None], complete)
 
@@ -85,7 +85,7 @@ class MaxEntLaplace(MaxEntPoint):
     @cached_property
     def probs(self) -> Array:
         fit, coordinates = self.fit, self.fit.dual.coordinates
-        upper = matrices.transposed(matrices.cholesky(fit.hessian))
+        upper = matrices.transpose(matrices.cholesky(fit.hessian))
         nodes = zip(*multinormal_rule(coordinates.dimensions), strict=True)
         return np.asarray(
             sum(share * softmax(coordinates.scores(fit.weights + matrices.solve_upper(upper, z))) for z, share in nodes)

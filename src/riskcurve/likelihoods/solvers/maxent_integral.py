@@ -117,7 +117,7 @@ class Integral:
         agrees &= np.abs(nodes.log_evidence - self.log_evidence[rows]) < TOLERANCE
         # In the last lattice's own units the covariance is near the identity, which steadies it where few points count.
         offsets = np.linalg.inv(self.root[rows]) @ (nodes.weights - centre[..., None])
-        covariance = (offsets * nodes.shares[:, None]) @ matrices.transposed(offsets)
+        covariance = (offsets * nodes.shares[:, None]) @ matrices.transpose(offsets)
         doubt = (nodes.shares**2).sum(axis=1)[:, None, None]
         self.root[rows] = self.root[rows] @ np.linalg.cholesky(covariance + doubt * np.eye(centre.shape[1]))
         self.centre[rows], self.probs[rows], self.log_evidence[rows] = centre, probs, nodes.log_evidence

@@ -97,7 +97,7 @@ def _laplace_sites(fit: DenseFit) -> Sites:
 def _combine(problem: Problem, sites: Sites) -> NormalWeights:
     """The product of the prior and the sites."""
     (sets, rows, columns), size = problem.design.shape, sites.shift.shape[-1]
-    counted = matrices.transposed(problem.design * problem.counts[..., None])
+    counted = matrices.transpose(problem.design * problem.counts[..., None])
     halves = (problem.design[..., None] * sites.precision[:, :, None, i] for i in range(size))
     precision = np.stack([counted @ half.reshape(sets, rows, columns * size) for half in halves], axis=2)
     covariance = np.linalg.inv(problem.prior.precision + precision.reshape(problem.prior.precision.shape))

@@ -40,7 +40,7 @@ class RidgePath:
         inputs, outcomes = upper[:, 1:filled, 1:-1] / scales, upper[:, 1:filled, -1:]
         left, values, right = np.linalg.svd(np.nan_to_num(inputs))
         singular, along = np.zeros((2, len(upper), len(scales) + 1))
-        singular[:, : values.shape[1]], along[:, : filled - 1] = values, (matrices.transposed(left) @ outcomes)[..., 0]
+        singular[:, : values.shape[1]], along[:, : filled - 1] = values, (matrices.transpose(left) @ outcomes)[..., 0]
         length = np.linalg.norm(upper[:, :, 1:-1] / scales, axis=(1, 2))[:, None]
         singular[singular <= 10 * ROUNDING * length] = 0
         residual = np.where(singular > 0, 0, along**2).sum(axis=1, keepdims=True)

@@ -132,12 +132,12 @@ def _match_softmax(labels: Array, marginal: Scores, sites: Sites, offsets: Array
             loadings = basis @ root
             mean = loadings[np.arange(len(rows)), labels[rows]] - np.einsum("nk,nki->ni", chances, loadings)
             change = 2 * spread + matrices.outer(chances) - chances[..., None] * np.eye(len(basis))
-            covariance = identity + matrices.transposed(loadings) @ change @ loadings
+            covariance = identity + matrices.transpose(loadings) @ change @ loadings
         # A log-concave likelihood never widens the cavity, though the rule's error can.
         variances, axes = np.linalg.eigh(covariance)
-        back = np.linalg.inv(matrices.transposed(root))
+        back = np.linalg.inv(matrices.transpose(root))
         axes = back @ axes
-        precision = axes * (1 / variances.clip(0.05, 1) - 1)[:, None] @ matrices.transposed(axes)
+        precision = axes * (1 / variances.clip(0.05, 1) - 1)[:, None] @ matrices.transpose(axes)
         centre = marginal.mean[rows] + np.einsum("nij,nj->ni", root, mean - moved)
         matched.precision[rows] = precision
         matched.shift[rows] = np.einsum("nij,nj->ni", back, mean) + np.einsum("nij,nj->ni", precision, centre)
@@ -149,7 +149,7 @@ def _moments(values: Array, shares: Array) -> tuple[Array, Array]:
     """The weighted mean and covariance, with the points on the last axis."""
     weighted = values * shares[:, None]
     mean = weighted.sum(axis=-1)
-    return mean, weighted @ matrices.transposed(values) - matrices.outer(mean)
+    return mean, weighted @ matrices.transpose(values) - matrices.outer(mean)
 
 
 def _log_chances(mean: Array, root: Array, offsets: Array, points: Array) -> Array:

@@ -10,7 +10,7 @@ from scipy.special import gammaln
 
 from riskcurve.caching import cached_property
 from riskcurve.distributions import Distribution
-from riskcurve.distributions.mixture import LINE, Support
+from riskcurve.distributions.grid_mixture import LINE, Support
 from riskcurve.numerics.grid import GridPosterior
 from riskcurve.types import Array, Parameters
 

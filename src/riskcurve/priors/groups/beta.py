@@ -8,7 +8,7 @@ from scipy.special import expit, log_expit
 
 from riskcurve.caching import cached_property
 from riskcurve.distributions import Beta
-from riskcurve.distributions.mixture import UNIT
+from riskcurve.distributions.grid_mixture import UNIT
 from riskcurve.priors.beta import BetaPrior
 from riskcurve.priors.groups.base import Populations, Tally
 from riskcurve.priors.groups.counts import CountConditional, CountGroups, log_multisets

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from riskcurve.caching import cached_property
 from riskcurve.distributions import Gamma
-from riskcurve.distributions.mixture import POSITIVE
+from riskcurve.distributions.grid_mixture import POSITIVE
 from riskcurve.priors.gamma import GammaPrior
 from riskcurve.priors.groups.base import Populations, Tally
 from riskcurve.priors.groups.counts import CountConditional, CountGroups, log_multisets

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from riskcurve.caching import cached_property
 from riskcurve.distributions import Mixture
-from riskcurve.distributions.mixture import POSITIVE, GridMixture
+from riskcurve.distributions.grid_mixture import POSITIVE, GridMixture
 from riskcurve.errors import InputError
 from riskcurve.numerics.grid import GridPosterior
 from riskcurve.numerics.quadrature import lattice_rule

@@ -1,0 +1,77 @@
+"""Mixtures over a grid of hyperparameters, with a quick search for their quantiles."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, logit, ndtri
+
+from riskcurve.distributions.base import Distribution
+from riskcurve.distributions.mixture import Mixture
+from riskcurve.numerics.arrays import pick
+from riskcurve.types import Array, Real
+
+
+class Support(NamedTuple):
+    """A map from the values that a number can take to the whole line, on which its quantiles are sought."""
+
+    link: Callable[[Array], Array]
+    inverse: Callable[[Array], Array]
+    slope: Callable[[Array], Array]  # of the inverse, at the value
+    ends: tuple[float, float]  # as far along the line as floats can follow
+
+
+LINE = Support(np.asarray, np.asarray, np.ones_like, (-1e300, 1e300))
+POSITIVE = Support(np.log, np.exp, np.asarray, (-690.0, 690.0))
+UNIT = Support(logit, expit, lambda x: x * (1 - x), (-690.0, 36.0))
+
+
+@dataclass(frozen=True, eq=False)
+class GridMixture(Mixture):
+    """A mixture of one continuous family over a grid of hyperparameters. Its parts overlap, so quantiles are quick."""
+
+    parts: Distribution  # a dataclass of arrays
+    support: Support = LINE
+
+    def quantile(self, u: Real) -> Array:
+        shape = np.broadcast_shapes(self.batch, np.shape(u))
+        columns = np.broadcast_arrays(self.weights, *(getattr(self.parts, each.name) for each in fields(self.parts)))  # type: ignore[arg-type]
+        weights, *parameters = (column.reshape(-1, column.shape[-1]) for column in columns)
+        rows = np.broadcast_to(np.arange(len(weights)).reshape(self.batch), shape).ravel()
+        levels = np.broadcast_to(u, shape).ravel()
+        # Groups with the same counts have the same mixture, which the averages of its parameters identify.
+        first, back = _distinct_rows([levels, *((weights * each).sum(axis=-1)[rows] for each in parameters)])
+        rows = rows[first]
+        return self._solve(weights[rows], [each[rows] for each in parameters], levels[first])[back].reshape(shape)
+
+    def _solve(self, weights: Array, parameters: list[Array], levels: Array) -> Array:
+        """Find a quantile of each row by Newton's method on normal scores, starting from its heaviest part's."""
+        family, (link, inverse, slope, ends) = type(self.parts), self.support
+        start = family(*(pick(each, weights.argmax(axis=-1)) for each in parameters)).quantile(levels)
+        at = np.where(np.isnan(weights[:, 0]), np.nan, np.clip(link(start), *ends))
+        low, high = np.full(len(at), ends[0]), np.full(len(at), ends[1])
+        active = np.flatnonzero(np.isfinite(at))
+        for _ in range(60):
+            if not len(active):
+                break
+            some, here = Mixture(weights[active], family(*(each[active] for each in parameters))), at[active]
+            x = inverse(here)
+            score = ndtri(np.minimum(some.cdf(x), 1))
+            miss = score - ndtri(levels[active])
+            low[active], high[active] = np.where(miss < 0, here, low[active]), np.where(miss < 0, high[active], here)
+            newton = here - miss * np.exp(-(score**2) / 2 - some.log_density(x)) / (np.sqrt(2 * np.pi) * slope(x))
+            newton = np.clip(newton, *ends)
+            inside = (newton >= low[active]) & (newton <= high[active])
+            at[active] = np.where(inside, newton, (low[active] + high[active]) / 2)
+            active = active[~(inside & (np.abs(miss) < 3e-3)) & (at[active] != here)]
+        return inverse(at)
+
+
+def _distinct_rows(columns: list[Array]) -> tuple[Array, Array]:
+    """Return one row of each kind, and where every row is among those."""
+    order = np.lexsort(columns)
+    new = np.append(True, (np.diff(np.array(columns)[:, order]) != 0).any(axis=0))
+    back = np.empty(len(order), int)
+    back[order] = new.cumsum() - 1
+    return order[new], back
