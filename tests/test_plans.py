@@ -7,7 +7,7 @@ from helpers import run, write
 
 import riskcurve
 from riskcurve.ranking.comparison import comparisons
-from riskcurve.report import verdict
+from riskcurve.report import margins
 from riskcurve.report.needs import needs
 from riskcurve.study.verify import verify
 
@@ -81,7 +81,7 @@ def test_a_target_that_does_not_fit_is_refused(words, says):
 def test_the_size_that_matches_the_leader_is_exact():
     result = riskcurve.run("dataset.p=0.3", "prior=beta_2_3", "estimator=bayes", "sample_sizes=[10,1000]")
     bayes = (10 * 0.21 + (2 - 5 * 0.3) ** 2) / 15**2
-    sentences = verdict.details(*comparisons(result._stored))
+    sentences = margins.remarks(*comparisons(result._stored))
     assert f"MLE needs n = {ceil(0.21 / bayes)}, 110% more data, to match what Bayes does with 10." in sentences
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,15 +14,16 @@ from riskcurve.ranking.standings import contests
 from riskcurve.ranking.stored import grouped
 from riskcurve.report.blocks import Grid
 from riskcurve.report.coverage import with_coverage
-from riskcurve.report.verdict import named
+from riskcurve.report.settings import keys_in
+from riskcurve.report.verdict import name_curves
 from riskcurve.wording import NONE, focus_sizes, join_names, number
 
 MOST_ROWS, MOST_LOSSES = 12, 6
-MEASURES: dict[str, Callable[[list[float]], Any]] = {"worst": np.max, "mean": np.mean}
+MEASURES: dict[str, Callable[[list[float]], np.floating]] = {"worst": np.max, "mean": np.mean}
 
 
 class Leader(NamedTuple):
-    """The best under one measure, and the clauses that must go with that claim."""
+    """A leader is the best estimator under one measure, with the clauses that must go with that claim."""
 
     label: str
     risk: float
@@ -31,13 +32,13 @@ class Leader(NamedTuple):
 
 @dataclass(frozen=True)
 class Ranking:
-    """Of comparisons that share a loss."""
+    """A ranking orders the estimators over comparisons that share a loss and differ in their truth."""
 
     comparisons: Sequence[Comparison]
 
     @cached_property
     def contenders(self) -> dict[int, dict[str, list[Curve]]]:
-        """At a few sizes, those that can be ranked under every truth."""
+        """The contenders at each of a few sizes are the curves that can be ranked under every truth."""
         found = {}
         for n in focus_sizes(self.comparisons[0].sizes, 3):
             ranked = (curve for each in self.comparisons for curve in each.ranked(n))
@@ -47,15 +48,16 @@ class Ranking:
 
     @cached_property
     def scope(self) -> str:
-        """The settings that the ranking runs over, in words."""
+        """The scope names the settings that the ranking runs over."""
         first, rest = self.comparisons[0].conditions, self.comparisons[1:]
         varied = [key for key in first if any(each.conditions.get(key) != first[key] for each in rest)]
         fixed = format_swept({key: value for key, value in first.items() if key not in varied})
-        return f"the {len(self.comparisons):,} settings of {join_names(varied)}" + f", with {fixed}" * bool(fixed)
+        settings = f"the {len(self.comparisons):,} settings of {join_names(varied)}"
+        return f"{settings}, with {fixed}" if fixed else settings
 
     @property
     def size(self) -> int:
-        """The size that the sentence is about."""
+        """The sentence is about this size, the middle one of those that have contenders."""
         return list(self.contenders)[len(self.contenders) // 2]
 
     def sentence(self) -> str:
@@ -89,7 +91,7 @@ class Ranking:
         ]
         proviso = with_coverage((curve, n) for curve in curves[best])
         if close:
-            proviso += f", with no clear lead over {named(close)}"
+            proviso += f", with no clear lead over {name_curves(close)}"
         return Leader(curves[best][0].phrase, scores[best], proviso)
 
     def grid(self) -> Grid:
@@ -107,21 +109,20 @@ class Ranking:
 
 
 def _gap(own: list[Curve], leading: list[Curve], n: int, measure: str) -> Gaps:
-    """The gap between two worst cases, or between two means. The mean of errors bounds the error of a mean."""
+    """Return the gap between two worst cases, or between two means. The mean of errors bounds the error of a mean."""
     if measure == "worst":
         first, second = (max(each, key=lambda curve: curve.at(n)) for each in (own, leading))
         return gaps([first], [second], n)
     mean = Gaps(*(np.mean(part, keepdims=True) for part in gaps(own, leading, n)))
-    level = np.abs(mean.value) <= NEGLIGIBLE * np.abs(np.mean([curve.at(n) for curve in leading]))
-    return mean._replace(value=np.where(level, 0, mean.value))
+    tied = np.abs(mean.value) <= NEGLIGIBLE * np.abs(np.mean([curve.at(n) for curve in leading]))
+    return mean._replace(value=np.where(tied, 0, mean.value))
 
 
 def rankings(comparisons: Sequence[Comparison]) -> Iterator[Ranking]:
     """Yield a ranking for each loss under which several truths were tried."""
 
     def loss(each: Comparison) -> tuple[object, ...]:
-        keys = (value for key, value in each.conditions.items() if key.startswith("loss"))
-        return each.facts.text("axis"), each.facts.text("measure"), *keys
+        return each.facts.text("axis"), each.facts.text("measure"), *keys_in(each.conditions, "loss").values()
 
     groups = grouped((each for each in comparisons if not each.no_verdict), loss).values()
     found = (Ranking(group) for group in [group for group in groups if len(group) > 1][:MOST_LOSSES])

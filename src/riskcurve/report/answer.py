@@ -2,10 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
 from math import isfinite
 
-from riskcurve.errors import format_swept
 from riskcurve.ranking.comparison import Comparison, Curve, comparisons, gap
 from riskcurve.ranking.stored import Stored
 from riskcurve.report import choices, estimates, examples, risk_charts, sweep_charts, verdict
@@ -13,7 +11,7 @@ from riskcurve.report.across_truths import rankings
 from riskcurve.report.blocks import Chart, Lead
 from riskcurve.wording import focus_sizes, join_names, pick_evenly
 
-MOST_SENTENCES, MOST_CANDIDATES, MOST_WINNERS = 3, 8, 5
+MOST_SENTENCES, MOST_WINNERS = 3, 5
 
 
 def leads(stored: Stored) -> list[Lead]:
@@ -32,15 +30,13 @@ def figure(stored: Stored) -> Chart:
                 return block
     if len(found) == 1 and len(found[0].sizes) > 1:
         return risk_charts.against_n(found[0]).risk()
-    charts = list(islice(sweep_charts.along_numbers(stored), MOST_CANDIDATES))
-    quoted = format_swept({"n": next((each.size for each in rankings(found)), _middle(found[0]))})
-    matching = (chart for chart in charts if chart.title.endswith(quoted))
-    candidates = chain(matching, charts, sweep_charts.winner_maps(stored, found))
-    return next(candidates, None) or risk_charts.against_n(found[0]).risk()
+    quoted = next((each.size for each in rankings(found)), _middle(found[0]))
+    across = sweep_charts.along_a_number(stored, quoted) or next(sweep_charts.winner_maps(stored, found), None)
+    return across or risk_charts.against_n(found[0]).risk()
 
 
 def _of_one(comparison: Comparison) -> list[str]:
-    """A setting that was picked on the test rows is quoted with its risk on others."""
+    """Return the verdict and a risk. A setting that was picked on the test rows is quoted with its risk on others."""
     return [verdict.headline(comparison), *(list(choices.quotes(comparison))[-1:] or _risks(comparison))]
 
 
@@ -53,7 +49,7 @@ def _risks(comparison: Comparison) -> Iterator[str]:
         return
     yardsticks: list[Curve | None] = [*(c for c in ranked if c.estimator == "no_inputs"), comparison.reference]
     other = next((c for c in [*yardsticks, *ranked] if c in ranked and c and gap(c, ranked[0], n).value), ranked[1])
-    lowest, rival = (f"{verdict.risk(curve, n)} for {curve.phrase}" for curve in (ranked[0], other))
+    lowest, rival = (f"{verdict.format_risk(curve, n)} for {curve.phrase}" for curve in (ranked[0], other))
     yield f"{comparison.facts.text('axis')} at n = {n:,}: {lowest}, and {rival}."
 
 
@@ -66,7 +62,7 @@ def _of_several(found: Sequence[Comparison]) -> list[str]:
 
 
 def _tally(found: Sequence[Comparison]) -> str:
-    """Count the wins of comparisons whose risks are on different scales."""
+    """Return a sentence that counts the wins of comparisons whose risks are on different scales."""
     sizes = [_middle(each) for each in found]
     wins = Counter(tuple(c.phrase for c in each.standing(n).best) for each, n in zip(found, sizes, strict=True))
     undecided = wins.pop((), 0)

@@ -18,17 +18,20 @@ OTHER_COLOURS = ("#CC79A7", "#E69F00", "#56B4E9", "#000000")
 SEQUENCE_COLOURS = ("#C9A227", "#56B4E9", "#5A4FA2", "#000000")  # for more and more data
 GREY = "#666666"
 
+LineKind: TypeAlias = Literal["marked", "smooth", "steps", "dots", "discs", "cloud", "guide"]
+LogAxes: TypeAlias = Literal["", "x", "y", "xy"]
+
 
 @dataclass(frozen=True)
 class Line:
-    """One curve of a chart, with its look."""
+    """A line holds the points of one curve of a chart, and says how they are drawn."""
 
     label: str
     x: ArrayLike
     y: ArrayLike
     colour: str = GREY
     style: int = 0  # picks the dashes, so that lines which coincide stay visible
-    kind: Literal["marked", "smooth", "steps", "dots", "discs", "cloud", "guide"] = "marked"
+    kind: LineKind = "marked"
     layer: int = 0  # later ones are thinner, so that those below still show
     band: tuple[ArrayLike, ArrayLike] | None = None
     hollow: ArrayLike = False  # points that are not what the axis says, as the caption explains
@@ -37,7 +40,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Chart:
-    """A figure's name and texts, whatever it draws."""
+    """A chart holds the name and the texts that every figure has, whatever it draws."""
 
     name: str
     title: str
@@ -49,24 +52,24 @@ class Chart:
 
 @dataclass(frozen=True)
 class LineChart(Chart):
-    """Curves on a pair of axes."""
+    """A line chart draws curves on a pair of axes."""
 
     lines: Sequence[Line]
-    may_log: str = "xy"  # the axes that turn logarithmic when their values span a wide range
+    may_log: LogAxes = "xy"  # the axes that turn logarithmic when their values span a wide range
     y_range: tuple[float, float] | None = None
     apart: tuple[str, float] | None = None  # the name and the x of points that are not joined to their lines
 
 
 @dataclass(frozen=True)
 class RowChart(LineChart):
-    """Lines in named rows, which lie at y = 0, 1, 2 and so on."""
+    """A row chart draws lines in named rows, which lie at y = 0, 1, 2 and so on."""
 
     rows: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
 class MapChart(Chart):
-    """A grid of named regions, such as who wins where."""
+    """A map chart divides a grid into named regions, such as who wins where."""
 
     columns: Sequence[str]
     rows: Sequence[str]
@@ -76,7 +79,10 @@ class MapChart(Chart):
 
 @dataclass(frozen=True)
 class Grid:
-    """A table of texts. The `strong` ones, by row and column, are set in bold, and `bold` says what that means."""
+    """A grid is a table of texts.
+
+    The `strong` ones, by row and column, are set in bold, and `bold` says what that means.
+    """
 
     caption: str
     header: Sequence[str]
@@ -89,32 +95,32 @@ class Grid:
 
     @property
     def legend(self) -> str:
-        """The caption, for a format that has bold type."""
+        """The legend is the caption with the meaning of bold type, for a format that has it."""
         return f"{self.caption} {self.bold}".strip() if self.strong else self.caption
 
     @property
     def file(self) -> str:
-        """Where the table is kept in the result folder."""
+        """The result folder keeps the table in this file."""
         return f"tables/table-{self.number}.csv"
 
 
 @dataclass(frozen=True)
 class Lead:
-    """A sentence that gives an answer, and is set apart."""
+    """A lead is a sentence that gives an answer, and is set apart from the text."""
 
     text: str
 
 
 @dataclass(frozen=True)
 class Points:
-    """A list of remarks."""
+    """Points are remarks that are shown as a bulleted list."""
 
     items: Sequence[str]
 
 
 @dataclass(frozen=True)
 class Command:
-    """Words to type, shown as they are."""
+    """A command holds words to type, which are shown as they are."""
 
     text: str
 
@@ -124,7 +130,7 @@ Block: TypeAlias = str | Lead | Points | Command | Grid | Chart
 
 @dataclass(frozen=True)
 class Section:
-    """A heading with its blocks."""
+    """A section puts a heading over some blocks."""
 
     title: str
     blocks: list[Block] = field(default_factory=list)
@@ -132,7 +138,7 @@ class Section:
 
 @dataclass(frozen=True)
 class Document:
-    """A whole report. Its first section is the first screen, and the lesson follows that."""
+    """A document is a whole report. Its first section is the first screen, and the lesson follows that."""
 
     title: str
     lesson: str
@@ -142,12 +148,12 @@ class Document:
 
     @property
     def grids(self) -> list[Grid]:
-        """The tables, in their order."""
+        """The grids are listed in the order of the page."""
         return [block for section in self.sections for block in section.blocks if isinstance(block, Grid)]
 
     @property
     def charts(self) -> list[Chart]:
-        """Every chart, in the order of the page."""
+        """The charts are listed in the order of the page."""
         return [block for section in self.sections for block in section.blocks if isinstance(block, Chart)]
 
 

@@ -8,7 +8,7 @@ from riskcurve.errors import format_swept
 from riskcurve.ranking.comparison import Comparison, Curve, gap
 from riskcurve.ranking.gaps import NEGLIGIBLE
 from riskcurve.ranking.stored import Stored, grouped
-from riskcurve.report.verdict import named
+from riskcurve.report.verdict import name_curves
 from riskcurve.wording import at_sizes, display_name, join_names, number, percent
 
 MOST_CURVES = 12
@@ -32,7 +32,7 @@ def caveats(comparison: Comparison) -> list[str]:
 
 
 def other_rows(comparison: Comparison) -> Iterator[str]:
-    """Why cells that read other rows of the file have no standing, and the way out."""
+    """Yield why cells that read other rows of the file have no standing, and the way out."""
     if cells := comparison.on_other_rows:
         which = "The cells read different rows of the file, so they are not ranked."
         if len(cells) < len(comparison.cells):
@@ -42,14 +42,14 @@ def other_rows(comparison: Comparison) -> Iterator[str]:
 
 
 def overfitted(comparison: Comparison) -> Iterator[str]:
-    """Why a likelihood that fails on held-out observations has no standing."""
+    """Yield why a likelihood that fails on held-out observations has no standing."""
     if cells := comparison.overfitted:
         names = join_names((format_swept(cell.swept) for cell in comparison.cells if cell in cells), 3)
         yield f"Not ranked, for giving no chance to some outcomes that it was not trained on: {names}."
 
 
 def mixed_measures(stored: Stored) -> Iterator[str]:
-    """Why models of the same outcomes are in separate comparisons."""
+    """Yield why models of the same outcomes are in separate comparisons."""
     if {"density", "probability"} <= {cell.facts.text("measure") for cell in stored.cells}:
         yield "Some models give a density and others a probability. Those are not ranked against each other."
 
@@ -60,11 +60,11 @@ def _cautions(comparison: Comparison, prior: str, lines: list[str]) -> list[str]
 
 
 def _alike(comparison: Comparison, holds: Callable[[Curve, int], bool]) -> Iterator[tuple[str, str, Curve, int]]:
-    """For curves of which something holds at the same sizes: their names, those sizes, and one example."""
+    """Yield, for curves of which something holds at the same sizes, their names, those sizes, and one example."""
     curves = comparison.shown(MOST_CURVES)
     for sizes, same in grouped(curves, lambda curve: tuple(n for n in curve.points if holds(curve, n))).items():
         if sizes:
-            yield (named(same), at_sizes(sorted(sizes), comparison.sizes), same[0], min(sizes))
+            yield (name_curves(same), at_sizes(sorted(sizes), comparison.sizes), same[0], min(sizes))
 
 
 def _undefined(comparison: Comparison) -> Iterator[str]:
@@ -114,7 +114,7 @@ def _coinciding(comparison: Comparison) -> Iterator[str]:
         if sizes and all(gap(first, second, n).value == 0 for n in sizes):
             twins.setdefault(second, first)
     for first, others in grouped(twins, twins.__getitem__).items():
-        names = named([first, *others])
+        names = name_curves([first, *others])
         yield f"The curves of {names} coincide: under this loss, their actions cost the same."
 
 

@@ -12,7 +12,7 @@ MOST_ROWS = 30
 
 
 class Pick(NamedTuple):
-    """An estimator's lowest setting at one size, and its row of the choices."""
+    """A pick is the setting with an estimator's lowest risk at one size, with its row of choices.csv."""
 
     curve: Curve
     n: int
@@ -20,12 +20,12 @@ class Pick(NamedTuple):
 
     @property
     def cost(self) -> str:
-        """The risk on folds that did not pick it, with its error."""
+        """The cost is the risk on folds that did not make the pick, with its error."""
         return with_error(self.row.number("risk"), self.row.number("whole_se"))
 
     @property
     def apparent_cost(self) -> str:
-        """The risk on the rows that picked it."""
+        """The apparent cost is the risk on the rows that made the pick, which flatters it."""
         return number(self.row.number("apparent_risk"))
 
 
@@ -39,7 +39,7 @@ def _picks(comparison: Comparison) -> list[Pick]:
 
 
 def quotes(comparison: Comparison) -> Iterator[str]:
-    """What the pick of each estimator that uses the inputs really costs, at the largest size."""
+    """Yield what the pick of each estimator that uses the inputs really costs, at the largest size."""
     picks = _picks(comparison)
     for pick in (pick for pick in picks if pick.n == picks[-1].n and pick.curve.estimator != "no_inputs"):
         yield (
@@ -50,7 +50,7 @@ def quotes(comparison: Comparison) -> Iterator[str]:
 
 
 def grids(comparison: Comparison) -> Iterator[Grid]:
-    """The picks at every size."""
+    """Yield the table of the picks at every size, if there are any."""
     if picks := pick_evenly(_picks(comparison), MOST_ROWS):
         rows = [
             [display_name(pick.curve.estimator), pick.curve.variant, f"{pick.n:,}", pick.cost, pick.apparent_cost]

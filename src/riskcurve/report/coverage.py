@@ -6,12 +6,12 @@ from math import isfinite
 from riskcurve.ranking.comparison import Curve
 
 
-def share(value: float) -> str:
+def format_coverage(value: float) -> str:
     """Return a coverage as a percentage, with the decimal that tells 94.6% from 95%."""
     return f"{100 * value:.1f}%"
 
 
-def aim(nominal: float) -> str:
+def format_nominal(nominal: float) -> str:
     """Return the level that an interval aims at, as it was typed."""
     return f"{100 * nominal:g}%"
 
@@ -22,5 +22,9 @@ def with_coverage(points: Iterable[tuple[Curve, int]]) -> str:
     if not known:
         return ""
     values, nominal = [value for _, value in known], known[0][0].cell.facts.number("nominal_coverage")
-    span = " to ".join(dict.fromkeys([share(min(values)), share(max(values))]))
-    return f", with coverage {span} for a nominal {aim(nominal)}" if isfinite(nominal) else f", with coverage {span}"
+    span = " to ".join(dict.fromkeys([format_coverage(min(values)), format_coverage(max(values))]))
+    return (
+        f", with coverage {span} for a nominal {format_nominal(nominal)}"
+        if isfinite(nominal)
+        else f", with coverage {span}"
+    )

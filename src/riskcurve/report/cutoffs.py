@@ -7,6 +7,7 @@ from math import floor, isfinite, log10
 from riskcurve.ranking.comparison import Comparison, Curve, comparisons
 from riskcurve.ranking.stored import Row, Stored
 from riskcurve.report.blocks import Block, Grid, Lead, Line, LineChart, Points, colour_of
+from riskcurve.report.illustrated import coordinates
 from riskcurve.wording import at_sizes, pick_evenly, with_error
 
 RECALIBRATORS = ("bayes", "map", "laplace", "mle")  # of those that are too close to call, the first is shown
@@ -140,11 +141,11 @@ def _grid(comparison: Comparison, column: str) -> Grid:
 
 def _chart(comparison: Comparison) -> LineChart:
     contenders, bins = _contenders(comparison), comparison.cells[0].rows("scores")
-    lines = [Line("observed", *_columns(bins, "score", "share"), kind="dots")]
+    lines = [Line("observed", *coordinates(bins, "score", "share"), kind="dots")]
     for place, curve in enumerate(contenders):
         if points := _own(curve, "recalibration"):
             colour = colour_of(curve.estimator)
-            lines.append(Line(curve.label, *_columns(points, "score", "chance"), colour, place, "smooth"))
+            lines.append(Line(curve.label, *coordinates(points, "score", "chance"), colour, place, "smooth"))
     cuts = [row.number("lower") for row in _own(contenders[0], "cutoffs")[1:]]
     lines += [Line(f"cut-off {_score(cut)}", [cut, cut], [0, 1], kind="guide") for cut in cuts]
     column, success = bins[0].text("column"), bins[0].text("success")
@@ -152,7 +153,3 @@ def _chart(comparison: Comparison) -> LineChart:
         f"The dots are the share of {success} in bins of the labelled rows. Good scores have them on the diagonal."
     )
     return LineChart("recalibration", "What a score means", caption, column, f"Chance of {success}", lines, "")
-
-
-def _columns(rows: list[Row], x: str, y: str) -> tuple[list[float], list[float]]:
-    return [row.number(x) for row in rows], [row.number(y) for row in rows]

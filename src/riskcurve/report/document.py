@@ -14,6 +14,7 @@ from riskcurve.report import (
     estimates,
     examples,
     groups,
+    margins,
     methods,
     misfit,
     openings,
@@ -39,7 +40,7 @@ MOST_GROUPS, MOST_FAILURES = 30, 20
 @np.errstate(all="ignore")
 def compose(stored: Stored) -> Document:
     """Return the whole report of a result: the first screen, and then the rest in order of use."""
-    failed = Section("Cells that failed", _points(stored.failures[:MOST_FAILURES]))
+    failed = Section("Cells that failed", _bullets(stored.failures[:MOST_FAILURES]))
     if not stored.cells:
         return Document("No results", "", [failed])
     found, lesson = comparisons(stored), stored.cells[0].facts.text("lesson")
@@ -65,14 +66,14 @@ def compose(stored: Stored) -> Document:
         failed,
         Section("More on the answer", further),
         *([closer, *body] if lesson else [*body, closer]),
-        section("The data and the defaults", _points(methods.notes(stored))),
+        section("The data and the defaults", _bullets(methods.notes(stored))),
         Section("Methods", list(methods.blocks(stored))),
     ]
     numbered = _numbered([each for each in sections if each.blocks])
     return Document(methods.title(stored), lesson, numbered, stored.swept, _left_out(stored, found))
 
 
-def _points(items: Sequence[str]) -> list[Block]:
+def _bullets(items: Sequence[str]) -> list[Block]:
     return [Points(items)] if items else []
 
 
@@ -99,14 +100,14 @@ def _left_out(stored: Stored, found: Sequence[Comparison]) -> str:
 
 
 def _remarks(comparison: Comparison) -> list[str]:
-    return [*choices.quotes(comparison), *truths.doubts(comparison), *verdict.details(comparison), *caveats(comparison)]
+    return [*choices.quotes(comparison), *truths.doubts(comparison), *margins.remarks(comparison), *caveats(comparison)]
 
 
 def _tables(stored: Stored, comparison: Comparison) -> list[Block]:
     return [
         *risk_tables.all_risks(comparison, _is_whole(stored)),
         *choices.grids(comparison),
-        *risk_tables.choices(comparison),
+        *risk_tables.best_choices(comparison),
         *risk_tables.extras(comparison),
     ]
 
@@ -114,7 +115,7 @@ def _tables(stored: Stored, comparison: Comparison) -> list[Block]:
 def _one(stored: Stored, comparison: Comparison, said: Sequence[Block]) -> Iterator[Section]:
     along = list(sweep_charts.along_numbers(stored))
     charts = along if along and len(comparison.sizes) == 1 else [*risk_charts.all_of(comparison), *along]
-    words = [Lead(verdict.headline(comparison)), *_points(_remarks(comparison)), *methods.setting(stored)]
+    words = [Lead(verdict.headline(comparison)), *_bullets(_remarks(comparison)), *methods.setup(stored)]
     yield Section("The risks compared", repeats.without(said, [*words, *charts, *truths.charts(comparison)]))
     yield Section("Tables of the risks", _tables(stored, comparison))
 
@@ -125,7 +126,7 @@ def _several(stored: Stored, found: Sequence[Comparison], said: Sequence[Block])
     drawn = found if len(found) <= MOST_SECTIONS else pick_evenly(shown, DRAWN_OF_MANY)
     remarks = [_remarks(each) for each in shown]
     shared = [remark for remark in remarks[0] if all(remark in others for others in remarks)]
-    across = [*(Lead(each.sentence()) for each in ranked), *mixed_measures(stored), *methods.setting(stored)]
+    across = [*(Lead(each.sentence()) for each in ranked), *mixed_measures(stored), *methods.setup(stored)]
     if shared:
         across += ["In each of the comparisons below:", Points(shared)]
     across += [*sweep_charts.along_numbers(stored), *sweep_charts.winner_maps(stored, found)]
@@ -135,13 +136,13 @@ def _several(stored: Stored, found: Sequence[Comparison], said: Sequence[Block])
         side_by_side.insert(0, f"Of the {len(found):,} comparisons, {len(drawn)} are drawn against n.")
     yield Section("Side by side", side_by_side)
     for each, own in zip(shown, remarks, strict=True):
-        words = [Lead(verdict.headline(each)), *_points([remark for remark in own if remark not in shared])]
+        words = [Lead(verdict.headline(each)), *_bullets([remark for remark in own if remark not in shared])]
         charts = truths.charts(each) if each in drawn else ()
         yield Section(each.name, [*words, *charts, *_tables(stored, each)])
 
 
 def _numbered(sections: list[Section]) -> list[Section]:
-    """Number the figures and the tables, and give each figure a name of its own for its files."""
+    """Return the sections with their figures and tables numbered, and a file name of its own for each figure."""
     figures, tables, seen = count(1), count(1), Counter[str]()
 
     def numbered(block: Block) -> Block:

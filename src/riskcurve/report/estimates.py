@@ -10,6 +10,7 @@ from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
 from riskcurve.report import methods, misfit
 from riskcurve.report.blocks import Block, Grid
 from riskcurve.report.evidences import log_evidence, same_rows
+from riskcurve.report.settings import group_of, keys_outside
 from riskcurve.wording import NONE, display_name, join_names, number, to_precision_of
 
 MOST_CELLS, MOST_PARAMETERS = 12, 20
@@ -24,7 +25,7 @@ def fitted_cells(stored: Stored) -> list[StoredCell]:
 
 
 def _fit_keys(cell: StoredCell) -> dict[str, object]:
-    return {key: value for key, value in cell.swept.items() if not key.startswith("loss")}
+    return keys_outside(cell.swept, "loss")
 
 
 def blocks(stored: Stored) -> Iterator[Block]:
@@ -70,7 +71,7 @@ def sentences(stored: Stored) -> Iterator[str]:
             return
         name = next(iter(rows.values())).text("estimator")
         prior = f" with the prior {methods.prior_name(cell)}" if cell.uses_prior(name) else ""
-        where = format_swept({key: value for key, value in _fit_keys(cell).items() if not key.startswith("prior")})
+        where = format_swept(keys_outside(_fit_keys(cell), "prior"))
         values = join_names(_stated(shown, row) for shown, row in rows.items())
         yield f"From all the training data{f' ({where})' if where else ''}, {display_name(name)}{prior} gives {values}."
 
@@ -94,7 +95,7 @@ def _interval(row: Row | None, wording: str = "") -> str:
 
 
 def _strength(cells: list[StoredCell]) -> str:
-    """Say what strength the prior learnt, for the cell with the highest evidence among those that learnt one."""
+    """Return what strength the prior learnt, for the cell with the highest evidence among those that learnt one."""
     from riskcurve.likelihoods.regression_hierarchical import SHARE_EXPLAINED  # kept off the start-up path
 
     learnt = [cell for cell in cells if SHARE_EXPLAINED in cell.column("estimates", "parameter")]
@@ -116,10 +117,10 @@ def _strength(cells: list[StoredCell]) -> str:
 
 
 def _priors_compete(cells: list[StoredCell]) -> bool:
-    """Whether only the prior differs, and none has flat parts, which leave its evidence on a scale of its own."""
+    """Return whether only the prior differs, and none has flat parts, which give its evidence another scale."""
     differing = {key for cell in cells for key, value in _fit_keys(cell).items() if value != cells[0].swept[key]}
     flat_parts = any(cell.swept.get("prior") == "hierarchical" for cell in cells)
-    return same_rows(cells) and not flat_parts and all(key.startswith("prior") for key in differing)
+    return same_rows(cells) and not flat_parts and all(group_of(key) == "prior" for key in differing)
 
 
 def grid(cells: list[StoredCell], most: int) -> Grid:
@@ -133,10 +134,24 @@ def grid(cells: list[StoredCell], most: int) -> Grid:
     for cell, (chosen, _), own_evidence in zip(shown, found, evidence, strict=True):
         for i, (parameter, by_estimator) in enumerate(chosen.items()):
             row = [parameter, *(_interval(by_estimator.get(name)) for name in estimators)]
-            before, after = ("", "") if i else (format_swept(_fit_keys(cell)), number(own_evidence, 6))
-            rows.append([before, *row, after] if weighed else [before, *row] if several else row)
+            if several:
+                row.insert(0, "" if i else format_swept(_fit_keys(cell)))
+            if weighed:
+                row.append("" if i else number(own_evidence, 6))
+            rows.append(row)
     header = ["parameter", *(display_name(name) for name in estimators)]
-    quoted = (row for chosen, _ in found for rows in chosen.values() for row in rows.values())
+    if several:
+        header.insert(0, "")
+    if weighed:
+        header.append("log evidence")
+    caption = _caption(shown, [row for chosen, _ in found for rows in chosen.values() for row in rows.values()])
+    if len(shown) < len(cells) or any(len(chosen) < count for chosen, count in found):
+        caption += " estimates.csv has the rest."
+    return Grid(caption, header, rows, text_columns=2 if several else 1)
+
+
+def _caption(shown: list[StoredCell], quoted: list[Row]) -> str:
+    evidence, several = [log_evidence(cell) for cell in shown], len(shown) > 1
     with_intervals = any(not isnan(row.number("upper") - row.number("lower")) for row in quoted)
     caption = f"Estimates from all the training data{', with 95% intervals' if with_intervals else ''}."
     if any(map(misfit.matters, shown)):
@@ -146,8 +161,4 @@ def grid(cells: list[StoredCell], most: int) -> Grid:
         caption += " The data favour the prior with the highest log evidence."
     elif not several and isfinite(evidence[0]):
         caption += f" The log evidence under the prior is {number(evidence[0], 6)}."
-    caption += _strength(shown)
-    if len(shown) < len(cells) or any(len(chosen) < count for chosen, count in found):
-        caption += " estimates.csv has the rest."
-    header = ["", *header, "log evidence"] if weighed else ["", *header] if several else header
-    return Grid(caption, header, rows, text_columns=1 + several)
+    return caption + _strength(shown)

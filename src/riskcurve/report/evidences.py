@@ -6,11 +6,11 @@ from math import exp, isfinite, nan
 from riskcurve.errors import format_swept
 from riskcurve.ranking.stored import Stored, StoredCell, grouped
 from riskcurve.report.blocks import Block, Chart, Lead, Line, LineChart, colour_of
+from riskcurve.report.settings import FIT_GROUPS, group_of, prefixed
 from riskcurve.wording import name_setting, number
 
 DEGREE = "likelihood.degree"
 MODEL_KEYS = (DEGREE, "dataset.inputs", "dataset.text")
-FIT_GROUPS = ("dataset", "likelihood", "prior")
 MOST_SWEEPS, MOST_DRAWN = 3, 12
 CLEAR_RATIO = 3  # a smaller Bayes factor is "not worth more than a bare mention" (Kass and Raftery, 1995)
 HUGE_LEAD = 13.82  # the log of a million
@@ -36,7 +36,7 @@ def opening(stored: Stored) -> list[Block]:
     Only then do the constants of an improper prior cancel.
     """
     keys = [key for key in stored.swept if key in MODEL_KEYS]
-    fixed = [key for key in stored.swept if key not in keys and key.split(".")[0] in FIT_GROUPS]
+    fixed = [key for key in stored.swept if key not in keys and group_of(key) in FIT_GROUPS]
     fitted = [cell for cell in stored.cells if cell.places("estimates")] if keys else []
     sweeps = list(grouped(fitted, lambda cell: tuple(str(cell.swept[key]) for key in fixed)).values())
     return [block for cells in sweeps[:MOST_SWEEPS] for block in _compared(cells, keys, fixed)]
@@ -53,8 +53,7 @@ def _compared(cells: Sequence[StoredCell], keys: list[str], fixed: list[str]) ->
     ranked = sorted(evidences, key=evidences.__getitem__, reverse=True)
     behind = {name: evidences[name] - evidences[ranked[0]] for name in ranked}
     where = format_swept({key: cells[0].swept[key] for key in fixed})
-    sentence = _sentence(ranked[0], ranked[1], -behind[ranked[1]])
-    yield Lead(f"{where}: {sentence}" if where else sentence)
+    yield Lead(prefixed(where, _sentence(ranked[0], ranked[1], -behind[ranked[1]])))
     yield _chart(behind, {name: cell.swept[DEGREE] for name, cell in models.items()} if keys == [DEGREE] else {})
 
 
@@ -66,7 +65,7 @@ def _sentence(first: str, second: str, lead: float) -> str:
 
 
 def _chart(behind: dict[str, float], degrees: dict[str, int]) -> Chart:
-    """Degrees make a curve, and other models a point each, in their order."""
+    """Return the chart of the evidences. Degrees make a curve, and other models a point each, in their order."""
     caption = "The evidence is the chance that a model gave to all the labelled rows, averaged over its prior."
     if degrees:
         names = sorted(degrees, key=degrees.__getitem__)

@@ -9,7 +9,8 @@ from riskcurve.errors import format_swept
 from riskcurve.ranking.comparison import comparisons
 from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
 from riskcurve.report.blocks import GREY, SEQUENCE_COLOURS, Block, Chart, Grid, Line, LineChart, colour_of
-from riskcurve.report.illustrated import one_of_each
+from riskcurve.report.illustrated import coordinates, one_of_each
+from riskcurve.report.settings import keys_outside, suffixed
 from riskcurve.wording import display_name, number, pick_evenly
 
 MOST_ROWS, MOST_MODELS = 30, 5
@@ -26,12 +27,7 @@ TABLES = {
 
 
 def _titled(title: str, cell: StoredCell) -> str:
-    where = format_swept({key: value for key, value in cell.swept.items() if not key.startswith("loss")})
-    return f"{title}: {where}" if where else title
-
-
-def _points(rows: list[Row]) -> tuple[list[float], list[float]]:
-    return [row.number("x") for row in rows], [row.number("y") for row in rows]
+    return suffixed(title, format_swept(keys_outside(cell.swept, "loss")))
 
 
 def updates(stored: Stored) -> Iterator[Chart]:
@@ -42,7 +38,7 @@ def updates(stored: Stored) -> Iterator[Chart]:
         fixed = {"prior": (SEQUENCE_COLOURS[0], 1), "likelihood": (GREY, 2)}
         for (curve, n), points in grouped(rows, lambda row: (row.text("curve"), row.number("n"))).items():
             label, (colour, style) = f"{curve}, n = {n:,}" if n else curve, fixed.get(curve) or next(posteriors)
-            lines.append(Line(label, *_points(points), colour, style, "smooth" if len(points) > 40 else "marked"))
+            lines.append(Line(label, *coordinates(points), colour, style, "smooth" if len(points) > 40 else "marked"))
         caption = f"The prior is {cell.facts.text('prior_text')}."
         if any(row.text("curve") == "likelihood" for row in rows):
             caption += " The likelihood is scaled to an area of 1."
@@ -68,10 +64,10 @@ def sampling(stored: Stored) -> Iterator[Chart]:
         rows, z = cell.rows("sampling"), np.linspace(-4, 4, 161)
         by_size = grouped(rows, lambda row: row.number("n"))
         lines = [
-            Line(f"n = {n:,}", *_points(points), SEQUENCE_COLOURS[i], len(by_size) - 1 - i, "steps")
+            Line(f"n = {n:,}", *coordinates(points), SEQUENCE_COLOURS[i], len(by_size) - 1 - i, "steps")
             for i, (n, points) in enumerate(by_size.items())
         ]
-        if _is_nearly_normal(*_points(by_size[max(by_size)])):
+        if _is_nearly_normal(*coordinates(by_size[max(by_size)])):
             caption = f"The central limit theorem at work: at n = {max(by_size):,} the error is close to normal."
         else:
             caption = f"At n = {max(by_size):,} the error does not follow the normal curve."
@@ -109,7 +105,7 @@ def fits(stored: Stored) -> Iterator[Chart]:
 
 
 def _fit(cell: StoredCell, n: float, rows: list[Row]) -> Chart:
-    curves = {name: _points(points) for name, points in grouped(rows, lambda row: row.text("curve")).items()}
+    curves = {name: coordinates(points) for name, points in grouped(rows, lambda row: row.text("curve")).items()}
     data, truth, lower, upper = (curves.pop(name, None) for name in ("data", "truth", "lower", "upper"))
     assert data
     lines = [Line("data", *data, "#000000", kind="dots")] + ([Line("truth", *truth, kind="guide")] if truth else [])

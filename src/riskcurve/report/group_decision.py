@@ -47,13 +47,13 @@ def _pair(fit: GroupFit, leader: int, other: int) -> str:
     width = min(ends[1] - ends[0], 3 * np.abs(values).max()) or ends[1] - ends[0]
     if abs(row.number("difference")) < width / 10:  # one digit more, so that the two can be told apart
         width /= 10
-    own, others = fit.values(width, *values)
-    difference, lower, upper = fit.shown(width, sign * row.number("difference"), *ends)
+    own, others = fit.format_with_unit(width, *values)
+    difference, lower, upper = fit.format_bare(width, sign * row.number("difference"), *ends)
     names = _names(fit)
     better = "better (lower)" if fit.about.number("lower_is_better") else "better"
     return (
         f"{names[leader]} is {better} than {names[other]} with probability {_chance(chance)}: "
-        f"{own} against {others}, a difference of {difference}{fit.points} ({lower} to {upper})."
+        f"{own} against {others}, a difference of {difference}{fit.difference_unit} ({lower} to {upper})."
     )
 
 
@@ -62,7 +62,7 @@ def _cost(fit: GroupFit, leader: int) -> str:
     if isinf(loss):
         return f"What choosing {name} gives up has no bound on average, as some group has so few rows."
     amount = _loss(fit, loss)
-    return f"Choosing {name} gives up {amount}{fit.points} on average."
+    return f"Choosing {name} gives up {amount}{fit.difference_unit} on average."
 
 
 def _width(fit: GroupFit) -> float:
@@ -74,7 +74,7 @@ def _loss(fit: GroupFit, loss: float) -> str:
     """Return an expected loss with one digit more than the differences have."""
     width = _width(fit) / 10
     unit = 10 ** (np.floor(np.log10(width / 3)) - 1)
-    return f"less than {fit.shown(width, unit)[0]}" if loss < unit / 2 else fit.shown(width, loss)[0]
+    return f"less than {fit.format_bare(width, unit)[0]}" if loss < unit / 2 else fit.format_bare(width, loss)[0]
 
 
 def _chance(chance: float) -> str:
@@ -99,10 +99,12 @@ def grid(fit: GroupFit) -> Grid:
     """Return the comparisons of every group."""
     rows: list[list[str]] = []
     for row in fit.cell.rows("comparisons"):
-        difference = "{} ({} to {})".format(*fit.shown(_width(fit), *map(row.number, ("difference", "lower", "upper"))))
+        difference = "{} ({} to {})".format(
+            *fit.format_bare(_width(fit), *map(row.number, ("difference", "lower", "upper")))
+        )
         chances = [_chance(row.number(column)) for column in ("p_better", "p_best")]
         cost = _loss(fit, row.number("expected_loss"))
         rows.append([row.text("group"), difference if rows else NONE, *chances, cost])
-    first, unit = _names(fit)[0], ", in points" if fit.points else ""
+    first, unit = _names(fit)[0], ", in points" if fit.difference_unit else ""
     caption = f"Differences from {first} with 95% intervals, and what each choice gives up on average{unit}."
     return Grid(caption, ["group", "difference", f"better than {first}", "best of all", "gives up"], rows)

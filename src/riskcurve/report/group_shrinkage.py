@@ -21,19 +21,19 @@ def spread(fit: GroupFit) -> str:
     if not fit.shrunk:
         return (
             f"The raw {fit.quantity}s of the {count} groups have a standard deviation of "
-            f"{fit.shown(observed, observed)[0]}{fit.points}, noise included. Each has the fixed prior "
+            f"{fit.format_bare(observed, observed)[0]}{fit.difference_unit}, noise included. Each has the fixed prior "
             f"{prior_name(fit.cell)}; prior=hierarchical would learn how much they really differ."
         )
     middle, low, high = (fit.about.number(column) for column in ("spread", "spread_lower", "spread_upper"))
     if not isfinite(middle):
         return f"These data cannot tell how much the {count} groups really differ."
     width = 3 * min(high - low, middle)
-    (centre,) = fit.values(width, fit.about.number("centre"))
-    true, lower, upper, seen = fit.shown(width, middle, low, high, observed)
-    differ = f"differ with a standard deviation of {true}{fit.points} ({lower} to {upper}) around {centre}"
+    (centre,) = fit.format_with_unit(width, fit.about.number("centre"))
+    true, lower, upper, seen = fit.format_bare(width, middle, low, high, observed)
+    differ = f"differ with a standard deviation of {true}{fit.difference_unit} ({lower} to {upper}) around {centre}"
     if fit.few:  # the population may well be wider than so few of its members
         return f"The true {fit.quantity}s of groups like these {differ}."
-    noisy = f"That of the raw ones, noise included, is {seen}{fit.points}"
+    noisy = f"That of the raw ones, noise included, is {seen}{fit.difference_unit}"
     return f"The true {fit.quantity}s of the {count} groups {differ}. {noisy}."
 
 
@@ -81,7 +81,7 @@ def grid(fit: GroupFit, most: int) -> Grid:
     width = 1.5 * float(np.median(widths)) if len(widths) else np.nan
 
     def row(place: int) -> list[str]:
-        values = fit.values(width, raw[place], shrunken[place], lower[place], upper[place])
+        values = fit.format_with_unit(width, raw[place], shrunken[place], lower[place], upper[place])
         interval = NONE if np.isnan(lower[place]) else f"{values[2]} to {values[3]}"
         size = f"{n[place]:,.0f}" if n[place] % 1 == 0 else number(n[place])
         return [fit.groups[place], size, *values[:2], interval]

@@ -7,6 +7,7 @@ from riskcurve.errors import format_swept
 from riskcurve.ranking.held_out import Contender, Contest, held_out_contests
 from riskcurve.ranking.stored import Stored
 from riskcurve.report.blocks import Block, Grid, Lead
+from riskcurve.report.settings import keys_in, prefixed
 from riskcurve.wording import NONE, join_names, name_setting, number, with_error
 
 MOST_CONTESTS, MOST_ROWS = 6, 12
@@ -32,8 +33,8 @@ def _name(contender: Contender) -> str:
 
 def _ranked(contest: Contest) -> Iterator[Block]:
     first = contest.contenders[0]
-    where = format_swept({key: value for key, value in first.cell.swept.items() if key.split(".")[0] == "dataset"})
-    yield Lead(f"{where}: {_sentence(contest)}" if where else _sentence(contest))
+    where = format_swept(keys_in(first.cell.swept, "dataset"))
+    yield Lead(prefixed(where, _sentence(contest)))
     rows = [[_name(each), number(each.loss), _gap(each, first)] for each in contest.contenders[:MOST_ROWS]]
     caption = (
         f"Log loss in bits (of a {first.row.text('scale')}), cross-validated on "

@@ -5,7 +5,7 @@ from functools import partial
 
 from riskcurve.ranking.stored import Stored, StoredCell, grouped
 from riskcurve.report.blocks import Block, Command, Points
-from riskcurve.report.settings import listed, said_once
+from riskcurve.report.settings import group_of, keys_in, list_values, said_once
 from riskcurve.wording import display_name, join_names, upper_first
 
 LONGEST_TITLE = 100
@@ -26,7 +26,7 @@ def title(stored: Stored) -> str:
         return _about_a_file(stored)
     drawn = said_once(_source(cell.facts.text("training_sets")) for cell in stored.cells)
     if len(drawn) > LONGEST_TITLE:
-        return f"{estimators(stored)} across {join_names(stored.swept) or 'sample sizes'}"
+        return f"{_estimators(stored)} across {join_names(stored.swept) or 'sample sizes'}"
     return upper_first(drawn) if drawn.startswith(("a ", "an ")) else f"Data from {drawn}"
 
 
@@ -47,7 +47,7 @@ def _about_a_file(stored: Stored) -> str:
 
 def prior_name(cell: StoredCell) -> str:
     """Return the one name of a cell's prior: that in the labels of a sweep, or else what it is."""
-    keys = {key: value for key, value in cell.swept.items() if key.split(".")[0] == "prior"}
+    keys = keys_in(cell.swept, "prior")
     return str(keys["prior"]) if list(keys) == ["prior"] else cell.facts.text("prior_text")
 
 
@@ -57,11 +57,11 @@ def _priors(stored: Stored) -> str:
         return _facts(stored, "prior_text")
     texts = grouped(stored.cells, lambda cell: cell.swept["prior"])
     meanings = {name: said_once(cell.facts.text("prior_text") for cell in cells) for name, cells in texts.items()}
-    return listed([f"{name} = {text}" for name, text in meanings.items()], "priors")
+    return list_values([f"{name} = {text}" for name, text in meanings.items()], "priors")
 
 
-def estimators(stored: Stored) -> str:
-    """The names of those that are compared. Ignoring the inputs is a yardstick, and is named only if it is alone."""
+def _estimators(stored: Stored) -> str:
+    """Return the names of the estimators. Ignoring the inputs is a yardstick, and is named only if it is alone."""
     names = list(dict.fromkeys(stored.tables["results"]["estimator"]))
     return join_names(map(display_name, [name for name in names if name != "no_inputs"] or names))
 
@@ -71,9 +71,9 @@ def paragraph(stored: Stored) -> str:
     results = stored.tables["results"]
     sizes = [f"{n:,}" for n in sorted(set(results["n"]))]
     verb = "compared" if len(set(results["estimator"])) > 1 or stored.swept else "studied"
-    at = f"the training {'sizes' if sizes[1:] else 'size'} n = {listed(sizes, 'sizes')}"
+    at = f"the training {'sizes' if sizes[1:] else 'size'} n = {list_values(sizes, 'sizes')}"
     sentences = [
-        f"We {verb} {estimators(stored)} at {at}.",
+        f"We {verb} {_estimators(stored)} at {at}.",
         f"Training sets were drawn {_facts(stored, 'training_sets')}.",
     ]
     if model := _facts(stored, "model"):
@@ -93,8 +93,8 @@ def paragraph(stored: Stored) -> str:
 
 def _swept(stored: Stored, key: str) -> str:
     """Return a swept key, with its values unless the description of a cell has them already."""
-    if key.split(".")[0] in ("estimator", "method") or key in ("dataset.inputs", "dataset.column", "dataset.text"):
-        return f"{key} ({listed(list(dict.fromkeys(str(cell.swept[key]) for cell in stored.cells)))})"
+    if group_of(key) in ("estimator", "method") or key in ("dataset.inputs", "dataset.column", "dataset.text"):
+        return f"{key} ({list_values(list(dict.fromkeys(str(cell.swept[key]) for cell in stored.cells)))})"
     return key
 
 
@@ -113,11 +113,11 @@ def _method(stored: Stored) -> str:
     )
 
 
-def setting(stored: Stored) -> Iterator[Block]:
-    """Yield what the answer is about."""
+def setup(stored: Stored) -> Iterator[Block]:
+    """Yield the data, the prior and the loss that the risks are about."""
     prior = f" Prior: {_priors(stored)}." if _uses_prior(stored) else ""
     text = f"Training sets {_facts(stored, 'training_sets')}.{prior} Loss: {_facts(stored, 'loss_text')}."
-    one_truth = stored.cells[0].facts.text("data") == "simulated" and "dataset" not in " ".join(stored.swept)
+    one_truth = stored.cells[0].facts.text("data") == "simulated" and not keys_in(stored.cells[0].swept, "dataset")
     yield f"{text} {ONE_TRUTH}" if one_truth and prior else text
 
 
@@ -126,7 +126,7 @@ def _uses_prior(stored: Stored) -> bool:
 
 
 def notes(stored: Stored, most: int = 12) -> list[str]:
-    """What was read, and what was filled in."""
+    """Return the first `most` notes on what was read, and what was filled in."""
     texts = dict.fromkeys(cell.facts.text("notes") for cell in stored.cells)
     return list(dict.fromkeys(line for text in texts for line in text.splitlines()))[:most]
 
@@ -135,7 +135,7 @@ def _how_to_repeat(stored: Stored) -> str:
     """Return what the command is good for. It cannot bring back what lived only in a Python session."""
     manifest = stored.manifest
     unstored = []
-    if {"dataset.path", "dataset.test"} & manifest["data_hashes"].keys():  # a file is listed by its path instead
+    if {"dataset.path", "dataset.test"} & manifest["data_hashes"].keys():  # a file is list_values by its path instead
         unstored.append("a DataFrame")
     if "__main__." in " ".join([str(manifest["command"]), *manifest.get("user_code", ())]):
         unstored.append("code from the calling script or notebook")

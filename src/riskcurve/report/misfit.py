@@ -7,6 +7,7 @@ from riskcurve.errors import format_swept
 from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
 from riskcurve.report import fit_charts
 from riskcurve.report.blocks import Block, Grid, Lead
+from riskcurve.report.settings import keys_in, prefixed
 from riskcurve.wording import NONE, number, percent, pick_evenly, to_precision_of
 
 MOST_FITS = 6
@@ -30,7 +31,7 @@ def opening(stored: Stored) -> list[Block]:
         first = misled[names[0]]
         why, *others = (f"{what_is_wrong(misled[name])} {_way_out(misled[name])}" for name in names)
         blocks += [
-            Lead(_titled(_name(first, "dataset"), f"{_robust_estimate(first.rows('misfit')[0])} {why}")),
+            Lead(prefixed(_name(first, "dataset"), f"{_robust_estimate(first.rows('misfit')[0])} {why}")),
             *others,
         ]
     for name in without_groups[:1]:
@@ -49,7 +50,7 @@ def asides(stored: Stored) -> Iterator[str]:
         row = cell.rows("misfit")[0]
         effect = f"which hardly moves the {row.text('quantity')}'s interval but may move others"
         better = f"; likelihood={row.text('better')} fits better" if row.text("better") else ""
-        yield _titled(name, f"{what_is_wrong(cell).removesuffix('.')}, {effect}{better}.")
+        yield prefixed(name, f"{what_is_wrong(cell).removesuffix('.')}, {effect}{better}.")
 
 
 def blocks(stored: Stored) -> Iterator[Block]:
@@ -81,7 +82,10 @@ def what_is_wrong(cell: StoredCell) -> str:
 
 
 def _spread(ratio: float) -> str:
-    """A variance may be right while the bulk of the rows is too wide or too narrow."""
+    """Return how the rows vary, from the ratio of their variance to the model's.
+
+    A variance may be right while the bulk of the rows is too wide or too narrow.
+    """
     if ratio >= 1.5:
         return f"vary {number(ratio, 2)} times as much as"
     if abs(ratio - 1) < 0.01:
@@ -130,7 +134,7 @@ def _grid(cell: StoredCell, name: str) -> Grid:
         f"Checks of the likelihood{where}. The p-values allow for there being several, and below 0.01 they reject. "
         "A small file may pass with a wrong model."
     )
-    return Grid(_titled(name, caption), ["check", "observed", "expected", "p-value", "rejected"], rows)
+    return Grid(prefixed(name, caption), ["check", "observed", "expected", "p-value", "rejected"], rows)
 
 
 def _p_value(value: float) -> str:
@@ -145,8 +149,4 @@ def _fits(stored: Stored, *tables: str) -> dict[str, StoredCell]:
 
 
 def _name(cell: StoredCell, *groups: str) -> str:
-    return format_swept({key: value for key, value in cell.swept.items() if key.split(".")[0] in groups})
-
-
-def _titled(name: str, text: str) -> str:
-    return f"{name}: {text}" if name else text
+    return format_swept(keys_in(cell.swept, *groups))

@@ -7,86 +7,87 @@ from riskcurve.caching import cached_property
 from riskcurve.errors import format_swept
 from riskcurve.ranking.comparison import Curve, is_choice
 from riskcurve.ranking.stored import Row, Stored, StoredCell
+from riskcurve.report.settings import keys_in, keys_outside
 
 
 @dataclass(frozen=True, eq=False)
 class Need:
-    """The size that one estimator needs in one cell."""
+    """A need is the size that one estimator takes to meet the target in one cell."""
 
     cell: StoredCell
     row: Row
 
     @cached_property
     def curve(self) -> Curve:
-        """The estimator's results at all the sizes of this cell."""
+        """The curve holds the estimator's results at all the sizes of this cell."""
         name = self.row.text("estimator")
         points = {int(row.number("n")): row for row in self._own("results")}
         return Curve(self.cell, name, self.cell.choices(name, filter(is_choice, self.cell.swept)), points)
 
     @property
     def label(self) -> str:
-        """The estimator's name, with the swept choices that matter to it."""
+        """The label names the estimator, with the swept choices that matter to it."""
         return self.curve.label
 
     @property
     def size(self) -> float:
-        """The size needed, which is infinite where there is none."""
+        """The size is the n that meets the target, and is infinite where none does."""
         return inf if isnan(n := self.row.number("n")) else n
 
     @property
     def reason(self) -> str:
-        """Why there is no size."""
+        """The reason says why there is no size, and is empty where there is one."""
         return self.row.text("reason")
 
     @cached_property
     def targets(self) -> list[Row]:
-        """A row for each column that has a target."""
+        """The targets have a row for each column of the results that must reach a value."""
         return self._own("targets")
 
     @property
     def about(self) -> Row:
-        """What is the same for all the columns."""
+        """This row says what holds for all the targets."""
         return self.targets[0]
 
     @property
     def goals(self) -> dict[str, float]:
-        """The value that each column must reach."""
+        """The goals give the value that each column must reach."""
         return {row.text("column"): row.number("goal") for row in self.targets}
 
     @property
     def from_pilot(self) -> bool:
-        """Whether the search took a file's estimates for the truth, while the results average over many truths."""
+        """A search from a pilot takes the file's estimates for the truth, while the results average over many."""
         return self.about.number("from_pilot") == 1
 
     @property
     def points(self) -> dict[int, Row]:
-        """By size, the rows that the search evaluated, and those of the results that are of the same truth."""
+        """The points hold, by size, the rows that the search evaluated and the results under the same truth."""
         tried = {int(row.number("n")): row for row in self._own("tried")}
         return tried if self.from_pilot and tried else tried | self.curve.points
 
     @cached_property
     def conditions(self) -> dict[str, object]:
-        """The swept values that are not the analyst's to choose."""
+        """The conditions are the swept values that are not the analyst's to choose."""
         return {key: value for key, value in self.cell.swept.items() if not is_choice(key)}
 
     @property
     def setting(self) -> str:
-        """The conditions in words."""
+        """The setting gives the conditions as they would be typed."""
         return format_swept(self.conditions)
 
     @property
     def loss(self) -> str:
-        """The swept keys of the loss, in words."""
-        return format_swept({key: value for key, value in self.conditions.items() if _group(key) == "loss"})
+        """This text gives the swept keys of the loss as they would be typed."""
+        return format_swept(keys_in(self.conditions, "loss"))
 
     @property
-    def world(self) -> str:
-        """The conditions over which there is a worst case: all but the target and the loss."""
-        return format_swept({k: value for k, value in self.conditions.items() if _group(k) not in ("loss", "target")})
+    def truth(self) -> str:
+        """This text gives the conditions over which there is a worst case: all but the target and the loss."""
+        return format_swept(keys_outside(self.conditions, "loss", "target"))
 
     @property
     def question(self) -> tuple[object, ...]:
-        """What is the same for needs that answer one question."""
+        """Needs answer the same question if they have the same loss and the same goals."""
         return self.loss, *self.goals.items()
 
     def result(self, column: str) -> float:
@@ -105,7 +106,3 @@ def needs(stored: Stored) -> list[Need]:
             need = Need(cell, row)
             found.setdefault((need.setting, need.label), need)
     return list(found.values())
-
-
-def _group(key: str) -> str:
-    return key.split(".")[0]

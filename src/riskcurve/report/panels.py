@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 
 from riskcurve.ranking.comparison import Curve
 from riskcurve.ranking.gaps import NEGLIGIBLE
 from riskcurve.ranking.stored import grouped
-from riskcurve.report.blocks import Chart, Line, LineChart, colour_of
-from riskcurve.report.coverage import aim
+from riskcurve.report.blocks import Chart, Line, LineChart, LogAxes, colour_of
+from riskcurve.report.coverage import format_nominal
+from riskcurve.report.settings import suffixed
 from riskcurve.types import Array
 from riskcurve.wording import join_names
 
@@ -21,14 +22,14 @@ DARKEST = 0.5  # the share of black in the colour of an estimator's last choice
 
 
 class Trace(NamedTuple):
-    """One line of a panel: for each x, the curve and the size that give its value."""
+    """A trace is one line of a panel. For each x, it holds the curve and the size that give the value."""
 
     x: Sequence[float]
     points: Sequence[tuple[Curve, int]]
 
     @property
     def curve(self) -> Curve:
-        """The curve that names the line."""
+        """The first point's curve names the line."""
         return self.points[0][0]
 
     def column(self, name: str) -> Array:
@@ -36,7 +37,16 @@ class Trace(NamedTuple):
         return np.array([curve.at(n, name) for curve, n in self.points], float)
 
 
-def look(curve: Curve, among: Sequence[Curve]) -> dict[str, Any]:
+class Look(TypedDict):
+    """A look holds the fields of a Line that tell it from the others."""
+
+    colour: str
+    style: int
+    layer: int
+    marker: int
+
+
+def look(curve: Curve, among: Sequence[Curve]) -> Look:
     """Return a curve's look: a marker of its own, its estimator's hue, and dashes and a shade for its choices."""
     named = list(dict.fromkeys((each.estimator, each.variant) for each in [*among, curve]))
     estimators, variants = (list(dict.fromkeys(names)) for names in zip(*named, strict=True))
@@ -52,14 +62,17 @@ def look(curve: Curve, among: Sequence[Curve]) -> dict[str, Any]:
 
 
 def band(y: Array, error: Array) -> tuple[Array, Array] | None:
-    """None of it where it would reach 0 from above, as a wild mean's does: a logarithmic axis cannot show that."""
+    """Return the two edges of a band of twice the error, or None if there is no error.
+
+    The band has a gap where it would reach 0 from above, as a wild mean's does: a logarithmic axis cannot show that.
+    """
     error = np.where((y > 0) & (y < 2 * error) & (~np.any(y < 0)), np.nan, error)
     return (y - 2 * error, y + 2 * error) if np.any(error > 0) else None
 
 
 @dataclass(frozen=True)
 class Panel:
-    """Some lines on one axis."""
+    """A panel holds traces along one axis, and gives a figure for each measure that they have."""
 
     traces: Sequence[Trace]
     x_label: str
@@ -137,7 +150,10 @@ class Panel:
         levels = [curve.cell.facts.number("nominal_coverage") for curve, _ in first.points]
         if np.isfinite(levels).all():
             yield Line(
-                f"nominal {aim(levels[0])}" if len(set(levels)) == 1 else "nominal", first.x, levels, kind="guide"
+                f"nominal {format_nominal(levels[0])}" if len(set(levels)) == 1 else "nominal",
+                first.x,
+                levels,
+                kind="guide",
             )
 
     def _has(self, column: str) -> bool:
@@ -157,7 +173,10 @@ class Panel:
         )
 
     def _columns(self, named: dict[str, str]) -> list[Line]:
-        """With two columns the dashes tell those apart, so each estimator shows its best choice only."""
+        """Return a line for each trace and named column.
+
+        With two columns the dashes tell those apart, so each estimator shows its best choice only.
+        """
         lines = []
         for trace in self._best_choices() if len(named) > 1 else self.traces:
             for style, (column, name) in enumerate(named.items()):
@@ -171,11 +190,13 @@ class Panel:
                     lines.append(Line(f"{trace.curve.label} {name}".strip(), trace.x, y, **looks))
         return lines
 
-    def _look(self, trace: Trace) -> dict[str, Any]:
+    def _look(self, trace: Trace) -> Look:
         return look(trace.curve, [each.curve for each in self.traces])
 
-    def _chart(self, name: str, title: str, caption: str, axis: str, lines: list[Line], may_log: str = "xy") -> Chart:
-        title = f"{title}: {self.where}" if self.where else title
+    def _chart(
+        self, name: str, title: str, caption: str, axis: str, lines: list[Line], may_log: LogAxes = "xy"
+    ) -> Chart:
+        title = suffixed(title, self.where)
         return LineChart(name, title, caption + self.note, self.x_label, axis, lines, may_log, apart=self.apart)
 
 

@@ -1,6 +1,7 @@
 """The figures of a plan: where each curve meets the target, and the size needed across a sweep."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from math import inf
 
 import numpy as np
@@ -10,6 +11,7 @@ from riskcurve.ranking.stored import grouped
 from riskcurve.report.blocks import Chart, Line, LineChart
 from riskcurve.report.needs import Need
 from riskcurve.report.panels import MOST_LINES, band, look
+from riskcurve.report.settings import suffixed
 from riskcurve.wording import pick_evenly, upper_first
 
 MOST_PANELS = 3
@@ -21,7 +23,7 @@ def charts(found: Sequence[Need]) -> Iterator[Chart]:
     for key in found[0].conditions:
         values = {need.conditions[key] for need in found}
         if len(values) > 1 and not any(isinstance(value, str) for value in values):
-            panels = grouped(found, lambda need, key=key: _others(need, key))  # type: ignore[misc]
+            panels = grouped(found, partial(_others, key=key))
             yield from (_along(same, key) for same in pick_evenly(list(panels.values()), MOST_PANELS))
     settings = grouped(found, lambda need: need.setting).values()
     hardest = max(settings, key=lambda same: min((need.size for need in same if need.size < inf), default=0))
@@ -43,7 +45,7 @@ def _along(found: Sequence[Need], key: str) -> Chart:
     caption = "The smallest size from which the target is met. A point is missing where there is none."
     if any(line.band is not None for line in lines):
         caption += " Bands are 95% ranges."
-    title = f"Observations needed: {where}" if (where := _others(found[0], key)) else "Observations needed"
+    title = suffixed("Observations needed", _others(found[0], key))
     return LineChart("size_needed", title, caption, key, _size_label(found[0]), lines, "y")
 
 
@@ -63,13 +65,13 @@ def _meeting(same: Sequence[Need], column: str) -> Chart:
         if need.size < inf:
             marks.append(Line("", [need.size], [goal], looks["colour"], kind="discs"))
     level = Line(f"target {goal:g}", [min(ends), max(ends)], [goal, goal], kind="guide")
-    title = f"Where the target is met: {same[0].setting}" if same[0].setting else "Where the target is met"
+    title = suffixed("Where the target is met" if marks else "The target", same[0].setting)
     axis = same[0].cell.facts.text("axis") if column == "risk" else upper_first(column.replace("_", " "))
     caption = "A disc marks the smallest size from which the target is met up to twice that size."
     if same[0].from_pilot:
         caption += " The file's estimates stand for the truth."
     if not marks:
-        title, caption = title.replace("Where the target is met", "The target"), "No size was found to meet the target."
+        caption = "No size was found to meet the target."
     return LineChart("target", title, caption, _size_label(same[0]), axis, [*lines, level, *marks])
 
 

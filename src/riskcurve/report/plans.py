@@ -7,6 +7,7 @@ from riskcurve.ranking.stored import Row, Stored, grouped
 from riskcurve.report import plan_charts
 from riskcurve.report.blocks import Block, Grid, Lead, Points
 from riskcurve.report.needs import Need, needs
+from riskcurve.report.settings import prefixed
 from riskcurve.targets.target import RISING
 from riskcurve.wording import NONE, at_sizes, join_names, number, percent, pick_evenly
 
@@ -22,8 +23,8 @@ def opening(stored: Stored) -> list[Block]:
     blocks: list[Block] = []
     questions = list(grouped(found, lambda need: need.question).values())
     for same in pick_evenly(questions, MOST_QUESTIONS):
-        lead = _worst_case(same) if same[0].world else _answer(same)
-        blocks.append(Lead(f"{same[0].loss}: {lead}" if same[0].loss else lead))
+        lead = _worst_case(same) if same[0].truth else _answer(same)
+        blocks.append(Lead(prefixed(same[0].loss, lead)))
     if len(questions) > MOST_QUESTIONS:
         blocks.append(f"These are {MOST_QUESTIONS} of {len(questions):,} targets. plan.csv has them all.")
     if len(found) > 1 and any(need.size < inf for need in found):
@@ -33,7 +34,7 @@ def opening(stored: Stored) -> list[Block]:
     return [*blocks, *plan_charts.charts(found)]
 
 
-def _aim(need: Need) -> str:
+def _target(need: Need) -> str:
     """Return the target as the start of a sentence."""
     goals, facts, parts = need.goals, need.cell.facts, []
     level = facts.number("nominal_coverage")
@@ -63,21 +64,21 @@ def _answer(same: Sequence[Need]) -> str:
     need = _leading(same)
     if need.size == inf:
         if len({each.reason for each in same}) > 1:
-            return f"{_aim(need)}, no size was found for any estimator."
-        return f"{_aim(need)}, no size was found: {need.reason.rstrip('.')}."
-    return f"{_aim(need)}, {need.label} needs {_amount(need)}.{_caution(need)}{_relapse(need)}"
+            return f"{_target(need)}, no size was found for any estimator."
+        return f"{_target(need)}, no size was found: {need.reason.rstrip('.')}."
+    return f"{_target(need)}, {need.label} needs {_amount(need)}.{_caution(need)}{_relapse(need)}"
 
 
 def _worst_case(same: Sequence[Need]) -> str:
     worst = [max(own, key=lambda need: need.size) for own in grouped(same, lambda need: need.label).values()]
-    need, settings = _leading(worst), len({each.world for each in same})
+    need, settings = _leading(worst), len({each.truth for each in same})
     scope = f"the worst of the {settings:,} settings"
     if need.size < inf:
-        return f"{_aim(need)}, {need.label} needs {_amount(need)} in {scope}, {need.world}.{_relapse(need)}"
-    text = f"{_aim(need)}, no size was found in {scope}, {need.world}."
+        return f"{_target(need)}, {need.label} needs {_amount(need)} in {scope}, {need.truth}.{_relapse(need)}"
+    text = f"{_target(need)}, no size was found in {scope}, {need.truth}."
     if met := [each for each in same if each.label == need.label and each.size < inf]:
         most = max(met, key=lambda each: each.size)
-        text += f" Where there is one, {most.label} needs up to {_amount(most)}, at {most.world}."
+        text += f" Where there is one, {most.label} needs up to {_amount(most)}, at {most.truth}."
     return text
 
 
@@ -97,7 +98,7 @@ def _amount(need: Need) -> str:
 
 
 def _caution(need: Need) -> str:
-    """An interval can be narrow, or leave out the null value, merely because it misses the truth too often."""
+    """Return a warning where an interval meets the target only by missing the truth, or by being wide."""
     level, coverage = need.cell.facts.number("nominal_coverage"), need.result("coverage")
     if list(need.goals) == ["coverage"] and isfinite(width := need.result("width")):
         return f" An interval can cover just by being wide, and this one spans {number(width, 2)}; add target.width."
@@ -107,7 +108,7 @@ def _caution(need: Need) -> str:
 
 
 def _relapse(need: Need) -> str:
-    """A curve with teeth, as a coverage's is, can meet a target by luck and then miss it with more data."""
+    """Return a warning where more data miss the target again, as a jagged curve can meet it by luck."""
     missed = [
         n
         for n, row in need.points.items()

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from riskcurve.ranking.comparison import comparisons
 from riskcurve.ranking.recommended import recommended
 from riskcurve.ranking.stored import Stored, StoredCell, grouped
 from riskcurve.ranking.thresholds import KEY, rules
-from riskcurve.report.blocks import Block, Grid, Line, LineChart, colour_of
+from riskcurve.report.blocks import Block, Grid, Line, LineChart, LineKind, colour_of
 from riskcurve.report.thresholds import LEAST_COST
 from riskcurve.types import Array
 from riskcurve.wording import display_name, pick_evenly
@@ -20,7 +20,7 @@ MOST_CLASSES, BINS = 12, 10
 
 
 class Answers(NamedTuple):
-    """One estimator's answers, on the rows whose outcome is known."""
+    """These arrays hold one estimator's answers on the rows whose outcome is known."""
 
     estimator: str
     actual: list[str]
@@ -102,13 +102,13 @@ def _confidence(cell: StoredCell, chances: Array, classes: int) -> Array:
     return np.maximum(chances, 1 - chances) if classes == 2 else chances  # older folders never stored it
 
 
-def _line(answers: list[Answers], i: int, x: Array, y: Array, **more: Any) -> Line:
+def _line(answers: list[Answers], i: int, x: Array, y: Array, kind: LineKind = "marked") -> Line:
     name = answers[i].estimator
-    return Line(display_name(name), x, y, colour_of(name, [each.estimator for each in answers]), i, layer=i, **more)
+    return Line(display_name(name), x, y, colour_of(name, [each.estimator for each in answers]), i, kind, layer=i)
 
 
 def _error_by_coverage(answers: Answers) -> tuple[Array, Array]:
-    """A threshold cannot part rows of equal confidence."""
+    """Return the share answered and its error rate at each threshold. Rows of equal confidence stay together."""
     order = np.argsort(-answers.confidence, kind="stable")
     ends = np.array(pick_evenly(np.flatnonzero(np.diff(answers.confidence[order], append=-1)).tolist(), 300))
     answered, wrong = (np.cumsum(counts[order])[ends] for counts in (answers.counts, answers.counts * ~answers.right))

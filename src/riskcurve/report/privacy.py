@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import PureWindowsPath
 
-from riskcurve.ranking.stored import PartlyOnDisk, Stored
+from riskcurve.ranking.stored import PartlyOnDisk, Stored, is_argument
 from riskcurve.types import Table, Tables
 
 ROOT = r"(?:~[\w.-]*|\.\.|[A-Za-z]:)?[/\\]"  # where a path starts that leaves the working folder
@@ -17,15 +17,20 @@ MESSAGES = ("failure", "cautions")  # the columns that may quote an error
 
 
 class _WithLongTables(PartlyOnDisk):
-    """The cleaned tables, beside those that stay on disk. There, a cell has the swept values that it was run with."""
+    """This mapping gives the cleaned tables, and reads the long ones from disk.
+
+    On disk, a cell still has the swept values that it was run with.
+    """
 
     def __init__(self, cleaned: Tables, original: Stored) -> None:
         self._cleaned, self._original = cleaned, original
 
     def is_on_disk(self, name: str) -> bool:
+        """Return whether the table is too long to be held."""
         return name in self._original.on_disk
 
     def of_cell(self, name: str, swept: Mapping[str, object]) -> Table:
+        """Return the rows of the cell whose swept values are shown as these."""
         shown, typed = self._cleaned["cells"], self._original.tables["cells"]
         as_run = {key: typed[key][shown[key].index(value)] for key, value in swept.items()}
         return self._original.on_disk[name](name, as_run)
@@ -63,7 +68,7 @@ def without_folders(stored: Stored) -> Stored:
     def cleaned(name: str, table: Table) -> Table:
         rules = dict.fromkeys(table, known) if name == "cells" else {}
         rules |= dict.fromkeys(MESSAGES, any_path)
-        rules |= {key: any_path if key.startswith("estimator.args") else known for key in stored.swept}
+        rules |= {key: any_path if is_argument(key) else known for key in stored.swept}
         return table | {column: _mapped(rule, table[column]) for column, rule in rules.items() if column in table}
 
     shown = [any_path(known(word)) for word in words]

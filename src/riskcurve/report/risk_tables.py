@@ -48,7 +48,7 @@ def all_risks(comparison: Comparison, whole: bool) -> Iterator[Grid]:
 
 
 def _parts(comparison: Comparison) -> list[list[Curve]]:
-    """Split the curves into tables, and keep those of a cell together."""
+    """Return the curves of each table, with those of a cell kept together."""
     by_cell, parts = grouped(comparison.curves, lambda curve: curve.cell), list[list[Curve]]()
     for curves in (by_cell[cell] for cell in comparison.cells if cell in by_cell):
         if not parts or len(parts[-1]) + len(curves) > MOST_COLUMNS:
@@ -127,8 +127,8 @@ def extras(comparison: Comparison) -> Iterator[Grid]:
             yield Grid(caption, ["n", *(curve.label for curve in curves)], rows, text_columns=0)
 
 
-def choices(comparison: Comparison) -> Iterator[Grid]:
-    """For each estimator with several priors or models: the best at each size, and how far the others are behind."""
+def best_choices(comparison: Comparison) -> Iterator[Grid]:
+    """Yield, for each estimator with several choices, the best at each size and how far the others are behind."""
     sizes = pick_evenly(comparison.sizes, MOST_ROWS)
     for name, curves in grouped(comparison.curves, lambda curve: curve.estimator).items():
         orders = {n: [curve for curve in comparison.ranked(n) if curve.estimator == name] for n in sizes}

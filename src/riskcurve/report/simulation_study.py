@@ -12,7 +12,7 @@ from riskcurve.ranking.gaps import NEGLIGIBLE
 from riskcurve.ranking.stored import Row, Stored
 from riskcurve.report import answer
 from riskcurve.report.blocks import ESTIMATOR_COLOURS, GREY, Block, Chart, Grid, Lead, Line, LineChart
-from riskcurve.report.coverage import aim, share
+from riskcurve.report.coverage import format_coverage, format_nominal
 from riskcurve.report.risk_charts import against_n
 from riskcurve.types import Array
 from riskcurve.wording import join_names, pick_evenly, with_error
@@ -27,20 +27,23 @@ Measure = Callable[[Curve, int], tuple[float, float]]  # a value and its Monte C
 
 
 def _stored(column: str, curve: Curve, n: int) -> tuple[float, float]:
-    """Where the risk's error is unknown, so is that of any mean that wild draws can move."""
+    """Return a column and its error. Where the risk's is unknown, so is that of any mean that wild draws move."""
     unknown = column not in SHARES and curve.is_doubtful(n) and curve.cell.facts.text("data") == "simulated"
     return curve.at(n, column), nan if unknown else curve.at(n, f"{column}_se")
 
 
 def _bias(curve: Curve, n: int) -> tuple[float, float]:
-    """An exact bias of zero comes with some rounding, which is not shown."""
+    """Return the bias and its error. An exact bias of zero comes with some rounding, which is not shown."""
     bias, error = _stored("bias", curve, n)
     rounding = NEGLIGIBLE * sqrt(curve.at(n, "variance"))
     return 0.0 if abs(bias) < rounding < np.inf else bias, error
 
 
 def _empirical_se(curve: Curve, n: int) -> tuple[float, float]:
-    """It is the root mean square over components, as the model's is. Its error is by the delta method."""
+    """Return the empirical standard error, with its own error by the delta method.
+
+    It is the root mean square over components, as the model's is.
+    """
     variance, error = (value / curve.cell.facts.number("components") for value in _stored("variance", curve, n))
     return sqrt(variance), error / (2 * sqrt(variance)) if 0 < variance < np.inf else error
 
@@ -102,7 +105,7 @@ def _caption(design: Comparison, rows: list[list[str]]) -> str:
     facts, texts = design.facts, [text for row in rows for text in row[2:]]
     parts = [f"Performance with {design.name}." if design.name else "Performance."]
     if isfinite(facts.number("nominal_coverage")):
-        parts.append(f"Intervals aim at {aim(facts.number('nominal_coverage'))}.")
+        parts.append(f"Intervals aim at {format_nominal(facts.number('nominal_coverage'))}.")
     if any("±" in text for text in texts):
         parts.append(f"± is the Monte Carlo error of {facts.number('draws'):,.0f} replications.")
     if facts.text("data") in ("folds", "pool"):
@@ -119,7 +122,10 @@ def _caption(design: Comparison, rows: list[list[str]]) -> str:
 
 
 def _coverage(stored: Stored, designs: list[Comparison]) -> Iterator[Block]:
-    """Name the intervals that are shown to cover too seldom, and who wins. On a file, test rows leave that in doubt."""
+    """Yield the intervals that are shown to cover too seldom, and who wins.
+
+    A file is left out, as its test rows leave the coverage in doubt.
+    """
     designs = [each for each in designs if each.facts.text("data") == "simulated" and isfinite(_nominal(each))]
     points = [(each, curve, n) for each in designs for curve in each.curves for n in curve.points]
     points = [(each, curve, n) for each, curve, n in points if isfinite(curve.at(n, "coverage"))]
@@ -131,8 +137,10 @@ def _coverage(stored: Stored, designs: list[Comparison]) -> Iterator[Block]:
     for design, curve, n in points:
         if curve.label not in short and _is_short(curve, n, _nominal(design), margin):
             where = f" with {design.name}" if design.name else ""
-            short[curve.label] = f"{curve.label} (down to {share(curve.at(n, 'coverage'))}, at n = {n:,}{where})"
-    level = join_names(dict.fromkeys(aim(_nominal(each)) for each in designs))
+            short[curve.label] = (
+                f"{curve.label} (down to {format_coverage(curve.at(n, 'coverage'))}, at n = {n:,}{where})"
+            )
+    level = join_names(dict.fromkeys(format_nominal(_nominal(each)) for each in designs))
     if short:
         yield Lead(f"Coverage falls short of {level} for {join_names(short.values(), MOST_CURVES)}.")
     else:
@@ -146,7 +154,7 @@ def _nominal(design: Comparison) -> float:
 
 
 def _is_short(curve: Curve, n: int, nominal: float, margin: float) -> bool:
-    """A shortfall that would not show in a percentage with one decimal does not count."""
+    """Return whether the coverage is shown to fall short, by enough to show in a percentage with one decimal."""
     coverage, error = _stored("coverage", curve, n)
     return coverage + margin * error < nominal - 0.0005
 

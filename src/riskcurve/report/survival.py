@@ -5,7 +5,7 @@ import numpy as np
 from riskcurve.errors import format_swept
 from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
 from riskcurve.report.blocks import GREY, Block, Line, LineChart, colour_of
-from riskcurve.report.illustrated import one_of_each
+from riskcurve.report.illustrated import coordinates, one_of_each
 from riskcurve.wording import display_name
 
 MOST_CHARTS = 4
@@ -24,7 +24,7 @@ def _chart(cell: StoredCell) -> LineChart:
     curves = dict(grouped(cell.rows("survival"), lambda row: row.text("curve")))
     lines = [_steps(curves.pop("kaplan_meier"))]
     for place, (name, rows) in enumerate(curves.items()):
-        x, y = ([row.number(column) for row in rows] for column in ("time", "survival"))
+        x, y = coordinates(rows, "time", "survival")
         lines.append(Line(display_name(name), x, y, colour_of(name, list(curves)), place, "smooth", place))
     title = f"Survival, and the {cell.facts.text('model')} fit"
     caption = f"{CAPTION} For {format_swept(cell.swept)}." if cell.swept else CAPTION

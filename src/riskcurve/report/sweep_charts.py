@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from riskcurve.ranking.comparison import Comparison, Curve, is_choice, sets_size
 from riskcurve.ranking.stored import Stored, StoredCell, grouped
 from riskcurve.report.blocks import Chart, MapChart, colour_of
 from riskcurve.report.panels import MOST_LINES, Panel, Trace
+from riskcurve.report.settings import suffixed
 from riskcurve.types import Array
 from riskcurve.wording import display_name, focus_sizes, join_names, pick_evenly
 
@@ -18,18 +19,41 @@ MOST_PANELS, MOST_MAPS, MOST_CONTENDERS = 6, 3, 12
 MOST_NAMED = 3  # curves in the name of a region
 MOST_VALUES = 30  # on a side of a map, so that each has its label
 ALL_CLOSE, NO_VERDICT = "all tie, or too close to call", "no verdict"
-Places = dict[tuple[Any, Any], tuple[Comparison, int]]  # the contest at each x and y
+Places = dict[tuple[object, object], tuple[Comparison, int]]  # the contest at each x and y
 
 
 class Region(NamedTuple):
-    """The squares of a map that have the same leaders."""
+    """A region holds the squares of a map that have the same leaders."""
 
     name: str
     colour: str
 
 
+class _View(NamedTuple):
+    n: int
+    panel: Panel
+    in_detail: bool  # whether the other measures are drawn beside the risk
+
+
 def along_numbers(stored: Stored) -> Iterator[Chart]:
     """Yield the risks along each swept number, at a few sizes."""
+    for _, panel, in_detail in _views(stored):
+        yield panel.risk()
+        if in_detail:
+            yield from (*panel.parts(), *panel.medians())
+
+
+def along_a_number(stored: Stored, n: int) -> Chart | None:
+    """Return the risks along one swept number, at this size if it is drawn. None means that no number is swept."""
+    first = None
+    for view in _views(stored):
+        if view.n == n:
+            return view.panel.risk()
+        first = first or view
+    return first.panel.risk() if first else None
+
+
+def _views(stored: Stored) -> Iterator[_View]:
     values = {key: {cell.swept[key] for cell in stored.cells} for key in stored.swept if not sets_sizes(key)}
     keys = [key for key in values if len(values[key]) > 2 and not any(isinstance(x, str) for x in values[key])]
     for key in keys[:3]:
@@ -39,10 +63,7 @@ def along_numbers(stored: Stored) -> Iterator[Chart]:
             sizes = focus_sizes(Comparison(cells[:1]).sizes, 3 if len(groups) == len(keys) == 1 else 1)
             for n in sizes:
                 where = format_swept({other: cells[0].swept[other] for other in fixed} | {"n": n})
-                panel = _panel(cells, key, n, where)
-                yield panel.risk()
-                if len(groups) <= 2 and n == sizes[0]:
-                    yield from (*panel.parts(), *panel.medians())
+                yield _View(n, _panel(cells, key, n, where), len(groups) <= 2 and n == sizes[0])
 
 
 def _alike_in(cells: Sequence[StoredCell], keys: list[str]) -> list[list[StoredCell]]:
@@ -71,24 +92,24 @@ def _panel(cells: Sequence[StoredCell], key: str, n: int, where: str) -> Panel:
     return Panel([trace for same in by_estimator for trace in same], key, where, note)
 
 
-def winner_maps(stored: Stored, units: Sequence[Comparison]) -> Iterator[Chart]:
-    """Who is best in each comparison, over the swept keys that set the truth or the loss."""
-    values = {key: list(dict.fromkeys(unit.conditions.get(key) for unit in units)) for key in stored.swept}
+def winner_maps(stored: Stored, found: Sequence[Comparison]) -> Iterator[Chart]:
+    """Yield maps of who is best in each comparison, over the swept keys that set the truth or the loss."""
+    values = {key: list(dict.fromkeys(each.conditions.get(key) for each in found)) for key in stored.swept}
     keys = sorted((key for key in values if len(values[key]) > 1), key=lambda key: -len(values[key]))
-    if keys in ([], ["loss"]) or len(units[0].curves) < 2 or units[0].no_verdict or all(map(is_choice, keys)):
+    if keys in ([], ["loss"]) or len(found[0].curves) < 2 or found[0].no_verdict or all(map(is_choice, keys)):
         return
     groups = pick_evenly(
-        list(grouped(units, lambda unit: tuple(map(unit.conditions.get, keys[2:]))).values()), MOST_MAPS
+        list(grouped(found, lambda each: tuple(map(each.conditions.get, keys[2:]))).values()), MOST_MAPS
     )
     maps = []
     for group in groups:
         fixed = {key: group[0].conditions.get(key) for key in keys[2:]}
         places: Places
         if len(keys) == 1:
-            places = {(unit.conditions.get(keys[0]), n): (unit, n) for unit in group for n in unit.sizes}
+            places = {(each.conditions.get(keys[0]), n): (each, n) for each in group for n in each.sizes}
             maps.append(_map(places, keys[0], "n", ""))
         for n in focus_sizes(group[0].sizes, MOST_MAPS // len(groups)) if len(keys) > 1 else ():
-            places = {(unit.conditions.get(keys[0]), unit.conditions.get(keys[1])): (unit, n) for unit in group}
+            places = {(each.conditions.get(keys[0]), each.conditions.get(keys[1])): (each, n) for each in group}
             maps.append(_map(places, keys[0], keys[1], format_swept(fixed | {"n": n})))
     # One legend for all, so that a letter means the same in each.
     colours = {name: colour for each in maps for name, colour in each.colours.items()}
@@ -99,7 +120,7 @@ def _map(places: Places, x_key: str, y_key: str, where: str) -> MapChart:
     every_x, every_y = map(_ordered, zip(*places, strict=True))
     columns, rows = pick_evenly(every_x, MOST_VALUES), pick_evenly(every_y, MOST_VALUES)
     regions = [[_region(places.get((x, y))) for x in columns] for y in rows]
-    title = f"Who has the lowest risk: {where}" if where else "Who has the lowest risk"
+    title = suffixed("Who has the lowest risk", where)
     caption = "A lead counts only beyond its whole error, allowing for the number of comparisons."
     for key, values in ((x_key, every_x), (y_key, every_y)):
         if len(values) > MOST_VALUES:
@@ -139,13 +160,15 @@ def _named(some: Sequence[Curve], among: Sequence[Curve]) -> str:
     )
 
 
-def _ordered(values: Sequence[Any]) -> list[Any]:
+def _ordered(values: Sequence[object]) -> Sequence[object]:
+    """Return the distinct values: in rising order if all are numbers, and otherwise as they came."""
     distinct = list(dict.fromkeys(values))
-    return sorted(distinct) if all(isinstance(value, int | float) for value in distinct) else distinct
+    numbers = [value for value in distinct if isinstance(value, int | float)]
+    return sorted(numbers) if len(numbers) == len(distinct) else distinct
 
 
 def _tint(curve: Curve, among: Sequence[Curve]) -> Array:
-    """The estimator's colour, lighter for each of its later choices."""
+    """Return the estimator's colour, lighter for each of its later choices."""
     same = [each for each in among if each.estimator == curve.estimator]
     colour = _rgb(colour_of(curve.estimator, [each.estimator for each in among]))
     return colour + 0.7 * same.index(curve) / max(len(same) - 1, 1) * (255 - colour)

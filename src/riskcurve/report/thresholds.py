@@ -11,6 +11,7 @@ from riskcurve.ranking.stored import Stored
 from riskcurve.ranking.thresholds import KEY, Rule, Rules, rules
 from riskcurve.report.blocks import Block, Grid, Lead, Line, LineChart, colour_of
 from riskcurve.report.panels import BAND, band
+from riskcurve.report.settings import prefixed
 from riskcurve.wording import (
     display_name,
     join_names,
@@ -34,12 +35,12 @@ def opening(stored: Stored) -> list[Block]:
     shown = [(each, found) for each in pick_evenly(asked, MOST_COMPARISONS) if (found := rules(each))]
     if not shown:
         return []
-    blocks: list[Block] = [Lead(_named(each, _answer(found))) for each, found in shown]
+    blocks: list[Block] = [Lead(prefixed(each.name, _answer(found))) for each, found in shown]
     if len(asked) > MOST_COMPARISONS:
         blocks.append(f"These are {len(shown)} of {len(asked):,} comparisons. The stored tables have them all.")
     comparison, first = shown[0]
     if remarks := " ".join([*_against_least_cost(first), *_close_calls(first), *_worth(comparison)]):
-        blocks.append(Lead(remarks) if len(shown) == 1 else _named(comparison, remarks))
+        blocks.append(Lead(remarks) if len(shown) == 1 else prefixed(comparison.name, remarks))
     if len(first.thresholds) > 1:
         blocks.append(_chart(comparison, first))
     if len(first.thresholds) + bool(first.least_cost) > 1:
@@ -50,10 +51,6 @@ def opening(stored: Stored) -> list[Block]:
 def _is_on_a_file(comparison: Comparison) -> bool:
     """Return whether the data are a user's, other than scores, whose own opening gives the cut-offs."""
     return comparison.facts.text("data") != "simulated" and not comparison.cells[0].places("scores")
-
-
-def _named(comparison: Comparison, text: str) -> str:
-    return f"{comparison.name}: {text}" if comparison.name else text
 
 
 def _fit(found: Rules) -> str:
@@ -124,7 +121,7 @@ def _chart(comparison: Comparison, found: Rules) -> LineChart:
     lines = [Line("a threshold", x, cost, colour_of(found.curve.estimator), band=band(cost, error))]
     if found.least_cost:
         lines.append(Line("least expected cost", x[[0, -1]], [found.least_cost.cost] * 2, kind="guide"))
-    caption = _named(comparison, f"{_fit(found)}. Lower is better.{BAND if lines[0].band else ''}")
+    caption = prefixed(comparison.name, f"{_fit(found)}. Lower is better.{BAND if lines[0].band else ''}")
     return LineChart(
         "thresholds", "Cost against threshold", caption, "Confidence below which to pass on", "Cost a case", lines, ""
     )
@@ -156,4 +153,4 @@ def _grid(comparison: Comparison, found: Rules) -> Grid:
         )
     if len(some) < len(found.thresholds):
         caption += " results.csv has the thresholds that are left out."
-    return Grid(_named(comparison, caption), header, rows, {(listed.index(found.recommended), 1)})
+    return Grid(prefixed(comparison.name, caption), header, rows, {(listed.index(found.recommended), 1)})

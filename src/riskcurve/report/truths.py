@@ -15,7 +15,7 @@ from riskcurve.wording import at_sizes, join_names, number, to_precision_of
 
 
 class Profile(NamedTuple):
-    """Risks against the true value of one parameter, which rises. There is a row for each curve."""
+    """A profile holds risks against the rising true value of one parameter, with a row for each curve."""
 
     parameter: str
     values: Array
@@ -24,7 +24,7 @@ class Profile(NamedTuple):
 
 
 def _profile(curves: Sequence[Curve], n: int) -> Profile | None:
-    """The curves at the file's own truth and at the others, if all of them have the same one-number parameter."""
+    """Return the risks at the file's own truth and at the others, if the curves share a one-number parameter."""
     stored = curves[0].cell.stored
     places = stored.truth_places[:, [curve.points[n].place for curve in curves]].T
     places = places[:, (places >= 0).all(axis=0)]
@@ -40,7 +40,7 @@ def _profile(curves: Sequence[Curve], n: int) -> Profile | None:
 
 
 def _in_doubt(comparison: Comparison) -> list[int]:
-    """The sizes at which a lead at the file's own truth does not hold at all the others."""
+    """Return the sizes at which a lead at the file's own truth does not hold at all the others."""
     if not comparison.cells[0].places("truths"):
         return []
     level = contests(comparison.cells[0].stored).level
@@ -52,7 +52,7 @@ def _in_doubt(comparison: Comparison) -> list[int]:
 
 
 def doubts(comparison: Comparison) -> Iterator[str]:
-    """Where the lead depends on the truth, and at the largest such size, the values at which it changes."""
+    """Yield where the lead depends on the truth, and at the largest such size, the values at which it changes."""
     if not (sizes := _in_doubt(comparison)):
         return
     where = at_sizes(sizes, comparison.sizes)
@@ -67,7 +67,7 @@ def doubts(comparison: Comparison) -> Iterator[str]:
 
 
 def _changes(profile: Profile, curves: Sequence[Curve]) -> Iterator[str]:
-    """Each change of the lowest curve, placed by linear interpolation between two truths."""
+    """Yield each change of the lowest curve, placed by linear interpolation between two truths."""
     risks = np.where(np.isnan(profile.risks), np.inf, profile.risks)
     lowest = np.isclose(risks, risks.min(axis=0), rtol=NEGLIGIBLE, atol=0).argmax(axis=0)
     for place in np.flatnonzero(lowest[1:] != lowest[:-1]):
@@ -80,7 +80,7 @@ def _changes(profile: Profile, curves: Sequence[Curve]) -> Iterator[str]:
 
 
 def charts(comparison: Comparison) -> Iterator[Chart]:
-    """Risk against the true value, at the largest size whose lead is in doubt, or else at the largest."""
+    """Yield risk against the true value, at the largest size whose lead is in doubt, or else at the largest."""
     n = (_in_doubt(comparison) or comparison.sizes)[-1]
     shown = comparison.shown(MOST_LINES)
     curves = [curve for curve in shown if curve.standing(n) != "unranked" and np.isfinite(curve.at(n))]

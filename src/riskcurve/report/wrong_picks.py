@@ -10,6 +10,7 @@ from riskcurve.ranking.stored import Stored
 from riskcurve.report.blocks import Block, Chart, Lead, Line, LineChart, colour_of
 from riskcurve.report.group_fits import GroupFit
 from riskcurve.report.panels import MOST_LINES, band, look
+from riskcurve.report.settings import prefixed
 from riskcurve.wording import join_names, percent, pick_evenly, with_error
 
 MOST_COMPARISONS, MOST_SIZES = 6, 4
@@ -19,7 +20,7 @@ def opening(stored: Stored) -> Iterator[Block]:
     """Yield the chance of a wrong pick for simulated groups under `loss=selection`, and a chart of the first."""
     found = [each for each in comparisons(stored) if _picks(each)] if "grouping" in stored.tables else []
     for comparison in pick_evenly(found, MOST_COMPARISONS):
-        yield Lead(f"{comparison.name}: {_sentence(comparison)}" if comparison.name else _sentence(comparison))
+        yield Lead(prefixed(comparison.name, _sentence(comparison)))
     for comparison in found[:1]:
         curves, sizes = comparison.shown(MOST_LINES), comparison.sizes
         lines = []

@@ -21,7 +21,7 @@ from riskcurve.report.figures.text import LETTER, LINE_HEIGHT, choose_fonts, sho
 WIDTH, PLOT_HEIGHT = 6.0, 2.9  # inches
 DPI = 150
 KEY_LENGTH = 4.6  # in font sizes: enough for a whole pattern of dashes on each side of the marker
-STYLE: Any = {
+STYLE: Any = {  # matplotlib's releases disagree on the type of these keys
     "font.size": 11,
     "text.parse_math": False,
     "axes.axisbelow": True,

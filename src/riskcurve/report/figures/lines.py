@@ -8,11 +8,12 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from riskcurve.report.blocks import GREY, Line, LineChart
-from riskcurve.report.figures.scales import set_scale, tick_label
+from riskcurve.report.blocks import GREY, Line, LineChart, LineKind
+from riskcurve.report.figures.scales import set_x_scale, set_y_scale, tick_label
 from riskcurve.types import Array
 
 Keys = dict[str, Artist]  # of the legend, by their labels
+Keywords = dict[str, Any]  # of matplotlib's plot, which are of many types
 DASHES = [
     (),
     (3, 1.5),
@@ -48,8 +49,8 @@ def draw(axes: Axes, chart: LineChart) -> Keys:
             keys[line.label] = _line(axes, piece, opacity)
     if chart.apart:
         keys[chart.apart[0]] = axes.axvline(chart.apart[1], color=GREY, alpha=0.2, linewidth=10, zorder=1)
-    set_scale(axes, axes.xaxis, x, "x" in chart.may_log, None)
-    set_scale(axes, axes.yaxis, y, "y" in chart.may_log, chart.y_range)
+    set_x_scale(axes, x, "x" in chart.may_log)
+    set_y_scale(axes, y, "y" in chart.may_log, chart.y_range)
     kinds = {line.kind for line in chart.lines}
     if "steps" in kinds:
         axes.set_xlim(-4, 4)
@@ -86,7 +87,7 @@ def _marker(line: Line) -> str:
     return MARKERS[(line.layer if line.marker is None else line.marker) % len(MARKERS)]
 
 
-def _guide(line: Line) -> dict[str, Any]:
+def _guide(line: Line) -> Keywords:
     return {"linestyle": (0, GUIDE_DASHES[line.style % len(GUIDE_DASHES)]), "linewidth": 1.2}
 
 
@@ -98,7 +99,7 @@ def _line(axes: Axes, line: Line, opacity: float) -> Artist:
     dashes = {"linestyle": (0, DASHES[line.style % len(DASHES)]), "linewidth": (2.4, 2, 1.7)[layer]}
     marker = {"marker": _marker(line), "markersize": (8, 6.5, 5.5)[layer], "markevery": max(len(x) // 12, 1)}
     speck = {"marker": CLOUD_MARKERS[line.style % len(CLOUD_MARKERS)], "markersize": 7 if len(x) < 300 else 3}
-    kinds: dict[str, dict[str, Any]] = {
+    kinds: dict[LineKind, Keywords] = {
         "marked": dashes | marker,
         "smooth": dashes,
         "steps": dashes | {"drawstyle": "steps-post", "linewidth": 1.5},
@@ -126,7 +127,7 @@ def _bars(axes: Axes, chart: LineChart, heights: Array) -> Keys:
         (keys[line.label],) = axes.bar(place, y, color=face, edgecolor=edge, hatch=HATCHES[place % len(HATCHES)])
         if line.band is not None:
             axes.vlines(place, *line.band, color="black", linewidth=1.5)
-    set_scale(axes, axes.yaxis, heights, bool(len(heights)) and heights.max() > 1000 * heights.min(), None)
+    set_y_scale(axes, heights, bool(len(heights)) and heights.max() > 1000 * heights.min())
     bars = sum(line.kind != "guide" for line in chart.lines)
     name = chart.apart[0] if chart.apart else tick_label(np.asarray(chart.lines[0].x).item())
     axes.set_xticks([(bars - 1) / 2], [name])

@@ -36,7 +36,7 @@ def markdown(document: Document) -> str:
 
 
 def _markdown(text: str) -> str:
-    """An underscore between letters or digits is plain text already."""
+    """Return the text with Markdown's signs escaped. An underscore between letters or digits is plain already."""
     return re.sub(r"[\\`*\[\]<>|$&~#]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(text.split()))
 
 
