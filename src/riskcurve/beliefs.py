@@ -2,20 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import Any, Protocol
+from typing import Protocol
 
-from riskcurve.data import Truth
+from riskcurve.data import Inputs, Truth
 from riskcurve.distributions import Distribution
 from riskcurve.sets import Sets
 from riskcurve.types import Array
 
 
 class Estimate(Protocol):
-    """A value with its intervals. Any `Distribution` is one."""
+    """An estimate is a value with its intervals. Any `Distribution` is one."""
 
     @property
     def mean(self) -> Array:
-        """The value, which is NaN where it does not exist."""
+        """Return the value, which is NaN where it does not exist."""
 
     def quantile(self, u: float) -> Array:
         """Return the end of an interval that leaves the share `u` below it."""
@@ -25,23 +25,26 @@ Marginals = Iterator[tuple[Sequence[str], Estimate]]
 
 
 class Belief(ABC):
-    """One belief for each training set. What it returns has the batch shape (training sets, cases)."""
+    """A belief is what an estimator makes of each training set.
+
+    What it returns has the batch shape (training sets, cases).
+    """
 
     @property
     @abstractmethod
     def defined(self) -> Array:
-        """Whether there is anything to score, for each training set. A part that does not exist is NaN."""
+        """Return whether there is anything to score, for each training set. A part that does not exist is NaN."""
 
     @property
     def has_estimates(self) -> Array:
-        """Whether any of `marginals` exists, for each training set."""
+        """Return whether any of `marginals` exists, for each training set."""
         return self.defined
 
     @abstractmethod
-    def predict(self, inputs: Any = None) -> Distribution:
+    def predict(self, inputs: Inputs = None) -> Distribution:
         """Return the distribution of the next outcome."""
 
-    def parameter(self, name: str, inputs: Any = None) -> Distribution:
+    def parameter(self, name: str, inputs: Inputs = None) -> Distribution:
         """Return what is believed of a parameter: a posterior's marginal, or a normal with a point's standard error."""
         raise KeyError(name)
 
@@ -55,17 +58,17 @@ class Belief(ABC):
 
     @property
     def approximation(self) -> str:
-        """The name of the approximation that it rests on, which is empty if there is none."""
+        """Return the name of the approximation that it rests on, which is empty if there is none."""
         return ""
 
     @property
     def failure(self) -> str:
-        """The first error that the estimator met, if any."""
+        """Return the first error that the estimator met, if any."""
         return ""
 
 
 class Posterior(Belief):
-    """A belief that is a distribution over the parameters, and predicts by averaging over them."""
+    """A posterior is a distribution over the parameters, and predicts by averaging over them."""
 
     @abstractmethod
     def mode(self) -> Belief:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -10,17 +10,24 @@ from riskcurve.caching import cached_property
 from riskcurve.distributions import Distribution, Point
 from riskcurve.types import Array, Name
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+# What an outcome is predicted from: `Features`, each case's group or exposure, a typed word's candidates, or None.
+# Each likelihood has its own kind, which only it and its beliefs look into.
+Inputs: TypeAlias = Any
+
 YES = ("1", "yes", "true", "y", "t", "ja", "wahr", "oui", "vrai")
 NO = ("0", "no", "false", "n", "f", "nein", "falsch", "non", "faux")
 
 
 @dataclass(frozen=True, eq=False)
 class Features:
-    """The inputs of some rows: number columns, category columns and a bag of words."""
+    """Features are the inputs of some rows: number columns, category columns and a bag of words."""
 
     numbers: Array  # (rows, number columns), with NaN for a missing one
     levels: Array  # (rows, category columns), with -1 for a level that is missing, or that the pool does not have
-    words: Any = None  # sparse counts, (rows, vocabulary)
+    words: Any = None  # a csr_array of counts, (rows, vocabulary), where there is a text column
     number_names: Sequence[str] = ()
     level_names: Mapping[str, Sequence[str]] = field(default_factory=dict)
     vocabulary: Sequence[Name] = ()
@@ -37,18 +44,18 @@ class Features:
         return cls(np.empty((len(levels), 0)), levels, level_names=names)
 
     @classmethod
-    def of_words(cls, words: Any, vocabulary: Sequence[Name]) -> "Features":
+    def of_words(cls, words: "csr_array", vocabulary: Sequence[Name]) -> "Features":
         """Return inputs that are only a bag of words."""
         return cls(np.empty((words.shape[0], 0)), np.empty((words.shape[0], 0), int), words, vocabulary=vocabulary)
 
     @property
     def level_counts(self) -> list[int]:
-        """The number of levels in each category column."""
+        """Return the number of levels in each category column."""
         return [len(labels) for labels in self.level_names.values()]
 
     @cached_property
-    def repeats(self) -> tuple[Any, Array, Array]:
-        """Indicators of each (word, times it occurs in a row) pair, and each pair's word and times."""
+    def repeats(self) -> tuple["csr_array", Array, Array]:
+        """Return indicators of each (word, times it occurs in a row) pair, and each pair's word and times."""
         size = self.words.shape[1]
         pairs, back = np.unique(self.words.data.astype(np.int64) * size + self.words.indices, return_inverse=True)
         parts = np.ones(len(back)), back, self.words.indptr
@@ -78,10 +85,10 @@ class Features:
 
 @dataclass(frozen=True, eq=False)
 class Data:
-    """Rows of observations. Each part has one entry for each row, or is None."""
+    """Data are rows of observations. Each part has one entry for each row, or is None."""
 
     outcomes: Array  # numbers, or indices into the labels
-    inputs: Any = None  # what an outcome is predicted from: Features, or a typed word's candidates
+    inputs: Inputs = None
     counts: Array | None = None  # how often each row occurs, where that is not once
     sizes: Array | None = None  # each row's trials or exposure; for a measurement, 1 / its standard error squared
     events: Array | None = None  # True where a lifetime ended, and False where it was cut short
@@ -96,27 +103,27 @@ class Data:
 
     @property
     def weights(self) -> Array:
-        """How many observations each row stands for."""
+        """Return how many observations each row stands for."""
         return np.ones(len(self)) if self.counts is None else self.counts
 
     @property
     def censored(self) -> bool:
-        """Whether some lifetime was cut short."""
+        """Return whether some lifetime was cut short."""
         return self.events is not None and bool(self.weights[~self.events].any())
 
     @property
     def size(self) -> int:
-        """The number of observations, in which each row counts as often as it occurs."""
+        """Return the number of observations, in which each row counts as often as it occurs."""
         return len(self) if self.counts is None else round(self.counts.sum())
 
 
 @dataclass(frozen=True, eq=False)
 class Schema:
-    """What a likelihood may know of the data before it sees a training set."""
+    """A schema holds what a likelihood may know of the data before it sees a training set."""
 
     outcome: Distribution  # of the truth or of the training pool, whatever the inputs
     labels: Sequence[Name] = ()  # of the categories, or of a vector's components
-    inputs: Any = None  # the pool's
+    inputs: Inputs = None  # the pool's
     trials: int = 1
     groups: Sequence[str] = ()  # their names, where each has a parameter of its own
     counts: Array | None = None  # how often each row of `inputs` occurs, where that is not once
@@ -125,14 +132,14 @@ class Schema:
 
 @dataclass(frozen=True, eq=False)
 class Truth:
-    """What beliefs are scored against.
+    """The truth is what beliefs are scored against.
 
     Beliefs are scored on one or more cases. Scores are shaped (training sets, cases).
     """
 
     outcome: Distribution  # the next outcome in each case
     parameters: Mapping[str, Point] = field(default_factory=dict)
-    inputs: Any = None
+    inputs: Inputs = None
     weights: Array = field(default_factory=lambda: np.ones(1))
     observed: bool = False  # each case is one observed outcome, whose distribution is unknown
     has_density: bool = True  # `outcome` can be compared with a prediction as a density

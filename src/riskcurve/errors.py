@@ -6,7 +6,7 @@ from itertools import islice
 
 
 class InputError(ValueError):
-    """Bad config or data. The message names the cause and the way out."""
+    """This error is raised for a bad config or bad data. The message names the cause and the way out."""
 
 
 def list_names(names: Iterable[object], most: int = 20) -> str:

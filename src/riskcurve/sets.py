@@ -16,7 +16,7 @@ RAW_CHUNK = 800_000  # numbers of raw data held at once
 
 
 class Batch(NamedTuple):
-    """Some training sets of one size, each of which is a choice among the rows of one table."""
+    """A batch holds some training sets of one size, each of which is a choice among the rows of one table."""
 
     table: Data
     rows: Array  # (training sets, n)
@@ -50,13 +50,13 @@ Summarizer = Callable[[Data, Array, Array | None], Statistics]
 
 
 def no_columns(losses: Array) -> dict[str, Array]:
-    """Add nothing to the results."""
+    """Return no further columns for the results."""
     return {}
 
 
 @dataclass(frozen=True, eq=False)
 class Sets:
-    """A block of training sets. It has no `batches` where only the statistics were drawn or listed."""
+    """Training sets come in blocks. A block has no `batches` where only the statistics were drawn or listed."""
 
     count: int
     summarize: Callable[[], Statistics]
@@ -77,7 +77,7 @@ class Sets:
 
     @cached_property
     def statistics(self) -> Statistics:
-        """The likelihood's sufficient statistics, with the training sets on the first axis."""
+        """Return the likelihood's sufficient statistics, with the training sets on the first axis."""
         return self.summarize()
 
     def __iter__(self) -> Iterator[Data]:
@@ -88,6 +88,6 @@ class Sets:
 
 
 def chunk_sizes(count: int, numbers_each: int) -> Iterator[int]:
-    """Split `count` training sets into batches whose raw data stay small, and yield the size of each."""
+    """Yield the size of each chunk, when `count` training sets are split so that their raw data stay small."""
     step = max(RAW_CHUNK // max(numbers_each, 1), 1)
     return (min(step, count - first) for first in range(0, count, step))

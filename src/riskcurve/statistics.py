@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from types import EllipsisType
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -9,23 +10,24 @@ import numpy as np
 from riskcurve.types import Array
 
 Statistics: TypeAlias = Any  # a tuple, which may hold other tuples
+Index: TypeAlias = int | slice | Array | list[int] | tuple[int | slice | Array | EllipsisType | None, ...]
 
 
 class Totals(NamedTuple):
-    """The size of each training set, and the sum of its outcomes."""
+    """These statistics give the size of each training set, and the sum of its outcomes."""
 
     n: Array  # observations, trials or exposure
     total: Array
 
 
 class Tallies(NamedTuple):
-    """How often each label occurs in each training set."""
+    """These statistics count how often each label occurs in each training set."""
 
     counts: Array  # categories on the last axis
 
 
 class Spread(NamedTuple):
-    """The size of each training set, its mean, and its sum of squares or products about that mean."""
+    """These statistics give each training set's size, its mean, and its sum of squares or products about the mean."""
 
     n: Array
     mean: Array
@@ -33,7 +35,7 @@ class Spread(NamedTuple):
 
 
 class Means(NamedTuple):
-    """The size of each training set, its mean, and the gap from the mean of its logs up to the log of its mean."""
+    """These statistics give each training set's size, its mean, and the log of its mean less the mean of its logs."""
 
     n: Array
     mean: Array
@@ -42,7 +44,10 @@ class Means(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Listing:
-    """Every statistic that can matter at one n, with its chance. It is built only if it is affordable."""
+    """A listing gives every statistic that can matter at one n, with its chance.
+
+    It is built only if it is affordable.
+    """
 
     rows: float
     build: Callable[[], tuple[Statistics, Array]]
@@ -50,13 +55,13 @@ class Listing:
 
 @dataclass(frozen=True, eq=False)
 class ContinuousStatistic:
-    """A continuous statistic of one dimension, as a function of n and of its normal score."""
+    """A continuous statistic of one dimension is given as a function of n and of its normal score."""
 
     at: Callable[[Array, Array], Statistics]
 
 
 def map_arrays(function: Callable[..., Array], *statistics: Statistics) -> Statistics:
-    """Apply `function` to each array, or to the matching arrays of several statistics."""
+    """Return `function` of each array, or of the matching arrays of several statistics, in the same structure."""
     first = statistics[0]
     if not isinstance(first, tuple):
         return function(*statistics)
@@ -64,7 +69,7 @@ def map_arrays(function: Callable[..., Array], *statistics: Statistics) -> Stati
     return tuple(parts) if type(first) is tuple else type(first)(*parts)  # a named tuple keeps its kind
 
 
-def take(statistics: Statistics, index: Any) -> Statistics:
+def take(statistics: Statistics, index: Index) -> Statistics:
     """Return the statistics of the training sets at `index`."""
     return map_arrays(lambda array: array[index], statistics)
 
@@ -77,7 +82,7 @@ def concatenate(statistics: list[Statistics]) -> Statistics:
 
 
 def _pad_and_concatenate(*arrays: Array) -> Array:
-    """Statistics that list rows may list fewer in one batch than in another. Rows of no weight fill them up."""
+    """Return the arrays end to end. Statistics that list fewer rows are filled up with rows of no weight."""
     width = max(array.shape[-1] for array in arrays)
     if arrays[0].ndim > 1 and any(array.shape[-1] < width for array in arrays):
         before = [(0, 0)] * (arrays[0].ndim - 1)

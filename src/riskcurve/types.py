@@ -20,7 +20,7 @@ Growth: TypeAlias = Literal["bounded", "quadratic", "logarithmic", "other"]
 
 
 class InMemory:
-    """In an annotation, a DataFrame. Naming pandas' own class would import it."""
+    """In an annotation, this class stands for a DataFrame. Naming pandas' own class would import it."""
 
 
 Origin: TypeAlias = str | InMemory  # a path, which is taken from the folder of the YAML file that gives it
@@ -28,11 +28,14 @@ Origin: TypeAlias = str | InMemory  # a path, which is taken from the folder of 
 
 @dataclass(frozen=True)
 class Range:
+    """A range says which numbers a config key takes, and how an error message words that."""
+
     holds: Callable[[float], bool]
     wording: str
 
 
 def between(low: int, high: int) -> Range:
+    """Return the range from `low` to `high`, both included."""
     return Range(lambda value: low <= value <= high, f"from {low:,} to {high:,}")
 
 

@@ -31,7 +31,7 @@ def number(value: float, digits: int = 4) -> str:
 
 
 def with_error(value: float, error: float) -> str:
-    """To the place of the error's second digit."""
+    """Return the value ± its error, both rounded to the place of the error's second digit."""
     if not isfinite(value) or not error > 1e-12 * abs(value) or isinf(error):
         return number(value, 2 if isnan(error) else 4)
     return "{} ± {}".format(*to_precision_of(error, value, error))
@@ -64,7 +64,7 @@ def join_names(names: Iterable[str], most: int = 5) -> str:
 
 
 def at_sizes(some: Sequence[int], every: Sequence[int]) -> str:
-    """Neighbours among `every` size are given as a range."""
+    """Return a phrase such as "at n = 5 to 50 and 200". Neighbours among `every` size are given as a range."""
     if len(some) == len(every) > 2:
         return "at every size"
     places = {n: place for place, n in enumerate(every)}
@@ -78,7 +78,7 @@ def at_sizes(some: Sequence[int], every: Sequence[int]) -> str:
 
 
 def name_setting(key: str, value: object) -> str:
-    """An option by its name alone, and a key without its group."""
+    """Return a swept setting for a label: an option by its name alone, and a key without its group."""
     return str(value) if key in ("prior", "likelihood", "method") else f"{key.split('.')[-1]} {value}"
 
 
@@ -88,13 +88,13 @@ def upper_first(text: str) -> str:
 
 
 def focus_sizes(sizes: Sequence[int], most: int) -> list[int]:
-    """A few sizes to show a sweep at, away from the ends where there are many."""
+    """Return a few sizes to show a sweep at, away from the ends where there are many."""
     inner = sizes[len(sizes) // 4 : len(sizes) - len(sizes) // 5] if len(sizes) > 5 else sizes
     return pick_evenly(inner, most) if most > 1 else [sizes[(len(sizes) - 1) // 2]]
 
 
 def pick_evenly(items: Sequence[Item], most: int) -> list[Item]:
-    """At most so many of the items, with the first and the last."""
+    """Return at most so many of the items, evenly spaced, with the first and the last."""
     if len(items) <= most:
         return list(items)
     return [items[round(i * (len(items) - 1) / (most - 1))] for i in range(most)]

@@ -25,7 +25,7 @@ def family_of(model: Model) -> Parametric:
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
-    """The MLE of one or more sets of equally many rows, which follow each other in `data`.
+    """A fit holds the MLE of one or more sets of equally many rows, which follow each other in `data`.
 
     What is given for each row is shaped (sets, rows).
     """
@@ -37,20 +37,20 @@ class Fitted:
 
     @cached_property
     def rows(self) -> Data:
-        """The data, with a first axis for the sets."""
+        """Return the data, with a first axis for the sets."""
         parts = {name: part.reshape(self.sets, -1) for name, part in vars(self.data).items() if part is not None}
         return Data(**parts)
 
     @cached_property
     def parameters(self) -> Parameters:
-        """The MLE of each set, shaped (sets, groups)."""
+        """Return the MLE of each set, shaped (sets, groups)."""
         places = np.arange(len(self.data)).reshape(self.sets, -1)
         statistics = self.statistics or self.model.statistics(self.data, places, self.rows.counts)
         return family_of(self.model).maximize(statistics)
 
     @cached_property
     def distribution(self) -> Distribution:
-        """The fitted distribution of each row."""
+        """Return the fitted distribution of each row."""
         return self.distribution_of(self.rows)
 
     def distribution_of(self, rows: Data) -> Distribution:
@@ -87,7 +87,7 @@ class Fitted:
 
     @property
     def chance_of_zero(self) -> Array:
-        """The fitted chance that each row is 0."""
+        """Return the fitted chance that each row is 0."""
         return np.exp(self.distribution.log_density(0.0)) if self.distribution.discrete else np.zeros(())
 
     def _cdf_range(self) -> tuple[Array, Array]:

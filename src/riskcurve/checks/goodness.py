@@ -22,7 +22,10 @@ NORMAL_SCALE = 0.4  # of that tail for normal draws, in standard deviations
 
 
 class Check(NamedTuple):
-    """One feature of the rows beside what the fitted model expects. The p-value allows for the other checks."""
+    """A check sets one feature of the rows beside what the fitted model expects.
+
+    The p-value allows for the other checks.
+    """
 
     name: str
     observed: float
@@ -31,24 +34,24 @@ class Check(NamedTuple):
 
     @property
     def rejected(self) -> bool:
-        """Whether the model is shown to be wrong in this."""
+        """Return whether the model is shown to be wrong in this."""
         return self.p_value < LEVEL
 
 
 @dataclass(frozen=True)
 class Goodness:
-    """The checks that apply to a file, the plainest first. There may be none."""
+    """The goodness of fit lists the checks that apply to a file, the plainest first. There may be none."""
 
     checks: tuple[Check, ...] = ()
 
     @property
     def overall(self) -> Check:
-        """All the checks as one."""
+        """Return all the checks as one."""
         return Check("overall", np.nan, np.nan, min((check.p_value for check in self.checks), default=np.nan))
 
     @property
     def worst(self) -> Check:
-        """The plainest check that rejects, as a wrong spread upsets the others too; or else the nearest to it."""
+        """Return the plainest check that rejects, or else the nearest to it. A wrong spread upsets the others too."""
         rejected = (check for check in self.checks if check.rejected)
         return next(rejected, min(self.checks, key=lambda check: check.p_value, default=self.overall))
 

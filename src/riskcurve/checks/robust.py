@@ -14,7 +14,7 @@ CHANCES = (Outcome.BINARY, Outcome.SUCCESSES, Outcome.LABEL, Outcome.TALLIES)
 
 
 class Ratio(NamedTuple):
-    """Ratios of two sums, each with its standard error and the number of observations behind it."""
+    """A ratio estimator divides two sums, and comes with its standard error and the number of observations."""
 
     estimate: Array
     error: Array
@@ -38,7 +38,7 @@ class Ratio(NamedTuple):
 
     @property
     def reach(self) -> Array:
-        """Half the width of Student's 95% interval. Rows that are all alike show none, and it is NaN."""
+        """Return half the width of Student's 95% interval, which is NaN where the rows are all alike."""
         return np.where(self.error > 1e-15 * np.abs(self.estimate), stdtrit(self.n - 1, 0.975) * self.error, np.nan)
 
     def limits(self, least: float = -np.inf, most: float = np.inf) -> tuple[Array, Array]:

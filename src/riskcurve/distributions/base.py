@@ -17,7 +17,7 @@ LEAST_CHANCE = float(np.finfo(float).tiny)  # stands for a chance that is positi
 
 
 class Distribution(ABC):
-    """A batch of probability distributions of one kind, whose parameters broadcast.
+    """A distribution object is a batch of probability distributions of one kind, whose parameters broadcast.
 
     Log densities are in nats; entropy, cross-entropy and KL are in bits.
     """
@@ -25,12 +25,12 @@ class Distribution(ABC):
     @property
     @abstractmethod
     def mean(self) -> Array:
-        """The expected value of each component."""
+        """Return the expected value of each component."""
 
     @property
     @abstractmethod
     def variance(self) -> Array:
-        """The variance of each component."""
+        """Return the variance of each component."""
 
     @abstractmethod
     def log_density(self, x: Real) -> Array:
@@ -42,22 +42,22 @@ class Distribution(ABC):
 
     @property
     def discrete(self) -> bool:
-        """Whether the outcomes have chances rather than a density."""
+        """Return whether the outcomes have chances rather than a density."""
         return False
 
     @property
     def heavy_tailed(self) -> bool:
-        """Whether a tail is known to fall off as a power, so slowly that a loss may have no mean or variance."""
+        """Return whether a tail is known to fall off as a power, so slowly that a loss may have no mean or variance."""
         return False
 
     @property
     def batch(self) -> Shape:
-        """The shape of the batch, without the axes of one outcome."""
+        """Return the shape of the batch, without the axes of one outcome."""
         return np.shape(self.mean)
 
     @property
     def median(self) -> Array:
-        """The quantile at one half."""
+        """Return the quantile at one half."""
         return self.quantile(0.5)
 
     def survival(self, x: Real) -> Array:
@@ -75,14 +75,16 @@ class Distribution(ABC):
     def quantile(self, u: Real) -> Array:
         """Return the least x at which the CDF reaches u."""
 
+        level = np.multiply(u, 1 - TIE) if self.discrete else u  # a step of the CDF may fall short of u by rounding
+
         def shortfall(x: Array) -> Array:
-            return self.cdf(x) - np.multiply(u, 1 - TIE * self.discrete)
+            return self.cdf(x) - level
 
         centre = np.where(np.isfinite(self.mean), self.mean, 1) + np.zeros_like(u)
         spread = np.sqrt(np.where(np.isfinite(self.variance), self.variance, centre**2 + 1))
-        low, high = bracket_root(shortfall, centre, np.maximum(spread, self.discrete))
         if self.discrete:
-            return find_integer_root(shortfall, low, high)
+            return find_integer_root(shortfall, *bracket_root(shortfall, centre, np.maximum(spread, 1)))
+        low, high = bracket_root(shortfall, centre, spread)
         return find_root(shortfall, lambda x: np.exp(self.log_density(x)), low, high)
 
     def upper_quantile(self, u: Real) -> Array:
@@ -135,10 +137,10 @@ class Distribution(ABC):
 
     def hellinger(self, other: "Distribution") -> Array:
         """Return the Hellinger distance, ‖√p - √q‖ / √2."""
-        return np.sqrt(np.clip(self._affinity_gap(other), 0, 1))
+        return np.sqrt(np.clip(self._squared_hellinger(other), 0, 1))
 
-    def _affinity_gap(self, other: "Distribution") -> Array:
-        """1 - ∫√(pq)."""
+    def _squared_hellinger(self, other: "Distribution") -> Array:
+        """Return the squared Hellinger distance, 1 - ∫√(pq)."""
         return -self._expect_log_ratio(other, lambda ratio: np.expm1(ratio / 2))
 
     def _expect_log_ratio(self, other: "Distribution", function: Callable[[Array], Array]) -> Array:
@@ -149,13 +151,13 @@ class Distribution(ABC):
         return self._expect_beside(other.batch, term, self.smooth_nodes())
 
     def _expect_beside(self, batch: Shape, function: Callable[[Array], Array], nodes: Rule) -> Array:
-        """The expectation of a function that has a batch shape of its own."""
+        """Return the expectation of a function that has a batch shape of its own."""
         joint = np.broadcast_shapes(batch, self.batch)
         room = (slice(None),) + (None,) * (len(joint) - len(self.batch))
         return _weighted_sum(function, nodes[0][room], nodes[1][room], int(np.prod(joint)))
 
     def _leading(self, values: Array) -> Array:
-        """`values` with its first axis ahead of the batch axes."""
+        """Return `values` with its first axis ahead of the batch axes."""
         return values.reshape(len(values), *(1,) * len(self.batch), *values.shape[1:])
 
 

@@ -13,7 +13,10 @@ from riskcurve.types import Array, Real, Shape
 
 @dataclass(frozen=True, eq=False)
 class BetaBinomial(Counts):
-    """The successes in `trials`, whose chance is Beta(a, b) with the mean `p` and the `concentration` a + b."""
+    """The beta-binomial counts the successes in `trials` that share a chance drawn from Beta(a, b).
+
+    That chance has the mean `p`, and the `concentration` is a + b.
+    """
 
     trials: Real
     p: Real
@@ -43,13 +46,13 @@ class BetaBinomial(Counts):
 
     @property
     def _shapes(self) -> tuple[Array, Array]:
-        """a and b, kept just inside their range so that the formulas hold on its ends."""
+        """Return a and b, kept just inside their range so that the formulas hold on its ends."""
         total = np.clip(self.concentration, 1e-100, NO_EXTRA_SPREAD)
         return np.maximum(self.p * total, 1e-300), np.maximum((1 - self.p) * total, 1e-300)
 
 
 class Trial(Bernoulli):
-    """One trial of a beta-binomial row. It is a Bernoulli, but the trials of a row are not independent."""
+    """One trial of a beta-binomial row is a Bernoulli, but the trials of a row are not independent."""
 
     concentration: Real
 

@@ -13,7 +13,7 @@ from riskcurve.types import Array, Real, Shape
 
 @dataclass(frozen=True, eq=False)
 class Categorical(Distribution):
-    """A distribution over a finite set of labels.
+    """A categorical distribution gives a chance to each of a finite set of labels.
 
     Outcomes are indices into the last axis of `probs`. Moments are those of the one-hot vector.
     """
@@ -64,7 +64,7 @@ class Categorical(Distribution):
     def kl(self, other: Distribution) -> Array:
         return kl_terms(self.probs, other.mean).sum(axis=-1)
 
-    def _affinity_gap(self, other: Distribution) -> Array:
+    def _squared_hellinger(self, other: Distribution) -> Array:
         return ((np.sqrt(self.probs) - np.sqrt(other.mean)) ** 2).sum(axis=-1) / 2
 
 
@@ -76,7 +76,7 @@ def kl_terms(p: Array, q: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Label(Distribution):
-    """A categorical that is sure of its outcome, without the memory of a one-hot vector."""
+    """A label is a categorical distribution that is sure of its outcome, and needs no one-hot vector."""
 
     index: Array
     size: int

@@ -31,7 +31,7 @@ def log_chances(lifetime: Distribution, times: Real, events: Array) -> Array:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CensoredPoint(Point):
-    """One observed time for each case, which is only a lower bound where `events` is False."""
+    """A censored point holds one observed time for each case, which is only a lower bound where `events` is False."""
 
     events: Array
 
@@ -41,7 +41,10 @@ class CensoredPoint(Point):
 
 @dataclass(frozen=True, eq=False)
 class CensoredSample(Finite):
-    """Kaplan and Meier's distribution. What outlasts the last time is put on it, so it holds only before that time."""
+    """A censored sample is summed up by the Kaplan-Meier distribution.
+
+    What outlasts the last time is put on that time, so the distribution holds only before it.
+    """
 
     ended: Finite  # the times of the rows that ended
     cut_short: Finite

@@ -40,7 +40,7 @@ def compositions(probs: Array, n: int) -> tuple[Array, Array]:
 
 
 def _with_misses(counts: Array, weights: Array, probs: Array, n: int) -> tuple[Array, Array]:
-    """Adds one way for each category that is all but sure to be drawn, which stands for all the ways to miss it.
+    """Add one way for each category that is all but sure to be drawn, which stands for all the ways to miss it.
 
     A miss puts the MLE on the boundary, where a loss may be infinite, so it stays however unlikely.
     """

@@ -16,7 +16,7 @@ NO_EXTRA_SPREAD = 1e20  # stands for an infinite shape or concentration
 
 
 class Counts(Distribution):
-    """A distribution over whole numbers. Expectations are sums over the window of values that can matter."""
+    """A distribution of whole numbers takes its expectations as sums over the window of values that can matter."""
 
     @property
     def discrete(self) -> bool:
@@ -42,17 +42,17 @@ class Counts(Distribution):
         return np.minimum(points, high), _normalized(np.where(points > high, -np.inf, self.log_density(points)))
 
     def _bulk(self) -> tuple[Array, Array]:
-        reach = 12 * np.sqrt(self.variance) + 30 * (self.variance > 0)
+        reach = 12 * np.sqrt(self.variance) + np.where(self.variance > 0, 30, 0)
         return np.maximum(np.floor(self.mean - reach), 0), np.ceil(self.mean + reach)
 
     def _log_weights(self, points: Array) -> Array:
-        """The log density at consecutive points, up to a constant."""
+        """Return the log density at consecutive points, up to a constant."""
         return self.log_density(points)
 
 
 @dataclass(frozen=True, eq=False)
 class Binomial(Counts):
-    """The number of successes in `trials` independent trials, each with the chance `p`."""
+    """The binomial counts the successes in `trials` independent trials, each with the chance `p`."""
 
     trials: Real
     p: Real
@@ -89,7 +89,7 @@ class Binomial(Counts):
 
 
 class Bernoulli(Binomial):
-    """One trial, which is 1 with the chance `p` and otherwise 0."""
+    """A Bernoulli trial is 1 with the chance `p`, and otherwise 0."""
 
     def __init__(self, p: Real) -> None:
         super().__init__(1, p)
@@ -121,16 +121,16 @@ class Bernoulli(Binomial):
         far = rel_entr(p, q) + rel_entr(1 - p, 1 - q)
         return np.maximum(np.where(np.abs(q - p) < 0.1 * np.minimum(p, 1 - p), near, far), 0) / LN2
 
-    def _affinity_gap(self, other: Distribution) -> Array:
+    def _squared_hellinger(self, other: Distribution) -> Array:
         if not isinstance(other, Bernoulli):
-            return super()._affinity_gap(other)
+            return super()._squared_hellinger(other)
         p, q = self.p, other.p
         return ((np.sqrt(p) - np.sqrt(q)) ** 2 + (np.sqrt(1 - p) - np.sqrt(1 - q)) ** 2) / 2
 
 
 @dataclass(frozen=True, eq=False)
 class Poisson(Counts):
-    """The number of independent events that occur where `rate` of them are expected."""
+    """The Poisson counts the independent events that occur where `rate` of them are expected."""
 
     rate: Real
 
@@ -166,7 +166,10 @@ class Poisson(Counts):
 
 @dataclass(frozen=True, eq=False)
 class NegativeBinomial(Counts):
-    """A Poisson whose rate is Gamma(shape, odds): failures before `shape` successes at those odds."""
+    """The negative binomial counts the failures before `shape` successes at these `odds`.
+
+    It is also a Poisson whose rate is Gamma(shape, odds).
+    """
 
     shape: Real
     odds: Real
@@ -206,7 +209,7 @@ def on_counts(x: Real, log_density: Array, most: Real = np.inf) -> Array:
 
 
 def _from_ratios(ratios: Array) -> Array:
-    """Log weights from p(k + 1) / p(k). At n = 10⁹ log-gamma would lose six digits."""
+    """Return log weights from p(k + 1) / p(k). At n = 10⁹ log-gamma would lose six digits."""
     return np.concatenate([np.zeros_like(ratios[:1]), np.cumsum(np.log(ratios[:-1]), axis=0)])
 
 

@@ -9,6 +9,7 @@ from scipy.special import digamma, gammaln, xlogy
 from riskcurve.caching import cached_property
 from riskcurve.distributions.base import Distribution
 from riskcurve.distributions.positive import Beta
+from riskcurve.numerics.arrays import unique_rows
 from riskcurve.numerics.quadrature import Rule
 from riskcurve.numerics.special import LN2
 from riskcurve.types import Array, Real, Shape
@@ -16,7 +17,7 @@ from riskcurve.types import Array, Real, Shape
 
 @dataclass(frozen=True, eq=False)
 class Dirichlet(Distribution):
-    """A distribution over chances that sum to 1. The CDF and the quantiles are those of each component."""
+    """A Dirichlet draws chances that sum to 1. The CDF and the quantiles are those of each component."""
 
     alpha: Array
 
@@ -25,7 +26,7 @@ class Dirichlet(Distribution):
 
     @cached_property
     def total(self) -> Array:
-        """The sum of the shapes, on a last axis of length 1."""
+        """Return the sum of the shapes, on a last axis of length 1."""
         return self.alpha.sum(axis=-1, keepdims=True)
 
     @property
@@ -50,9 +51,9 @@ class Dirichlet(Distribution):
         if np.ndim(u):
             return self._components().quantile(u)
         # Counts repeat, and each quantile is a root search: do each distinct one once.
-        # The two shapes travel as one complex number, as np.unique is several times slower on rows.
-        pairs, back = np.unique(self.alpha + 1j * (self.total - self.alpha), return_inverse=True)
-        found = np.where(pairs.imag > 0, Beta(pairs.real, pairs.imag).quantile(u), 1)
+        a, b = self.alpha.ravel(), (self.total - self.alpha).ravel()
+        first, back = unique_rows([a, b])
+        found = np.where(b[first] > 0, Beta(a[first], b[first]).quantile(u), 1)
         return found[back].reshape(self.alpha.shape)
 
     def sample(self, rng: Generator, size: Shape | int) -> Array:

@@ -18,7 +18,7 @@ LONGEST_SUM = 4_000  # values in the window of a sum that is still convolved exa
 
 @dataclass(frozen=True, eq=False)
 class Point(Distribution):
-    """All the mass on `value`, whose last `event_ndim` axes are one outcome."""
+    """A point mass puts all the probability on `value`, whose last `event_ndim` axes are one outcome."""
 
     value: Real
     event_ndim: int = 0
@@ -60,13 +60,14 @@ class Point(Distribution):
 
 @dataclass(frozen=True, eq=False)
 class Finite(Distribution):
-    """Distinct `values` in rising order, with their chances on the last axis of `weights`."""
+    """A finite distribution has distinct `values` in rising order, and their chances on the last axis of `weights`."""
 
     values: Array
     weights: Array
 
     @classmethod
     def of(cls, sample: Array, counts: Array | None = None) -> "Finite":
+        """Return the empirical distribution of a sample, in which each value occurs `counts` times."""
         values, back = np.unique(sample, return_inverse=True)
         weights = np.bincount(back, counts)
         return cls(values[weights > 0].astype(float), weights[weights > 0] / weights.sum())
@@ -106,7 +107,7 @@ class Finite(Distribution):
         return upper + (self.mean - x) * self.survival(x)
 
     def sum_of(self, n: Real) -> Distribution | None:
-        """Returns the sum by repeated convolution, for values whole steps apart whose sum stays narrow.
+        """Return the sum by repeated convolution, for values whole steps apart whose sum stays narrow.
 
         Negligible sums are left out, but for the least and the greatest, where a loss may be infinite.
         """

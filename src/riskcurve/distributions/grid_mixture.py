@@ -9,12 +9,12 @@ from scipy.special import expit, logit, ndtri
 
 from riskcurve.distributions.base import Distribution
 from riskcurve.distributions.mixture import Mixture
-from riskcurve.numerics.arrays import pick
+from riskcurve.numerics.arrays import pick, unique_rows
 from riskcurve.types import Array, Real
 
 
 class Support(NamedTuple):
-    """A map from the values that a number can take to the whole line, on which its quantiles are sought."""
+    """A support maps the values that a number can take to the whole line, on which its quantiles are sought."""
 
     link: Callable[[Array], Array]
     inverse: Callable[[Array], Array]
@@ -29,7 +29,10 @@ UNIT = Support(logit, expit, lambda x: x * (1 - x), (-690.0, 36.0))
 
 @dataclass(frozen=True, eq=False)
 class GridMixture(Mixture):
-    """A mixture of one continuous family over a grid of hyperparameters. Its parts overlap, so quantiles are quick."""
+    """A grid mixture averages one continuous family over a grid of hyperparameters.
+
+    Its parts overlap, so its quantiles are quick to find.
+    """
 
     parts: Distribution  # a dataclass of arrays
     support: Support = LINE
@@ -41,7 +44,7 @@ class GridMixture(Mixture):
         rows = np.broadcast_to(np.arange(len(weights)).reshape(self.batch), shape).ravel()
         levels = np.broadcast_to(u, shape).ravel()
         # Groups with the same counts have the same mixture, which the averages of its parameters identify.
-        first, back = _distinct_rows([levels, *((weights * each).sum(axis=-1)[rows] for each in parameters)])
+        first, back = unique_rows([levels, *((weights * each).sum(axis=-1)[rows] for each in parameters)])
         rows = rows[first]
         return self._solve(weights[rows], [each[rows] for each in parameters], levels[first])[back].reshape(shape)
 
@@ -66,12 +69,3 @@ class GridMixture(Mixture):
             at[active] = np.where(inside, newton, (low[active] + high[active]) / 2)
             active = active[~(inside & (np.abs(miss) < 3e-3)) & (at[active] != here)]
         return inverse(at)
-
-
-def _distinct_rows(columns: list[Array]) -> tuple[Array, Array]:
-    """Return one row of each kind, and where every row is among those."""
-    order = np.lexsort(columns)
-    new = np.append(True, (np.diff(np.array(columns)[:, order]) != 0).any(axis=0))
-    back = np.empty(len(order), int)
-    back[order] = new.cumsum() - 1
-    return order[new], back

@@ -22,14 +22,17 @@ ENDLESS = 0.05  # a sum with this share in its last term is taken to have no lim
 
 @cache
 def _integrating_matrix() -> Array:
-    """The matrix from the masses at the points to the CDF on a finer grid, by sinc interpolation."""
+    """Return the matrix from the masses at the points to the CDF on a finer grid, by sinc interpolation."""
     places = np.arange((POINTS - 1) * FINER + 1) / FINER
     return 0.5 + sici(np.pi * (places - np.arange(POINTS)[:, None]))[0] / np.pi
 
 
 @dataclass(frozen=True, eq=False)
 class GridMarginal(Distribution):
-    """A mixture of lines of points. Each line has its own centre and spread, on the scale of `transform`."""
+    """A grid marginal is a mixture of lines of points.
+
+    Each line has its own centre and spread, on the unconstrained scale of `transform`.
+    """
 
     transform: Transform
     centres: Array  # (..., lines)
@@ -53,8 +56,8 @@ class GridMarginal(Distribution):
 
     def quantile(self, u: Real) -> Array:
         centre = (self.masses.sum(axis=-1) * self.centres).sum(axis=-1)
-        low, high = np.full((2, *np.broadcast_shapes(centre.shape, np.shape(u))), 15.0)
-        low = -low
+        high = np.full(np.broadcast_shapes(centre.shape, np.shape(u)), 15.0)
+        low = -high
         for _ in range(26):  # bisection in asinh of the distance, which reaches far and ends fine
             middle = (low + high) / 2
             short = self._running(centre + self._typical_spread * np.sinh(middle)) < u

@@ -57,7 +57,7 @@ def shared_code_lengths(weights: Array) -> Array:
 
 @dataclass(frozen=True)
 class HuffmanCode(Generic[Symbol]):
-    """A canonical Huffman code. Every symbol has a codeword, also one of weight 0."""
+    """A canonical Huffman code gives every symbol a codeword, also a symbol of weight 0."""
 
     codewords: dict[Symbol, str]
 

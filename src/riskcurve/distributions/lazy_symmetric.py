@@ -12,14 +12,14 @@ from riskcurve.types import Array, Real
 
 @dataclass(frozen=True, eq=False)
 class LazySymmetric(Distribution):
-    """A distribution about `centre` whose spread is costly, and so is worked out only if it is asked for."""
+    """This distribution is symmetric about `centre`, and works out its costly spread only if that is asked for."""
 
     centre: Real
     complete: Callable[[], Distribution]
 
     @cached_property
     def whole(self) -> Distribution:
-        """The full distribution, which is worked out on first use."""
+        """Return the full distribution, which is worked out on first use."""
         return self.complete()
 
     @property

@@ -11,7 +11,7 @@ from riskcurve.types import Array, Real
 
 @dataclass(frozen=True, eq=False)
 class Lognormal(Distribution):
-    """A number whose logarithm is normal, with mean `mu` and standard deviation `sigma`."""
+    """A lognormal number has a normal logarithm, with mean `mu` and standard deviation `sigma`."""
 
     mu: Real
     sigma: Real
@@ -52,7 +52,7 @@ class Lognormal(Distribution):
 
 @dataclass(frozen=True, eq=False)
 class Weibull(Distribution):
-    """A lifetime that outlasts x with the chance exp(-(x / scale) ^ shape)."""
+    """A Weibull lifetime outlasts x with the chance exp(-(x / scale) ^ shape)."""
 
     scale: Real
     shape: Real

@@ -14,7 +14,7 @@ from riskcurve.types import Array, Real
 
 @dataclass(frozen=True, eq=False)
 class Mixture(Distribution):
-    """A weighted average of distributions.
+    """A mixture is a weighted average of distributions.
 
     `parts` is a list, or one distribution whose last batch axis runs over the components.
     """

@@ -18,7 +18,7 @@ from riskcurve.types import Array, Real, Shape
 
 @dataclass(frozen=True, eq=False)
 class Elliptical(Distribution):
-    """A distribution of vectors whose contours are ellipsoids about `centre`, shaped by the matrix `scale`."""
+    """An elliptical distribution of vectors has contours that are ellipsoids about `centre`, shaped by `scale`."""
 
     centre: Array
     scale: Array
@@ -30,7 +30,7 @@ class Elliptical(Distribution):
     @property
     @abstractmethod
     def components(self) -> Distribution:
-        """The marginal distribution of each component."""
+        """Return the marginal distribution of each component."""
 
     @property
     def batch(self) -> Shape:
@@ -38,7 +38,7 @@ class Elliptical(Distribution):
 
     @property
     def dimensions(self) -> int:
-        """The number of components in one outcome."""
+        """Return the number of components in one outcome."""
         return self.centre.shape[-1]
 
     @property
@@ -51,7 +51,7 @@ class Elliptical(Distribution):
 
     @cached_property
     def factor(self) -> Array:
-        """The lower Cholesky factor of `scale`."""
+        """Return the lower Cholesky factor of `scale`."""
         return matrices.cholesky(self.scale)
 
     def cdf(self, x: Real) -> Array:
@@ -64,7 +64,7 @@ class Elliptical(Distribution):
         return self.components.excess(x)
 
     def _distance(self, x: Real) -> Array:
-        """Mahalanobis, squared."""
+        """Return the squared Mahalanobis distance of x from the centre."""
         white = matrices.solve_lower(self.factor, x - self.centre)
         return np.einsum("...i,...i->...", white, white)
 
@@ -73,11 +73,11 @@ class Elliptical(Distribution):
 
 
 class MultivariateNormal(Elliptical):
-    """The normal distribution of a vector, whose `centre` is its mean and whose `scale` is its covariance."""
+    """A multivariate normal vector has the mean `centre` and the covariance `scale`."""
 
     @property
     def covariance(self) -> Array:
-        """The covariance matrix, which is `scale` itself."""
+        """Return the covariance matrix, which is `scale` itself."""
         return self.scale
 
     @property
@@ -104,9 +104,9 @@ class MultivariateNormal(Elliptical):
     def kl(self, other: Distribution) -> Array:
         return np.maximum(self.cross_entropy(other) - self.entropy(), 0)
 
-    def _affinity_gap(self, other: Distribution) -> Array:
+    def _squared_hellinger(self, other: Distribution) -> Array:
         if not isinstance(other, MultivariateNormal):
-            return super()._affinity_gap(other)
+            return super()._squared_hellinger(other)
         middle = MultivariateNormal(other.centre, (self.scale + other.scale) / 2)
         own, theirs, both = (matrices.log_determinant(part.factor) for part in (self, other, middle))
         return -np.expm1((own + theirs) / 4 - both / 2 - middle._distance(self.centre) / 8)
@@ -114,13 +114,13 @@ class MultivariateNormal(Elliptical):
 
 @dataclass(frozen=True, eq=False)
 class MultivariateT(Elliptical):
-    """Student's t distribution of a vector, with `dof` degrees of freedom."""
+    """A multivariate t vector has Student's heavy tails, with `dof` degrees of freedom."""
 
     dof: Real
 
     @property
     def covariance(self) -> Array:
-        """The covariance matrix, which is finite only above two degrees of freedom."""
+        """Return the covariance matrix, which is finite only above two degrees of freedom."""
         return self.scale * np.asarray(self.dof / np.maximum(self.dof - 2, 0))[..., None, None]
 
     @property

@@ -13,7 +13,7 @@ from riskcurve.types import Array, Real, Shape
 
 @dataclass(frozen=True, eq=False)
 class Normal(Distribution):
-    """The normal distribution with the mean `centre` and the standard deviation `sd`."""
+    """A normal number has the mean `centre` and the standard deviation `sd`."""
 
     centre: Real
     sd: Real
@@ -62,9 +62,9 @@ class Normal(Distribution):
         ratio = self.variance / other.variance
         return (ratio - 1 - np.log(ratio) + other._score(self.centre) ** 2) / (2 * LN2)
 
-    def _affinity_gap(self, other: Distribution) -> Array:
+    def _squared_hellinger(self, other: Distribution) -> Array:
         if not isinstance(other, Normal):
-            return super()._affinity_gap(other)
+            return super()._squared_hellinger(other)
         both = self.variance + other.variance
         unlike = np.log1p(-((self.sd - other.sd) ** 2) / both) / 2
         return -np.expm1(unlike - (self.centre - other.centre) ** 2 / (4 * both))
@@ -75,7 +75,7 @@ class Normal(Distribution):
 
 @dataclass(frozen=True, eq=False)
 class StudentT(Distribution):
-    """Student's t distribution with `dof` degrees of freedom, moved to `centre` and stretched by `scale`."""
+    """Student's t has `dof` degrees of freedom, and is moved to `centre` and stretched by `scale`."""
 
     dof: Real
     centre: Real
@@ -83,7 +83,7 @@ class StudentT(Distribution):
 
     @property
     def mean(self) -> Array:
-        """The centre, also where the tails are too heavy for a mean."""
+        """Return the centre, also where the tails are too heavy for a mean."""
         return np.broadcast_arrays(self.centre, self.dof, self.scale)[0]
 
     @property

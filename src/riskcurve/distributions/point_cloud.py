@@ -1,5 +1,6 @@
 """A distribution on a list of vectors."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +15,7 @@ from riskcurve.types import Array, Real, Shape
 
 @dataclass(frozen=True, eq=False)
 class PointCloud(Distribution):
-    """Weighted rows of `points`, as a distribution of vectors. The CDF is that of each component."""
+    """A point cloud draws a vector from the weighted rows of `points`. The CDF is that of each component."""
 
     points: Array
     weights: Array
@@ -25,6 +26,7 @@ class PointCloud(Distribution):
 
     @cached_property
     def components(self) -> list[Finite]:
+        """Return the marginal distribution of each component."""
         return [Finite.of(column, self.weights) for column in self.points.T]
 
     @property
@@ -39,16 +41,16 @@ class PointCloud(Distribution):
         return np.log((np.asarray(x)[..., None, :] == self.points).all(axis=-1) @ self.weights)
 
     def cdf(self, x: Real) -> Array:
-        return self._by_component("cdf", x)
+        return self._by_component(Finite.cdf, x)
 
     def below(self, x: Real) -> Array:
-        return self._by_component("below", x)
+        return self._by_component(Finite.below, x)
 
     def quantile(self, u: Real) -> Array:
-        return self._by_component("quantile", u)
+        return self._by_component(Finite.quantile, u)
 
     def excess(self, x: Real) -> Array:
-        return self._by_component("excess", x)
+        return self._by_component(Finite.excess, x)
 
     def sample(self, rng: Generator, size: Shape | int) -> Array:
         return rng.choice(self.points, size, p=self.weights)
@@ -56,7 +58,7 @@ class PointCloud(Distribution):
     def nodes(self) -> Rule:
         return self.points, self.weights
 
-    def _by_component(self, method: str, x: Real) -> Array:
+    def _by_component(self, method: Callable[[Finite, Real], Array], x: Real) -> Array:
         columns = np.moveaxis(x + np.zeros(len(self.components)), -1, 0)
         pairs = zip(self.components, columns, strict=True)
-        return np.stack([getattr(part, method)(column) for part, column in pairs], axis=-1)
+        return np.stack([method(part, column) for part, column in pairs], axis=-1)

@@ -13,7 +13,7 @@ from riskcurve.types import Array, Real, Shape
 
 @dataclass(frozen=True, eq=False)
 class Gamma(Distribution):
-    """The gamma distribution, by its shape and its rate. With a shape of 1 it is the exponential."""
+    """The gamma distribution is given by its shape and its rate. With a shape of 1 it is the exponential."""
 
     shape: Real
     rate: Real
@@ -57,9 +57,9 @@ class Gamma(Distribution):
         mean_log = special.digamma(self.shape) - np.log(self.rate)
         return (other.rate * self.mean - (other.shape - 1) * mean_log - other._log_constant()) / LN2
 
-    def _affinity_gap(self, other: Distribution) -> Array:
+    def _squared_hellinger(self, other: Distribution) -> Array:
         if not isinstance(other, Gamma):
-            return super()._affinity_gap(other)
+            return super()._squared_hellinger(other)
         shape, rate = (self.shape + other.shape) / 2, (self.rate + other.rate) / 2
         lean = (self.rate - other.rate) / (2 * rate)
         rates = (self.shape * np.log1p(lean) + other.shape * np.log1p(-lean)) / 2
@@ -72,7 +72,7 @@ class Gamma(Distribution):
 
 @dataclass(frozen=True, eq=False)
 class InverseGamma(Distribution):
-    """The distribution of 1 / X, where X is a gamma with this `shape` and the rate `scale`."""
+    """The inverse gamma is the distribution of 1 / X, where X is a gamma with this `shape` and the rate `scale`."""
 
     shape: Real
     scale: Real
@@ -103,7 +103,7 @@ class InverseGamma(Distribution):
 
 @dataclass(frozen=True, eq=False)
 class Beta(Distribution):
-    """The distribution on (0, 1) whose density is proportional to x^(a - 1) (1 - x)^(b - 1)."""
+    """The beta distribution has a density on (0, 1) that is proportional to x^(a - 1) (1 - x)^(b - 1)."""
 
     a: Real
     b: Real
@@ -135,7 +135,7 @@ class Beta(Distribution):
 
 @dataclass(frozen=True, eq=False)
 class BetaPrime(Distribution):
-    """A gamma of shape `a` whose rate is Gamma(b, scale)."""
+    """The beta prime distribution is a gamma of shape `a` whose rate is Gamma(b, scale)."""
 
     a: Real
     b: Real
@@ -166,7 +166,7 @@ class BetaPrime(Distribution):
 
 
 class Lomax(BetaPrime):
-    """An exponential whose rate is Gamma(shape, scale)."""
+    """The Lomax distribution is an exponential whose rate is Gamma(shape, scale)."""
 
     def __init__(self, shape: Real, scale: Real) -> None:
         super().__init__(1.0, shape, scale)

@@ -12,7 +12,7 @@ SLACK = 0.01  # in a measured exponent
 
 
 class PowerTail(NamedTuple):
-    """A tail that falls off as a power.
+    """A power tail falls off as a power of the distance from the centre.
 
     P(distance from the centre > d) = exp(log_scale) d^-exponent, far out on one side.
     """

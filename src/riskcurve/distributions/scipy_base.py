@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,23 +12,26 @@ from riskcurve.distributions.normal import Normal
 from riskcurve.distributions.power_tail import PowerTail
 from riskcurve.types import Array, Real, Shape
 
+if TYPE_CHECKING:
+    from scipy.stats.distributions import rv_frozen
+
 
 @dataclass(frozen=True, eq=False)
 class ScipyDistribution(Distribution):
-    """A frozen SciPy distribution. Whether it has a mean and a variance is read from its tails."""
+    """This base class wraps a frozen SciPy distribution, and reads from its tails which moments exist."""
 
-    frozen: Any
+    frozen: "rv_frozen"
     text: str
 
     @property
     @abstractmethod
     def bounds(self) -> tuple[float, float]:
-        """The least and the greatest possible value."""
+        """Return the least and the greatest possible value."""
 
     @property
     @abstractmethod
     def tails(self) -> tuple[PowerTail | None, PowerTail | None]:
-        """The lower and the upper tail, each where it follows a power law."""
+        """Return the lower and the upper tail, each where it follows a power law."""
 
     @property
     def heavy_tailed(self) -> bool:
@@ -40,7 +43,7 @@ class ScipyDistribution(Distribution):
 
     @cached_property
     def mean(self) -> Array:
-        """The mean, or NaN where there is none."""
+        """Return the mean, or NaN where there is none."""
         return np.asarray(self._mean() if self._has_moment(1) else np.nan)
 
     @cached_property

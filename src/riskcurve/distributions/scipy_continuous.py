@@ -18,7 +18,7 @@ DOUBTFUL = 1e-9  # below this chance a quantile is checked against the density
 
 
 class ScipyContinuous(ScipyDistribution):
-    """A continuous distribution of SciPy."""
+    """This wraps a continuous SciPy distribution, and mends its quantiles far out in the tails."""
 
     @property
     def bounds(self) -> tuple[float, float]:

@@ -21,7 +21,10 @@ FURTHEST_COUNT = 1e9
 
 @dataclass(frozen=True, eq=False)
 class ScipyDiscrete(ScipyDistribution):
-    """A discrete distribution of SciPy, moved by `shift`. Its CDF is from a table, as SciPy's may sum without end."""
+    """This wraps a discrete SciPy distribution, moved by `shift`.
+
+    Its CDF is from a table, as SciPy's may sum without end.
+    """
 
     shift: float = 0
 

@@ -17,7 +17,7 @@ CLOSE_ENOUGH = 1e-6  # the relative error in the tail beyond a quantile
 
 
 class StudentComponents(NamedTuple):
-    """The weighted parts of a mixture of Student's t distributions.
+    """These are the weighted parts of a mixture of Student's t distributions.
 
     The components lie along the last axis, where `dof` has one entry. Without `dof` they are normal.
     """
@@ -36,7 +36,7 @@ class StudentComponents(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class StudentMixture(Distribution):
-    """A mixture of Student's t distributions.
+    """This mixture of Student's t distributions is worked out lazily.
 
     Its mean is cheap, and its components are worked out only if more is asked for.
     """
@@ -46,7 +46,7 @@ class StudentMixture(Distribution):
 
     @cached_property
     def components(self) -> StudentComponents:
-        """The weights, centres and scales."""
+        """Return the weights, centres and scales."""
         return self.find_components()
 
     @property
@@ -81,7 +81,10 @@ class StudentMixture(Distribution):
 
 
 def _quantile(components: StudentComponents, u: Array, score: Array) -> Array:
-    """Start from the one t that has about the mixture's spread. `score` is the standard t's quantile."""
+    """Return the quantile, starting from the one t that has about the mixture's spread.
+
+    `score` is the standard t's quantile.
+    """
     weights, centres, scales, dof = components
     mean = np.vecdot(weights, centres)
     offsets = centres - mean[:, None]

@@ -23,7 +23,7 @@ ROUGHNESS = WEIGHTS[:, None] * legendre.legvander(2 * POINTS - 1, ORDER - 1)[:, 
 
 @dataclass(frozen=True, eq=False)
 class Tabulated(Distribution):
-    """The distribution of one number, found by quadrature from a density that is known up to a constant.
+    """A tabulated distribution of one number is found by quadrature from a density that is known up to a constant.
 
     `log_kernel` takes several points for each member of the batch, on a last axis.
 
@@ -48,14 +48,14 @@ class Tabulated(Distribution):
 
     @cached_property
     def points(self) -> Rule:
-        """The quadrature rule, along the last axis."""
+        """Return the quadrature rule, along the last axis."""
         _, _, masses = self._panels
         weights = masses.reshape(*masses.shape[:-2], -1)
         return self.transform.constrain(self._grid), weights / weights.sum(axis=-1, keepdims=True)
 
     @cached_property
     def log_normalizer(self) -> Array:
-        """The log of the integral of the kernel."""
+        """Return the log of the integral of the kernel."""
         return self._peak[1] + np.log(self._running[..., -1])
 
     def mode(self, log_tilt: Callable[[Array], Array] = np.zeros_like) -> Array:
@@ -99,7 +99,7 @@ class Tabulated(Distribution):
 
     @cached_property
     def _peak(self) -> tuple[Array, Array]:
-        """The highest point and its log height."""
+        """Return the highest point and its log height."""
         margins = self._anchors[..., :1] - [40, 4], self._anchors[..., -1:] + [4, 40]
         grid = np.concatenate([margins[0], self._anchors, margins[1]], axis=-1)
         # Equal neighbours would leave the search no room on one side.
@@ -126,7 +126,7 @@ class Tabulated(Distribution):
 
     @cached_property
     def _panels(self) -> tuple[Array, Array, Array]:
-        """Starts, ends and the mass at each Gauss point, in order along the line."""
+        """Return the starts, the ends and the mass at each Gauss point, in order along the line."""
         edges = self._edges()
         shape, used = edges.shape[:-1], edges.shape[-1] - 1
         starts, ends = np.zeros((2, *shape, used + self.splits))

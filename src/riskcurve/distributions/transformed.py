@@ -11,7 +11,7 @@ from riskcurve.types import Array, Real
 
 @dataclass(frozen=True, eq=False)
 class TransformedNormal(Distribution):
-    """A number whose position under `transform` is normal, such as a lognormal or a logit-normal."""
+    """A transformed normal, such as a lognormal or a logit-normal, is normal on its unconstrained scale."""
 
     transform: Transform
     normal: Normal

@@ -32,7 +32,7 @@ def draw_bartlett(rng: Generator, dof: float, size: int, shape: Shape) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class InverseWishart(Distribution):
-    """The distribution of a covariance matrix whose inverse is Wishart.
+    """An inverse Wishart draws a covariance matrix whose inverse is Wishart.
 
     The CDF and the quantiles are those of each entry, from a lattice, and are good to about 0.2%.
     """
@@ -87,7 +87,7 @@ class InverseWishart(Distribution):
 
     @cached_property
     def _entries(self) -> Array:
-        """Σᵢⱼ is Σᵢᵢ, an inverse gamma, times an independent slope, a Student t."""
+        """Return sorted values of each entry: Σᵢⱼ is Σᵢᵢ, an inverse gamma, times an independent Student t."""
         steps = np.arange(LATTICE)
         spares, back = np.unique(self._spare, return_inverse=True)
         back = back.reshape(self._spare.shape)

@@ -14,7 +14,10 @@ LONGEST_FAILURE = 300  # characters
 
 
 class FunctionAnswers:
-    """A column for each parameter, and for the judged one's `se`, `lower` and `upper`. What is not given is NaN."""
+    """A function's answers fill a column for each parameter, and for the judged one's `se`, `lower` and `upper`.
+
+    What is not given is NaN.
+    """
 
     def __init__(self, count: int, shapes: Mapping[str, Shape], judged: str) -> None:
         self.parameters, self.judged = list(shapes), judged
@@ -77,12 +80,12 @@ class FunctionAnswers:
 
     @property
     def states_doubt(self) -> Array:
-        """Whether each row has any of `se`, `lower` and `upper`."""
+        """Return whether each row has any of `se`, `lower` and `upper`."""
         return np.any([self.given[name] for name in DOUBT], axis=0)
 
     @property
     def states_interval(self) -> Array:
-        """Whether each row has both ends, or an estimate and its `se` to make them from."""
+        """Return whether each row has both ends, or an estimate and its `se` to make them from."""
         return (self.given["lower"] & self.given["upper"]) | (self.given["se"] & self.given[self.judged])
 
     def _record(self, rows: int | slice, answer: object) -> None:

@@ -40,12 +40,12 @@ def stacks(sets: Sets, terms: Terms | None) -> Iterator[Stack]:
     held = 0
     for stack in _pieces(sets, terms):
         if waiting and (held + stack[0].size > RAW_CHUNK or stack[0].shape[1:] != waiting[0][0].shape[1:]):
-            yield _joined(waiting)
+            yield _concatenate(waiting)
             waiting, held = [], 0
         waiting.append(stack)
         held += stack[0].size
     if waiting:
-        yield _joined(waiting)
+        yield _concatenate(waiting)
 
 
 def group_stacks(training: Training) -> Iterator[Stack]:
@@ -102,5 +102,5 @@ def _pieces(sets: Sets, terms: Terms | None) -> Iterator[Stack]:
                 yield columns.reshape(*some.shape, columns.shape[1]), batch.table.outcomes[some]
 
 
-def _joined(parts: list[Stack]) -> Stack:
+def _concatenate(parts: list[Stack]) -> Stack:
     return parts[0] if len(parts) == 1 else tuple(map(np.concatenate, zip(*parts, strict=True)))

@@ -17,7 +17,10 @@ from riskcurve.types import Real
 
 
 class Reads(Enum):
-    """What an estimator needs of a training set. The less it needs, the faster or the more exact is its risk."""
+    """An estimator declares what it reads of a training set.
+
+    The less it needs, the faster or the more exact is its risk.
+    """
 
     ROWS = "the observations themselves"
     STATISTICS = "the sufficient statistics, through any function"
@@ -26,7 +29,7 @@ class Reads(Enum):
 
 @dataclass(frozen=True)
 class Problem:
-    """What an estimator may check itself against before any work. It is not to learn from the truth."""
+    """An estimator checks itself against the problem before any work. It is not to learn from the truth."""
 
     likelihood: Likelihood
     loss: Loss
@@ -38,7 +41,7 @@ class Problem:
 
 @dataclass(frozen=True, eq=False)
 class Training:
-    """A block of training sets with the model. MAP and Bayes share its posterior."""
+    """An estimator is given a block of training sets with the model. MAP and Bayes share its posterior."""
 
     likelihood: Likelihood
     prior: Prior
@@ -47,12 +50,12 @@ class Training:
 
     @property
     def statistics(self) -> Statistics:
-        """The sufficient statistics of the sets."""
+        """Return the sufficient statistics of the sets."""
         return self.sets.statistics
 
     @cached_property
     def posterior(self) -> Posterior:
-        """The posterior for each of the sets."""
+        """Return the posterior for each of the sets."""
         return self.likelihood.posterior(self.prior, self.statistics)
 
     def belief(self, estimator: "Estimator") -> Belief:
@@ -63,7 +66,7 @@ class Training:
 
 
 class Estimator(ABC):
-    """It turns training sets into beliefs. By default it gets their rows, and no shortcut is taken."""
+    """An estimator turns training sets into beliefs. By default it gets their rows, and no shortcut is taken."""
 
     name: str  # its key in the config
     uses_prior: bool = False
@@ -84,7 +87,7 @@ class Estimator(ABC):
         """Return one belief for each training set."""
 
     def bind(self, problem: Problem) -> "Estimator":
-        """Check that it suits the problem, and return the estimator that is to run."""
+        """Return the estimator that is to run, and refuse a problem that it does not suit."""
         return self
 
     def default_replications(self, proposed: int) -> int:

@@ -7,7 +7,7 @@ from riskcurve.types import Real
 
 
 class Bayes(Estimator):
-    """It believes in the posterior, and predicts by averaging over it."""
+    """The Bayes estimator believes in the posterior, and predicts by averaging over it."""
 
     name = "bayes"
     reads, runs_users_code = Reads.POLYNOMIAL, False

@@ -31,9 +31,10 @@ MOST_TERMS = 20_000  # X is dense
 
 @dataclass(frozen=True)
 class Custom(Estimator):
-    """A function of one training set, of many at once, or of their statistic. `bind` sets the fields after `args`.
+    """A custom estimator calls a user's function on one training set, on many at once, or on their statistic.
 
-    It returns the judged parameter, or a dict of parameters by name or of `estimate`, `se`, `lower` and `upper`.
+    `bind` sets the fields after `args`. It returns the judged parameter, or a dict of parameters by name or of
+    `estimate`, `se`, `lower` and `upper`.
     """
 
     name: str
@@ -49,7 +50,7 @@ class Custom(Estimator):
 
     @property
     def reads(self) -> Reads:  # type: ignore[override]
-        """A function of the statistic may have steps and kinks anywhere."""
+        """Return what `takes` needs. It is never a polynomial, as a function may have steps and kinks anywhere."""
         return Reads.STATISTICS if self.takes == "statistics" else Reads.ROWS
 
     def bind(self, problem: Problem) -> Estimator:
@@ -68,7 +69,7 @@ class Custom(Estimator):
         return bound
 
     def believe(self, training: Training) -> Belief:
-        """Call the function on every training set. One on which it fails is left out, and counted."""
+        """Return what the function states of each training set. One on which it fails is left out, and counted."""
         from riskcurve.estimators.stated import Stated, StatedGroups, StatedParameters, StatedWeights
 
         model = training.likelihood

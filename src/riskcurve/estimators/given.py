@@ -14,7 +14,7 @@ from riskcurve.types import Array
 
 
 class Given(Estimator):
-    """It learns nothing, and predicts each row's value of `dataset.probability`."""
+    """The user's own model learns nothing, and predicts each row's value of `dataset.probability`."""
 
     name = "given"
     reads = Reads.STATISTICS
@@ -33,7 +33,7 @@ class Given(Estimator):
 
 @dataclass(frozen=True, eq=False)
 class GivenChances(Belief):
-    """The belief in the chances that the data give.
+    """This belief predicts the chances that the data give.
 
     The chance of success is the row's one input, which is not clipped.
     """
@@ -42,7 +42,7 @@ class GivenChances(Belief):
 
     @property
     def defined(self) -> Array:
-        """It needs no data, so it always exists."""
+        """Return True for every training set, as it needs no data."""
         return np.ones((self.count, 1), bool)
 
     def predict(self, inputs: Features | None = None) -> Distribution:

@@ -6,7 +6,7 @@ from riskcurve.estimators.base import Estimator, Problem, Reads, Training
 
 
 class Laplace(Estimator):
-    """It believes in a normal distribution at the posterior's mode, with the curvature there."""
+    """Laplace's approximation believes in a normal distribution at the posterior's mode, with the curvature there."""
 
     name = "laplace"
     uses_prior = True

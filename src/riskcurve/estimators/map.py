@@ -8,7 +8,7 @@ from riskcurve.types import Real
 
 
 class MaximumPosterior(Estimator):
-    """It believes in the mode of the posterior."""
+    """The MAP estimator believes in the mode of the posterior."""
 
     name = "map"
     reads, runs_users_code = Reads.POLYNOMIAL, False

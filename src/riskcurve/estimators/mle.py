@@ -6,7 +6,7 @@ from riskcurve.types import Real
 
 
 class MaximumLikelihood(Estimator):
-    """It believes in the parameters that make the training set most probable."""
+    """The MLE believes in the parameters that make the training set most probable."""
 
     name = "mle"
     reads, runs_users_code = Reads.POLYNOMIAL, False

@@ -10,6 +10,7 @@ import numpy as np
 from riskcurve.beliefs import Belief
 from riskcurve.data import Data, Features, Truth
 from riskcurve.distributions import Categorical, Distribution, Point
+from riskcurve.estimators.answers import LONGEST_FAILURE
 from riskcurve.estimators.model_inputs import Matrix, MatrixLayout
 from riskcurve.sets import Sets
 from riskcurve.types import Array, Real
@@ -18,7 +19,7 @@ Model: TypeAlias = Any  # it has `fit`, and `predict` or `predict_proba`, but ne
 
 
 class BarePrediction(Point):
-    """A predicted number that comes with no interval."""
+    """A bare prediction is a predicted number that comes with no interval."""
 
     @property
     def median(self) -> Array:
@@ -30,7 +31,7 @@ class BarePrediction(Point):
 
 @dataclass(eq=False)
 class ModelFits(Belief):
-    """The belief of a model with `fit` and `predict`, for each training set.
+    """This belief holds what a model with `fit` and `predict` makes of each training set.
 
     Models are fitted when they are asked to predict, and dropped one by one, as each may be large.
 
@@ -68,7 +69,7 @@ class ModelFits(Belief):
                 try:
                     answers[place] = self._answer(self._fitted(place, data), data, inputs)
                 except (Exception, SystemExit) as error:
-                    self.errors[place] = " ".join(f"{type(error).__name__}: {error}".split())[:300]
+                    self.errors[place] = " ".join(f"{type(error).__name__}: {error}".split())[:LONGEST_FAILURE]
             if caught:
                 self.warned.add(place)
         return Categorical(answers) if self.classes else BarePrediction(answers)

@@ -21,7 +21,10 @@ def width(inputs: Features) -> int:
 
 @dataclass(frozen=True)
 class MatrixLayout:
-    """The raw numbers, then an indicator for each level, then the word counts. An unknown level has no indicator."""
+    """A model's matrix has the raw numbers, then an indicator for each level, then the word counts.
+
+    An unknown level has no indicator.
+    """
 
     sparse: bool = False
     keeps_nan: bool = False  # otherwise a missing number becomes the training set's mean

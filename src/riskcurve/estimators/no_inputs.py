@@ -16,7 +16,7 @@ from riskcurve.types import Array
 
 
 class NoInputs(Estimator):
-    """It predicts the training set's base rates, or its mean, for every row."""
+    """This estimator ignores the inputs, and predicts the training set's base rates, or its mean, for every row."""
 
     name = "no_inputs"
     runs_users_code = False
@@ -35,7 +35,10 @@ class NoInputs(Estimator):
 
 @dataclass(frozen=True, eq=False)
 class BaseRates(Belief):
-    """The share of each class. One is added to each count, so that no class is called impossible."""
+    """This belief predicts the share of each class.
+
+    One is added to each count, so that no class is called impossible.
+    """
 
     counts: Array
 
@@ -50,7 +53,7 @@ class BaseRates(Belief):
 
 @dataclass(frozen=True, eq=False)
 class Average(Belief):
-    """The mean of the outcomes, with Student's interval for the next one."""
+    """This belief predicts the mean of the outcomes, with Student's interval for the next one."""
 
     spread: Spread
 

@@ -7,7 +7,7 @@ from riskcurve.likelihoods.grouped import Grouped
 
 
 class Pooled(Estimator):
-    """It believes that the groups do not differ, and gives each the MLE from all their rows."""
+    """The pooled estimator believes that the groups do not differ, and gives each the MLE from all their rows."""
 
     name = "pooled"
     reads, runs_users_code = Reads.POLYNOMIAL, False

@@ -21,7 +21,10 @@ MOST_DENSE = 2 * 10**8  # numbers in a dense matrix
 
 @dataclass(frozen=True)
 class ScikitLearn(Estimator):
-    """A class or a factory whose objects have `fit`, and `predict` or `predict_proba`. Each set gets a new one."""
+    """This estimator fits a new model from `factory` to each training set.
+
+    A model has `fit`, and `predict` or `predict_proba`.
+    """
 
     name: str
     factory: Callable[..., Model]
@@ -95,7 +98,7 @@ class ScikitLearn(Estimator):
     def _check_loss(self, model: Model, has_classes: bool, loss: Loss) -> None:
         if loss.judged not in ("outcome", "curve"):
             raise InputError(f"{self.name} gives predictions, and no {loss.judged}. Use loss.of=outcome.")
-        never_rejects = isinstance(loss, CostMatrix) and loss.matrix.shape[1] == len(loss.labels)
+        never_rejects = isinstance(loss, CostMatrix) and not loss.may_reject
         if hasattr(model, "predict_proba") or isinstance(loss, ZeroOne) or never_rejects:
             return
         if has_classes:

@@ -1,13 +1,12 @@
 """What a user's function believes: only what it states, and the predictions that follow from that."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from riskcurve.beliefs import Belief, Marginals
 from riskcurve.caching import cached_property
-from riskcurve.data import Features, Truth
+from riskcurve.data import Features, Inputs, Truth
 from riskcurve.distributions import Distribution, Normal
 from riskcurve.estimators.answers import DOUBT, FunctionAnswers
 from riskcurve.estimators.arguments import stacks
@@ -24,7 +23,10 @@ from riskcurve.types import Array, Real
 
 @dataclass(frozen=True, eq=False)
 class StatedValue(Distribution):
-    """An estimate with its stated interval, whatever the level. An end that is not stated is the normal one."""
+    """A stated value is an estimate with the interval that a function gave, whatever the level.
+
+    An end that is not stated is the normal one.
+    """
 
     estimate: Array
     se: Real = np.nan
@@ -57,7 +59,7 @@ class StatedValue(Distribution):
 
 @dataclass(frozen=True, eq=False)
 class Stated(Belief):
-    """A function's points and intervals. Without a model, they predict nothing."""
+    """This belief holds a function's points and intervals. Without a model, they predict nothing."""
 
     answers: FunctionAnswers
 
@@ -69,10 +71,10 @@ class Stated(Belief):
     def failure(self) -> str:
         return self.answers.failure
 
-    def predict(self, inputs: Any = None) -> Distribution:
+    def predict(self, inputs: Inputs = None) -> Distribution:
         raise NotImplementedError("An estimate without a likelihood predicts nothing.")
 
-    def parameter(self, name: str, inputs: Any = None) -> Distribution:
+    def parameter(self, name: str, inputs: Inputs = None) -> Distribution:
         """Return the stated value. Only the judged parameter can have an interval."""
         doubt = [self._column(key) for key in DOUBT] if name == self.answers.judged else []
         return StatedValue(self.point(name), *doubt)
@@ -87,7 +89,10 @@ class Stated(Belief):
 
 @dataclass(frozen=True, eq=False)
 class StatedParameters(Stated):
-    """The parameters of a family. Those of which the function says nothing take their maximum-likelihood values."""
+    """A function states the parameters of a family.
+
+    Those of which it says nothing take their maximum-likelihood values.
+    """
 
     family: Parametric
     sets: Sets
@@ -118,7 +123,7 @@ class StatedParameters(Stated):
         fitted = self.family.maximize(self.sets.statistics)[self.family.parameters.index(name)]
         return np.where(_aligned(spoken_of, stated), stated, fitted)
 
-    def predict(self, inputs: Any = None) -> Distribution:
+    def predict(self, inputs: Inputs = None) -> Distribution:
         return self.family.distribution(self._usable, inputs)
 
     def marginals(self) -> Marginals:
@@ -140,7 +145,7 @@ class StatedParameters(Stated):
 
 @dataclass(frozen=True, eq=False)
 class StatedGroups(StatedParameters):
-    """The parameters of a family in each group."""
+    """A function states the parameters of a family in each group."""
 
     model: Grouped
 
@@ -157,19 +162,22 @@ class StatedGroups(StatedParameters):
 
 @dataclass(frozen=True, eq=False)
 class StatedWeights(Stated):
-    """The weights of a linear score, the constant first. With classes, each one's score is against the first's."""
+    """A function states the weights of a linear score, the constant first.
+
+    With classes, each one's score is against the first's.
+    """
 
     terms: Terms
     sets: Sets
 
-    def predict(self, inputs: Any = None) -> Distribution:
+    def predict(self, inputs: Inputs = None) -> Distribution:
         """Return the classes' chances, or normal noise about the curve: the known noise, or else the residuals'."""
         model, scores = self.terms.model, self._scores(inputs)
         if isinstance(model, Regression):
             return Normal(scores[..., 0], model.noise_sd or np.sqrt(self._training_error))
         return ClassChances.from_scores(np.pad(scores, ((0, 0), (0, 0), (1, 0))))
 
-    def parameter(self, name: str, inputs: Any = None) -> Distribution:
+    def parameter(self, name: str, inputs: Inputs = None) -> Distribution:
         """Return `w`, or the `curve` at the inputs, which has no interval."""
         return super().parameter(name) if name == "w" else StatedValue(self._scores(inputs)[..., 0])
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -16,13 +16,13 @@ Scores = dict[str, Array]
 
 
 class Loss(ABC):
-    """A measure of how bad a belief is, given the truth. Its mean over training sets is the risk."""
+    """A loss measures how bad a belief is, given the truth. Its mean over training sets is the risk."""
 
     growth: ClassVar[Growth] = "other"
     compares_groups: ClassVar[bool] = False  # it is not a mean of the losses in single groups
 
     def bind(self, likelihood: Likelihood, truth: Truth) -> Self:
-        """Check that it has a meaning for this model and truth, and fill in what was left open."""
+        """Return the loss with what was left open filled in. Refuse a model or a truth for which it has no meaning."""
         return self
 
     def describe(self) -> str:
@@ -31,22 +31,22 @@ class Loss(ABC):
 
     @property
     def axis(self) -> str:
-        """What the risk measures, for a figure. Losses with different axes are never drawn together."""
+        """Return what the risk measures, for a figure. Losses with different axes are never drawn together."""
         return f"Risk ({self.describe()})"
 
     @property
     def notes(self) -> list[str]:
-        """What the report should say of how the loss was set up."""
+        """Return what the report should say of how the loss was set up."""
         return []
 
     @property
     def judged(self) -> str:
-        """What the loss judges: a parameter's name, or "outcome"."""
+        """Return what the loss judges: a parameter's name, or "outcome"."""
         return "outcome"
 
     @property
     def nominal_coverage(self) -> float | None:
-        """The coverage that is aimed at, where the loss judges intervals."""
+        """Return the coverage that is aimed at, where the loss judges intervals."""
         return None
 
     @abstractmethod
@@ -81,7 +81,7 @@ class Loss(ABC):
 
 @dataclass(frozen=True, eq=False)
 class Oracle(Belief):
-    """The belief of someone who knows the truth."""
+    """The oracle knows the truth, and so has the least possible loss."""
 
     truth: Truth
 
@@ -89,8 +89,8 @@ class Oracle(Belief):
     def defined(self) -> Array:
         return np.ones((), bool)
 
-    def predict(self, inputs: Any = None) -> Distribution:
+    def predict(self, inputs: object = None) -> Distribution:
         return self.truth.outcome
 
-    def parameter(self, name: str, inputs: Any = None) -> Distribution:
+    def parameter(self, name: str, inputs: object = None) -> Distribution:
         return self.truth.parameters[name]

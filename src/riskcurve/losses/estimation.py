@@ -18,7 +18,7 @@ USUAL_LEVEL = 0.95
 
 @dataclass(frozen=True)
 class Estimation(Loss):
-    """A loss on an estimate of one parameter, or on a forecast of the next outcome."""
+    """An estimation loss scores an estimate of one parameter, or a forecast of the next outcome."""
 
     of: str | None = None  # None: the first parameter, or the outcome where no parameter is known
     name: ClassVar[str]
@@ -67,7 +67,7 @@ class Estimation(Loss):
 
     def estimates(self, belief: Belief, truth: Truth) -> Scores:
         believed, actual = self.compared(belief, truth)
-        if len(truth.weights) > 1 or isinstance(actual, Label) or _components(actual):
+        if len(truth.weights) > 1 or isinstance(actual, Label) or _component_axes(actual):
             return {}
         found = {"estimate": self.point(believed)}
         if self.of != "outcome":
@@ -83,7 +83,7 @@ class Estimation(Loss):
 
 @dataclass(frozen=True)
 class Squared(Estimation):
-    """The squared error of the belief's mean, summed over components."""
+    """This loss is the squared error of the belief's mean, summed over components."""
 
     brier: str = field(default="", kw_only=True, repr=False)  # its convention, where it is the Brier score
     name = "squared error"
@@ -98,12 +98,10 @@ class Squared(Estimation):
         return replace(bound, brier="summed over the classes, 0 to 2" if summed else "of one class's chance, 0 to 1")
 
     def describe(self) -> str:
-        """Say what it is in a phrase for the report."""
         return f"Brier score ({self.brier})" if self.brier else super().describe()
 
     @property
     def axis(self) -> str:
-        """What the risk measures, for a figure."""
         return self.describe() if self.brier else super().axis
 
     def score(self, belief: Belief, truth: Truth) -> Scores:
@@ -112,15 +110,16 @@ class Squared(Estimation):
             probs = believed.mean
             return {"loss": (probs**2).sum(axis=-1) - 2 * actual.average(probs) + 1}
         error = believed.mean - actual.mean
-        loss = (error**2 + actual.variance).sum(axis=_components(actual))
+        loss = (error**2 + actual.variance).sum(axis=_component_axes(actual))
         return {"loss": loss, "error": error} if self.has_error(truth) else {"loss": loss}
 
     def category_terms(self, p: Array, q: Array) -> Scores:
-        return {"loss": (q - p) ** 2 + (self.of == "outcome") * p * (1 - p), "error": q - p}
+        noise = p * (1 - p) if self.of == "outcome" else 0
+        return {"loss": (q - p) ** 2 + noise, "error": q - p}
 
 
 class Absolute(Estimation):
-    """The absolute error of the belief's median, summed over components."""
+    """This loss is the absolute error of the belief's median, summed over components."""
 
     name = "absolute error"
 
@@ -131,13 +130,16 @@ class Absolute(Estimation):
         believed, actual = self.compared(belief, truth)
         median = believed.median
         distance = np.where(np.isinf(median), np.inf, 2 * actual.excess(median) - (actual.mean - median))
-        loss = distance.sum(axis=_components(actual))
+        loss = distance.sum(axis=_component_axes(actual))
         return {"loss": loss, "error": median - actual.median} if self.has_error(truth) else {"loss": loss}
 
 
 @dataclass(frozen=True)
 class Interval(Estimation):
-    """Winkler's score. For a vector it is summed, and coverage, width and power are averaged."""
+    """Winkler's score charges an interval for its width and for how far it misses.
+
+    For a vector the score is summed, and coverage, width and power are averaged.
+    """
 
     level: Share = USUAL_LEVEL
     null_value: float | None = None
@@ -152,7 +154,7 @@ class Interval(Estimation):
 
     def score(self, belief: Belief, truth: Truth) -> Scores:
         believed, actual = self.compared(belief, truth)
-        tail, axes = (1 - self.level) / 2, _components(actual)
+        tail, axes = (1 - self.level) / 2, _component_axes(actual)
         lower, upper = _equal_tails(believed, self.level)
         outside = actual.excess(upper) + actual.excess(lower) - (actual.mean - lower)
         width = upper - lower
@@ -179,5 +181,6 @@ def _chance_between(actual: Distribution, lower: Array, upper: Array) -> Array:
     return actual.cdf(upper) - actual.below(lower)
 
 
-def _components(actual: Distribution) -> tuple[int, ...]:
+def _component_axes(actual: Distribution) -> tuple[int, ...]:
+    """Return the axes of one outcome, counted from the end. A number has none."""
     return tuple(range(len(actual.batch) - actual.mean.ndim, 0))

@@ -21,7 +21,7 @@ MOST_CODEWORDS = 1_000_000
 
 @dataclass(frozen=True)
 class Log(Loss):
-    """Minus the log of the chance or density that was given to the outcome, in bits."""
+    """The log loss is minus the log of the chance or density that was given to the outcome, in bits."""
 
     censored: bool = field(default=False, kw_only=True, repr=False)
     growth = "logarithmic"
@@ -55,7 +55,7 @@ class Log(Loss):
 
 @dataclass(frozen=True)
 class Divergence(Loss):
-    """A loss on how far the predicted distribution of the next outcome is from the true one."""
+    """A divergence measures how far the predicted distribution of the next outcome is from the true one."""
 
     def bind(self, likelihood: Likelihood, truth: Truth) -> Self:
         if not truth.has_density:
@@ -70,7 +70,7 @@ class Divergence(Loss):
 
 
 class KL(Divergence):
-    """The Kullback-Leibler divergence KL(truth ‖ prediction), in bits."""
+    """This loss is the Kullback-Leibler divergence KL(truth ‖ prediction), in bits."""
 
     growth = "logarithmic"
 
@@ -89,7 +89,7 @@ class KL(Divergence):
 
 
 class Hellinger(Divergence):
-    """The Hellinger distance between the true and the predicted distribution, which is at most 1."""
+    """This loss is the Hellinger distance between the true and the predicted distribution, which is at most 1."""
 
     growth = "bounded"
 
@@ -106,7 +106,7 @@ class Hellinger(Divergence):
 
 @dataclass(frozen=True)
 class CodeLength(Loss):
-    """The bits that an outcome takes in a Huffman code built from the predicted chances."""
+    """This loss counts the bits that an outcome takes in a Huffman code built from the predicted chances."""
 
     growth = "bounded"
 

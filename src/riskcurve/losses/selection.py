@@ -17,7 +17,7 @@ from riskcurve.types import Array
 
 @dataclass(frozen=True)
 class Selection(Loss):
-    """It picks the group whose parameter has the best believed mean, and pays the true best less the one picked."""
+    """Selection picks the group with the best believed mean, and charges the true best less the one picked."""
 
     parameter: str = field(default="", kw_only=True)
     lower_is_better: bool = field(default=False, kw_only=True)

@@ -1,4 +1,4 @@
-"""Integrals of many densities of one number at once, each with a single peak, on a logarithmic scale."""
+"""Integrals of many unimodal densities of one number at once, on a logarithmic scale."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ MOST_ROUNDS = 30
 
 @dataclass(frozen=True, eq=False)
 class AdaptiveQuadrature:
-    """Where each density is highest, how wide it is there, and its log height."""
+    """Adaptive quadrature integrates each density on nodes that are centred on its mode and scaled by its width."""
 
     log_density: LogDensities
     top: Array
@@ -28,7 +28,7 @@ class AdaptiveQuadrature:
 
     @classmethod
     def at_modes(cls, log_density: LogDensities, start: Array, width: Array) -> "AdaptiveQuadrature":
-        """Find the peaks by fitting parabolas, from rough guesses. Each density stops on its own."""
+        """Return the quadrature at modes that parabolas find from rough guesses. Each density stops on its own."""
         top, width, height = start.copy(), np.minimum(width, WIDEST), np.zeros(len(start))
         active = np.arange(len(start))
         for _ in range(MOST_ROUNDS):
@@ -46,17 +46,17 @@ class AdaptiveQuadrature:
 
     @property
     def rough_log_integral(self) -> Array:
-        """Laplace's approximation to the log of each integral."""
+        """Return Laplace's approximation to the log of each integral."""
         return self.log_height + np.log(np.sqrt(2 * np.pi) * self.width)
 
     @property
     def nodes(self) -> Array:
-        """The points of the quadrature, shaped (densities, nodes)."""
+        """Return the points of the quadrature, shaped (densities, nodes)."""
         return self.top[:, None] + self.width[:, None] * widths_at(STEPS)
 
     @cached_property
     def grid(self) -> GridPosterior:
-        """Each density over `STEPS`. Its weights go with `nodes`, and its evidence is the integral."""
+        """Return each density over `STEPS`. Its weights go with `nodes`, and its evidence is the integral."""
         every = np.arange(len(self.top))
 
         def log_density(steps: Array) -> Array:

@@ -20,3 +20,15 @@ def pick(values: Array, index: Array) -> Array:
     shape = np.broadcast_shapes(values.shape[:-1], index.shape)
     spread = np.broadcast_to(values, (*shape, values.shape[-1]))
     return np.take_along_axis(spread, np.broadcast_to(index, shape)[..., None], axis=-1)[..., 0]
+
+
+def unique_rows(columns: list[Array]) -> tuple[Array, Array]:
+    """Return the index of one row of each kind, and where every row is among those.
+
+    `np.unique` along an axis does the same, but several times more slowly.
+    """
+    order = np.lexsort(columns)
+    new = np.append(True, (np.diff(np.array(columns)[:, order]) != 0).any(axis=0))
+    back = np.empty(len(order), int)
+    back[order] = new.cumsum() - 1
+    return order[new], back

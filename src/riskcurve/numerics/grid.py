@@ -18,7 +18,10 @@ MOST_ROUNDS = 8
 
 @dataclass(frozen=True, eq=False)
 class GridPosterior:
-    """One posterior for each training set. Equal weights on an even grid are very accurate for a smooth density."""
+    """A grid holds one posterior for each training set.
+
+    Equal weights on an even grid are very accurate for a smooth density.
+    """
 
     log_density: LogDensity  # up to the evidence
     points: Array  # (training sets, points)
@@ -26,7 +29,7 @@ class GridPosterior:
 
     @classmethod
     def placed(cls, log_density: LogDensity, low: Array, high: Array, size: int) -> "GridPosterior":
-        """Narrow each training set's range, from `low` to `high`, until the mass fills most of its `size` points."""
+        """Return grids narrowed from `low` and `high` until the mass fills most of their `size` points."""
         for _ in range(MOST_ROUNDS):
             points = np.linspace(low, high, size, axis=-1)
             heights = np.nan_to_num(log_density(points), nan=-np.inf, neginf=-np.inf, posinf=np.inf)
@@ -41,22 +44,22 @@ class GridPosterior:
 
     @cached_property
     def weights(self) -> Array:
-        """The share of the posterior at each point."""
+        """Return the share of the posterior at each point."""
         return softmax(self.log_heights)
 
     @property
     def step(self) -> Array:
-        """The distance between neighbouring points."""
+        """Return the distance between neighbouring points."""
         return self.points[..., 1] - self.points[..., 0]
 
     @property
     def log_evidence(self) -> Array:
-        """The log of the integral of the density."""
+        """Return the log of the integral of the density."""
         return log_sum_exp(self.log_heights) + np.log(self.step)
 
     @cached_property
     def mode(self) -> Array:
-        """The highest point, found by fitting ever narrower parabolas."""
+        """Return the highest point, found by fitting ever narrower parabolas."""
         top = pick(self.points, self.log_heights.argmax(axis=-1))
         for reach in (self.step / 2, self.step / 16):
             around = top[..., None] + reach[..., None] * np.array([-1, 0, 1])

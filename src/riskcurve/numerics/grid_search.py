@@ -9,7 +9,7 @@ from riskcurve.types import Array
 
 
 def zoom_to_maximum(function: Callable[[Array], Array], grid: Array, rounds: int) -> Array:
-    """Zoom in on the highest point of a sorted grid (the last axis), fourfold in each round."""
+    """Return the highest point near a sorted grid (the last axis), by zooming in fourfold in each round."""
     for _ in range(rounds):
         best = function(grid).argmax(axis=-1)
         low, high = (pick(grid, np.clip(best + side, 0, grid.shape[-1] - 1)) for side in (-1, 1))

@@ -12,7 +12,7 @@ ROUNDING = 1e-10  # a curve this near to a half is at a half
 
 
 class Median(NamedTuple):
-    """A median lifetime and its 95% interval. Each is infinite where its curve never falls to a half."""
+    """A median lifetime comes with its 95% interval. Each is infinite where its curve never falls to a half."""
 
     estimate: float
     lower: float
@@ -21,7 +21,10 @@ class Median(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class KaplanMeier:
-    """The curve at each distinct time, in order. A lifetime cut short at a time is still at risk at that time."""
+    """The Kaplan-Meier curve gives the survival at each distinct time, in order.
+
+    A lifetime cut short at a time is still at risk at that time.
+    """
 
     times: Array
     at_risk: Array
@@ -38,7 +41,7 @@ class KaplanMeier:
 
     @property
     def survival(self) -> Array:
-        """The share of lifetimes that outlast each time."""
+        """Return the share of lifetimes that outlast each time."""
         return np.cumprod(1 - self.ended / self.at_risk)
 
     def band(self, level: float = 0.95) -> tuple[Array, Array]:

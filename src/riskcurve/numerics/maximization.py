@@ -1,4 +1,4 @@
-"""The peaks of a batch of smooth functions of a few numbers, by Newton's method on finite differences."""
+"""The maxima of a batch of smooth functions of a few numbers, by Newton's method on finite differences."""
 
 from collections.abc import Callable
 from itertools import combinations
@@ -17,7 +17,7 @@ FIRST_SPREAD = 0.03
 
 
 class Maximum(NamedTuple):
-    """The highest point of each function, with the covariance of the normal that has its curvature."""
+    """A maximum holds the highest point of each function, and the covariance of the normal that has its curvature."""
 
     point: Array
     covariance: Array
@@ -27,17 +27,18 @@ class Maximum(NamedTuple):
 def find_maximum(
     height: Height, start: Array, tolerance: float = 1e-11, most_steps: int = 60, spread: Real = FIRST_SPREAD
 ) -> Maximum:
-    """Climb from `start` until a step promises less than `tolerance`. No result depends on the rest of its batch.
+    """Return each function's maximum, climbing from `start` until a step promises less than `tolerance`.
 
-    `spread` is a guess at the standard deviations. A looser tolerance gets wider differences, which bear more rounding.
+    No result depends on the rest of its batch. `spread` is a guess at the standard deviations. A looser tolerance gets
+    wider differences, which bear more rounding.
     """
     probe = min(PROBE * (tolerance / 1e-11) ** 0.25, 0.1)
     point, spacing = start, np.broadcast_to(probe * spread, start.shape)
     active, covariance = np.ones(start.shape[:-1], bool), np.full((*start.shape, start.shape[-1]), np.nan)
     for _ in range(most_steps):
-        value, slope, bend = _derivatives(height, point, spacing)
-        usable = np.asarray(np.isfinite(bend).all(axis=(-2, -1)))
-        inverse = _positive_inverse(np.where(usable[..., None, None], bend, 1.0))
+        value, slope, curvature = _derivatives(height, point, spacing)
+        usable = np.asarray(np.isfinite(curvature).all(axis=(-2, -1)))
+        inverse = _positive_inverse(np.where(usable[..., None, None], curvature, 1.0))
         moving = active & usable
         step = np.where(moving[..., None], np.einsum("...ij,...j->...i", inverse, slope), 0)
         spreads, gain = np.sqrt(matrices.diagonal(inverse)), (step * slope).sum(axis=-1)
@@ -45,7 +46,7 @@ def find_maximum(
         step /= np.maximum(np.abs(step) / reach, 1).max(axis=-1, keepdims=True)
         point, stuck = _uphill(height, point, step, value)
         covariance = np.where(moving[..., None, None], inverse, covariance)
-        wanted = _next_spacing(bend, spacing, probe)
+        wanted = _next_spacing(curvature, spacing, probe)
         settled = (wanted > spacing / 20).all(axis=-1) & (stuck | (gain < tolerance * (1 + np.abs(value))))
         spacing = wanted
         active &= np.isfinite(value) & ~(moving & settled)
@@ -58,15 +59,15 @@ def curvature_covariance(height: Height, point: Array) -> Array:
     """Return the covariance of the normal that has the function's curvature at `point`."""
     spacing = np.full(point.shape, PROBE * FIRST_SPREAD)
     for _ in range(4):
-        bend = _derivatives(height, point, spacing)[2]
-        spacing = _next_spacing(bend, spacing, PROBE)
-    usable = np.isfinite(bend).all(axis=(-2, -1), keepdims=True)
-    return np.where(usable, _positive_inverse(np.where(usable, bend, 1.0)), np.nan)
+        curvature = _derivatives(height, point, spacing)[2]
+        spacing = _next_spacing(curvature, spacing, PROBE)
+    usable = np.isfinite(curvature).all(axis=(-2, -1), keepdims=True)
+    return np.where(usable, _positive_inverse(np.where(usable, curvature, 1.0)), np.nan)
 
 
-def _next_spacing(bend: Array, spacing: Array, probe: float) -> Array:
-    """Return `probe` standard deviations. Far too wide a difference overstates the bend, so it shrinks by stages."""
-    wanted = np.minimum(probe / np.sqrt(np.abs(matrices.diagonal(bend))), 3 * probe)
+def _next_spacing(curvature: Array, spacing: Array, probe: float) -> Array:
+    """Return `probe` standard deviations, reached by stages, as far too wide a difference overstates the curvature."""
+    wanted = np.minimum(probe / np.sqrt(np.abs(matrices.diagonal(curvature))), 3 * probe)
     return np.maximum(np.fmax(wanted, spacing / 100), 1e-13)
 
 
@@ -78,17 +79,17 @@ def _derivatives(height: Height, point: Array, spacing: Array) -> tuple[Array, A
     values = height(point[..., None, :] + spacing[..., None, :] * np.vstack([np.zeros(size), moves, -moves]))
     centre, (up, down) = values[..., :1], np.split(values[..., 1:], 2, axis=-1)
     falls = 2 * centre - up - down
-    bend = np.zeros((*point.shape, size))
-    bend[..., range(size), range(size)] = falls[..., :size]
+    curvature = np.zeros((*point.shape, size))
+    curvature[..., range(size), range(size)] = falls[..., :size]
     for place, (i, j) in enumerate(pairs, size):
-        bend[..., i, j] = bend[..., j, i] = (falls[..., place] - falls[..., i] - falls[..., j]) / 2
-    return centre[..., 0], (up - down)[..., :size] / (2 * spacing), bend / matrices.outer(spacing)
+        curvature[..., i, j] = curvature[..., j, i] = (falls[..., place] - falls[..., i] - falls[..., j]) / 2
+    return centre[..., 0], (up - down)[..., :size] / (2 * spacing), curvature / matrices.outer(spacing)
 
 
-def _positive_inverse(bend: Array) -> Array:
+def _positive_inverse(curvature: Array) -> Array:
     """Return the inverse with every curvature taken as positive, so that a step always leads uphill."""
-    scales = matrices.outer(np.sqrt(np.maximum(np.abs(matrices.diagonal(bend)), 1e-8)))
-    values, vectors = np.linalg.eigh(bend / scales)
+    scales = matrices.outer(np.sqrt(np.maximum(np.abs(matrices.diagonal(curvature)), 1e-8)))
+    values, vectors = np.linalg.eigh(curvature / scales)
     return (vectors / np.maximum(np.abs(values), 1e-6)[..., None, :]) @ matrices.transpose(vectors) / scales
 
 

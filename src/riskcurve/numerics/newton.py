@@ -8,7 +8,7 @@ from riskcurve.types import Array
 
 
 class Objective(ABC):
-    """A convex function of weights, with one problem on each index of the first axis."""
+    """An objective is a convex function of weights, with one problem on each index of the first axis."""
 
     @abstractmethod
     def value(self, weights: Array) -> Array:

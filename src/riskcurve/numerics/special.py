@@ -1,4 +1,4 @@
-"""Small numerical tools that several parts share."""
+"""Special functions, in forms that are quick on small arrays and do not cancel."""
 
 import numpy as np
 from scipy.special import digamma, gammaln, zeta

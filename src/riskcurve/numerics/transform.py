@@ -9,10 +9,12 @@ from scipy.special import expit, log_expit, logit
 from riskcurve.numerics.grid_search import find_smooth_maximum
 from riskcurve.types import Array, Real
 
+FAR_END = 200.0  # on the whole line, this far out stands for the end of a range
+
 
 @dataclass(frozen=True)
 class Transform:
-    """A map from the whole line onto (low, high), which smooths out a density's singular ends."""
+    """A transform maps the whole line onto (low, high), which smooths out a density's singular ends."""
 
     low: float
     high: float
@@ -34,7 +36,7 @@ class Transform:
             t = np.log(x - self.low)
         else:
             t = -np.log(self.high - x) if np.isfinite(self.high) else np.arcsinh(x)
-        return np.clip(t, -200, 200)
+        return np.clip(t, -FAR_END, FAR_END)
 
     def log_jacobian(self, t: Array) -> Array:
         """Return the log of the derivative of `constrain` at t."""
@@ -46,13 +48,13 @@ class Transform:
 
     def find_mode(self, log_density: Callable[[Array], Array], grid: Array, width: Array) -> Array:
         """Return the mode of a density whose peaks the sorted `grid` resolves. It may lie on an end."""
-        ends = np.full((*grid.shape[:-1], 1), 200.0)
+        ends = np.full((*grid.shape[:-1], 1), FAR_END)
 
         def height(t: Array) -> Array:
             return np.nan_to_num(log_density(self.constrain(t)), nan=-np.inf, neginf=-np.inf)
 
         t = find_smooth_maximum(height, np.concatenate([-ends, grid, ends], axis=-1), width)
         # Near an end the heights tie to rounding, so the end itself is tried.
-        for end in (-200.0, 200.0):
+        for end in (-FAR_END, FAR_END):
             t = np.where(height(np.full_like(ends, end))[..., 0] >= height(t[..., None])[..., 0] - 1e-13, end, t)
-        return np.where(t <= -200, self.low, np.where(t >= 200, self.high, self.constrain(t)))
+        return np.where(t <= -FAR_END, self.low, np.where(t >= FAR_END, self.high, self.constrain(t)))

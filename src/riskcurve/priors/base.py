@@ -1,7 +1,7 @@
 """What every prior provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -15,12 +15,15 @@ LogLikelihood = Callable[[Parameters], Array]
 
 
 class Prior:
-    """What is believed of a model's parameters before any data, as a config chooses it."""
+    """A prior states what is believed of a model's parameters before any data, as a config chooses it."""
 
     default_likelihood: ClassVar[str] = "bernoulli"
 
     def bind(self, likelihood: Any) -> "Prior":
-        """Check that it suits the likelihood, and fill in what was left open."""
+        """Return the prior, checked against the likelihood and with what was left open filled in.
+
+        Each subclass narrows `likelihood`, here and in `update`, to what it needs in `priors.protocols`.
+        """
         return self
 
     def describe(self) -> str:
@@ -29,17 +32,17 @@ class Prior:
 
     @property
     def from_pool(self) -> bool:
-        """Whether its centre and scale were taken from the data."""
+        """Return whether its centre and scale were taken from the data."""
         return False
 
     @property
     def cost(self) -> int:
-        """The work of one posterior, where a conjugate update is 1."""
+        """Return the work of one posterior, where a conjugate update is 1."""
         return 1
 
 
 class ParameterDistribution(Prior, ABC):
-    """A prior that is a distribution over all the parameters of a family."""
+    """A distribution over all the parameters of a family serves as a prior and, once updated, as a posterior."""
 
     @abstractmethod
     def update(self, likelihood: Any, statistics: Statistics) -> "ParameterDistribution":
@@ -59,7 +62,7 @@ class ParameterDistribution(Prior, ABC):
 
     @property
     def proper(self) -> Array:
-        """Whether the density has a finite integral, for each member of the batch."""
+        """Return whether the density has a finite integral, for each member of the batch."""
         return np.ones((), bool)
 
     def sample(self, rng: Generator, size: Shape) -> Parameters:
@@ -77,7 +80,7 @@ class ParameterDistribution(Prior, ABC):
         return np.where(self.proper, evidence, np.nan)
 
 
-def format_values(*values: Real | list[Any] | None) -> str:
+def format_values(*values: Real | Sequence[Real] | None) -> str:
     """Return numbers, or lists of them, as a description shows them."""
     return ", ".join(_format_array(np.asarray(value)) for value in values)
 

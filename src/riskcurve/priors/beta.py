@@ -1,7 +1,6 @@
 """The Beta prior, for a likelihood of the form pˢ (1 - p)ᶠ."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy.special import betainc, betaincinv
@@ -9,13 +8,14 @@ from scipy.special import betainc, betaincinv
 from riskcurve.distributions import Beta
 from riskcurve.errors import InputError
 from riskcurve.priors.base import ParameterDistribution, Prior, format_values
+from riskcurve.priors.protocols import HasExponents
 from riskcurve.statistics import Totals
 from riskcurve.types import Array, Parameters, Positive, Real, Share
 
 
 @dataclass(frozen=True, eq=False)
 class BetaPrior(ParameterDistribution):
-    """The conjugate prior Beta(a, b) for a chance of success."""
+    """Beta(a, b) is the conjugate prior for a chance of success."""
 
     a: Real
     b: Real
@@ -23,7 +23,7 @@ class BetaPrior(ParameterDistribution):
     def describe(self) -> str:
         return f"Beta({format_values(self.a, self.b)})"
 
-    def update(self, likelihood: Any, statistics: Totals) -> "BetaPrior":
+    def update(self, likelihood: HasExponents, statistics: Totals) -> "BetaPrior":
         successes, failures = likelihood.exponents(statistics)
         return BetaPrior(self.a + successes, self.b + failures)
 
@@ -44,7 +44,7 @@ class BetaPrior(ParameterDistribution):
 
 @dataclass(frozen=True)
 class ElicitedBeta(Prior):
-    """A Beta by its shapes, by its mean and sd, or by an interval with equal tails outside it."""
+    """A config gives a Beta by its shapes, by its mean and sd, or by an interval with equal tails outside it."""
 
     a: Positive | None = None
     b: Positive | None = None
@@ -54,7 +54,7 @@ class ElicitedBeta(Prior):
     upper: Share | None = None
     mass: Share = 0.95
 
-    def bind(self, likelihood: Any) -> Prior:
+    def bind(self, likelihood: object) -> Prior:
         ways = [pair for pair in ((self.a, self.b), (self.mean, self.sd), (self.lower, self.upper)) if any(pair)]
         if len(ways) > 1:
             raise InputError(

@@ -1,22 +1,22 @@
 """Any `scipy.stats` density as a prior."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from riskcurve.distributions.scipy_lookup import Arguments, find_in_scipy
 from riskcurve.errors import InputError
 from riskcurve.priors.base import Prior
+from riskcurve.priors.protocols import ScalarModel
 from riskcurve.priors.scalar import ScalarPosterior
 
 
 @dataclass(frozen=True)
 class DensityPrior(Prior):
-    """A prior on one parameter that is any distribution of SciPy, chosen by `name` and `args`."""
+    """Any density of SciPy, chosen by `name` and `args`, can be the prior on one parameter."""
 
     name: str | None = None
     args: Arguments | None = None
 
-    def bind(self, likelihood: Any) -> Prior:
+    def bind(self, likelihood: ScalarModel) -> Prior:
         default: Arguments = [] if self.name else [1, 0, 0.5]
         density = find_in_scipy("prior", self.name or "lognorm", self.args or default)
         if density.discrete:

@@ -1,7 +1,6 @@
 """The Dirichlet prior on the probabilities of categories."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -9,19 +8,20 @@ from riskcurve.caching import cached_property
 from riskcurve.distributions import Dirichlet
 from riskcurve.errors import InputError
 from riskcurve.priors.base import ParameterDistribution, Prior, format_values
+from riskcurve.priors.protocols import HasCategories
 from riskcurve.statistics import Tallies
 from riskcurve.types import Array, Parameters, Positive
 
 
 @dataclass(frozen=True, eq=False)
 class DirichletPrior(ParameterDistribution):
-    """The conjugate prior for the chances of several categories, with the shapes `alpha`."""
+    """The Dirichlet with the shapes `alpha` is the conjugate prior for the chances of several categories."""
 
     alpha: Positive | list[Positive] | Array
     class_alpha: Positive = 1.0
     default_likelihood = "categorical"
 
-    def bind(self, likelihood: Any) -> Prior:
+    def bind(self, likelihood: HasCategories) -> Prior:
         size = likelihood.categories
         if np.ndim(self.alpha) and np.size(self.alpha) != size:
             many = f", or a list of {size} (one for each category)" if size else " for this likelihood"
@@ -31,14 +31,14 @@ class DirichletPrior(ParameterDistribution):
 
     @cached_property
     def shapes(self) -> Array:
-        """The shapes `alpha`, as one number where they are the same for every category."""
+        """Return the shapes `alpha`, as one number where they are the same for every category."""
         alpha = np.asarray(self.alpha, float)
         return np.asarray(alpha[0]) if alpha.ndim == 1 and alpha.min() == alpha.max() else alpha
 
     def describe(self) -> str:
         return f"Dirichlet(α = {format_values(self.shapes)})"
 
-    def update(self, likelihood: Any, statistics: Tallies) -> "DirichletPrior":
+    def update(self, likelihood: object, statistics: Tallies) -> "DirichletPrior":
         return DirichletPrior(self.shapes + statistics.counts)
 
     def marginal(self, index: int = 0) -> Dirichlet:

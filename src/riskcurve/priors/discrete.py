@@ -1,7 +1,6 @@
 """A prior on a list of values."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -9,18 +8,19 @@ from riskcurve.distributions import Finite
 from riskcurve.errors import InputError
 from riskcurve.numerics.special import TIE, log_sum_exp, softmax
 from riskcurve.priors.base import ParameterDistribution, Prior, format_values
+from riskcurve.priors.protocols import ScalarModel
 from riskcurve.statistics import Totals, take
 from riskcurve.types import Array, NonNegative, Parameters
 
 
 @dataclass(frozen=True)
 class DiscretePrior(Prior):
-    """A prior under which the parameter is one of a few `values`, equally likely unless `weights` are given."""
+    """Under this prior the parameter is one of a few `values`, equally likely unless `weights` are given."""
 
     values: list[float]
     weights: list[NonNegative] | None = None
 
-    def bind(self, likelihood: Any) -> Prior:
+    def bind(self, likelihood: ScalarModel) -> Prior:
         low, high = likelihood.bounds
         if not self.values or not all(low <= value <= high for value in self.values):
             raise InputError(f"prior.values must list values of {likelihood.parameters[0]} in [{low:g}, {high:g}].")
@@ -38,7 +38,7 @@ def normalize_weights(weights: list[float] | None, size: int, of: str) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class BoundDiscretePrior(ParameterDistribution):
-    """A distribution of one parameter over a few values, which data update by reweighting them."""
+    """One parameter takes one of a few values, whose weights the data update."""
 
     values: Array
     log_weights: Array
@@ -46,7 +46,7 @@ class BoundDiscretePrior(ParameterDistribution):
     def describe(self) -> str:
         return f"the values {format_values(self.values)} with weights {format_values(softmax(self.log_weights))}"
 
-    def update(self, likelihood: Any, statistics: Totals) -> ParameterDistribution:
+    def update(self, likelihood: ScalarModel, statistics: Totals) -> ParameterDistribution:
         joint = self.log_weights + likelihood.log_kernel(self.values, take(statistics, (..., None)))
         return BoundDiscretePrior(self.values, joint - log_sum_exp(joint)[..., None])
 

@@ -1,19 +1,19 @@
 """The gamma prior, for a likelihood of the form rateᵉᵛᵉⁿᵗˢ exp(-rate × exposure)."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from riskcurve.distributions import Gamma
 from riskcurve.priors.base import ParameterDistribution, format_values
+from riskcurve.priors.protocols import HasExponents
 from riskcurve.statistics import Totals
 from riskcurve.types import Array, NonNegative, Parameters
 
 
 @dataclass(frozen=True, eq=False)
 class GammaPrior(ParameterDistribution):
-    """The conjugate prior Gamma(shape, rate) for the rate of counts or of exponential lifetimes."""
+    """Gamma(shape, rate) is the conjugate prior for the rate of counts or of exponential lifetimes."""
 
     shape: NonNegative | Array
     rate: NonNegative | Array
@@ -22,7 +22,7 @@ class GammaPrior(ParameterDistribution):
     def describe(self) -> str:
         return f"Gamma(shape {format_values(self.shape)}, rate {format_values(self.rate)})"
 
-    def update(self, likelihood: Any, statistics: Totals) -> "GammaPrior":
+    def update(self, likelihood: HasExponents, statistics: Totals) -> "GammaPrior":
         events, exposure = likelihood.exponents(statistics)
         return GammaPrior(self.shape + events, self.rate + exposure)
 

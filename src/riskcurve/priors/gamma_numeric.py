@@ -12,7 +12,7 @@ from riskcurve.types import Array, Parameters
 
 @dataclass(frozen=True, eq=False)
 class NumericShapeRatePrior(NumericPrior):
-    """The same prior as `usual`, with its posterior found on a grid."""
+    """This prior is the same as `usual`, but its posterior is found on a grid."""
 
     usual: GammaShapeRatePrior
 

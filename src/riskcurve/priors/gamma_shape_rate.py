@@ -4,7 +4,6 @@ Given the shape, the rate's posterior is a gamma again, so only the shape needs 
 """
 
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -22,7 +21,7 @@ from riskcurve.types import Array, NonNegative, Parameters, Real, Shape
 
 @dataclass(frozen=True, eq=False)
 class GammaShapeRatePrior(ParameterDistribution):
-    """A prior for both the shape and the rate of a gamma likelihood.
+    """This prior puts one gamma on the shape of a gamma likelihood, and another on its rate.
 
     A rate of 0 makes that prior improper, and free of any scale. `seen` sums up the data so far.
     """
@@ -35,10 +34,10 @@ class GammaShapeRatePrior(ParameterDistribution):
     default_likelihood = "gamma"
 
     def describe(self) -> str:
-        shape = _described("shape", self.shape_shape, self.shape_rate)
-        return f"{shape} on the shape and {_described('rate', self.rate_shape, self.rate_rate)} on the rate"
+        shape = _describe_gamma("shape", self.shape_shape, self.shape_rate)
+        return f"{shape} on the shape and {_describe_gamma('rate', self.rate_shape, self.rate_rate)} on the rate"
 
-    def update(self, likelihood: Any, statistics: Means) -> "GammaShapeRatePrior":
+    def update(self, likelihood: object, statistics: Means) -> "GammaShapeRatePrior":
         parts, n = (self.seen, statistics), self.seen.n + statistics.n
         mean = np.where(n > 0, sum(part.n / n * part.mean for part in parts), 1)
         gap = sum(part.n * (part.gap + (part.mean / mean - 1 - np.log(part.mean / mean))) for part in parts)
@@ -117,7 +116,7 @@ def _log_gamma_rest(x: Array) -> Array:
     return np.where(x > 1e3, (np.log(2 * np.pi) - log) / 2 + 1 / (12 * x), gammaln(x) - x * (log - 1))
 
 
-def _described(name: str, shape: float, rate: float) -> str:
+def _describe_gamma(name: str, shape: float, rate: float) -> str:
     if rate:
         return f"Gamma({format_values(shape, rate)})"
     return {0: f"1 / {name}", 0.5: f"1 / √{name}"}.get(shape, f"{name}^{shape - 1:g}")

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 from numpy.random import Generator
@@ -10,35 +9,23 @@ from numpy.random import Generator
 from riskcurve.distributions import Distribution, Normal
 from riskcurve.distributions.transformed import TransformedNormal
 from riskcurve.errors import InputError
-from riskcurve.numerics.transform import Transform
 from riskcurve.priors.base import Prior, format_values
 from riskcurve.priors.numeric import NumericPrior
+from riskcurve.priors.protocols import NumericModel
 from riskcurve.types import Array, Parameters, Positive, Shape
 
 NODES = 15  # for each parameter, in a prediction from the prior alone
 
 
-class HasRanges(Protocol):
-    """A likelihood with named parameters, each with a range."""
-
-    @property
-    def parameters(self) -> Sequence[str]:
-        """The names of the parameters."""
-
-    @property
-    def transforms(self) -> Sequence[Transform]:
-        """For each parameter, the map from the whole line onto its range."""
-
-
 @dataclass(frozen=True)
 class IndependentPrior(Prior):
-    """A normal on each parameter, once its range is transformed to the whole line."""
+    """This prior puts a normal on each parameter, once its range is transformed to the whole line."""
 
     median: list[float] | None = None
     sd: Positive | list[Positive] = 0.5
     default_likelihood = "weibull"
 
-    def bind(self, likelihood: HasRanges) -> Prior:
+    def bind(self, likelihood: NumericModel) -> Prior:
         names, transforms = likelihood.parameters, likelihood.transforms
         medians = [float(each.constrain(np.zeros(()))) for each in transforms] if self.median is None else self.median
         sds = self.sd if isinstance(self.sd, list) else [self.sd] * len(names)
@@ -56,7 +43,7 @@ class IndependentPrior(Prior):
 
 @dataclass(frozen=True, eq=False)
 class BoundIndependentPrior(NumericPrior):
-    """The product of one distribution for each parameter."""
+    """The parameters are independent, and each has a transformed normal distribution."""
 
     parts: Sequence[TransformedNormal]
 

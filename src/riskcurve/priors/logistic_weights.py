@@ -13,7 +13,7 @@ NOISE_VARIANCE = np.pi**2 / 3
 
 @dataclass(frozen=True)
 class LogisticWeightsPrior(Prior):
-    """A normal prior for logistic regression.
+    """This prior makes the weights and the constants of a logistic regression normal.
 
     Weights are N(0, 1 / precision), and the score at the inputs' centre is N(0, constant_sd²).
 
@@ -26,37 +26,35 @@ class LogisticWeightsPrior(Prior):
     default_likelihood = "logistic"
 
     def describe(self) -> str:
-        """Say what it is in a phrase for the report."""
         weights = "normal weights of standardised inputs" if self.standardize else "normal weights"
         precision, sd = format_values(self.precision), format_values(self.constant_sd)
         return f"{weights} with precision {precision}, and constants with sd {sd}"
 
     @property
     def constant_precision(self) -> float:
-        """The precision of each class's constant."""
+        """Return the precision of each class's constant."""
         return self.constant_sd**-2
 
     @property
     def from_pool(self) -> bool:
-        """The inputs' centre is always that of the pool."""
+        """Return True, as the inputs' centre is always that of the pool."""
         return True
 
 
 @dataclass(frozen=True)
 class LearntWeightsPrior(Prior):
-    """The prior that `prior=hierarchical` stands for in logistic regression.
+    """In logistic regression, `prior=hierarchical` stands for this prior.
 
     With d inputs, weights are N(0, g π² / 3d), where π²/3 is the variance of the logistic noise. The share explained,
     g / (1 + g), is uniform, and the score at the inputs' centre is N(0, 2.5²).
     """
 
     def describe(self) -> str:
-        """Say what it is in a phrase for the report."""
         return "normal weights of standardised inputs with a strength learnt from each training set"
 
     @property
     def from_pool(self) -> bool:
-        """The inputs' centre and scale are those of the pool."""
+        """Return True, as the inputs' centre and scale are those of the pool."""
         return True
 
     def precisions(self, log_g: Array, inputs: int, columns: int) -> Array:

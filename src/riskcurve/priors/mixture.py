@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -17,18 +16,19 @@ from riskcurve.priors.beta import BetaPrior
 from riskcurve.priors.discrete import normalize_weights
 from riskcurve.priors.gamma import GammaPrior
 from riskcurve.priors.normal import NormalPrior
+from riskcurve.priors.protocols import ScalarModel
 from riskcurve.statistics import Totals
 from riskcurve.types import Array, NonNegative, Parameters, Shape
 
 
 @dataclass(frozen=True)
 class MixturePrior(Prior):
-    """A weighted average of the priors in `components`, as a config gives it."""
+    """A config gives a mixture prior as a weighted average of the priors in `components`."""
 
     components: list[Prior] | None = None
     weights: list[NonNegative] | None = None
 
-    def bind(self, likelihood: Any) -> Prior:
+    def bind(self, likelihood: ScalarModel) -> Prior:
         parts = []
         for component in self.components or _two_humps(*likelihood.bounds):
             part = component.bind(likelihood) if likelihood.accepts(type(component)) else None
@@ -51,7 +51,7 @@ def _two_humps(low: float, high: float) -> list[Prior]:
 
 @dataclass(frozen=True, eq=False)
 class BoundMixturePrior(ParameterDistribution):
-    """A bound mixture of priors. Data update each part, and reweight it by its evidence."""
+    """The data update each part of a mixture, and reweight it by its evidence."""
 
     weights: Array
     parts: Sequence[ParameterDistribution]
@@ -61,12 +61,12 @@ class BoundMixturePrior(ParameterDistribution):
         pairs = zip(self.weights, self.parts, strict=True)
         return " + ".join(f"{weight:.3g} × {part.describe()}" for weight, part in pairs)
 
-    def update(self, likelihood: Any, statistics: Totals) -> ParameterDistribution:
+    def update(self, likelihood: ScalarModel, statistics: Totals) -> ParameterDistribution:
         parts = [part.update(likelihood, statistics) for part in self.parts]
         joint = self._log_joint(parts, lambda point: likelihood.log_kernel(point[0], statistics))
         return BoundMixturePrior(softmax(joint), parts, self.transform)
 
-    def log_evidence(self, posterior: Any, log_likelihood: LogLikelihood) -> Array:
+    def log_evidence(self, posterior: "BoundMixturePrior", log_likelihood: LogLikelihood) -> Array:
         return log_sum_exp(self._log_joint(posterior.parts, log_likelihood))
 
     def marginal(self, index: int = 0) -> Distribution:

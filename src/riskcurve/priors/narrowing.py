@@ -28,7 +28,7 @@ def column_prior(mean: float, variance: float, resolution: float, seen: Spread) 
 
 
 def narrow(prior: NormalInverseWishart, resolutions: Array, seen: Spread) -> NormalInverseWishart:
-    """Cut a diagonal scale along each column, and then along each principal axis of the class."""
+    """Return the prior with its diagonal scale cut along each column, then along each principal axis of the class."""
     variances, n = matrices.diagonal(prior.scale), seen.n[..., None]
     by_column = _plausible_share(matrices.diagonal(seen.scatter) / variances, n - 1, resolutions**2 / variances)
     units = matrices.outer(np.sqrt(by_column * variances))

@@ -7,7 +7,7 @@ from riskcurve.priors.base import Prior
 
 @dataclass(frozen=True)
 class NoPrior(Prior):
-    """The stand-in for a prior where there is no model. No estimator reads it."""
+    """This stands in for a prior where there is no model. No estimator reads it."""
 
     default_likelihood = "none"
 

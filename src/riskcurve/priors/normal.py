@@ -1,19 +1,19 @@
 """The normal prior on a Gaussian's mean."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from riskcurve.distributions import Normal
 from riskcurve.priors.base import ParameterDistribution, format_values
+from riskcurve.priors.protocols import HasKnownNoise
 from riskcurve.statistics import Totals
 from riskcurve.types import Array, Parameters, Positive, Real
 
 
 @dataclass(frozen=True, eq=False)
 class NormalPrior(ParameterDistribution):
-    """The conjugate prior for the mean of measurements whose noise is known."""
+    """The normal is the conjugate prior for the mean of measurements whose noise is known."""
 
     mean: Real
     sd: Positive | Array
@@ -22,7 +22,7 @@ class NormalPrior(ParameterDistribution):
     def describe(self) -> str:
         return f"Normal(mean {format_values(self.mean)}, sd {format_values(self.sd)})" if self.proper else "flat"
 
-    def update(self, likelihood: Any, statistics: Totals) -> "NormalPrior":
+    def update(self, likelihood: HasKnownNoise, statistics: Totals) -> "NormalPrior":
         precision = 1 / np.square(self.sd) + statistics.n / likelihood.sd**2
         pull = (statistics.total - statistics.n * self.mean) / likelihood.sd**2
         return NormalPrior(self.mean + np.where(statistics.n > 0, pull / precision, 0), precision**-0.5)

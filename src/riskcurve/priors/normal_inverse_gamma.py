@@ -1,7 +1,6 @@
 """The conjugate prior of a Gaussian: variance ~ InvGamma(shape, scale), mean ~ N(mean, variance / count)."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -14,7 +13,10 @@ from riskcurve.types import Array, NonNegative, Parameters, Real, Shape
 
 @dataclass(frozen=True, eq=False)
 class NormalInverseGammaPrior(ParameterDistribution):
-    """The conjugate prior for a Gaussian: variance ~ InvGamma(shape, scale), and mean ~ N(mean, variance / count)."""
+    """The normal-inverse-gamma is the conjugate prior for a Gaussian.
+
+    Under it, variance ~ InvGamma(shape, scale) and mean ~ N(mean, variance / count).
+    """
 
     mean: Real
     count: NonNegative | Array
@@ -29,7 +31,7 @@ class NormalInverseGammaPrior(ParameterDistribution):
         parts = (f"{key} {format_values(value)}" for key, value in values.items())
         return f"normal-inverse-gamma({', '.join(parts)})"
 
-    def update(self, likelihood: Any, statistics: Spread) -> "NormalInverseGammaPrior":
+    def update(self, likelihood: object, statistics: Spread) -> "NormalInverseGammaPrior":
         n, gap = statistics.n, statistics.mean - self.mean
         share = np.where(n > 0, n / (self.count + n), 0)
         scale = self.scale + (statistics.scatter + self.count * share * gap**2) / 2

@@ -1,7 +1,6 @@
 """The conjugate prior of a multivariate Gaussian."""
 
 from dataclasses import KW_ONLY, dataclass
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -11,13 +10,14 @@ from riskcurve.distributions.wishart import InverseWishart
 from riskcurve.errors import InputError
 from riskcurve.numerics import matrices
 from riskcurve.priors.base import ParameterDistribution, Prior, format_values
+from riskcurve.priors.protocols import HasPoolMoments
 from riskcurve.statistics import Spread
-from riskcurve.types import Array, Parameters, Positive, Shape
+from riskcurve.types import Array, Parameters, Positive, Real, Shape
 
 
 @dataclass(frozen=True)
 class NormalInverseWishartPrior(Prior):
-    """The conjugate prior for a multivariate Gaussian, as a config gives it.
+    """A config gives the conjugate prior for a multivariate Gaussian by these keys.
 
     A `mean` or `scale` of None is taken from the training pool; a `dof` of None is dimensions + 2.
     """
@@ -29,7 +29,7 @@ class NormalInverseWishartPrior(Prior):
     class_alpha: Positive = 2.0
     default_likelihood = "multivariate_gaussian"
 
-    def bind(self, likelihood: Any) -> Prior:
+    def bind(self, likelihood: HasPoolMoments) -> Prior:
         centre, variance = likelihood.pool_moments
         size = len(centre)
         dof = size + 2 if self.dof is None else self.dof
@@ -64,7 +64,7 @@ def parse_covariance(key: str, rows: list[list[float]], size: int) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class NormalInverseWishart(ParameterDistribution):
-    """The distribution in which covariance ~ InvWishart(dof, scale) and mean ~ N(mean, covariance / count)."""
+    """Under this distribution, covariance ~ InvWishart(dof, scale) and mean ~ N(mean, covariance / count)."""
 
     mean: Array
     count: Array
@@ -86,7 +86,7 @@ class NormalInverseWishart(ParameterDistribution):
     def from_pool(self) -> bool:
         return self.mean_from_pool or self.scale_from_pool
 
-    def update(self, likelihood: Any, statistics: Spread) -> "NormalInverseWishart":
+    def update(self, likelihood: object, statistics: Spread) -> "NormalInverseWishart":
         n, gap = statistics.n, statistics.mean - self.mean
         share = np.where(n > 0, n / (self.count + n), 0)
         scale = self.scale + statistics.scatter + (self.count * share)[..., None, None] * matrices.outer(gap)
@@ -122,7 +122,7 @@ class NormalInverseWishart(ParameterDistribution):
     def _size(self) -> int:
         return self.mean.shape[-1]
 
-    def _mean_given(self, covariance: Any) -> MultivariateNormal:
+    def _mean_given(self, covariance: Real) -> MultivariateNormal:
         return MultivariateNormal(self.mean, covariance / self.count[..., None, None])
 
     def _student(self, noise: int) -> MultivariateT:

@@ -8,7 +8,6 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import Any, Protocol
 
 import numpy as np
 
@@ -19,26 +18,13 @@ from riskcurve.numerics import matrices
 from riskcurve.numerics.arrays import stack_columns
 from riskcurve.numerics.maximization import Maximum, find_maximum
 from riskcurve.numerics.special import log_sum_exp
-from riskcurve.numerics.transform import Transform
+from riskcurve.numerics.transform import FAR_END, Transform
 from riskcurve.priors.base import LogLikelihood, ParameterDistribution
+from riskcurve.priors.protocols import NumericModel
 from riskcurve.statistics import Statistics
 from riskcurve.types import Array, Parameters
 
 WIDEST_SPREAD = 4.0  # on the unconstrained scale; a flatter peak is that of an improper posterior, or of a long tail
-
-
-class NumericModel(Protocol):
-    """What a numeric posterior asks of its likelihood, where each member is described."""
-
-    @property
-    def transforms(self) -> Sequence[Transform]:
-        """For each parameter, the map from the whole line onto its range."""
-
-    def log_likelihood(self, parameters: Parameters, statistics: Statistics) -> Array:
-        """Return the log-likelihood of each training set at these parameters."""
-
-    def rough_estimates(self, statistics: Statistics) -> Parameters:
-        """Return parameters from which the search for a peak can start."""
 
 
 def parameters_at(transforms: Sequence[Transform], points: Array) -> Parameters:
@@ -47,14 +33,14 @@ def parameters_at(transforms: Sequence[Transform], points: Array) -> Parameters:
 
 
 def points_at(transforms: Sequence[Transform], parameters: Parameters) -> Array:
-    """Return the reverse of `parameters_at`. The end of a range is at ±200."""
+    """Return the reverse of `parameters_at`. The end of a range is at ±`FAR_END`."""
     return stack_columns(
         *(transform.unconstrain(value) for transform, value in zip(transforms, parameters, strict=True))
     )
 
 
 class NumericPrior(ParameterDistribution):
-    """A prior whose posterior is found on a grid.
+    """A numeric prior has its posterior found on a grid.
 
     A subclass gives `log_density`. A proper one also gives `marginal`, `sample` and `typical`.
     """
@@ -72,7 +58,7 @@ class NumericPrior(ParameterDistribution):
     def mode(self) -> Parameters:
         raise NotImplementedError("Only a posterior has a mode. Update the prior, if only with no data.")
 
-    def log_evidence(self, posterior: Any, log_likelihood: LogLikelihood) -> Array:
+    def log_evidence(self, posterior: "NumericPosterior", log_likelihood: LogLikelihood) -> Array:
         return np.where(self.proper, posterior.log_total, np.nan)
 
     @property
@@ -82,13 +68,13 @@ class NumericPrior(ParameterDistribution):
 
 @dataclass(frozen=True, eq=False)
 class NumericPosterior(ParameterDistribution):
-    """The posterior for each training set, held on a grid over the parameters."""
+    """A numeric posterior is held, for each training set, on a grid over the parameters."""
 
     prior: NumericPrior
     model: NumericModel
     statistics: Statistics
 
-    def update(self, likelihood: Any, statistics: Statistics) -> ParameterDistribution:
+    def update(self, likelihood: NumericModel, statistics: Statistics) -> ParameterDistribution:
         raise NotImplementedError("Update the prior with all the data at once.")
 
     def log_density(self, parameters: Parameters) -> Array:
@@ -102,7 +88,7 @@ class NumericPosterior(ParameterDistribution):
         by_axis = self._masses.sum(axis=-1).reshape(*self._masses.shape[:-2], *[POINTS] * others)
         masses = by_axis.sum(axis=tuple(axis - others for axis in range(others) if axis != index - 1))
         return GridMarginal(
-            transform, self._peak.point[..., [index]], self._spreads[..., [index]], masses[..., None, :]
+            transform, self._maximum.point[..., [index]], self._spreads[..., [index]], masses[..., None, :]
         )
 
     def mode(self) -> Parameters:
@@ -112,9 +98,9 @@ class NumericPosterior(ParameterDistribution):
         def height(points: Array) -> Array:
             return self._log_joint(parameters_at(transforms, points))
 
-        top = find_maximum(height, self._peak.point, spread=self._spreads)
+        top = find_maximum(height, self._maximum.point, spread=self._spreads)
         own = top.point[..., None, :]
-        lowered = np.where(np.eye(len(transforms), dtype=bool), np.minimum(own, -200), own)
+        lowered = np.where(np.eye(len(transforms), dtype=bool), np.minimum(own, -FAR_END), own)
         on_the_end = height(lowered) >= height(own) - 1e-9
         exists = top.found[..., None] | on_the_end.any(axis=-1, keepdims=True)
         return parameters_at(transforms, np.where(exists, np.where(on_the_end, -np.inf, top.point), np.nan))
@@ -126,45 +112,47 @@ class NumericPosterior(ParameterDistribution):
         points, masses = self._points[..., every_other, ::2, :], self._masses[..., every_other, ::2]
         masses = masses.reshape(*masses.shape[:-2], -1)
         # Where there is no mass the parameters may overflow, so the peak's stand in.
-        points = np.where(masses[..., None] > 1e-14, points.reshape(*masses.shape, -1), self._peak.point[..., None, :])
+        points = np.where(
+            masses[..., None] > 1e-14, points.reshape(*masses.shape, -1), self._maximum.point[..., None, :]
+        )
         return parameters_at(self.model.transforms, points), masses / masses.sum(axis=-1, keepdims=True)
 
     @cached_property
     def proper(self) -> Array:
-        """Whether the mass dies away before every edge of the grid."""
+        """Return whether the mass dies away before every edge of the grid."""
         marginals = (self.marginal(index) for index in range(len(self.model.transforms)))
         edges = [each.masses[..., [0, -1]].sum(axis=(-2, -1)) for each in marginals if isinstance(each, GridMarginal)]
-        return self._peak.found & (np.max(edges, axis=0) < ENDLESS)
+        return self._maximum.found & (np.max(edges, axis=0) < ENDLESS)
 
     @cached_property
     def log_total(self) -> Array:
-        """The log of the integral of the prior times the likelihood."""
+        """Return the log of the integral of the prior times the likelihood."""
         return log_sum_exp(self._log_masses.reshape(*self._log_masses.shape[:-2], -1))
 
     def _log_joint(self, parameters: Parameters) -> Array:
         return self.prior.log_density(parameters) + self.model.log_likelihood(parameters, self.statistics)
 
     def _height(self, points: Array) -> Array:
-        """The log density on the unconstrained scales."""
+        """Return the log density on the unconstrained scales."""
         transforms = self.model.transforms
         slopes = sum(transform.log_jacobian(points[..., index]) for index, transform in enumerate(transforms))
         return self._log_joint(parameters_at(transforms, points)) + slopes
 
     @cached_property
-    def _peak(self) -> Maximum:
+    def _maximum(self) -> Maximum:
         start = np.nan_to_num(points_at(self.model.transforms, self.model.rough_estimates(self.statistics)))
-        return find_maximum(self._height, np.where(np.abs(start) < 200, start, 2 * np.sign(start)), 1e-6, 30)
+        return find_maximum(self._height, np.where(np.abs(start) < FAR_END, start, 2 * np.sign(start)), 1e-6, 30)
 
     @cached_property
     def _spreads(self) -> Array:
-        return np.minimum(np.sqrt(matrices.diagonal(self._peak.covariance)), WIDEST_SPREAD)
+        return np.minimum(np.sqrt(matrices.diagonal(self._maximum.covariance)), WIDEST_SPREAD)
 
     @cached_property
     def _others(self) -> tuple[Array, Array]:
-        """The points of the other parameters, shaped (..., lines, others), and the log volume of each."""
+        """Return the points of the other parameters, shaped (..., lines, others), and the log volume of each."""
         places = np.array(list(product(range(POINTS), repeat=len(self.model.transforms) - 1)), int)
         spreads = self._spreads[..., None, 1:]
-        return self._peak.point[..., None, 1:] + spreads * SCORES[places], np.log(spreads * WIDTHS[places]).sum(-1)
+        return self._maximum.point[..., None, 1:] + spreads * SCORES[places], np.log(spreads * WIDTHS[places]).sum(-1)
 
     def _with_others(self, first: Array) -> Array:
         """Return whole points from values of the first parameter, shaped (..., lines, points, 1)."""
@@ -173,8 +161,8 @@ class NumericPosterior(ParameterDistribution):
 
     @cached_property
     def _lines(self) -> tuple[Array, Array]:
-        """The centre and the spread of the first parameter on each line."""
-        start = np.broadcast_to(self._peak.point[..., None, :1], (*self._others[1].shape, 1))
+        """Return the centre and the spread of the first parameter on each line."""
+        start = np.broadcast_to(self._maximum.point[..., None, :1], (*self._others[1].shape, 1))
         top = find_maximum(
             lambda first: self._height(self._with_others(first)), start, 1e-4, 5, self._spreads[..., None, :1]
         )

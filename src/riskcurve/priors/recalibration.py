@@ -8,7 +8,7 @@ from riskcurve.types import Positive
 
 @dataclass(frozen=True)
 class RecalibrationPrior(Prior):
-    """A prior for the line that recalibrates given chances.
+    """This prior is for the line that recalibrates given chances.
 
     The intercept is N(0, intercept_sd²) and the slope N(1, slope_sd²), so its mode leaves the chances alone.
     """
@@ -18,6 +18,5 @@ class RecalibrationPrior(Prior):
     default_likelihood = "recalibration"
 
     def describe(self) -> str:
-        """Say what it is in a phrase for the report."""
         intercept_sd, slope_sd = format_values(self.intercept_sd), format_values(self.slope_sd)
         return f"N(0, {intercept_sd}²) on the intercept and N(1, {slope_sd}²) on the slope"

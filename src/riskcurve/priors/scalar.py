@@ -1,7 +1,6 @@
 """Priors on one number. Any density will do: without a conjugate form, the posterior is by quadrature."""
 
 from dataclasses import dataclass, field
-from typing import Protocol
 
 import numpy as np
 
@@ -11,36 +10,20 @@ from riskcurve.distributions.tabulated import Tabulated
 from riskcurve.numerics.arrays import stack_columns
 from riskcurve.numerics.transform import Transform
 from riskcurve.priors.base import ParameterDistribution
+from riskcurve.priors.protocols import ScalarModel
 from riskcurve.statistics import Totals, map_arrays, take
-from riskcurve.types import Array, Parameters, Real
+from riskcurve.types import Array, Parameters
 
 ANCHOR_LEVELS = np.array([1e-9, 0.01, 0.2, 0.5, 0.8, 0.99, 1 - 1e-9])
 
 
-class ScalarLikelihood(Protocol):
-    """What a prior on one number asks of the likelihood."""
-
-    @property
-    def bounds(self) -> tuple[float, float]:
-        """The ends of the parameter's range."""
-
-    def log_kernel(self, parameter: Real, statistics: Totals) -> Array:
-        """Return the log-likelihood, up to a term without the parameter."""
-
-    def maximize(self, statistics: Totals) -> Parameters:
-        """Return the MLE."""
-
-    def standard_error(self, index: int, parameters: Parameters, statistics: Totals) -> Array:
-        """Return the standard error that the Fisher information at `parameters` gives."""
-
-
 class ScalarPrior(ParameterDistribution):
-    """A prior on one number, whose posterior is found numerically.
+    """A scalar prior is any density of one number, and its posterior is found by quadrature.
 
     A subclass need only give `marginal`, the distribution of the parameter.
     """
 
-    def update(self, likelihood: ScalarLikelihood, statistics: Totals) -> ParameterDistribution:
+    def update(self, likelihood: ScalarModel, statistics: Totals) -> ParameterDistribution:
         return ScalarPosterior(self.marginal(), likelihood, statistics)
 
     def mode(self) -> Parameters:
@@ -56,17 +39,17 @@ class ScalarPrior(ParameterDistribution):
 
 @dataclass(frozen=True, eq=False)
 class ScalarPosterior(ScalarPrior):
-    """The posterior that is `density`, cut to the parameter's range, times the likelihood of all that has been seen."""
+    """This posterior is `density`, cut to the parameter's range, times the likelihood of all that has been seen."""
 
     density: Distribution
-    likelihood: ScalarLikelihood
+    likelihood: ScalarModel
     seen: Totals = field(default_factory=lambda: Totals(np.zeros(()), np.zeros(())))
     text: str = ""
 
     def describe(self) -> str:
         return self.text
 
-    def update(self, likelihood: ScalarLikelihood, statistics: Totals) -> ParameterDistribution:
+    def update(self, likelihood: ScalarModel, statistics: Totals) -> ParameterDistribution:
         return ScalarPosterior(self.density, likelihood, map_arrays(np.add, self.seen, statistics))
 
     def marginal(self, index: int = 0) -> Tabulated:
@@ -86,7 +69,7 @@ class ScalarPosterior(ScalarPrior):
         best = self.likelihood.maximize(self.seen)
         error = self.likelihood.standard_error(0, best, self.seen)
         near_data = stack_columns(*(best[0] + step * error for step in (-3, 0, 3)))
-        near_prior = np.broadcast_to(self.density.quantile(ANCHOR_LEVELS), (*near_data.shape[:-1], 7))
+        near_prior = np.broadcast_to(self.density.quantile(ANCHOR_LEVELS), (*near_data.shape[:-1], len(ANCHOR_LEVELS)))
         near_data = np.where(np.isfinite(near_data), near_data, near_prior[..., 2:5])
         return Tabulated(
             lambda x: self.density.log_density(x) + self.likelihood.log_kernel(x, seen),

@@ -9,7 +9,7 @@ from riskcurve.types import Positive
 
 @dataclass(frozen=True)
 class StandardizedFeaturesPrior(Prior):
-    """A normal prior for MaxEnt that does not depend on the features' units.
+    """This normal prior for MaxEnt does not depend on the features' units.
 
     It is N(0, I / precision) on the weights of features made uncorrelated, with variance 1 over the possible outcomes.
     """

@@ -2,36 +2,29 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Protocol
 
 import numpy as np
 
 from riskcurve.priors.base import ParameterDistribution, Prior
-from riskcurve.priors.numeric import NumericModel, NumericPosterior, NumericPrior
+from riskcurve.priors.numeric import NumericPosterior, NumericPrior
+from riskcurve.priors.protocols import NumericModel
 from riskcurve.statistics import Statistics
 from riskcurve.types import Array, Parameters
 
 
-class HasWeakPrior(Protocol):
-    """A likelihood that gives its own weak prior."""
-
-    def log_weak_prior(self, parameters: Parameters, size: Array) -> Array:
-        """Return the log density of the weak prior at these parameters."""
-
-
 @dataclass(frozen=True)
 class WeakPrior(Prior):
-    """The default for a likelihood that is solved numerically."""
+    """The weak prior is the default for a likelihood that is solved numerically."""
 
     default_likelihood = "weibull"
 
-    def bind(self, likelihood: HasWeakPrior) -> Prior:
+    def bind(self, likelihood: NumericModel) -> Prior:
         return ImproperPrior(likelihood.log_weak_prior)
 
 
 @dataclass(frozen=True, eq=False)
 class ImproperPrior(NumericPrior):
-    """A density that is known only up to a constant."""
+    """An improper prior has a density that is known only up to a constant."""
 
     log_kernel: Callable[[Parameters, Array], Array]
     size: Array = field(default_factory=lambda: np.ones(()))  # the average exposure in each training set

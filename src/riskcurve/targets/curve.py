@@ -35,19 +35,21 @@ def pool_limit(source: Source) -> int | None:
 
 
 class SearchCurve:
-    """The rows of the results that a search has seen so far. Each also has the `replications` behind it."""
+    """A search curve keeps the rows of the results that a search has seen so far, each with its `replications`."""
 
     def __init__(self, cell: Cell, target: Target, estimator: Estimator) -> None:
         self.study = cell
-        self.cell = replace(cell, estimators=[estimator], baseline=None, other_truths=(), keep_replications=False)
-        self.cell = replace(self.cell, method="auto" if cell.method == "exact" else cell.method)
+        method = "auto" if cell.method == "exact" else cell.method  # the answer may lie beyond the exact sizes
+        self.cell = replace(
+            cell, estimators=[estimator], method=method, baseline=None, other_truths=(), keep_replications=False
+        )
         self.estimator, self.wanted = estimator, target.values
         self.rows: list[Row] = []
         self._first: dict[int, Row] = {}
 
     @cached_property
     def largest(self) -> int:
-        """The size at which the search gives up."""
+        """Return the size at which the search gives up."""
         if limit := pool_limit(self.cell.source):
             return limit
         sizes = (step * 10**power for power in range(4, 10) for step in (1, 2, 5))
@@ -91,7 +93,7 @@ class SearchCurve:
         return self._evaluate(cell, [self.largest], self.replications(self.largest, GLANCE))[0]
 
     def is_usable(self, row: Row) -> bool:
-        """Whether the row has a finite value for each column of the target."""
+        """Return whether the row has a finite value for each column of the target."""
         return row["p_undefined"] <= MOST_UNDEFINED and all(isfinite(row[column]) for column in self.wanted)
 
     def missed(self, row: Row, errors: float = 0.0) -> list[str]:
@@ -100,7 +102,7 @@ class SearchCurve:
             return list(self.wanted)
         return [column for column in self.wanted if not self._excess(row, column, errors) <= 0]
 
-    def baseline(self, row: Row, column: str) -> float:
+    def asymptote(self, row: Row, column: str) -> float:
         """Return the value toward which a column falls: the floor of a risk, which may be NaN, and else 0."""
         return row["floor"] if column == "risk" else 0.0
 
@@ -111,7 +113,7 @@ class SearchCurve:
         return from_rows([{name: row[name] for name in kept} for row in best.values()])
 
     def _excess(self, row: Row, column: str, errors: float) -> float:
-        wanted, base, error = self.wanted[column], self.baseline(row, column), row[f"{column}_se"]
+        wanted, base, error = self.wanted[column], self.asymptote(row, column), row[f"{column}_se"]
         slack = ROUNDING * abs(wanted - base if isfinite(base) else wanted)
         return float(shortfall(column, row[column], wanted) - slack - (errors * error if isfinite(error) else 0))
 

@@ -21,20 +21,20 @@ def last_miss(curve: SearchCurve, low: int, high: int) -> int | None:
     affordable = SCAN_WORK // (curve.exact_work(high) or SCAN_WORK) if is_jagged(curve) else 0
     most = max(int(affordable), FEWEST_CHECKED)
     for count in (1, min(FIRST_LOOK, most), most):
-        sizes = _spread(low, high, count)
+        sizes = _sizes_to_check(low, high, count)
         misses = [row["n"] for row in curve.at(sizes) if curve.missed(row)]
         if misses:
-            return _crossing(curve, misses[-1], min(n for n in [*sizes, high] if n > misses[-1]))
+            return _find_crossing(curve, misses[-1], min(n for n in [*sizes, high] if n > misses[-1]))
     return None
 
 
 def is_jagged(curve: SearchCurve) -> bool:
-    """Whether the curve may have teeth, as it does where a loss or an estimator has steps and the data are counts."""
+    """Return whether the curve may have teeth, as it does on counts where a loss or an estimator has steps."""
     smooth_columns = {"width", "risk"} if curve.cell.loss.growth in ("quadratic", "logarithmic") else {"width"}
     return curve.estimator.runs_users_code or not curve.wanted.keys() <= smooth_columns
 
 
-def _spread(low: int, high: int, count: int) -> list[int]:
+def _sizes_to_check(low: int, high: int, count: int) -> list[int]:
     """Return at most `count` sizes from `low` up to `high`, which is left out."""
     if high - low <= count:
         return list(range(low, high))
@@ -43,7 +43,7 @@ def _spread(low: int, high: int, count: int) -> list[int]:
     return sorted({*range(low, low + run), *(low + beyond.astype(int)).tolist()})
 
 
-def _crossing(curve: SearchCurve, miss: int, met: int) -> int:
+def _find_crossing(curve: SearchCurve, miss: int, met: int) -> int:
     """Return a size between the two that misses the target, while the next meets it.
 
     The guesses are secants on logarithmic axes, where these curves are nearly straight. Every fourth is a bisection.
@@ -65,6 +65,6 @@ def _secant(curve: SearchCurve, one: Row, other: Row) -> float:
     """Return the size at which the last column to meet the target does so, on the line through two rows."""
     guesses = []
     for column, wanted in curve.wanted.items():
-        first, second, goal = np.log(np.array([one[column], other[column], wanted]) - curve.baseline(one, column))
+        first, second, goal = np.log(np.array([one[column], other[column], wanted]) - curve.asymptote(one, column))
         guesses.append(one["n"] * (other["n"] / one["n"]) ** ((goal - first) / (second - first)))
     return max((guess for guess in guesses if isfinite(guess) and guess < 2 * other["n"]), default=np.nan)

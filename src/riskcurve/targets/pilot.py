@@ -21,7 +21,7 @@ DRAWS, NUMBERS_DRAWN = (2000, 100_000), 10**6
 
 
 class Pilot(NamedTuple):
-    """The groups as the file estimates them, and with the best one's lead at each end of its 95% range."""
+    """A pilot gives the groups as estimated, and with the best one's lead at each end of its 95% range."""
 
     estimated: Source
     widest: Source
@@ -78,7 +78,7 @@ def _known(source: PosteriorGroups, values: Parameters) -> Source:
 
 @dataclass(frozen=True, eq=False)
 class _Certain(ParameterDistribution):
-    """A distribution with all its mass on one value of each parameter."""
+    """This distribution has all its mass on one value of each parameter."""
 
     values: Parameters
 

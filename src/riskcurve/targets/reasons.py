@@ -13,11 +13,11 @@ from riskcurve.types import Row
 BEYOND_THE_FILE = "the target is beyond the file's rows"
 NO_DIFFERENCE = "there is no difference between the groups"
 CLEAR = 4.0  # standard errors
-LEVEL = 0.9  # a curve has levelled off if it keeps this share of its shortfall while n grows tenfold or more
+LEVELLED_OFF = 0.9  # a curve has levelled off if it keeps this share of its shortfall while n grows tenfold or more
 
 
 def groups_are_alike(cell: Cell) -> bool:
-    """Whether the loss is for a pick among groups of which none is worse than another."""
+    """Return whether the loss is for a pick among groups of which none is worse than another."""
     return isinstance(cell.loss, Selection) and not cell.loss.costs(cell.source.truth).any()
 
 
@@ -28,7 +28,11 @@ def below_the_floor(curve: SearchCurve, row: Row) -> str:
     doubt = 0 if floor == floor_of(curve.cell) else CLEAR * row["risk_se"]
     if not wanted <= floor - doubt:
         return ""
-    return f"the target is at or {_floor(floor)}" if wanted == floor else f"the target is {_floor(floor)}"
+    return (
+        f"the target is at or {_describe_floor(floor)}"
+        if wanted == floor
+        else f"the target is {_describe_floor(floor)}"
+    )
 
 
 def too_close_to_tell(curve: SearchCurve, size: SizeEstimate) -> str:
@@ -71,7 +75,7 @@ def never_met(curve: SearchCurve, row: Row) -> str:
     return f"more data hardly help: {still}"
 
 
-def _floor(value: float) -> str:
+def _describe_floor(value: float) -> str:
     return f"below the floor of {value:.4g}, which even knowing the truth would leave"
 
 
@@ -83,11 +87,15 @@ def _even_the_truth_misses(curve: SearchCurve, column: str) -> str:
     best = float(np.sum(truth.weights * curve.cell.loss.score(Oracle(truth), truth)[column]))
     if not shortfall(column, best, curve.wanted[column]) > 0:
         return ""
-    return "the truth does not differ from the null value" if column == "power" else f"the target is {_floor(best)}"
+    return (
+        "the truth does not differ from the null value"
+        if column == "power"
+        else f"the target is {_describe_floor(best)}"
+    )
 
 
 def _has_levelled_off(curve: SearchCurve, row: Row, column: str) -> bool:
-    """Whether the column is hardly nearer to the target than with a tenth of the data."""
+    """Return whether the column is hardly nearer to the target than with a tenth of the data."""
     earlier = max((each for each in curve.rows if 10 * each["n"] <= row["n"]), key=lambda each: each["n"])
     now, before = (shortfall(column, each[column], curve.wanted[column]) for each in (row, earlier))
-    return bool(now > LEVEL * before - 2 * np.nan_to_num(earlier[f"{column}_se"]))
+    return bool(now > LEVELLED_OFF * before - 2 * np.nan_to_num(earlier[f"{column}_se"]))

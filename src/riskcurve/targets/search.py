@@ -27,18 +27,18 @@ MOST_WORK_TO_MATCH = 10**5
 def search(cell: Cell, target: Target, estimator: Estimator) -> SearchResult:
     """Return the size that the estimator needs. It follows from the cell and its seed alone."""
     source, limit = cell.source, pool_limit(cell.source)
-    own, others = _truths(cell)
+    own, others = _cells_of_truths(cell)
     if reasons.groups_are_alike(own):
         return SearchResult(None, reason=reasons.NO_DIFFERENCE)
     curve, doubling = SearchCurve(own, target, estimator), {}
     if limit:
         half, whole = curve.draw([max(limit // 2, 1)], curve.replications(limit))[0], curve.at([limit])[0]
         doubling = {column: (half[column], whole[column]) for column in curve.wanted}
-    size = _size(curve)
+    size = _find_size(curve)
     if isinstance(size, str):
         return SearchResult(None, reason=size, last_doubling=doubling, tried=curve.tried())
-    needed = [_needed(other, target, estimator) for other in others]
-    size = _widened(size, [*needed, *_peak(cell, size.n, needed)])
+    needed = [_size_needed(other, target, estimator) for other in others]
+    size = _widen(size, [*needed, *_interpolate_worst(cell, size.n, needed)])
     replications = 0
     if curve.exact_work(size.n) is None:
         size, replications = confirm_size(curve, size)
@@ -51,11 +51,11 @@ def size_to_match(cell: Cell, estimator: Estimator, risk: float) -> int | None:
     """Return the size from which the estimator's risk is at most this one, if that is exact and cheap to find."""
     if not isfinite(risk) or pool_limit(cell.source):
         return None
-    size = _size(SearchCurve(cell, Target(risk=risk), estimator), MOST_WORK_TO_MATCH)
+    size = _find_size(SearchCurve(cell, Target(risk=risk), estimator), MOST_WORK_TO_MATCH)
     return None if isinstance(size, str) else size.n
 
 
-def _size(curve: SearchCurve, most_exact_work: float | None = None) -> SizeEstimate | str:
+def _find_size(curve: SearchCurve, most_exact_work: float | None = None) -> SizeEstimate | str:
     """Return the size needed under one truth, or why there is none. With `most_exact_work`, no size is simulated.
 
     A miss anywhere from n to 2n rules out every size up to that miss, so the search goes on from just past it.
@@ -75,7 +75,7 @@ def _size(curve: SearchCurve, most_exact_work: float | None = None) -> SizeEstim
         elif work is not None and not pool_limit(curve.cell.source):
             if (miss := last_miss(curve, n, top)) is None:
                 return SizeEstimate(n, n, n)
-        elif size := _simulated(curve, n, top):
+        elif size := _look_closer(curve, n, top):
             return reasons.too_close_to_tell(curve, size) or size
         assert miss is not None
         if miss == curve.largest:
@@ -89,7 +89,7 @@ def _size(curve: SearchCurve, most_exact_work: float | None = None) -> SizeEstim
         n = miss + 1
 
 
-def _simulated(curve: SearchCurve, low: int, top: int) -> SizeEstimate | None:
+def _look_closer(curve: SearchCurve, low: int, top: int) -> SizeEstimate | None:
     """Take a closer look where a quick simulation at `top` met the target, unless the next one shows that as luck."""
     (further,) = curve.at([min(2 * top + 2, curve.largest)])
     if curve.missed(further, 2):
@@ -108,7 +108,7 @@ def _look_ahead(curve: SearchCurve, n: int) -> str:
     return reasons.never_met(curve, row) if curve.missed(row, reasons.CLEAR) else ""
 
 
-def _truths(cell: Cell) -> tuple[Cell, Sequence[Cell | None]]:
+def _cells_of_truths(cell: Cell) -> tuple[Cell, Sequence[Cell | None]]:
     """Return the cell whose truth gives n, and those that give its range. None is a truth that no size would do for."""
     source = cell.source
     if not isinstance(source, PosteriorGroups):
@@ -120,13 +120,13 @@ def _truths(cell: Cell) -> tuple[Cell, Sequence[Cell | None]]:
     return replace(cell, source=pilot.estimated), ends
 
 
-def _needed(cell: Cell | None, target: Target, estimator: Estimator) -> float:
-    if cell is None or isinstance(size := _size(SearchCurve(cell, target, estimator)), str):
+def _size_needed(cell: Cell | None, target: Target, estimator: Estimator) -> float:
+    if cell is None or isinstance(size := _find_size(SearchCurve(cell, target, estimator)), str):
         return inf
     return size.n
 
 
-def _peak(cell: Cell, n: int, needed: Sequence[float]) -> list[float]:
+def _interpolate_worst(cell: Cell, n: int, needed: Sequence[float]) -> list[float]:
     """Return the top of a curve through the sizes that the means need. The worst may lie between them, as ½ does."""
     steps = steps_along_mean(cell.source.likelihood)
     if not needed or isinstance(cell.source, PosteriorGroups) or inf in needed:
@@ -135,7 +135,7 @@ def _peak(cell: Cell, n: int, needed: Sequence[float]) -> list[float]:
     return [round(np.polyval(through, np.linspace(-1, 1, 201)).max())]
 
 
-def _widened(size: SizeEstimate, needed: Sequence[float]) -> SizeEstimate:
+def _widen(size: SizeEstimate, needed: Sequence[float]) -> SizeEstimate:
     """Return the size with the doubt about the truth added to that of the simulation, in squares on a log scale."""
     n, sizes = size.n, [size.n, *needed]
     below, above = hypot(log(n / size.lower), log(n / min(sizes))), hypot(log(size.upper / n), log(max(sizes) / n))

@@ -9,7 +9,7 @@ from scipy.special import chdtri
 
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.targets.curve import SearchCurve
-from riskcurve.targets.target import RISING, SizeEstimate, shortfall
+from riskcurve.targets.target import RISING, SHARES, SizeEstimate, shortfall
 from riskcurve.types import Array, Real, Row
 
 Z = 1.96
@@ -26,7 +26,7 @@ MOST_CONFIRMATIONS = 10
 
 
 class Band(NamedTuple):
-    """A column's fitted shortfall at some sizes, with the half-width of its 95% band and the height of its teeth."""
+    """A band gives a column's fitted shortfall at some sizes, its 95% margin and the height of its teeth."""
 
     shortfall: Array
     error: Array
@@ -78,7 +78,7 @@ def _fitted_size(curve: SearchCurve, low: int, high: int) -> SizeEstimate:
     if not rows:
         return SizeEstimate(high + 1, least, inf)
     sizes = np.unique(np.geomspace(max(low, least), high, GRID).round().astype(int))
-    bands = [_band(curve, rows, column, sizes) for column in curve.wanted]
+    bands = [_fit_band(curve, rows, column, sizes) for column in curve.wanted]
 
     def past_last(misses: Sequence[Array]) -> int:
         return int(sizes[np.any(misses, axis=0)].max(initial=sizes[0] - 1)) + 1
@@ -88,42 +88,45 @@ def _fitted_size(curve: SearchCurve, low: int, high: int) -> SizeEstimate:
     upper = past_last([band.shortfall + band.error + Z * band.teeth > 0 for band in bands])
     # Outside the window only single rows speak.
     if lower == sizes[0]:
-        misses = [row["n"] for row in curve.rows if row["n"] < lower and _clearly(curve, row, met=False)]
+        misses = [row["n"] for row in curve.rows if row["n"] < lower and _is_clear(curve, row, met=False)]
         lower = max(misses, default=0) + 1
     return SizeEstimate(n, lower, upper if upper <= high else _first_clearly_met(curve, high))
 
 
 def _first_clearly_met(curve: SearchCurve, beyond: int) -> float:
-    return min((row["n"] for row in curve.rows if row["n"] > beyond and _clearly(curve, row, met=True)), default=inf)
+    return min((row["n"] for row in curve.rows if row["n"] > beyond and _is_clear(curve, row, met=True)), default=inf)
 
 
-def _clearly(curve: SearchCurve, row: Row, met: bool) -> bool:
-    """Whether the row is on that side of the target beyond doubt. A rare event that no draw showed leaves doubt."""
+def _is_clear(curve: SearchCurve, row: Row, met: bool) -> bool:
+    """Return whether the row is on that side of the target beyond doubt.
+
+    A rare event that no draw showed leaves doubt.
+    """
     errors = {
         f"{column}_se": sqrt(wanted * (1 - wanted) / row["replications"])
         for column, wanted in curve.wanted.items()
-        if column not in ("risk", "width")
+        if column in SHARES
     }
     row = row | errors | {"risk_se": row["whole_se"]}
     return not curve.missed(row, -CLEAR) if met else bool(curve.missed(row, CLEAR))
 
 
-def _band(curve: SearchCurve, rows: Sequence[Row], column: str, sizes: Array) -> Band:
+def _fit_band(curve: SearchCurve, rows: Sequence[Row], column: str, sizes: Array) -> Band:
     """Fit a parabola in log n to a column, with each row weighted by its replications.
 
     The rows' own errors give the band, but not the weights, as a row that is low by luck also looks precise.
     """
-    base = curve.baseline(rows[0], column)
+    base = curve.asymptote(rows[0], column)
     n, values, draws = (np.array([row[name] for row in rows], float) for name in ("n", column, "replications"))
     own, shared = np.array([_errors(curve, row, column) for row in rows]).T
 
-    def straightened(values: Real) -> Array:
-        return _straightened(column, values, base, curve.wanted[column])
+    def straighten(values: Real) -> Array:
+        return _straighten(column, values, base, curve.wanted[column])
 
     def spread(errors: Array) -> Array:
-        return (straightened(values + errors) - straightened(values - errors)) / 2
+        return (straighten(values + errors) - straighten(values - errors)) / 2
 
-    terms, heights = min(len(set(n)), 3), straightened(values)
+    terms, heights = min(len(set(n)), 3), straighten(values)
     design, at_sizes = (np.vander(np.log(each / n.mean()), terms) for each in (n, sizes))
     solve = np.linalg.pinv(design * np.sqrt(draws)[:, None]) * np.sqrt(draws)
     residuals, spare = heights - design @ solve @ heights, len(rows) - terms
@@ -134,7 +137,7 @@ def _band(curve: SearchCurve, rows: Sequence[Row], column: str, sizes: Array) ->
         teeth = max(teeth, sqrt((scatter - expected) / draws.mean()))
     weights = at_sizes @ solve
     error = Z * np.sqrt(weights**2 @ (variances + teeth**2) + (weights @ spread(shared)) ** 2)
-    goal = float(straightened(curve.wanted[column]))
+    goal = float(straighten(curve.wanted[column]))
     return Band(np.asarray(shortfall(column, weights @ heights, goal)), error, teeth)
 
 
@@ -158,9 +161,9 @@ def _least_teeth(curve: SearchCurve, column: str, n: float) -> float:
     return TOOTH / sqrt(max(n * float(np.mean(curve.cell.source.truth.outcome.variance)), 1))
 
 
-def _straightened(column: str, values: Real, base: float, wanted: float) -> Array:
+def _straighten(column: str, values: Real, base: float, wanted: float) -> Array:
     """Return the values on a scale where their curve bends little, and their noise is about even."""
-    if column not in ("risk", "width"):
+    if column in SHARES:
         return np.arcsin(np.sqrt(np.clip(values, 0, 1)))
     # It is the logarithm near the target, but lets noise carry a value below the floor.
     return np.arcsinh(2 * (values - base) / (wanted - base)) if wanted > base else np.asarray(values)

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from riskcurve.types import Positive, Real, Share, Table
 
 RISING = ("power", "coverage")  # these must come up to their value, and the other columns down
+SHARES = ("error_rate", "reject_rate", "power", "coverage")  # these lie from 0 to 1
 
 
 @dataclass(frozen=True)
 class Target:
-    """The values that columns of the results must reach, all at once. A target without any is false."""
+    """A target sets values that columns of the results must reach, all at once. A target without any is false."""
 
     risk: float | None = None
     width: Positive | None = None
@@ -22,7 +23,7 @@ class Target:
 
     @property
     def values(self) -> dict[str, float]:
-        """The value of each column that has one."""
+        """Return the value of each column that has one."""
         return {column: value for column, value in asdict(self).items() if value is not None}
 
     def __bool__(self) -> bool:
@@ -35,7 +36,7 @@ def shortfall(column: str, value: Real, wanted: float) -> Real:
 
 
 class SizeEstimate(NamedTuple):
-    """A size with its 95% range."""
+    """An estimated sample size comes with its 95% range."""
 
     n: int
     lower: float
@@ -44,7 +45,7 @@ class SizeEstimate(NamedTuple):
 
 @dataclass(frozen=True)
 class SearchResult:
-    """The size that one estimator needs, with its 95% range, or the reason why there is none."""
+    """A search finds the size that one estimator needs, with its 95% range, or the reason why there is none."""
 
     n: int | None
     n_lower: float = nan

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from riskcurve.beliefs import Belief
 from riskcurve.data import Truth
 from riskcurve.distributions import Categorical, Distribution, Label
 from riskcurve.errors import InputError
@@ -21,7 +22,7 @@ SIDES = ("below", "above")
 
 
 class Decision(NamedTuple):
-    """What is done in each case: the share of the choice that each label gets, and whether an answer is given."""
+    """A decision says for each case how the choice is shared among the labels, and whether an answer is given."""
 
     shares: Array  # how the answer is split among the outcomes that tie for best
     answered: Array  # the share that is not rejected
@@ -49,7 +50,7 @@ def is_confident(probs: Array, confidence: float) -> Array:
 
 @dataclass(frozen=True)
 class Choice(Loss):
-    """A loss on the action that is chosen from the predicted chances of the labels."""
+    """A choice loss scores the action that is chosen from the predicted chances of the labels."""
 
     threshold: float | None = None  # None: the 70th percentile of the truth or the pool
     labels: Sequence[Name] = field(default=(), kw_only=True, repr=False)
@@ -82,6 +83,10 @@ class Choice(Loss):
     def act(self, probs: Array) -> Decision:
         """Return the decision with the least expected loss under these chances."""
 
+    def decide(self, belief: Belief, truth: Truth) -> Decision:
+        """Return the decision that the belief leads to in each of the truth's cases."""
+        return self.act(self.classes(belief.predict(truth.inputs)).mean)
+
     def classes(self, outcome: Distribution) -> Categorical | Label:
         """Return an outcome as labels. A number is cut at the threshold, which is one half unless it is given."""
         return to_classes(outcome, 0.5 if self.threshold is None else self.threshold)
@@ -93,6 +98,7 @@ class Choice(Loss):
 
 
 def tabulate_reject_rule(confidence: float | None, least_cost: str) -> Tables:
+    """Return the table of the fixed threshold, if there is one, and of the rule of least expected cost in words."""
     return {"reject_rule": {"threshold": [np.nan if confidence is None else confidence], "least_cost": [least_cost]}}
 
 

@@ -1,8 +1,8 @@
 """The loss with a cost of its own for each pair of an outcome and an action."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -23,12 +23,14 @@ from riskcurve.losses.decision.choice import (
 from riskcurve.numerics.special import TIE
 from riskcurve.types import Array, Name, Probability, Tables
 
+Entry = TypeVar("Entry")
+
 MOST_COSTED_LABELS = 1000
 
 
 @dataclass(frozen=True)
 class CostMatrix(Choice):
-    """It takes the action with the least expected cost, and pays `costs[outcome][action]`.
+    """Under a cost matrix the action with the least expected cost is taken, and costs `costs[outcome][action]`.
 
     Where `costs` is None, each mistake costs 1, but missing the last outcome costs 5.
     """
@@ -56,7 +58,7 @@ class CostMatrix(Choice):
 
     @cached_property
     def matrix(self) -> Array:
-        """The costs by outcome, then action. Rejecting, if it is allowed, is the last action."""
+        """Return the costs by outcome, then action. Rejecting, if it is allowed, is the last action."""
         size = len(self.labels)
         if self.costs is None:
             return (1 - np.eye(size)) * np.append(np.ones(size - 1), 5)[:, None]
@@ -67,7 +69,7 @@ class CostMatrix(Choice):
 
     @property
     def may_reject(self) -> bool:
-        """Whether rejecting is one of the actions."""
+        """Return whether rejecting is one of the actions."""
         return self.matrix.shape[1] > len(self.labels)
 
     def exhibits(self, likelihood: Likelihood) -> Tables:
@@ -75,7 +77,7 @@ class CostMatrix(Choice):
         return tabulate_reject_rule(self.confidence, self._when_to_pass()) if self.may_reject else {}
 
     def _when_to_pass(self) -> str:
-        """With two outcomes, what passing saves on each answer is linear in the chance of the second."""
+        """Return the rule in words. With two outcomes, what passing saves is linear in the chance of the second."""
         if len(self.labels) != 2:
             return "pass on cases where every answer is expected to cost more"
         low, high = 0.0, 1.0
@@ -99,7 +101,7 @@ class CostMatrix(Choice):
         return Decision(shares, expected[..., :size].min(axis=-1) <= passing + TIE * np.abs(passing))
 
     def score(self, belief: Belief, truth: Truth) -> Scores:
-        decision, actual = (self.act(self.classes(belief.predict(truth.inputs)).mean), self.classes(truth.outcome))
+        decision, actual = self.decide(belief, truth), self.classes(truth.outcome)
         rates, size = self.rates(decision, actual), len(self.labels)
         loss = decision.answered * actual.average(np.einsum("...a,ka->...k", decision.shares, self.matrix[:, :size]))
         if not self.may_reject:
@@ -110,7 +112,8 @@ class CostMatrix(Choice):
         return Loss.floor(replace(self, confidence=None), truth)
 
 
-def _in_order(given: dict, labels: Sequence[Name], rule: str) -> list:
+def _in_order(given: Mapping[Name, Entry], labels: Sequence[Name], rule: str) -> list[Entry]:
+    """Return the entries in the order of the labels, and refuse any other keys by stating the `rule`."""
     places = {find_label(key, labels): value for key, value in given.items()}
     if len(given) != len(labels) or places.keys() != set(range(len(labels))):
         raise InputError(f"{rule}: {list_names(labels)}. It has: {list_names(given)}.")

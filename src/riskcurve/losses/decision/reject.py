@@ -19,7 +19,7 @@ from riskcurve.types import Array, NonNegative, Positive, Probability, Tables
 
 @dataclass(frozen=True)
 class Reject(Choice):
-    """It answers with the most probable outcome, or passes when passing is cheaper."""
+    """The reject option answers with the most probable outcome, or passes when passing is cheaper."""
 
     reject_cost: NonNegative = 0.35
     error_cost: Positive = 1.0
@@ -35,7 +35,7 @@ class Reject(Choice):
 
     @property
     def break_even(self) -> float:
-        """The confidence at which answering and passing cost the same."""
+        """Return the confidence at which answering and passing cost the same."""
         return 1 - self.reject_cost / self.error_cost
 
     def exhibits(self, likelihood: Likelihood) -> Tables:
@@ -44,12 +44,12 @@ class Reject(Choice):
         return tabulate_reject_rule(self.confidence, words)
 
     def act(self, probs: Array) -> Decision:
-        """Answer where the most probable outcome reaches the threshold."""
+        """Return the decision to answer where the most probable outcome reaches the threshold."""
         needed = self.break_even if self.confidence is None else self.confidence
         return Decision(split_among_best(probs), is_confident(probs, needed))
 
     def score(self, belief: Belief, truth: Truth) -> Scores:
-        decision = self.act(self.classes(belief.predict(truth.inputs)).mean)
+        decision = self.decide(belief, truth)
         rates = self.rates(decision, self.classes(truth.outcome))
         return {"loss": self.reject_cost * rates["reject_rate"] + self.error_cost * rates["error_rate"], **rates}
 

@@ -10,7 +10,7 @@ from riskcurve.types import Array
 
 
 class ZeroOne(Choice):
-    """It answers with the most probable outcome, and pays 1 for each mistake."""
+    """The 0-1 loss answers with the most probable outcome, and charges 1 for each mistake."""
 
     def describe(self) -> str:
         return "0-1 loss"
@@ -23,5 +23,5 @@ class ZeroOne(Choice):
         return Decision(split_among_best(probs), np.ones(probs.shape[:-1]))
 
     def score(self, belief: Belief, truth: Truth) -> Scores:
-        decision = self.act(self.classes(belief.predict(truth.inputs)).mean)
+        decision = self.decide(belief, truth)
         return {"loss": self.rates(decision, self.classes(truth.outcome))["error_rate"]}
