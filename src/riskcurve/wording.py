@@ -25,7 +25,7 @@ def number(value: float, digits: int = 4) -> str:
     """Return the value to so many significant digits, or a dash where there is none."""
     if not isfinite(value):
         return NONE if isnan(value) else "∞" if value > 0 else "-∞"
-    if 10**digits <= abs(value) < 1e13:
+    if 10**digits - 0.5 <= abs(value) < 1e13:  # also what rounds up to there, which would print as 1e+04
         return f"{value:,.0f}"
     return f"{value + 0:.{digits}g}"
 
