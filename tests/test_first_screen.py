@@ -1,5 +1,6 @@
 import pandas as pd
 import pytest
+from helpers import ROOT
 from scipy import stats
 
 import riskcurve
@@ -18,7 +19,7 @@ def test_a_prior_sweep_opens_with_the_estimate_of_its_best_prior(tmp_path):
     result = study(f"-m {file} prior=beta_8_4,beta_2_30,jeffreys")
     *leads, figure = openings.first_screen(result._stored)
     low, high = stats.beta(8, 124).interval(0.95)
-    assert f"beta_2_30 gives p = {8 / 132:.4f} (95% interval {low:.4f} to {high:.4f})" in leads[0].text
+    assert f"beta_2_30, Bayes gives p = {8 / 132:.4f} (95% interval {low:.4f} to {high:.4f})" in leads[0].text
     assert len(leads) <= 3 and isinstance(figure, Chart)
     assert result.summary.startswith(leads[0].text) and result.summary.count(leads[1].text) == 1
     assert result.summary.index("Read 100 rows") > result.summary.index("Mean squared error of p.")
@@ -69,3 +70,46 @@ def test_a_target_that_is_missed_again_says_so():
     result = study("dataset.p=0.2 estimator=bayes target.coverage=0.95 sample_sizes=[5,10]")
     assert result.results.query("estimator == 'bayes' and n == 5").coverage.item() < 0.95
     assert "missed again at n = 5" in result.summary.splitlines()[0]
+
+
+def first_sentence(*words):
+    return riskcurve.run(*words).summary.splitlines()[0]
+
+
+def test_a_lesson_opens_with_its_point_at_the_settings_that_were_run():
+    lead = first_sentence("experiment=mammography", "dataset.classes={healthy:0.98,cancer:0.02}", "sample_sizes=5")
+    chance = 0.02 * 0.8 / (0.02 * 0.8 + 0.98 * 0.096)
+    assert lead.startswith(f"Given test = positive, the chance of cancer is {chance:.3f}, against 0.02 beforehand")
+    assert lead.endswith("the best action is cancer, though healthy is likelier.")
+    assert "best action" not in first_sentence("experiment=boxes", "sample_sizes=5")
+
+
+def test_the_central_limit_is_claimed_only_where_it_shows():
+    words = "experiment=central_limit", "replications=20"
+    assert "is close to normal" in first_sentence(*words, "sample_sizes=[1,50]")
+    assert "is not close to normal" in first_sentence(*words, "sample_sizes=1")
+
+
+def test_a_sweep_over_the_reject_cost_says_how_many_cases_are_passed_on():
+    result = study("-m loss=reject loss.reject_cost=0.6,0,0.25,0.5 dataset.p=0.3 prior=beta_1_1 sample_sizes=5")
+    name = result.summary.split()[4]
+    fewest = {"MLE": 2, "MAP": 2, "Bayes": 1}[name]  # heads or tails, from which the estimate lies within 0.25 to 0.75
+    share = stats.binom(5, 0.3).pmf(range(fewest, 6 - fewest)).sum()
+    assert f"{share:.0%} at 0.25 and none from 0.5 up." in result.summary.splitlines()[0]
+
+
+def test_a_lone_reliable_risk_opens_with_that_and_the_medians(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT)
+    own = "estimator=custom estimator.function=examples.robust.trimmed_mean"
+    result = study(
+        f"dataset=distribution dataset.name=t dataset.args=[3] likelihood=gaussian_mean {own} sample_sizes=20"
+    )
+    verdict, medians = result.summary.splitlines()[:2]
+    assert verdict.startswith("Only trimmed_mean has a reliable risk") and verdict.endswith("the risk of MLE.")
+    assert f"{result.results.set_index('estimator')['median']['mle']:.2g} for MLE" in medians
+
+
+def test_jeffreys_prior_is_named_where_it_is_not_swept():
+    result = study("dataset=values likelihood=bernoulli prior=jeffreys sample_sizes=5")
+    assert "and Jeffreys' prior, Bayes gives" in result.summary
+    assert "The prior was Jeffreys', here Beta(0.5, 0.5)." in methods.paragraph(result._stored)

@@ -70,10 +70,10 @@ def sentences(stored: Stored) -> Iterator[str]:
         if count > 3 or misfit.matters(cell) or not all(isfinite(row.number("estimate")) for row in rows.values()):
             return
         name = next(iter(rows.values())).text("estimator")
-        prior = f" with the prior {methods.prior_name(cell)}" if cell.uses_prior(name) else ""
+        prior = f" and {methods.prior_name(cell)}" if cell.uses_prior(name) else ""
         where = format_swept(keys_outside(_fit_keys(cell), "prior"))
         values = join_names(_stated(shown, row) for shown, row in rows.items())
-        yield f"From all the training data{f' ({where})' if where else ''}, {display_name(name)}{prior} gives {values}."
+        yield f"From all the training data{f' ({where})' if where else ''}{prior}, {display_name(name)} gives {values}."
 
 
 def _quoted(by_estimator: dict[str, Row]) -> Row:

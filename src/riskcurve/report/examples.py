@@ -10,6 +10,7 @@ from riskcurve.ranking.comparison import comparisons
 from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
 from riskcurve.report.blocks import GREY, SEQUENCE_COLOURS, Block, Chart, Grid, Line, LineChart, colour_of
 from riskcurve.report.illustrated import coordinates, one_of_each
+from riskcurve.report.methods import prior_text
 from riskcurve.report.settings import keys_outside, suffixed
 from riskcurve.wording import display_name, number, pick_evenly
 
@@ -39,7 +40,7 @@ def updates(stored: Stored) -> Iterator[Chart]:
         for (curve, n), points in grouped(rows, lambda row: (row.text("curve"), row.number("n"))).items():
             label, (colour, style) = f"{curve}, n = {n:,}" if n else curve, fixed.get(curve) or next(posteriors)
             lines.append(Line(label, *coordinates(points), colour, style, "smooth" if len(points) > 40 else "marked"))
-        caption = f"The prior is {cell.facts.text('prior_text')}."
+        caption = f"The prior is {prior_text(cell)}."
         if any(row.text("curve") == "likelihood" for row in rows):
             caption += " The likelihood is scaled to an area of 1."
         top = 1.08 * max(map(_peak, lines))
@@ -67,7 +68,7 @@ def sampling(stored: Stored) -> Iterator[Chart]:
             Line(f"n = {n:,}", *coordinates(points), SEQUENCE_COLOURS[i], len(by_size) - 1 - i, "steps")
             for i, (n, points) in enumerate(by_size.items())
         ]
-        if _is_nearly_normal(*coordinates(by_size[max(by_size)])):
+        if distance_from_normal(*coordinates(by_size[max(by_size)])) < NEARLY_NORMAL:
             caption = f"The central limit theorem at work: at n = {max(by_size):,} the error is close to normal."
         else:
             caption = f"At n = {max(by_size):,} the error does not follow the normal curve."
@@ -77,9 +78,10 @@ def sampling(stored: Stored) -> Iterator[Chart]:
         yield LineChart("sampling", title, caption, axis, "Density", lines, "")
 
 
-def _is_nearly_normal(edges: list[float], heights: list[float]) -> bool:
+def distance_from_normal(edges: list[float], heights: list[float]) -> float:
+    """Return the largest gap between a histogram's distribution function and the standard normal one."""
     below = np.r_[0, np.cumsum(np.diff(edges) * heights[:-1])]
-    return bool(np.abs(below - ndtr(edges)).max() < NEARLY_NORMAL)
+    return float(np.abs(below - ndtr(edges)).max())
 
 
 def fits(stored: Stored) -> Iterator[Chart]:

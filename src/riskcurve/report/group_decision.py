@@ -87,8 +87,7 @@ def _chance(chance: float) -> str:
 def provisos(fit: GroupFit) -> Iterator[str]:
     """Yield what the decision assumes."""
     if not fit.shrunk:
-        prior = prior_name(fit.cell)
-        yield f"The estimates are not shrunk towards each other: each has the prior {prior}."
+        yield f"The estimates are not shrunk towards each other: each has {prior_name(fit.cell)}."
     else:
         yield "The estimates are shrunk towards each other, by as much as the groups seem alike."
     if not fit.about.number("lower_is_better"):

@@ -21,8 +21,8 @@ def spread(fit: GroupFit) -> str:
     if not fit.shrunk:
         return (
             f"The raw {fit.quantity}s of the {count} groups have a standard deviation of "
-            f"{fit.format_bare(observed, observed)[0]}{fit.difference_unit}, noise included. Each has the fixed prior "
-            f"{prior_name(fit.cell)}; prior=hierarchical would learn how much they really differ."
+            f"{fit.format_bare(observed, observed)[0]}{fit.difference_unit}, noise included. Each has "
+            f"{prior_name(fit.cell)}, which is fixed; prior=hierarchical would learn how much they really differ."
         )
     middle, low, high = (fit.about.number(column) for column in ("spread", "spread_lower", "spread_upper"))
     if not isfinite(middle):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from math import isfinite, isinf, isnan, nan, sqrt
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
@@ -18,12 +19,21 @@ from riskcurve.types import Array
 from riskcurve.wording import join_names, pick_evenly, with_error
 
 MOST_DESIGNS, DESIGNS_OF_MANY, MOST_CURVES, MOST_SIZES, MOST_CHARTS = 12, 3, 8, 6, 6
+MOST_PLACED = 2  # intervals for which the lead says where they cover least
 FALSE_ALARMS = 0.05  # the share of reports that may call a right interval too short
 SHARES = ("coverage", "power")
 UNDEFINED = "none"
 MISS_COLOUR = ESTIMATOR_COLOURS["mle"]
 
 Measure = Callable[[Curve, int], tuple[float, float]]  # a value and its Monte Carlo error
+
+
+class Shortfall(NamedTuple):
+    """A shortfall gives the lowest coverage of an interval that covers too seldom, and where that is."""
+
+    label: str
+    coverage: str
+    where: str
 
 
 def _stored(column: str, curve: Curve, n: int) -> tuple[float, float]:
@@ -133,20 +143,32 @@ def _coverage(stored: Stored, designs: list[Comparison]) -> Iterator[Block]:
         return
     margin = -ndtri(FALSE_ALARMS / len(points))
     points.sort(key=lambda point: point[1].at(point[2], "coverage") - _nominal(point[0]))
-    short: dict[str, str] = {}
+    short: dict[str, Shortfall] = {}
     for design, curve, n in points:
         if curve.label not in short and _is_short(curve, n, _nominal(design), margin):
-            where = f" with {design.name}" if design.name else ""
-            short[curve.label] = (
-                f"{curve.label} (down to {format_coverage(curve.at(n, 'coverage'))}, at n = {n:,}{where})"
-            )
+            where = f"at n = {n:,} with {design.name}" if design.name else f"at n = {n:,}"
+            short[curve.label] = Shortfall(curve.label, format_coverage(curve.at(n, "coverage")), where)
     level = join_names(dict.fromkeys(format_nominal(_nominal(each)) for each in designs))
     if short:
-        yield Lead(f"Coverage falls short of {level} for {join_names(short.values(), MOST_CURVES)}.")
+        others = dict.fromkeys(curve.label for _, curve, _ in points if curve.label not in short)
+        yield from _shortfalls(level, list(short.values()), list(others))
     else:
         yield Lead(f"No interval is shown to cover less often than the {level} that it aims at.")
     yield from answer.leads(stored)[:2]
     yield from (chart for chart in against_n(points[0][0]).parts() if chart.name == "coverage")
+
+
+def _shortfalls(level: str, short: list[Shortfall], others: list[str]) -> Iterator[Block]:
+    """Yield the intervals that fall short. For more than a few, where they do so is said apart from the lead."""
+    few = len(short) <= MOST_PLACED
+    lows = (
+        f"{label} (down to {coverage}, {where})" if few else f"{label} (down to {coverage})"
+        for label, coverage, where in short
+    )
+    rest = f"; no shortfall is shown for {join_names(others, 3)}" if others else ""
+    yield Lead(f"Coverage falls short of {level} for {join_names(lows, MOST_CURVES)}{rest}.")
+    if not few:
+        yield f"Coverage is lowest {join_names((f'for {each.label} {each.where}' for each in short), MOST_CURVES)}."
 
 
 def _nominal(design: Comparison) -> float:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import isfinite, isnan
 
 from riskcurve.ranking.comparison import Comparison, Curve, gaps
+from riskcurve.ranking.gaps import NEGLIGIBLE
 from riskcurve.ranking.stored import grouped
 from riskcurve.report.coverage import with_coverage
 from riskcurve.report.settings import said_once
@@ -28,7 +29,7 @@ def headline(comparison: Comparison) -> str:
     text = "; ".join(clauses[:MOST_CLAUSES]) + ("; and so on." if clauses[MOST_CLAUSES:] else ".")
     if text.split()[0].rstrip(",") not in {curve.estimator for curve in comparison.curves}:
         text = upper_first(text)  # but a user's function keeps its spelling
-    return " ".join([text, *_inputs_do_not_help(comparison), *_own_sizes(comparison)])
+    return " ".join([text, *_no_reliable_rival(comparison), *_inputs_do_not_help(comparison), *_own_sizes(comparison)])
 
 
 def _own_sizes(comparison: Comparison) -> Iterator[str]:
@@ -84,11 +85,27 @@ def _result(comparison: Comparison, n: int) -> str:
         return f"{close[0].phrase} is ahead of {name_curves(behind)}, but not clearly of {name_curves(close[1:])}"
     if behind:
         return f"{names} lead{' those that can be ranked' if lower else ''}, but are too close to call"
-    if len(close) == 1 and lower:
-        return f"{names} cannot be ranked against the lower {'risks' if lower[1:] else 'risk'} of {name_curves(lower)}"
     if len(close) == 1:
-        return f"no rival can be ranked against {names}"
+        return f"only {names} {_what_sets_apart(comparison, close[0], n)}"
     return f"{names} tie" if gaps(close[-1:], close[:1], n).value == 0 else f"{names} are too close to call"
+
+
+def _what_sets_apart(comparison: Comparison, curve: Curve, n: int) -> str:
+    """Return what is true of the one curve that can be ranked at this size, and of none of its rivals."""
+    rivals = [each for each in comparison.curves if each is not curve]
+    if all(each.is_doubtful(n) for each in rivals):
+        return "has a reliable risk"
+    if curve.at(n, "p_undefined") <= NEGLIGIBLE and all(each.at(n, "p_undefined") > NEGLIGIBLE for each in rivals):
+        return "always gives an estimate"
+    return "can be ranked"
+
+
+def _no_reliable_rival(comparison: Comparison) -> Iterator[str]:
+    """Yield why the rivals are not ranked, where that leaves one curve by itself at every size."""
+    rivals = [curve for curve in comparison.curves if all(map(curve.is_doubtful, comparison.sizes))]
+    if len(rivals) == len(comparison.curves) - 1:
+        risks = "risks" if rivals[1:] else "risk"
+        yield f"A few draws or test rows decide the {risks} of {name_curves(rivals)}."
 
 
 def _inputs_do_not_help(comparison: Comparison) -> Iterator[str]:

@@ -24,6 +24,7 @@ def collect(study: Study, finished: Mapping[int, Finished]) -> Tables:
             **_subject(cell.config["dataset"]),
             "title": cell.config.get("title") or "",
             "lesson": cell.config.get("lesson") or "",
+            "jeffreys": int(cell.config["prior"]["_target_"] == "riskcurve.priors.jeffreys.JeffreysPrior"),
             "failure": done.failure,
         }
         facts = {name: values[0] for name, values in done.tables.get("cells", {}).items()}
