@@ -113,3 +113,13 @@ def test_jeffreys_prior_is_named_where_it_is_not_swept():
     result = study("dataset=values likelihood=bernoulli prior=jeffreys sample_sizes=5")
     assert "and Jeffreys' prior, Bayes gives" in result.summary
     assert "The prior was Jeffreys', here Beta(0.5, 0.5)." in methods.paragraph(result._stored)
+
+
+def test_many_short_intervals_are_named_in_one_lead_and_placed_after_it(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT)
+    result = study("experiment=binomial_intervals")
+    (lead,) = openings.decision(result._stored)
+    # Wald's interval misses 0.05 with no success in ten, and with four or more.
+    assert f"MLE (down to {1 - 0.95**10 - stats.binom(10, 0.05).sf(3):.1%})" in lead.text
+    assert lead.text.endswith("no shortfall is shown for clopper_pearson.") and "n =" not in lead.text
+    assert "for MLE at n = 10 with dataset.p=0.05" in result.summary and "lowest worst-case risk" in result.summary

@@ -154,17 +154,19 @@ def _coverage(stored: Stored, designs: list[Comparison]) -> Iterator[Block]:
         yield from _shortfalls(level, list(short.values()), list(others))
     else:
         yield Lead(f"No interval is shown to cover less often than the {level} that it aims at.")
-    yield from answer.leads(stored)[:2]
+    if len(short) <= MOST_PLACED:  # with more, the verdict on the risks waits for its own section
+        yield from answer.leads(stored)[:2]
     yield from (chart for chart in against_n(points[0][0]).parts() if chart.name == "coverage")
 
 
 def _shortfalls(level: str, short: list[Shortfall], others: list[str]) -> Iterator[Block]:
     """Yield the intervals that fall short. For more than a few, where they do so is said apart from the lead."""
     few = len(short) <= MOST_PLACED
-    lows = (
-        f"{label} (down to {coverage}, {where})" if few else f"{label} (down to {coverage})"
-        for label, coverage, where in short
-    )
+    if few:
+        lows = [f"{label} (down to {coverage}, {where})" for label, coverage, where in short]
+    else:
+        worst, *milder = short
+        lows = [f"{worst.label} (down to {worst.coverage})", *(f"{each.label} ({each.coverage})" for each in milder)]
     rest = f"; no shortfall is shown for {join_names(others, 3)}" if others else ""
     yield Lead(f"Coverage falls short of {level} for {join_names(lows, MOST_CURVES)}{rest}.")
     if not few:
