@@ -16,24 +16,29 @@ OUT_OF_MEMORY = (
     "A smaller study, or keep_predictions=false, needs less."
 )
 HELP = """\
-riskcurve compares MLE, MAP and Bayes across sample sizes, and writes tables, figures and a report.
-In a checkout, `python run.py` is the same program.
+riskcurve compares MLE, MAP and Bayes, and your own estimators, across sample sizes. It writes tables,
+figures and a report that opens with the answer. In a checkout, `python run.py` is the same program.
 
   riskcurve                                 the three estimators on a coin
   riskcurve estimator=map prior=beta_2_3    MAP beside the baseline, the MLE
-  riskcurve dataset=table dataset.path=my.csv dataset.column=converted
-  riskcurve -m prior=beta_1_1,beta_8_4 loss=squared,reject     a sweep, in one report
+  riskcurve dataset=table dataset.path=my.csv dataset.column=converted     on your file
+  riskcurve -m prior=beta_1_1,beta_8_4 loss=squared,reject                 a sweep, in one report
   riskcurve experiment=curve_fitting        a study kept in one YAML file
   riskcurve list [GROUP]                    every option, and what it fits
   riskcurve report DIR                      rebuild a report from its stored tables
-  riskcurve verify DIR [--trust]            run a stored study again, and compare
+  riskcurve verify DIR [--trust]            run a stored study again, and compare; --trust lets it run your code
 
-Groups: likelihood, prior, estimator, loss, dataset, engine, experiment. Name any one of likelihood,
+Config groups: likelihood, prior, estimator, loss, dataset, engine, experiment. Name any one of likelihood,
 prior and dataset, and the others default to options that fit. Set an option's key as in dataset.p=0.1.
+
+Jobs:
+  estimator=custom estimator.function=MODULE.NAME    score your own function beside the baseline
+  dataset.group=COLUMN          with a file: pick the best arm of a test, or shrink many small groups
+  dataset.probability=COLUMN    with a file: judge your model's scores; loss=reject gives cut-offs
+  target.width=0.1              how many observations that takes; or risk, power, coverage, error_rate, reject_rate
 
 Keys:
   sample_sizes=[10,100]   0 is the prior alone; all is a file's whole pool
-  target.width=0.1        how many observations that takes; or risk, power, coverage, error_rate, reject_rate
   method=auto             or exact, or monte_carlo (with replications= and seed=)
   baseline=mle            what the others are compared with; null for none
   out=DIR                 the result folder; the same study resumes there, another needs overwrite=true
