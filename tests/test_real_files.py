@@ -133,7 +133,7 @@ def test_penguins(real):
 def test_tagging_accuracy(real, train, test, words, low, high):
     files = {"data": real / f"treebank/{train}.conllu", "test": real / f"treebank/{test}.conllu"}
     risks = rows(f"dataset=treebank loss=zero_one sample_sizes=all {words}", **files).risk
-    assert (1 - risks.drop("no_inputs", errors="ignore")).between(low, high).all()
+    assert (1 - risks.sort_index().drop("no_inputs", errors="ignore")).between(low, high).all()
 
 
 @pytest.mark.parametrize(("number", "needed"), [(1, 0.80), (2, 0.73)])

@@ -47,15 +47,19 @@ class Builder:
 
         return _kept(self._datasets, _key(config), make, most=4)
 
+    def prior(self, config: Config) -> Prior:
+        """Return the prior that a config describes, not yet bound to a likelihood."""
+        return _kept(self._others, _key("prior", config), lambda: instantiate("prior", config, Prior))
+
     def likelihood(self, config: Config) -> Likelihood:
         """Return a cell's likelihood, bound to its data."""
         settings = self._settings({key: value for key, value in config.items() if key not in RUN_KEYS})
-        return self._source(settings, self._prior(settings)).likelihood
+        return self._source(settings, self.prior(settings.prior)).likelihood
 
     def cell(self, config: Config) -> Cell:
         """Return the cell that a complete config describes."""
         settings = self._settings(config)
-        prior = self._prior(settings)
+        prior = self.prior(settings.prior)
         typed = _listed(settings.sample_sizes)
         source = self._source(settings, prior).keeping_apart({int(size) for size in typed or () if size != "all"})
         if not type(source.likelihood).__module__.startswith("riskcurve."):
@@ -86,9 +90,6 @@ class Builder:
         groups = {group: config[group] for group in GROUPS if group in config}
         plain = config | dict.fromkeys(groups)  # the cells of a sweep mostly share these keys
         return replace(_kept(self._others, _key(plain), lambda: construct(Settings, plain)), **groups)
-
-    def _prior(self, settings: Settings) -> Prior:
-        return _kept(self._others, _key("prior", settings.prior), lambda: instantiate("prior", settings.prior, Prior))
 
     def _source(self, settings: Settings, prior: Prior) -> Source:
         key = _key(settings.dataset, settings.likelihood, settings.seed)

@@ -30,8 +30,8 @@ class Change(NamedTuple):
         """Return what a config holds under this key, or None."""
         node: Any = config
         for part in self.path:
-            items = enumerate(node) if isinstance(node, list) else node.items() if isinstance(node, dict) else ()
-            node = next((item for key, item in items if str(key) == part), None)
+            items = dict(enumerate(node)) if isinstance(node, list) else node if isinstance(node, dict) else {}
+            node = items[part] if part in items else next((items[key] for key in items if str(key) == part), None)
         return node
 
 

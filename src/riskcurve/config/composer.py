@@ -139,9 +139,14 @@ def _contents(folders: Sequence[Path]) -> frozenset[tuple[Path, bytes]] | None:
     return None if any(map(NAMES_DATA.search, contents.values())) else frozenset(contents.items())
 
 
+def interpolates(config: Config) -> bool:
+    """Return whether any value is given as ${...}."""
+    return "${" in repr(config)
+
+
 def resolved(config: Config) -> Config:
-    """With ${...} filled in."""
-    if "${" not in repr(config):
+    """Return the config with each ${...} filled in."""
+    if not interpolates(config):
         return config
     with _HYDRA, plain_errors():
         setup_globals()

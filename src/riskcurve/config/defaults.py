@@ -100,6 +100,13 @@ class Draft:
             )
         return {key: config[key] for key in dict.fromkeys([*CHOSEN, *config])}, notes
 
+    def prior_with(self, numbers: Sequence[Change]) -> Config:
+        """Return the config of the prior that was chosen, with other values for some of the words that change it."""
+        others = {change.word.key: change for change in numbers}
+        changes = [others.get(change.word.key, change) for change in self.changes["prior"]]
+        default = None if "prior" in self.named else self.names["prior"]
+        return self._with_components(self.template.group("prior", default, changes)[1])
+
     def _choose(self, group: str, default: Callable[[], str]) -> Any:
         """Fill in a group, from its default if it was not named, and return its class."""
         option = None

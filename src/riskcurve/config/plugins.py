@@ -10,6 +10,7 @@ from uuid import uuid4
 
 from riskcurve.config import user_modules
 from riskcurve.errors import InputError
+from riskcurve.types import Config
 
 NAMED_MODULES: set[str] = set()  # the user's own that a config has named
 CODE_KEYS = ("_target_", "function", "model", "truth_from")
@@ -98,3 +99,8 @@ def named_in(config: Any) -> list[str]:
     given = [config[key] for key in CODE_KEYS if config.get(key) and not isinstance(config[key], dict)]
     own = [str(name) for names in given for name in (names if isinstance(names, list) else [names])]
     return own + named_in(list(config.values()))
+
+
+def users_code_in(config: Config) -> set[str]:
+    """Return the classes and functions that a config would import from outside the package."""
+    return {name for name in named_in(config) if not name.startswith("riskcurve.")}

@@ -1,23 +1,23 @@
 """From words to the complete config of every cell."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import product
+from itertools import compress, product
 from math import prod
 from typing import Any
 
 from riskcurve.config.building import Builder
 from riskcurve.config.catalogue import Catalogue
 from riskcurve.config.changes import Change
-from riskcurve.config.composer import Composer
+from riskcurve.config.composer import Composer, interpolates
 from riskcurve.config.defaults import Draft, Template
 from riskcurve.config.grammar import MOST_CELLS
 from riskcurve.config.options import GROUPS
 from riskcurve.config.settings import RUN_KEYS
 from riskcurve.config.spelling import settled_like, text_of
 from riskcurve.config.words import Word
-from riskcurve.errors import InputError
+from riskcurve.errors import InputError, format_swept
 from riskcurve.types import Config
 
 
@@ -28,6 +28,16 @@ class CellConfig:
     swept: dict[str, Any]
     config: Config
     notes: list[str] = field(default_factory=list)
+
+    def without(self, keys: Collection[str]) -> "CellConfig":
+        """Return a copy whose config lacks these top-level keys."""
+        return CellConfig(self.swept, {key: value for key, value in self.config.items() if key not in keys}, self.notes)
+
+    def named_in(self, error: InputError) -> InputError:
+        """Return the error, which in a sweep now names this cell."""
+        if self.swept:
+            error.args = (f"{error} (In the cell {format_swept(self.swept)}.)",)
+        return error
 
 
 @dataclass
@@ -80,22 +90,47 @@ class Sweep:
 
     def cells(self) -> Iterator[CellConfig]:
         """Yield each cell once, though a number may have been typed in two ways."""
-        catalogue, seen = Catalogue(self.composer), set()
-        templates: dict[tuple[str, ...], Template] = {}
-        for values in product(*(word.values for word in self.words)):
-            typed = list(map(Change, self.words, values))
-            changes = [change for change in typed if not _is_group(*change) and change.group != "hydra"]
-            if (groups := tuple(self.group_words(values))) not in templates:
+        seen = set[str]()
+        for cell in self._combinations():
+            if (values := repr(list(cell.swept.values()))) not in seen:
+                seen.add(values)
+                yield cell
+
+    def _combinations(self) -> Iterator[CellConfig]:
+        """A prior's numbers decide no default, so the cells that differ only in those share all the rest."""
+        catalogue, templates = Catalogue(self.composer), dict[tuple[str, ...], Template]()
+        firsts: dict[tuple[int, ...], tuple[Draft, CellConfig]] = {}  # by the places of the other words' values
+        tuned = [_sweeps_prior_numbers(word) for word in self.words]
+        others = [not each for each in tuned]
+        choices = [[Change(word, value) for value in word.values] for word in self.words]
+        for typed, places in zip(product(*choices), product(*(range(len(each)) for each in choices)), strict=True):
+            if (key := tuple(compress(places, others))) in firsts:
+                (draft, first), numbers = firsts[key], list(compress(typed, tuned))
+                config = first.config | {"prior": draft.prior_with(numbers)}
+                yield CellConfig(first.swept | _swept(numbers, config), config, first.notes)
+                continue
+            if (groups := tuple(self.group_words([change.value for change in typed]))) not in templates:
                 templates[groups] = Template(self.composer, self.composer.compose(list(groups)))
-            config, notes = Draft(catalogue, self.builder, templates[groups], changes).complete()
-            swept = {
-                change.word.key: _shown(settled_like(change.value, change.found_in(config)))
-                for change in typed
-                if change.word.swept
-            }
-            if repr(swept) not in seen:
-                seen.add(repr(swept))
-                yield CellConfig(swept, config, notes)
+            changes = [change for change in typed if not _is_group(*change) and change.group != "hydra"]
+            draft = Draft(catalogue, self.builder, templates[groups], changes)
+            config, notes = draft.complete()
+            yield (cell := CellConfig(_swept(typed, config), config, notes))
+            if any(tuned) and not interpolates(draft.config):
+                firsts[key] = draft, cell
+
+
+def _sweeps_prior_numbers(word: Word) -> bool:
+    numbers = all(isinstance(value, int | float | bytes) for value in word.values)  # bytes keep a number's spelling
+    return word.swept and word.key.startswith("prior.") and numbers
+
+
+def _swept(changes: Sequence[Change], config: Config) -> dict[str, Any]:
+    """Return the value of each swept key among these, as the tables show it."""
+    return {
+        change.word.key: _shown(settled_like(change.value, change.found_in(config)))
+        for change in changes
+        if change.word.swept
+    }
 
 
 def _last_of_each(words: Sequence[Word]) -> list[Word]:

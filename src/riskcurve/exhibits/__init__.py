@@ -6,12 +6,14 @@ from riskcurve.exhibits import estimates, facts, predictions
 from riskcurve.likelihoods.grouped import Grouped
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.risk.cell import Cell
+from riskcurve.tables import stacked
 from riskcurve.types import Tables
 
 
 def tables(cell: Cell, illustrated: bool) -> Tables:
-    """Each maker gives its tables by name, or none where it does not apply."""
-    found = cell.loss.exhibits(cell.source.likelihood)
+    """Return the cell's tables beside the risks. Each maker gives its own by name, or none where it does not apply."""
+    of_loss = cell.loss.exhibits(cell.source.likelihood)
+    found = {name: stacked([table] * len(cell.priors)) for name, table in of_loss.items()}
     for make in _makers(cell, illustrated):
         found |= make(cell)
     return found

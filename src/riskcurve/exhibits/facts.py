@@ -10,12 +10,13 @@ from riskcurve.likelihoods.grouped import Grouped
 from riskcurve.likelihoods.none import NoLikelihood
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.losses.base import Oracle
+from riskcurve.losses.decision import CostMatrix, Reject
 from riskcurve.priors.base import ParameterDistribution
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.other_truths import true_value
+from riskcurve.risk.stacking import stack_priors
 from riskcurve.sampling.generated import Generated
 from riskcurve.sampling.source import Source
-from riskcurve.tables import from_rows
 from riskcurve.types import Tables
 
 FROM_POOL = "The prior takes its centre and scale from the training pool, never from test rows."
@@ -30,14 +31,15 @@ MOST_CHECKED = 20  # components
 
 
 def facts(cell: Cell) -> Tables:
+    """Return the table `cells`, with a row for each of the cell's priors."""
     source, prior = cell.source, cell.prior
     observed = source.data is not None
     borrowed = prior.from_pool and observed
-    notes = [*source.notes, *source.likelihood.notes, *cell.loss.notes, FROM_POOL * borrowed, _stand_in(cell)]
+    notes = [*source.notes, *source.likelihood.notes, *cell.loss.notes, FROM_POOL if borrowed else "", _stand_in(cell)]
     row = {
         "training_sets": source.text,
         "model": "" if isinstance(source.likelihood, NoLikelihood) else source.likelihood.describe(),
-        "prior_text": prior.describe(),
+        "prior_text": "",
         "loss_text": cell.loss.describe(),
         "axis": cell.loss.axis,
         "nominal_coverage": cell.loss.nominal_coverage or np.nan,
@@ -54,11 +56,14 @@ def facts(cell: Cell) -> Tables:
         "baseline_name": cell.baseline.name if cell.baseline else "",
         "prior_free": " ".join(each.name for each in cell.estimators if not each.uses_prior),
         "given_args": " ".join(each.name for each in cell.estimators if each.uses_args),
-        "no_verdict": source.no_verdict or SAW_THE_ANSWER * (borrowed and source.with_replacement),
+        "no_verdict": source.no_verdict or (SAW_THE_ANSWER if borrowed and source.with_replacement else ""),
         "notes": "\n".join(filter(None, notes)),
-        "cautions": "\n".join(filter(None, [_conflict(cell), ALWAYS_REJECTS * _always_rejects(cell)])),
     }
-    return {"cells": from_rows([row])}
+    timid = ALWAYS_REJECTS if _always_rejects(cell) else ""
+    table = {name: [value] * len(cell.priors) for name, value in row.items()}
+    table["prior_text"] = [each.describe() for each in cell.priors]
+    table["cautions"] = ["\n".join(filter(None, [conflict, timid])) for conflict in _conflicts(cell)]
+    return {"cells": table}
 
 
 def _kind_of_data(source: Source) -> str:
@@ -92,19 +97,20 @@ def _stand_in(cell: Cell) -> str:
 
 def _always_rejects(cell: Cell) -> bool:
     truth = cell.source.truth
-    if truth.observed or cell.loss.growth != "bounded" or getattr(cell.loss, "confidence", None) is not None:
+    if truth.observed or not isinstance(cell.loss, Reject | CostMatrix) or cell.loss.confidence is not None:
         return False
     return bool(np.all(cell.loss.score(Oracle(truth), truth).get("reject_rate", 0) == 1))
 
 
-def _conflict(cell: Cell) -> str:
-    """Whether the prior's central 99% misses the truth, or all that the data leave plausible."""
-    source, prior, model = cell.source, cell.prior, cell.source.likelihood
+def _conflicts(cell: Cell) -> list[str]:
+    """Return, for each prior, a sentence if its central 99% misses the truth or all that the data leave plausible."""
+    source, prior, model = cell.source, stack_priors(cell.priors, 1), cell.source.likelihood
     family = model.family if isinstance(model, Grouped) else model
-    if cell.prior_is_learnt or model.width > MOST_CHECKED:
-        return ""
-    if not (isinstance(prior, ParameterDistribution) and isinstance(family, Parametric) and prior.proper):
-        return ""
+    is_checked = not cell.prior_is_learnt and model.width <= MOST_CHECKED
+    if not (is_checked and isinstance(prior, ParameterDistribution) and isinstance(family, Parametric)):
+        return [""] * len(cell.priors)
+    if not np.any(prior.proper):
+        return [""] * len(cell.priors)
     name = family.parameters[0]
     if source.data is None:
         low = high = source.truth.parameters[name].mean
@@ -113,9 +119,9 @@ def _conflict(cell: Cell) -> str:
         belief = family.posterior(weak.bind(family), statistics) if weak else family.mle(statistics)  # type: ignore[arg-type]
         low, high = (belief.parameter(name).quantile(level) for level in (0.025, 0.975))
     believed, tail = prior.marginal(), 0.005 / np.size(low)
-    if not np.any((believed.cdf(high) < tail) | (believed.below(low) > 1 - tail)):
-        return ""
+    misses = prior.proper & ((believed.cdf(high) < tail) | (believed.below(low) > 1 - tail))
     what = "the true" if source.data is None else "what the data say of"
-    return (
+    sentence = (
         f"The prior conflicts with {what} {name}, which lies outside its central 99%. It pulls estimates the wrong way."
     )
+    return [sentence if missed else "" for missed in np.count_nonzero(misses.reshape(len(cell.priors), -1), axis=1)]

@@ -37,7 +37,12 @@ class Curve:
     cell: StoredCell
     estimator: str
     choices: dict[str, Any]  # the swept ones that matter to this estimator
-    points: dict[int, Row]
+    places: dict[int, int]  # in the results, by size
+
+    @cached_property
+    def points(self) -> dict[int, Row]:
+        """The row of the results is given for each size."""
+        return {n: Row(self.cell.stored.results, place) for n, place in self.places.items()}
 
     @cached_property
     def label(self) -> str:
@@ -54,24 +59,26 @@ class Curve:
         return ", ".join(name_setting(key, value) for key, value in self.choices.items())
 
     def at(self, n: int, column: str = "risk") -> float:
-        return self.points[n].number(column) if n in self.points else nan
+        """Return a column of the results at one size, or NaN where there is none."""
+        values = self.cell.stored.results.get(column)
+        return values[self.places[n]] if values and n in self.places else nan
 
     def over(self, sizes: Sequence[int], column: str = "risk") -> Array:
         return np.array([self.at(n, column) for n in sizes], float)
 
     def draws(self, n: int, column: str) -> str:
-        return Row(self.cell.stored.tables.get("draws", {}), self.points[n].place).text(column)
+        return Row(self.cell.stored.tables.get("draws", {}), self.places[n]).text(column)
 
     def is_simulated(self, n: int) -> bool:
-        return n in self.points and self.points[n].text("method") == "monte_carlo"
+        return n in self.places and self.points[n].text("method") == "monte_carlo"
 
     def is_wild(self, n: int) -> bool:
         """Whether a few draws make the simulated mean, so that it is not to be trusted."""
-        return n in self.points and bool(self.cell.stored.risks.wild[self.points[n].place])
+        return n in self.places and bool(self.cell.stored.risks.wild[self.places[n]])
 
     def error(self, n: int) -> float:
         """The whole standard error of the risk, or NaN where it is unknown."""
-        return float(self.cell.stored.risks.errors[self.points[n].place]) if n in self.points else nan
+        return float(self.cell.stored.risks.errors[self.places[n]]) if n in self.places else nan
 
     def is_doubtful(self, n: int) -> bool:
         """Whether the risk is a number with an unknown error."""
@@ -79,14 +86,12 @@ class Curve:
 
     def standing(self, n: int) -> str:
         """The stored standing at this size."""
-        return (
-            self.cell.stored.tables["standings"]["standing"][self.points[n].place] if n in self.points else "unranked"
-        )
+        return self.cell.stored.standings[self.places[n]] if n in self.places else "unranked"
 
 
 def gaps(curves: Sequence[Curve], others: Sequence[Curve], n: int) -> Gaps:
     """The risk of each curve minus that of the other in the same place, at a size that all of them have."""
-    first, second = ([curve.points[n].place for curve in each] for each in (curves, others))
+    first, second = ([curve.places[n] for curve in each] for each in (curves, others))
     return curves[0].cell.stored.risks.gaps(first, second)
 
 
@@ -99,7 +104,7 @@ class Gap(NamedTuple):
 
 def gap(curve: Curve, other: Curve, n: int) -> Gap:
     """One risk minus another, which is NaN where either lacks this size."""
-    if n not in curve.points or n not in other.points:
+    if n not in curve.places or n not in other.places:
         return Gap(nan, nan)
     found = gaps([curve], [other], n)
     return Gap(found.value.item(), found.error.item())
@@ -140,18 +145,21 @@ class Comparison:
     def curves(self) -> list[Curve]:
         """An estimator that uses no prior is there once for all the priors, and likewise for arguments."""
         found: dict[tuple[Any, ...], Curve] = {}
+        swept = self.cells[0].swept
+        varied = [key for key in swept if key not in self.conditions and not sets_sizes(key)]
+        joins_cells = any(map(sets_sizes, swept))
         for cell in self.cells:
-            varied = [key for key in cell.swept if key not in self.conditions and not sets_sizes(key)]
-            for name, rows in grouped(cell.common_results, lambda row: row.text("estimator")).items():
+            for name, places in cell.places_by_estimator().items():
                 choices = cell.choices(name, varied)
-                curve = found.setdefault((name, *choices.values()), Curve(cell, name, choices, {}))
-                if curve.cell is cell or any(map(sets_sizes, cell.swept)):
-                    curve.points.update({int(row.number("n")): row for row in rows})
+                if (key := (name, *choices.values())) not in found:
+                    found[key] = Curve(cell, name, choices, places)
+                elif joins_cells:
+                    found[key].places.update(places)
         return [curve for same in grouped(found.values(), lambda curve: curve.estimator).values() for curve in same]
 
     @cached_property
     def sizes(self) -> list[int]:
-        return sorted({n for curve in self.curves for n in curve.points})
+        return sorted({n for curve in self.curves for n in curve.places})
 
     @cached_property
     def no_verdict(self) -> str:

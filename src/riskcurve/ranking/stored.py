@@ -4,8 +4,9 @@ from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import compress, pairwise
 from math import nan
+from operator import is_not
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -32,10 +33,9 @@ def _rows_by_text(table: Table, keys: list[str]) -> dict[tuple[str, ...], list[i
     """A cell's rows hold the very same objects under these keys, so only the first of a run is turned into text."""
     rows, found = range(height(table)), defaultdict[tuple[str, ...], list[int]](list)
     columns = [table[key] for key in keys if key in table]
-    identities = list(zip(*(map(id, column) for column in columns), strict=True)) or [()] * len(rows)
-    for _, run in groupby(rows, identities.__getitem__):
-        places = list(run)
-        found[tuple(str(column[places[0]]) for column in columns)] += places
+    changes = (compress(rows[1:], map(is_not, column, column[1:])) for column in columns)
+    for first, end in pairwise(sorted({0, len(rows)}.union(*changes))):
+        found[tuple([str(column[first]) for column in columns])] += rows[first:end]
     return dict(found)
 
 
@@ -109,11 +109,14 @@ class StoredCell:
             stored.last_read[name, key] = table, list(range(height(table)))
         return stored.last_read[name, key]
 
-    @property
-    def common_results(self) -> list[Row]:
-        """The results, without those at a size that a search added to only some cells of a sweep."""
-        rows, rare = self.rows("results"), self.stored.rare_sizes
-        return [row for row in rows if row.number("n") not in rare] if rare else rows
+    def places_by_estimator(self) -> dict[str, dict[int, int]]:
+        """Return where each estimator's result is at each size, but for sizes that a search added to some cells."""
+        results, rare, found = self.stored.results, self.stored.rare_sizes, defaultdict[str, dict[int, int]](dict)
+        names, sizes = results["estimator"], results["n"]
+        for place in self.places("results"):
+            if sizes[place] not in rare:
+                found[names[place]][sizes[place]] = place
+        return found
 
     def uses_prior(self, estimator: str) -> bool:
         """Return whether an estimator's results depend on the prior."""
@@ -146,6 +149,16 @@ class Stored:
     def swept(self) -> list[str]:
         """The keys that the study sweeps over."""
         return list(self.manifest["swept"])
+
+    @cached_property
+    def results(self) -> Table:
+        """The results hold a row for each cell, estimator and size."""
+        return self.tables["results"]
+
+    @cached_property
+    def standings(self) -> list[str]:
+        """Each row of the results has its standing here."""
+        return self.tables["standings"]["standing"]
 
     @cached_property
     def on_disk(self) -> dict[str, Callable[[str, Mapping[str, object]], Table]]:

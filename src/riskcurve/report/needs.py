@@ -21,8 +21,8 @@ class Need:
     def curve(self) -> Curve:
         """The curve holds the estimator's results at all the sizes of this cell."""
         name = self.row.text("estimator")
-        points = {int(row.number("n")): row for row in self._own("results")}
-        return Curve(self.cell, name, self.cell.choices(name, filter(is_choice, self.cell.swept)), points)
+        places = {int(row.number("n")): row.place for row in self._own("results")}
+        return Curve(self.cell, name, self.cell.choices(name, filter(is_choice, self.cell.swept)), places)
 
     @property
     def label(self) -> str:

@@ -46,6 +46,7 @@ class Cell:
     prior_is_learnt: bool = False  # from each training set, which ties its groups together
     has_rival_likelihoods: bool = False  # a sweep compares this one with others
     more_replications: Mapping[int, int] = field(default_factory=dict)  # by size, where a search took more
+    more_priors: Sequence[Prior] = ()  # of the cells of a sweep that are stacked on this one
 
     @classmethod
     def bound(
@@ -81,6 +82,11 @@ class Cell:
             for other in plausible_truths(source)
         ]
         return replace(cell, other_truths=others) if others else cell
+
+    @property
+    def priors(self) -> Sequence[Prior]:
+        """The cell's own prior and those stacked on it, each of which has its rows in the results."""
+        return [self.prior, *self.more_priors]
 
     @property
     def scored(self) -> Sequence["Cell"]:

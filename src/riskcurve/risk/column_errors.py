@@ -1,13 +1,13 @@
 """The Monte Carlo errors of the columns beside the risk, as in Morris, White and Crowther (2019)."""
 
-from math import isfinite, nan, sqrt
+from math import nan
 
 import numpy as np
 
 from riskcurve.risk.moments import Moments
 from riskcurve.risk.scoring import WITH_ERRORS
 from riskcurve.risk.summary import Summary
-from riskcurve.types import Array, Row
+from riskcurve.types import Array
 
 ESTIMATED = ("bias", "variance", *WITH_ERRORS)
 
@@ -29,11 +29,12 @@ def exact_errors(columns: dict[str, Array]) -> dict[str, Array]:
     return {f"{name}_se": np.where(np.isnan(columns[name]), nan, 0.0) for name in ESTIMATED if name in columns}
 
 
-def settle_model_se(row: Row) -> None:
+def settle_model_se(columns: dict[str, Array]) -> None:
     """Replace the mean of the estimator's own variances by its root, whose error is by the delta method."""
-    if "model_variance" in row:
-        root, error = sqrt(row.pop("model_variance")), row.pop("model_variance_se")
-        row |= {"model_se": root, "model_se_se": error / (2 * root) if root and isfinite(root) else error}
+    if "model_variance" in columns:
+        root, error = np.sqrt(columns.pop("model_variance")), columns.pop("model_variance_se")
+        columns["model_se"] = root
+        columns["model_se_se"] = np.divide(error, 2 * root, out=error, where=np.isfinite(root) & (root > 0))
 
 
 def _error_of_mean(first_values: Array, every: Moments) -> Array:

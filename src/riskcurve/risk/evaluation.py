@@ -33,7 +33,9 @@ def evaluate(
     """Return the rows of the results, with the first estimator as the baseline."""
     source = dataset.open(likelihood, prior, seed)
     draws = replications or min(each.default_replications(source.replications) for each in estimators)
-    return risks(Cell.bound(source, prior, loss, estimators, estimators[0], sizes, "auto", draws, seed))
+    return risks(
+        Cell.bound(source, prior, loss, estimators, estimators[0], [*dict.fromkeys(sizes)], "auto", draws, seed)
+    )
 
 
 def risks(cell: Cell) -> Table:

@@ -16,6 +16,7 @@ from riskcurve.risk.cell import Cell
 from riskcurve.risk.moments import Segments
 from riskcurve.risk.quadrature import normal_nodes
 from riskcurve.risk.scoring import Scored, score, score_distinct
+from riskcurve.risk.stacking import stack_priors
 from riskcurve.risk.summary import Summary, one_by_one, summarize
 from riskcurve.sets import Sets
 from riskcurve.statistics import ContinuousStatistic, Listing, Statistics, concatenate, take
@@ -100,7 +101,10 @@ class OnlySet(Part):
 
 
 class ShortLists(Part):
-    """The statistics of several sizes, scored in one batch and kept for the other cells of a sweep."""
+    """The statistics of several sizes, scored in one batch under all of the cell's priors.
+
+    They are kept for the other cells of a sweep.
+    """
 
     def run(self, cell: Cell) -> Summaries:
         key, memo = ("lists", tuple(self.sizes), self.growth), cell.source.memo
@@ -108,10 +112,14 @@ class ShortLists(Part):
             statistics, weights = zip(*(listed_statistics(cell, n, self.growth) for n in self.sizes), strict=True)
             segments = Segments(np.concatenate(weights), np.array([len(part) for part in weights]))
             memo[key] = Sets.of_statistics(concatenate(list(statistics))), segments
-        return self.summaries(cell, *memo[key])
+        sets, segments = memo[key]
+        if (copies := len(cell.priors)) > 1:
+            cell = replace(cell, prior=stack_priors(cell.priors, sets.count), more_priors=())
+            sets, segments = Sets.of_statistics(concatenate([sets.statistics] * copies)), segments.tile(copies)
+        return self.summaries(cell, sets, segments)
 
     def work(self, cell: Cell) -> float:
-        return 50_000 * cell.prior.cost
+        return 50_000 * cell.prior.cost * len(cell.priors)
 
 
 class LongList(Part):

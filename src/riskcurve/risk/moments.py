@@ -21,6 +21,10 @@ class Segments:
         """Return one run that holds all the sets."""
         return cls(weights, np.array([len(weights)]))
 
+    def tile(self, copies: int) -> "Segments":
+        """Return so many copies of these runs, one after another."""
+        return Segments(np.tile(self.weights, copies), np.tile(self.lengths, copies))
+
     def total(self, values: Array) -> Array:
         """Return the sum of the values in each run."""
         if values.ndim > 1 and len(self.lengths) == 1:

@@ -19,11 +19,13 @@ from riskcurve.risk.methods import (
     Simulation,
     numbers_per_set,
 )
+from riskcurve.risk.stacking import can_stack
 from riskcurve.statistics import ContinuousStatistic, Listing
 from riskcurve.types import Growth
 
 AFFORDABLE = {"auto": 2e6, "exact": 6e7}  # statistics × the numbers in each × the work on each
 SHORT_LIST = 4000
+STACKED_NUMBERS = 2**18  # held at once for a stack of priors
 ROW_WORK, PART_WORK = 100, 1000  # what a row costs beside its statistics: in a shared part, and in one of its own
 QUADRATURE_NODES = 1000  # about as many as one size takes
 MOST_ROWS_DRAWN = 10**7  # for one training set
@@ -63,6 +65,18 @@ def exact_work(cell: Cell, estimator: Estimator, n: int) -> float | None:
     groups = [group for group, _ in single_groups(cell, estimator)] or [cell]
     rows = sum((_rows(group, n, growth) or QUADRATURE_NODES) * numbers_per_set(group) for group in groups)
     return rows * cell.prior.cost + (ROW_WORK if method in (ShortLists, Quadrature) else PART_WORK * len(groups))
+
+
+def room_for_priors(cell: Cell) -> int:
+    """Return how many priors can be stacked in this cell, which is 1 unless all its rows come from short lists."""
+    if not can_stack(cell.prior) or cell.source.data is not None or len(cell.scored) > 1:
+        return 1
+    parts = plan(cell)
+    if not all(isinstance(part, ShortLists) for part in parts):
+        return 1
+    listed = max(sum(_rows(cell, n, part.growth) or 1 for n in part.sizes) for part in parts)
+    outcomes = _rows(cell, 1, "other") or 1  # a loss may go through them for each statistic
+    return max(int(STACKED_NUMBERS / (listed * outcomes)), 1)
 
 
 def _method(cell: Cell, estimator: Estimator, n: int) -> tuple[type[Part], Growth]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import hypot, isfinite, isnan, nan
+from itertools import product
+from math import nan
 
 import numpy as np
 
@@ -13,11 +14,11 @@ from riskcurve.risk.floor import floor_of
 from riskcurve.risk.folds import over_folds
 from riskcurve.risk.methods import Part, Summaries, merged
 from riskcurve.risk.summary import BY_CASE, Summary
-from riskcurve.risk.tails import Tail, apply_tail
-from riskcurve.tables import from_rows, spaced
+from riskcurve.risk.tails import Tail, with_tail
+from riskcurve.tables import spaced
 from riskcurve.types import Array, Row, Table
 
-LEADING = ("estimator", "n", "risk", "risk_se", "method", "approximation", "floor", "delta", "delta_se")
+LEADING = ("risk", "risk_se", "method", "approximation", "floor", "delta", "delta_se")
 SUMMARISED = ("loss", "delta", "error", *BY_CASE)
 
 
@@ -36,25 +37,47 @@ class Scoring:
 
 
 def results(cell: Cell, scorings: Sequence[Scoring]) -> Table:
-    """Return a row for each estimator and size, from the cell's scoring or from that of each of its folds."""
-    floor, rows = floor_of(cell), dict[tuple[str, int], Row]()
+    """Return a row for each prior, estimator and size, from the cell's scoring or from that of each of its folds."""
+    names, sizes = [each.name for each in cell.estimators], {n: place for place, n in enumerate(cell.sizes)}
+    rows = np.arange(len(cell.priors) * len(names) * len(sizes)).reshape(-1, len(names), len(sizes))
+    columns, paired, floor = _Columns(rows.size), np.zeros(rows.size, bool), floor_of(cell)
     for key, (part, by_estimator) in scorings[0].parts.items():
         for name in by_estimator:
             summary, by_fold = _over_folds(cell, [scoring.parts[key][1][name] for scoring in scorings])
-            for row in _rows(cell, part, summary, floor):
-                row.update(by_fold, estimator=name)
-                rows[name, row["n"]] = row
-                for scoring in scorings:
-                    if tail := scoring.tails.get((name, row["n"])):
-                        apply_tail(row, tail, summary.losses)
-    for (_, n), row in rows.items():
-        _compare(row, rows[cell.baseline.name, n] if cell.baseline else None)
-    observed = cell.source.truth.observed
-    for row in rows.values():
-        _add_whole_errors(row, observed)
-        settle_model_se(row)
-    table = from_rows([rows[estimator.name, n] for estimator in cell.estimators for n in cell.sizes])
-    return table | {name: values.tolist() for name, values in cell.loss.derived(np.array(table["risk"])).items()}
+            own = rows[:, names.index(name), [sizes[n] for n in part.sizes]].ravel()
+            columns.fill(own, _of_part(cell, part, summary, floor) | by_fold)
+            paired[own] = "delta" in summary.moments
+            for scoring, (n, row) in product(scorings, zip(part.sizes, own[: len(part.sizes)].tolist(), strict=True)):
+                if tail := scoring.tails.get((name, n)):
+                    columns.fill(row, with_tail(columns.row(row), tail, summary.losses))
+    baseline = rows[:, [names.index(cell.baseline.name)] * len(names)].ravel() if cell.baseline else None
+    _compare(columns, baseline, paired)
+    _add_whole_errors(columns, cell.source.truth.observed)
+    settle_model_se(columns)
+    columns.update(cell.loss.derived(columns["risk"]))
+    keys: Table = {
+        "estimator": [name for name in names for _ in sizes] * len(rows),
+        "n": [*sizes] * (len(rows) * len(names)),
+    }
+    return keys | {name: values.tolist() for name, values in columns.items()}
+
+
+class _Columns(dict[str, Array]):
+    """Columns are filled in part by part. A cell that no part fills stays empty."""
+
+    def __init__(self, height: int) -> None:
+        self._height = height
+
+    def fill(self, rows: Array | int, given: Row) -> None:
+        for name, values in given.items():
+            if name not in self:
+                self[name] = (
+                    np.full(self._height, "", object) if isinstance(values, str) else np.full(self._height, nan)
+                )
+            self[name][rows] = values
+
+    def row(self, place: int) -> Row:
+        return {name: values[place] for name, values in self.items()}
 
 
 def _over_folds(cell: Cell, summaries: Sequence[Summary]) -> tuple[Summary, Row]:
@@ -66,10 +89,14 @@ def _over_folds(cell: Cell, summaries: Sequence[Summary]) -> tuple[Summary, Row]
     return over_folds(summaries, shares), {"fold_risks": spaced(risks), "fold_shares": spaced(shares)}
 
 
-def _rows(cell: Cell, part: Part, summary: Summary, floor: float) -> list[Row]:
+def _of_part(cell: Cell, part: Part, summary: Summary, floor: float) -> Row:
     """Where each training set has its own truth, the summary's mean floor takes the place of `floor`."""
     drawn = part.method == "monte_carlo"
-    fixed = dict.fromkeys(LEADING) | {"method": part.method, "approximation": summary.approximation, "floor": floor}
+    fixed = dict.fromkeys(LEADING, nan) | {
+        "method": part.method,
+        "approximation": summary.approximation,
+        "floor": floor,
+    }
     found = _columns(summary, drawn)
     found |= simulation_errors(summary) if drawn else exact_errors(found)
     if "bias_se" in found and (doubt := cell.source.truth.errors.get(cell.loss.judged)):
@@ -78,12 +105,7 @@ def _rows(cell: Cell, part: Part, summary: Summary, floor: float) -> list[Row]:
     if cell.source.truth.test_rows is not None:
         more |= finite_sample_errors(summary, cell)
         found |= {name: np.hypot(found[name], error) for name, error in input_errors(summary, cell).items()}
-    shared = fixed | dict.fromkeys(found) | more
-    rows = [dict(shared, n=n) for n in part.sizes]
-    for name, values in found.items():
-        for row, value in zip(rows, values.tolist(), strict=True):
-            row[name] = value
-    return rows
+    return fixed | found | more
 
 
 def _columns(summary: Summary, drawn: bool) -> dict[str, Array]:
@@ -118,33 +140,36 @@ def _spread(summary: Summary) -> Row:
     return row | {"median": float(median), "q10": float(low), "q90": float(high), "top_share": float(top)}
 
 
-def _compare(row: Row, baseline: Row | None) -> None:
-    """Settle what the infinite and the missing risks mean for the errors and the paired difference."""
-    drawn = row["method"] == "monte_carlo"
-    if not isfinite(row["risk"]):
-        row["risk_se"] = nan if drawn or isnan(row["risk"]) else 0.0
-    gap = nan if baseline is None else row["risk"] - baseline["risk"]
-    if baseline is None or not isfinite(gap):
-        row["delta"], row["delta_se"] = gap, nan if drawn or isnan(gap) else 0.0
-    elif row["delta"] is None:  # exact, but not over the same list of training sets
-        paired = row["p_undefined"] == baseline["p_undefined"] == 0
-        row["delta"], row["delta_se"] = (gap, baseline["risk_se"]) if paired else (nan, nan)
-    elif drawn and row is not baseline and isnan(row["risk_se"] + baseline["risk_se"]):
-        row["delta_se"] = nan
-    if "test_se" not in row:
-        return
-    if not isfinite(row["risk"]):
-        row["test_se"] = row["pool_se"] = nan
-    if not isfinite(row["delta"]):
-        row["delta_test_se"] = nan
-    if baseline is None or not isfinite(row["delta"] + row["pool_se"] + baseline["pool_se"]):
-        row["delta_pool_se"] = nan
+def _compare(columns: _Columns, baseline: Array | None, paired: Array) -> None:
+    """Settle what the infinite and the missing risks mean for the errors and the paired differences.
+
+    `baseline` has the place of each row's baseline, and `paired` says if the two were scored on the same sets.
+    """
+    risk, error, delta, delta_error = (columns[name] for name in ("risk", "risk_se", "delta", "delta_se"))
+    drawn, has_risk = columns["method"] == "monte_carlo", np.isfinite(risk)
+
+    def of_baseline(name: str) -> Array:
+        return np.full(len(risk), nan) if baseline is None else columns[name][baseline]
+
+    error[~has_risk] = np.where(drawn | np.isnan(risk), nan, 0)[~has_risk]
+    gap = risk - of_baseline("risk")
+    delta_error[drawn & (baseline != np.arange(len(risk))) & np.isnan(error + of_baseline("risk_se"))] = nan
+    # Exact rows over different lists still differ by their gap, if neither left a training set out.
+    complete = (columns["p_undefined"] == 0) & (of_baseline("p_undefined") == 0)
+    np.copyto(delta, np.where(complete, gap, nan), where=~paired)
+    np.copyto(delta_error, np.where(complete, of_baseline("risk_se"), nan), where=~paired)
+    np.copyto(delta, gap, where=~np.isfinite(gap))
+    np.copyto(delta_error, np.where(drawn | np.isnan(gap), nan, 0), where=~np.isfinite(gap))
+    if "test_se" in columns:
+        columns["test_se"][~has_risk] = columns["pool_se"][~has_risk] = nan
+        columns["delta_test_se"][~np.isfinite(delta)] = nan
+        columns["delta_pool_se"][~np.isfinite(delta + columns["pool_se"] + of_baseline("pool_se"))] = nan
 
 
-def _add_whole_errors(row: Row, observed: bool) -> None:
+def _add_whole_errors(columns: _Columns, observed: bool) -> None:
     """Inputs drawn from a simulated truth are part of the simulation, so their error joins its own."""
-    risk = hypot(row["risk_se"], row.get("test_se", 0), row.get("pool_se", 0))
-    delta = hypot(row["delta_se"], row.get("delta_test_se", 0), row.get("delta_pool_se", 0))
-    row["whole_se"], row["delta_whole_se"] = risk, delta
-    if not observed:
-        row["risk_se"], row["delta_se"] = risk, delta
+    for simulation, prefix in (("risk_se", ""), ("delta_se", "delta_")):
+        of_data = np.hypot(columns.get(f"{prefix}test_se", 0), columns.get(f"{prefix}pool_se", 0))
+        columns[f"{prefix}whole_se"] = np.hypot(columns[simulation], of_data)
+        if not observed:
+            columns[simulation] = columns[f"{prefix}whole_se"]

@@ -1,7 +1,7 @@
 """How heavy the tail of a loss is. With P(loss > x) ~ x^(-1 / index), the mean is infinite from an index of 1."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from riskcurve.risk.cell import Cell
 from riskcurve.risk.scoring import Scored, score
 from riskcurve.sampling.source import Probes
 from riskcurve.statistics import Totals
-from riskcurve.types import Array
+from riskcurve.types import Array, Row
 
 INFINITE = 0.985  # an index of 1, measured with some slack
 UNBOUNDED_COLUMNS = ("loss", "floor", "bias", "variance", "width", "model_variance", "test_error")
@@ -30,7 +30,7 @@ class Tail(NamedTuple):
 
 
 def tails(cell: Cell, estimators: Sequence[Estimator], n: int) -> dict[str, Tail]:
-    """Returns the tail of each estimator's loss, unless the loss is bounded."""
+    """Return the tail of each estimator's loss, unless the loss is bounded."""
     if cell.loss.growth == "bounded":
         return {}
     found, probes = {each.name: Tail({}) for each in estimators}, cell.source.probes(n)
@@ -41,14 +41,14 @@ def tails(cell: Cell, estimators: Sequence[Estimator], n: int) -> dict[str, Tail
     return found | {each.name: _tail(cell, each, n, probes, scores[each.name]) for each in probed}
 
 
-def apply_tail(row: dict[str, Any], tail: Tail, losses: Array) -> None:
-    """Corrects a row of the results for what no draw or listing shows: infinite means, and errors that mislead.
+def with_tail(row: Row, tail: Tail, losses: Array) -> Row:
+    """Return the row corrected for what no draw or listing shows: infinite means, and errors that mislead.
 
     `losses` are the finite simulated losses that were kept, and empty for an exact row.
     """
     if row["p_undefined"] == 1:
-        return
-    index = tail.indices.get("loss", 0)
+        return row
+    row, index = dict(row), tail.indices.get("loss", 0)
     if tail.reaches_infinity:
         row |= {"risk": np.inf, "p_infinite": row["p_infinite"] or tail.chance}
     if index >= INFINITE:
@@ -60,6 +60,7 @@ def apply_tail(row: dict[str, Any], tail: Tail, losses: Array) -> None:
             row[key] = np.inf
         if row["method"] == "monte_carlo" and 2 * tail.indices[key] >= INFINITE and f"{key}_se" in row:
             row[f"{key}_se"] = np.nan
+    return row
 
 
 def hides_its_variance(losses: Array) -> bool:
@@ -84,7 +85,7 @@ def hides_its_variance(losses: Array) -> bool:
 
 
 def _pareto_shape(excesses: Array) -> float:
-    """Returns the shape of a generalised Pareto fitted to rising `excesses`, as in Zhang and Stephens (2009)."""
+    """Return the shape of a generalised Pareto fitted to rising `excesses`, as in Zhang and Stephens (2009)."""
     size, grid = len(excesses), np.arange(40) + 0.5
     slopes = 1 / excesses[-1] + (1 - np.sqrt(len(grid) / grid)) / (3 * excesses[size // 4])
     shapes = np.log1p(-slopes[:, None] * excesses).mean(axis=1)
@@ -94,7 +95,7 @@ def _pareto_shape(excesses: Array) -> float:
 
 
 def _tail(cell: Cell, estimator: Estimator, n: int, probes: Probes, scored: Scored) -> Tail:
-    """Reads a tail from the scores of the probes."""
+    """Read a tail from the scores of the probes."""
     columns = dict(scored.columns)
     if scored.error is not None:
         columns["bias"] = np.abs(scored.error).max(axis=1)
@@ -111,13 +112,13 @@ def _tail(cell: Cell, estimator: Estimator, n: int, probes: Probes, scored: Scor
 
 
 def _index(values: Array, rarity: Array) -> float:
-    """Returns the steepest growth of the values against their rarity, on logarithmic scales."""
+    """Return the steepest growth of the values against their rarity, on logarithmic scales."""
     slopes = np.log(values[1::2] / values[::2]) / rarity
     return float(slopes[np.isfinite(slopes)].max(initial=0))
 
 
 def _chance(cell: Cell, estimator: Estimator, n: int, probes: Probes, infinite: Array) -> float:
-    """Returns the chance of an infinite loss where the draws are independent and from one truth, and else 0."""
+    """Return the chance of an infinite loss where the draws are independent and from one truth, and else 0."""
     source, statistics = cell.source, probes.sets.statistics
     if added_counts(cell, estimator, n) is not None:
         return float(np.nan_to_num(summarize_by_category(cell, estimator, n).sums["infinite"][0]))

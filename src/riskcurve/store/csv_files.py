@@ -4,10 +4,11 @@ import csv
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import dropwhile, islice, takewhile
-from math import nan
+from itertools import dropwhile, groupby, islice, takewhile
+from math import hypot, nan
 from pathlib import Path
-from typing import Any
+
+import orjson
 
 from riskcurve.errors import InputError
 from riskcurve.tables import height, is_text
@@ -15,7 +16,8 @@ from riskcurve.types import Table
 
 FORMULA = re.compile(r"'*[=+\-@\t\r](?![\d.]+\Z)")
 NEEDS_QUOTES = re.compile(r'[",\r\n]')
-ROWS_AT_ONCE, BYTES_AT_ONCE = 20_000, 2**20
+ROWS_AT_ONCE, BYTES_AT_ONCE = 4000, 2**20
+LARGEST = 2**63  # orjson writes no larger whole number, and no infinity
 
 csv.field_size_limit(2**31 - 1)
 
@@ -24,8 +26,11 @@ def to_csv(table: Table) -> Iterator[bytes]:
     """Yield the table's file, some rows at a time."""
     yield _lines([map(_cell, table)])
     for first in range(0, height(table), ROWS_AT_ONCE):
-        columns = (_cells(values[first : first + ROWS_AT_ONCE]) for values in table.values())
-        yield _lines(zip(*columns, strict=True))
+        pieces: list[list[str]] = []
+        for are_text, neighbours in groupby(table.values(), is_text):
+            columns = [values[first : first + ROWS_AT_ONCE] for values in neighbours]
+            pieces += map(_texts, columns) if are_text else [_numbers(columns)]
+        yield _lines(zip(*pieces, strict=True))
 
 
 def joined(columns: Sequence[str], files: Iterable[Path]) -> Iterator[bytes]:
@@ -48,11 +53,22 @@ def _lines(rows: Iterable[Iterable[str]]) -> bytes:
     return ("\n".join(map(",".join, rows)) + "\n").encode(errors="replace")
 
 
-def _cells(values: list[Any]) -> list[str]:
-    """Values repeat, above all in a sweep, so each is written out once."""
-    write = _cell if is_text(values) else lambda number: repr(number + 0) if number == number else ""
-    written = {value: write(value) for value in dict.fromkeys(values)}
-    return list(map(written.__getitem__, values))
+def _numbers(columns: Iterable[list[float]]) -> list[str]:
+    """Return each row of neighbouring columns of numbers. orjson writes them ten times as fast as Python does."""
+    rows = orjson.dumps(list(zip(*map(_with_largest_spelled, columns), strict=True))).decode()
+    return rows.replace("null", "").replace("-0.0,", "0.0,").replace("-0.0]", "0.0]")[2:-2].split("],[")
+
+
+def _with_largest_spelled(numbers: list[float]) -> Sequence[float | orjson.Fragment]:
+    if hypot(*numbers) >= LARGEST:
+        return [orjson.Fragment(repr(number)) if abs(number) >= LARGEST else number for number in numbers]
+    return numbers
+
+
+def _texts(texts: list[str]) -> list[str]:
+    """Texts repeat, above all in a sweep, so each is quoted once."""
+    written = {text: _cell(text) for text in set(texts)}
+    return list(map(written.__getitem__, texts))
 
 
 def _cell(text: str) -> str:
@@ -82,10 +98,13 @@ def from_csv(path: Path, text_columns: Collection[str], where: Mapping[str, obje
 
 
 def _run_of(rows: Iterator[list[str]], values: Mapping[int, object]) -> Iterator[list[str]]:
-    wanted = [str(value) if value == value else "" for value in values.values()]
+    def holds(cell: str, value: object) -> bool:
+        if isinstance(value, str):
+            return _text(cell) == value
+        return _number(cell) == value if cell else value != value
 
     def matches(row: list[str]) -> bool:
-        return [_text(row[place]) for place in values] == wanted
+        return all(holds(row[place], value) for place, value in values.items())
 
     return takewhile(matches, dropwhile(lambda row: not matches(row), rows))
 

@@ -14,7 +14,7 @@ from riskcurve.errors import InputError, list_names
 from riskcurve.paths import expanded
 from riskcurve.store import csv_files
 from riskcurve.store.files import PARTIAL, digest_of, keep_if_edited, subfolder, write_whole
-from riskcurve.store.journal import Finished, Job
+from riskcurve.store.journal import Finished, saved
 from riskcurve.store.lock import locked
 from riskcurve.store.migration import FORMAT, migrated
 from riskcurve.store.stored_tables import LongFile, StoredTables
@@ -51,6 +51,7 @@ IDENTITY = {
 
 
 def table_file(name: str) -> str:
+    """Return where in a result folder a table is stored."""
     return f"{name}.csv" if name in TOP_TABLES else f"tables/{name}.csv"
 
 
@@ -64,6 +65,7 @@ class Folder:
 
     @classmethod
     def open(cls, path: str | Path) -> "Folder":
+        """Return the result folder at this path, or refuse one that riskcurve did not write."""
         place = expanded(path)
         try:
             manifest = json.loads((place / MANIFEST).read_bytes())
@@ -128,6 +130,7 @@ class Folder:
         return Unfinished(self.path)
 
     def own_files(self) -> list[str]:
+        """Return the names of the files that riskcurve wrote here, and so may replace."""
         names = (name for name in self.manifest["files"] if OWN_NAME.fullmatch(name))
         return [name for name in names if not (self.path / name).parent.is_symlink() or "/" not in name]
 
@@ -202,16 +205,13 @@ class Folder:
         return self.manifest["complete"] and intact and self.manifest["illustrated"] >= illustrated
 
     def saved_cells(self) -> Iterator[Finished]:
-        for line in self.read(JOURNAL).splitlines() if (self.path / JOURNAL).exists() else ():
-            try:
-                job, tables = json.loads(line)
-            except ValueError:  # the line that a kill cut short
-                continue
-            if self.unfinished.has_long_tables(done := Finished(Job(*job), tables)):
-                yield done
+        """Yield the cells that earlier runs of this study finished."""
+        lines = self.read(JOURNAL).splitlines() if (self.path / JOURNAL).exists() else []
+        return filter(self.unfinished.has_long_tables, saved(lines))
 
     @contextmanager
     def journal(self) -> Iterator[IO[bytes]]:
+        """Open the journal, to which each cell is added as it finishes."""
         self._announce([JOURNAL])
         with (self.path / JOURNAL).open("ab", buffering=0) as file:
             file.write(b"\n")
@@ -233,10 +233,6 @@ class Folder:
         if "/" in name:
             subfolder((self.path / name).parent)
         return write_whole(self.path / name, chunks)
-
-
-def save_cell(journal: IO[bytes], done: Finished) -> None:
-    journal.write(json.dumps([done.job, done.tables], separators=(",", ":")).encode() + b"\n")
 
 
 def _is_fixed(name: str) -> bool:

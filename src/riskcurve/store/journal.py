@@ -1,16 +1,59 @@
-"""A cell's place in its study, and what is kept of it once it has finished."""
+"""A cell's place in its study, what is kept of it once it has finished, and its line in the journal."""
 
-from typing import NamedTuple
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from math import inf
+from typing import IO, NamedTuple
+
+import orjson
 
 from riskcurve.types import Tables
 
+INFINITIES = {inf: orjson.Fragment("Infinity"), -inf: orjson.Fragment("-Infinity")}  # orjson itself would write null
+
 
 class Job(NamedTuple):
+    """A job is one cell to be run."""
+
     place: int  # of the cell in its study
     illustrated: bool
 
 
 class Finished(NamedTuple):
+    """A finished job has its tables or its failure, which it shares with the cells that were stacked on it."""
+
     job: Job
-    tables: Tables
+    tables: Tables  # with as many rows for each of the places, in their order
     failure: str = ""
+    stacked: Sequence[int] = ()
+
+    @property
+    def places(self) -> list[int]:
+        """The job's own place comes first, and then those of the stacked cells."""
+        return [self.job.place, *self.stacked]
+
+
+def save(journal: IO[bytes], done: Finished) -> None:
+    """Append a line to the journal. NaN is written as null, which stands for the same empty cell."""
+    tables = {
+        name: {column: _with_infinities(values) for column, values in table.items()}
+        for name, table in done.tables.items()
+    }
+    with suppress(orjson.JSONEncodeError):  # a cell whose text is no Unicode is simply run again
+        line = [list(done.job), done.stacked, tables]
+        journal.write(orjson.dumps(line, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE))
+
+
+def saved(lines: Iterable[bytes]) -> Iterator[Finished]:
+    """Yield what each whole line of a journal holds."""
+    for line in lines:
+        with suppress(ValueError):  # the line that a kill cut short
+            job, stacked, tables = json.loads(line)
+            yield Finished(Job(*job), tables, stacked=stacked)
+
+
+def _with_infinities(values: list[object]) -> list[object]:
+    if inf not in values and -inf not in values:
+        return values
+    return [INFINITIES.get(value, value) if isinstance(value, float) else value for value in values]

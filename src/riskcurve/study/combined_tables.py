@@ -1,11 +1,14 @@
 """The tables of the cells, as one table of each kind with a column for each swept key."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import chain
 from pathlib import PurePath
 from typing import Any
 
 from riskcurve import tables
 from riskcurve.config.building import IN_MEMORY
+from riskcurve.config.sweep import CellConfig
 from riskcurve.ranking.verdicts import with_verdicts
 from riskcurve.store.journal import Finished
 from riskcurve.study.study import Study
@@ -15,28 +18,43 @@ from riskcurve.types import Table, Tables
 APART = ("folds", "test_folds", "fold_risks", "fold_shares", "failure")
 
 
-def collect(study: Study, finished: Mapping[int, Finished]) -> Tables:
-    """Every table of a study, from those of its finished cells."""
+def collect(study: Study, finished: Iterable[Finished]) -> Tables:
+    """Return every table of a study, from those of its finished cells."""
     whole: Tables = {"results": {}, "cells": {}}
-    for place, cell in enumerate(study.cells):
-        done = finished[place]
-        own = {
-            **_subject(cell.config["dataset"]),
-            "title": cell.config.get("title") or "",
-            "lesson": cell.config.get("lesson") or "",
-            "jeffreys": int(cell.config["prior"]["_target_"] == "riskcurve.priors.jeffreys.JeffreysPrior"),
-            "failure": done.failure,
-        }
-        facts = {name: values[0] for name, values in done.tables.get("cells", {}).items()}
-        facts["notes"] = "\n".join(filter(None, [*cell.notes, facts.get("notes")]))
-        for name, table in (done.tables | {"cells": tables.from_rows([facts | own])}).items():
-            tables.extend(whole.setdefault(name, {}), tables.labelled(table, **cell.swept))
+    places = defaultdict[str, list[int]](list)  # of the cell that each row belongs to
+    for done in sorted(finished, key=lambda done: done.job.place):
+        cells = [study.cells[place] for place in done.places]
+        for name, table in (done.tables | {"cells": _facts(done, cells[0])}).items():
+            rows = tables.height(table) // len(cells)
+            swept = {
+                key: _each([cell.swept[key] for cell in cells], rows) for key in cells[0].swept if key not in table
+            }
+            tables.extend(whole.setdefault(name, {}), swept | table)
+            places[name] += _each(done.places, rows)
+    for name, own in places.items():
+        if own != sorted(own):  # the cells of a stack need not be neighbours
+            whole[name] = tables.selected(whole[name], sorted(range(len(own)), key=own.__getitem__))
     keys = [*study.cells[0].swept, "estimator", "n"]
     results = _unique(whole["results"], keys) if "method" in keys else whole["results"]
     if apart := {name: results.pop(name) for name in APART if name in results}:
         whole["draws"] = {key: results[key] for key in keys} | apart
     whole["results"] = results or {key: [] for key in [*keys, "risk"]}
     return with_verdicts({name: tables.typed(table) for name, table in whole.items()}, list(study.cells[0].swept))
+
+
+def _facts(done: Finished, first: CellConfig) -> Table:
+    """Return the table `cells`, with what only the config knows. That is the same for all the cells of a stack."""
+    count, facts = len(done.places), done.tables.get("cells", {})
+    notes = ["\n".join(filter(None, [*first.notes, own])) for own in facts.get("notes", [""] * count)]
+    texts = {key: first.config.get(key) or "" for key in ("title", "lesson")}
+    jeffreys = int(first.config["prior"]["_target_"] == "riskcurve.priors.jeffreys.JeffreysPrior")
+    shared = _subject(first.config["dataset"]) | texts | {"jeffreys": jeffreys, "failure": done.failure}
+    return facts | {"notes": notes} | {name: [text] * count for name, text in shared.items()}
+
+
+def _each(values: list[Any], times: int) -> list[Any]:
+    """Return the values with each of them so many times in a row."""
+    return list(chain.from_iterable([value] * times for value in values))
 
 
 def _unique(table: Table, keys: list[str]) -> Table:

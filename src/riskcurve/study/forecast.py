@@ -44,7 +44,7 @@ class Forecast:
     @cached_property
     def _rounds(self) -> float:
         """How many times the first block the run takes. Users' code is not safe to call from this thread."""
-        if self.study.manifest["user_code"]:
+        if self.study.user_code:
             return 1
         cell = build_cell(Builder(self.study.builder.frames), self.study.cells[0].config)
         work = np.array([task.work for task in tasks(cell, False)])

@@ -1,6 +1,6 @@
 """Which cells of a sweep get the tables that figures are drawn from: the first few, and the recommended one."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 from threadpoolctl import threadpool_limits
 
@@ -15,9 +15,9 @@ from riskcurve.types import Tables
 MOST_ILLUSTRATED = 12  # cells that get them as they run
 
 
-def with_recommended_illustrated(whole: Tables, study: Study, finished: Mapping[int, Finished]) -> Tables:
+def with_recommended_illustrated(whole: Tables, study: Study, finished: Sequence[Finished]) -> Tables:
     """Return a study's tables with the illustrations of its recommended cell, which is known only at the end."""
-    if len(finished) <= MOST_ILLUSTRATED or not finished[0].job.illustrated:
+    if len(study.cells) <= MOST_ILLUSTRATED or not any(done.job.illustrated for done in finished):
         return whole
     stored = Stored(whole, study.manifest)
     if not stored.cells or (place := cells_best_first(stored)[0].facts.place) < MOST_ILLUSTRATED:
@@ -26,8 +26,8 @@ def with_recommended_illustrated(whole: Tables, study: Study, finished: Mapping[
     task = Task(build_cell(study.builder, chosen.config), 0, [], 0, 0, last=True, illustrated=True)
     with threadpool_limits(1):
         made = task._replace(keeps_predictions=False).run().tables
-    longer = {}
-    for name in [name for name in made if name not in finished[place].tables]:
+    longer, has = {}, next(done.tables for done in finished if place in done.places)
+    for name in [name for name in made if name not in has]:
         table = {column: list(values) for column, values in whole.get(name, {}).items()}
         tables.extend(table, tables.labelled(made[name], **chosen.swept))
         longer[name] = tables.typed(table)

@@ -10,8 +10,8 @@ from riskcurve.config.checking import instantiate
 from riskcurve.config.options import PATH_KEYS
 from riskcurve.paths import expanded
 from riskcurve.result import Result
-from riskcurve.store.folder import CONFIG, Folder, save_cell
-from riskcurve.store.journal import Finished, Job
+from riskcurve.store.folder import CONFIG, Folder
+from riskcurve.store.journal import Finished, Job, save
 from riskcurve.study.combined_tables import collect
 from riskcurve.study.engines import Engine
 from riskcurve.study.forecast import forecasting
@@ -49,7 +49,7 @@ def conduct(request: Request, always_write: bool) -> Result:
             return run_cells(study, missing, workers, advance, folder.unfinished if folder else None)
 
         if folder is None:
-            return Result(_tables(study, {done.job.place: done for done in run(jobs)}), study.manifest)
+            return Result(_tables(study, list(run(jobs))), study.manifest)
         result = _into(folder, study, jobs, run)
         running.close()  # the folder stays held for the report
         if settings.report:
@@ -69,18 +69,22 @@ def _into(folder: Folder, study: Study, jobs: list[Job], run: Callable[[list[Job
     folder.publish({CONFIG: [study.stored_config.encode(errors="replace")]})
     if folder.is_finished(jobs[0].illustrated):
         return Result(folder.tables(), folder.manifest, folder)
-    finished = {done.job.place: done for done in folder.saved_cells() if jobs[done.job.place] == done.job}
+    finished, missing = list[Finished](), {job.place: job for job in jobs}
+    for done in folder.saved_cells():
+        if missing.get(done.job.place) == done.job and missing.keys() >= set(done.stacked):
+            finished.append(done)
+            for place in done.places:
+                del missing[place]
     with folder.journal() as journal:
-        for done in run([job for job in jobs if job.place not in finished]):
-            done = folder.unfinished.without_long_tables(done, study.cells[done.job.place].swept)
-            finished[done.job.place] = done
+        for done in run(list(missing.values())):
+            finished.append(folder.unfinished.without_long_tables(done, study.cells[done.job.place].swept))
             if not done.failure:
-                save_cell(journal, done)
-    tables = folder.store(_tables(study, finished), list(finished.values()), jobs[0].illustrated)
+                save(journal, finished[-1])
+    tables = folder.store(_tables(study, finished), finished, jobs[0].illustrated)
     return Result(tables, folder.manifest, folder)
 
 
-def _tables(study: Study, finished: dict[int, Finished]) -> Tables:
+def _tables(study: Study, finished: Sequence[Finished]) -> Tables:
     return with_recommended_illustrated(collect(study, finished), study, finished)
 
 

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -16,6 +17,7 @@ from riskcurve.store.journal import Finished, Job
 from riskcurve.store.unfinished import Unfinished
 from riskcurve.study.engines import Workers
 from riskcurve.study.ledger import Ledger
+from riskcurve.study.stacks import stacks
 from riskcurve.study.study import Study, build_cell
 from riskcurve.study.tasks import SEARCH_SHARE, Progress, Task, finished_future, run_all, searches, tasks
 from riskcurve.targets.target import Target
@@ -35,17 +37,20 @@ def run_cells(
     advance: Callable[[float], object] = no_progress_bar,
     unfinished: Unfinished | None = None,
 ) -> Iterator[Finished]:
-    """Yield the tables of each job, in order. Without workers, all is done on the spot.
+    """Yield the tables of the jobs, in order. Without workers, all is done on the spot.
 
     Cells carry on from their snapshots in `unfinished`, and leave new ones there.
     """
-    places, ledger = iter(jobs), Ledger(unfinished)
+    by_place, ledger = {job.place: job for job in jobs}, Ledger(unfinished)
+    stacked: dict[int, list[int]] = {}  # the places that go with each job under way
     searched = _in_order(_bundles(_searches(study, jobs, ledger)), workers, SEARCH_SHARE * len(jobs))
 
     def stream() -> Iterator[Task]:
         """A cell's sizes depend on its searches, so its tasks wait for those."""
-        for job in jobs:
-            cell, share, covered = _cell(study, job), 1.0, ledger.resumed(job.place)
+        illustrated = {job.place for job in jobs if job.illustrated}
+        for cell, places in stacks(study.cells, list(by_place), study.builder, partial(_cell, study), illustrated):
+            job, stacked[places[0]] = by_place[places[0]], places[1:]
+            share, covered = float(len(places)), ledger.resumed(job.place)
             if _target(study, job, cell):
                 from riskcurve.study.plans import with_sizes_found  # kept off the start-up path
 
@@ -72,22 +77,22 @@ def run_cells(
             ledger.add(task, done)
             advance(task.share)
             if task.last:
-                yield _finished(next(places), task, ledger.of(task.job))
+                yield _finished(by_place[task.job], stacked.pop(task.job), task.cell, ledger.of(task.job))
                 ledger.close(task.job)
                 if len(task.cell.source.data or ()) >= MANY_ROWS:
                     gc.collect()  # a source's caches refer back to it, and Python does not weigh their arrays
 
 
-def _finished(job: Job, task: Task, progress: Progress) -> Finished:
+def _finished(job: Job, stacked: Sequence[int], cell: Cell, progress: Progress) -> Finished:
     try:
-        tables = {} if progress.failure else progress.finished(task.cell, job.illustrated)
-        return Finished(job, tables, progress.failure)
+        tables = {} if progress.failure else progress.finished(cell, job.illustrated)
+        return Finished(job, tables, progress.failure, stacked)
     except Exception as error:  # a user's loss may fail on the truth itself
-        return Finished(job, {}, f"{type(error).__name__}: {error}")
+        return Finished(job, {}, f"{type(error).__name__}: {error}", stacked)
 
 
-def _cell(study: Study, job: Job) -> Cell:
-    chosen = study.cells[job.place]
+def _cell(study: Study, place: int) -> Cell:
+    chosen = study.cells[place]
     cell = replace(build_cell(study.builder, chosen.config), has_rival_likelihoods="likelihood" in chosen.swept)
     # The rule of least expected cost is the same beside every threshold, so only the first scores it.
     is_first = chosen.swept.get("loss.confidence") == study.cells[0].swept.get("loss.confidence")
@@ -101,7 +106,7 @@ def _target(study: Study, job: Job, cell: Cell) -> Target | None:
 
 def _searches(study: Study, jobs: Sequence[Job], ledger: Ledger) -> Iterator[Task]:
     for job in jobs:
-        cell = _cell(study, job)
+        cell = _cell(study, job.place)
         if target := _target(study, job, cell):
             missing = islice(searches(cell, target), ledger.resumed(job.place), None)
             yield from (task._replace(job=job.place) for task in missing)

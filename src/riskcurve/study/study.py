@@ -19,10 +19,11 @@ from riskcurve.config.building import Builder
 from riskcurve.config.settings import RUN_KEYS
 from riskcurve.config.sweep import CellConfig
 from riskcurve.datasets.custom import CustomDataset
-from riskcurve.errors import InputError, format_swept
+from riskcurve.errors import InputError
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.plan import plan
 from riskcurve.study.seeding import Stream, seeded
+from riskcurve.study.stacks import stacks
 from riskcurve.types import Config
 from riskcurve.version import __version__
 
@@ -31,33 +32,31 @@ LIBRARIES = ("numpy", "scipy", "hydra-core", "matplotlib")
 
 @dataclass(frozen=True)
 class Study:
+    """A study holds the configs of its cells, which have all been checked, and what they have read."""
+
     cells: Sequence[CellConfig]
     builder: Builder
     hashes: Mapping[str, str]  # of each data file, by its path
+    user_code: Sequence[str]  # the classes and functions from outside the package
     command: str = ""
 
     @classmethod
     def checked(cls, cells: Iterable[CellConfig], builder: Builder, words: Sequence[str] = ()) -> "Study":
-        """Builds every cell, and writes into its config the sizes and replications that its data chose."""
-        complete, hashes = [], dict[str, str]()
-        for each in cells:
-            config = {key: value for key, value in each.config.items() if key not in RUN_KEYS}
-            try:
-                with np.errstate(all="ignore"):
-                    cell = build_cell(builder, config)
-                    if config.get("target"):
-                        builder.target(config, cell)
-                    if config.get("method") == "exact" or cell.sizes[-1] * cell.replications > 10**7:
-                        plan(cell.scored[0])  # only then can a plan be refused
-            except InputError as error:
-                if each.swept:
-                    error.args = (f"{error} (In the cell {format_swept(each.swept)}.)",)
-                raise
-            sizes = ["all" if n == cell.source.as_in_file else n for n in cell.sizes]
-            config |= {"sample_sizes": sizes, "replications": cell.replications}
-            complete.append(CellConfig(each.swept, config, each.notes))
+        """Build every cell, and write into its config the sizes and replications that its data chose."""
+        complete = [each.without(RUN_KEYS) for each in cells]
+        hashes, user_code = dict[str, str](), set[str]()
+
+        def build(place: int) -> Cell:
+            return _checked_cell(builder, complete[place].config)
+
+        for cell, places in stacks(complete, range(len(complete)), builder, build):
+            config = complete[places[0]].config
             hashes |= {_data_name(config, key): digest for key, digest in cell.source.hashes.items()}
-        return cls(complete, builder, hashes, shlex.join(["riskcurve", *words]))
+            user_code |= plugins.users_code_in(config)
+            sizes = ["all" if n == cell.source.as_in_file else n for n in cell.sizes]
+            for place in places:
+                complete[place].config.update(sample_sizes=sizes, replications=cell.replications)
+        return cls(complete, builder, hashes, sorted(user_code), shlex.join(["riskcurve", *words]))
 
     @cached_property
     def stored_config(self) -> str:
@@ -65,14 +64,12 @@ class Study:
         first = self.cells[0].config
         if not self.cells[0].swept:
             return yaml_files.dump(first)
+        encode = json.JSONEncoder(ensure_ascii=False).encode
         changes = (
-            {"swept": cell.swept} | {k: v for k, v in cell.config.items() if v != first.get(k)} for cell in self.cells
+            {"swept": cell.swept} | {key: value for key, value in cell.config.items() if value != first.get(key)}
+            for cell in self.cells
         )
-        return (
-            yaml_files.dump(first)
-            + "cells:\n"
-            + "".join(f"- {json.dumps(each, ensure_ascii=False)}\n" for each in changes)
-        )
+        return yaml_files.dump(first) + "cells:\n" + "".join(f"- {encode(each)}\n" for each in changes)
 
     @cached_property
     def manifest(self) -> dict[str, Any]:
@@ -83,18 +80,9 @@ class Study:
             "versions": dict(_versions()),
             "data_hashes": dict(self.hashes),
             "config_hash": sha256(self.stored_config.encode()).hexdigest(),
-            "user_code": self._user_code,
-            "code_hash": self._code_hash(),
+            "user_code": list(self.user_code),
+            "code_hash": _digest([_own_code_hash().encode(), *map(plugins.code_of, self.user_code)]),
         }
-
-    @cached_property
-    def _user_code(self) -> list[str]:
-        named = set(plugins.named_in([cell.config for cell in self.cells]))
-        return sorted(name for name in named if not name.startswith("riskcurve."))
-
-    def _code_hash(self) -> str:
-        foreign = map(plugins.code_of, self._user_code)
-        return _digest([_own_code_hash().encode(), *foreign])
 
 
 @cache
@@ -114,9 +102,19 @@ def _digest(sources: Iterable[bytes]) -> str:
 
 
 @np.errstate(all="ignore")
+def _checked_cell(builder: Builder, config: Config) -> Cell:
+    cell = build_cell(builder, config)
+    if config.get("target"):
+        builder.target(config, cell)
+    if config.get("method") == "exact" or cell.sizes[-1] * cell.replications > 10**7:
+        plan(cell.scored[0])  # only then can a plan be refused
+    return cell
+
+
+@np.errstate(all="ignore")
 def build_cell(builder: Builder, config: Config) -> Cell:
     """Return the cell of a config. Opening a dataset may already call a user's generator, which must repeat."""
-    if all(name.startswith("riskcurve.") for name in plugins.named_in(config)):
+    if not plugins.users_code_in(config):
         return builder.cell(config)
     seed, chosen = config.get("seed"), config.get("dataset")
     with seeded(Stream.SETUP):
@@ -127,7 +125,7 @@ def build_cell(builder: Builder, config: Config) -> Cell:
 
 
 def stored_cells(text: str, name: str) -> list[CellConfig]:
-    """The reverse of `Study.stored_config`."""
+    """Return the cells of a config that `Study.stored_config` wrote."""
     first = yaml_files.parse(text, name, most_values=max(len(text), yaml_files.MOST_VALUES))
     cells = first.pop("cells", None) or [{}]
     if not isinstance(cells, list) or not all(isinstance(each, dict) for each in cells):

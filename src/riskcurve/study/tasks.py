@@ -13,7 +13,7 @@ from riskcurve.estimators.base import Estimator
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.evaluation import score_parts
 from riskcurve.risk.least_cost import least_cost
-from riskcurve.risk.methods import OnlySet, Part, Simulation
+from riskcurve.risk.methods import OnlySet, Part, ShortLists, Simulation
 from riskcurve.risk.other_truths import other_truths
 from riskcurve.risk.plan import plan
 from riskcurve.risk.replications import replications
@@ -127,27 +127,32 @@ class Task(NamedTuple):
 
 
 def tasks(cell: Cell, illustrated: bool) -> Iterator[Task]:
-    """Yield the tasks of a cell. A whole pool is fitted once, in one task, for its risk and for the tables."""
-    whole: list[Part] = []
+    """Yield the tasks of a cell. A whole pool is fitted once, in one task, for its risk and for the tables.
+
+    The last task also takes the short lists, so that a stack is one task, and leaves no snapshot of many cells.
+    """
+    last_parts, last_share = list[Part](), 0.0
     for place, scored in enumerate(cell.scored):
         with np.errstate(all="ignore"):
             parts = plan(scored)
-        share = 1 / len(parts) / len(cell.scored)
+        share, together = 1 / len(parts) / len(cell.scored), list[Part]()
         for part in parts:
             if isinstance(part, Simulation):
                 more = scored.more_replications.get(part.sizes[0])
                 drawn = replace(scored, replications=more) if more else scored
                 for block in part.blocks(drawn):
                     yield Task(drawn, place, [block], block.work(drawn), share * block.count / drawn.replications)
-            elif not isinstance(part, OnlySet):
+            elif isinstance(part, OnlySet) or (isinstance(part, ShortLists) and scored is cell):
+                together.append(part)
+            else:
                 yield Task(scored, place, [part], part.work(scored), share)
-        only_sets: list[Part] = [part for part in parts if isinstance(part, OnlySet)]
         if scored is cell:
-            whole = only_sets
-        elif (is_fold := place < len(cell.folds)) or only_sets:
-            yield Task(scored, place, only_sets, _fitting_work(scored), share * len(only_sets), predicts=is_fold)
+            last_parts, last_share = together, share * len(together)
+        elif (is_fold := place < len(cell.folds)) or together:
+            yield Task(scored, place, together, _fitting_work(scored), share * len(together), predicts=is_fold)
     work = HEAVY_WORK if illustrated else _fitting_work(cell)
-    yield Task(cell, 0, whole, work, share * len(whole), last=True, illustrated=illustrated)
+    work += sum(part.work(cell) for part in last_parts if isinstance(part, ShortLists))
+    yield Task(cell, 0, last_parts, work, last_share, last=True, illustrated=illustrated)
 
 
 def searches(cell: Cell, target: Target) -> Iterator[Task]:

@@ -51,7 +51,7 @@ def verify(path: str, trust: bool, say: Callable[[str], object] = print) -> list
         raise
     with Local().start(None) as workers:
         jobs = [Job(place, False) for place in range(len(cells))]
-        fresh = collect(study, {done.job.place: done for done in run_cells(study, jobs, workers)})
+        fresh = collect(study, run_cells(study, jobs, workers))
     differences = list(_changed("hash of the data in", folder.manifest["data_hashes"], study.manifest["data_hashes"]))
     differences += _changed("version of", {"riskcurve": written_by}, study.manifest["versions"])
     libraries = {name: version for name, version in folder.manifest["versions"].items() if name != "riskcurve"}
