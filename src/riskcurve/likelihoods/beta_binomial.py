@@ -1,15 +1,44 @@
 """Successes in rows that each have a chance of their own."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.random import Generator
+from scipy.special import gammaln
 
 from riskcurve.data import Data
 from riskcurve.distributions import BetaBinomial, Distribution
 from riskcurve.distributions.beta_binomial import Trial
+from riskcurve.distributions.counts import NO_EXTRA_SPREAD
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.parametric import Parametric
-from riskcurve.likelihoods.solvers.samples import Sample
-from riskcurve.types import Array, Parameters, Shape
+from riskcurve.likelihoods.solvers.samples import Weighted, align, distinct_rows
+from riskcurve.numerics.special import log_rising
+from riskcurve.types import Array, Parameters, Real, Shape
+
+
+class Margins(NamedTuple):
+    """How often each number of successes, of failures and of trials occurs. Together these are sufficient."""
+
+    successes: Weighted
+    failures: Weighted
+    trials: Weighted
+    unlike_pairs: Array  # of trials in one row, of which one succeeded and one failed
+
+    @property
+    def exact_count(self) -> Array:
+        """The number of rows."""
+        return self.trials.n
+
+    @property
+    def length(self) -> int:
+        """The number of distinct counts in the longest margin."""
+        return max(margin.values.shape[-1] for margin in self[:3])
+
+    @property
+    def mean_size(self) -> Array:
+        """A row has no exposure, so this is 1."""
+        return np.ones(self.unlike_pairs.shape)
 
 
 class BetaBinomialLikelihood(Parametric):
@@ -45,19 +74,41 @@ class BetaBinomialLikelihood(Parametric):
     def closest(self, truth: Distribution) -> Parameters:
         return truth.mean, np.asarray(truth.concentration if isinstance(truth, Trial) else np.inf)
 
-    def rough_estimates(self, statistics: Sample) -> Parameters:
+    def summarize(self, sample: Array, weights: Array | None = None, sizes: Array | None = None) -> Margins:
+        trials = np.broadcast_to(self.schema.trials if sizes is None else sizes, sample.shape)
+        wins, losses, both = (Weighted.of(counts, weights) for counts in (sample, trials - sample, trials))
+        unlike_pairs = wins.sum(wins.values * losses.values)
+        return Margins(distinct_rows(wins), distinct_rows(losses), distinct_rows(both), unlike_pairs)
+
+    def log_likelihood(self, parameters: Parameters, statistics: Margins) -> Array:
+        """Return the log likelihood, which is one sum of gamma functions over each margin."""
+        p, concentration = parameters[0], np.clip(parameters[1], 1e-100, NO_EXTRA_SPREAD)
+        a, b = (np.maximum(share * concentration, 1e-300) for share in (p, 1 - p))
+        successes, failures, trials, _ = statistics
+        return _log_multisets(a, successes) + _log_multisets(b, failures) - _log_multisets(concentration, trials)
+
+    def rough_estimates(self, statistics: Margins) -> Parameters:
         """Match the share of a row's pairs of trials that agree. The MLE is on a boundary if all do, or too few."""
-        rows = statistics.exact
-        trials = rows.sizes_or(self.schema.trials)
-        wins, losses = rows.values, trials - rows.values
-        p = rows.sum(wins) / rows.sum(trials)
-        agreeing = rows.sum(wins * (wins - 1)) / p + rows.sum(losses * (losses - 1)) / (1 - p)
-        correlation = agreeing / rows.sum(trials * (trials - 1)) - 1
+        successes, failures, trials, unlike_pairs = statistics
+        p = successes.sum(successes.values) / trials.sum(trials.values)
+        agreeing = _pairs(successes) / p + _pairs(failures) / (1 - p)
+        correlation = agreeing / _pairs(trials) - 1
         concentration = np.where(correlation > 1e-12, 1 / np.minimum(correlation, 0.9) - 1, np.inf)
-        all_or_none = (rows.sum(wins * losses) == 0) & np.isfinite(correlation)
-        share_of_rows = rows.sum(wins > 0) / rows.sum(trials > 0)
+        all_or_none = (unlike_pairs == 0) & np.isfinite(correlation)
+        share_of_rows = successes.sum(successes.values > 0) / trials.sum(trials.values > 0)
         return np.where(all_or_none, share_of_rows, p), np.where(all_or_none, 0, concentration)
 
     def log_weak_prior(self, parameters: Parameters, size: Array) -> Array:
         """Return the log density of a prior in which p and 1 / √(1 + concentration) are uniform."""
         return -1.5 * np.log1p(parameters[1])
+
+
+def _log_multisets(start: Real, margin: Weighted) -> Array:
+    """Return the sum of log Γ(start + x) - log Γ(start) - log x! over the counts x of a margin."""
+    factorials = align(margin.sum(gammaln(margin.values + 1)), start)
+    return margin.total(lambda at, counts, _: log_rising(at[0], counts), (start,)) - factorials
+
+
+def _pairs(margin: Weighted) -> Array:
+    """Return the number of ordered pairs within the rows."""
+    return margin.sum(margin.values * (margin.values - 1))

@@ -12,7 +12,7 @@ from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.family import Family
 from riskcurve.likelihoods.gaussian import centred
 from riskcurve.likelihoods.parametric_beliefs import FamilyPosterior
-from riskcurve.numerics.arrays import stack_columns
+from riskcurve.numerics.arrays import stack_columns, weigh
 from riskcurve.numerics.special import log_minus_digamma, trigamma
 from riskcurve.priors.gamma_shape_rate import GammaShapeRatePrior
 from riskcurve.statistics import Means
@@ -44,7 +44,7 @@ class GammaLikelihood(Family):
         n, mean, _ = centred(np.asarray(sample, float), weights)
         mean = np.where(n > 0, mean, 1)
         ratio = sample / mean[..., None]
-        gaps = (ratio - 1 - np.log(ratio)) * (1 if weights is None else weights)
+        gaps = weigh(1 if weights is None else weights, ratio - 1 - np.log(ratio))
         return Means(n, mean, np.asarray(gaps.sum(axis=-1) / np.where(n > 0, n, 1)))
 
     def maximize(self, statistics: Means) -> Parameters:

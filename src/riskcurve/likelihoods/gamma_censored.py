@@ -9,7 +9,8 @@ from riskcurve.distributions.censored import log_survival
 from riskcurve.likelihoods.gamma import CONFIDENCE_PRIOR, GammaLikelihood
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.likelihoods.parametric_beliefs import FamilyPosterior
-from riskcurve.likelihoods.solvers.samples import Sample
+from riskcurve.likelihoods.solvers.samples import Sample, Weighted, align
+from riskcurve.numerics.arrays import weigh
 from riskcurve.priors.base import Prior
 from riskcurve.priors.gamma_numeric import NumericShapeRatePrior
 from riskcurve.priors.gamma_shape_rate import GammaShapeRatePrior
@@ -35,6 +36,12 @@ class CensoredGamma(Parametric):
     def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
         return Gamma(*parameters)
 
+    def sum_log_density(self, parameters: Parameters, rows: Weighted) -> Array:
+        """Return the log likelihood from the gamma's usual statistics, which are sufficient for the exact rows."""
+        shape = parameters[0]
+        n, mean, gap = (align(each, shape) for each in GammaLikelihood().summarize(rows.values, rows.weights))
+        return weigh(n, self.distribution(parameters).log_density(mean) - (shape - 1) * gap)
+
     def log_survival(self, parameters: Parameters, x: Array) -> Array:
         """Return it from the CDF, which is much the quicker, except in the tail where that loses its digits."""
         shape, scaled = np.broadcast_arrays(parameters[0], parameters[1] * x)
@@ -50,7 +57,7 @@ class CensoredGamma(Parametric):
         outlasted = ((censored.weights > 1e-9) & (censored.values > (1 + 1e-9) * mean[..., None])).any(axis=-1)
         shape = np.where((variance > (1e-9 * mean) ** 2) | outlasted, 1.0, np.nan)
         at_risk = sum((rows.weights * rows.values).sum(axis=-1) for rows in statistics)
-        return shape, shape * exact.weights.sum(axis=-1) / at_risk
+        return shape, shape * exact.n / at_risk
 
     def bind_prior(self, prior: Prior) -> Prior:
         return NumericShapeRatePrior(prior) if isinstance(prior, GammaShapeRatePrior) else super().bind_prior(prior)

@@ -5,7 +5,8 @@ import numpy as np
 from riskcurve.distributions import Distribution, Lognormal
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.parametric import Parametric
-from riskcurve.likelihoods.solvers.samples import Sample
+from riskcurve.likelihoods.solvers.samples import Sample, Weighted, align
+from riskcurve.numerics.arrays import weigh
 from riskcurve.types import Array, Parameters
 
 
@@ -27,6 +28,12 @@ class LognormalLikelihood(Parametric):
     def distribution(self, parameters: Parameters, sizes: Array | None = None) -> Distribution:
         mean, sigma = parameters
         return Lognormal(np.log(mean) - sigma**2 / 2, sigma)
+
+    def sum_log_density(self, parameters: Parameters, rows: Weighted) -> Array:
+        """Return the log likelihood from the mean and the variance of the logarithms, which are sufficient."""
+        sigma = parameters[1]
+        n, mean_log, variance = (align(each, sigma) for each in (rows.n, *rows.moments(np.log(rows.values))))
+        return weigh(n, self.distribution(parameters).log_density(np.exp(mean_log)) - variance / (2 * sigma**2))
 
     def rough_estimates(self, statistics: Sample) -> Parameters:
         """Return the MLE that takes every row as exact. Equal rows give a mean, but no sigma."""

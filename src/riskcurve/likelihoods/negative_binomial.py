@@ -9,7 +9,7 @@ from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.likelihoods.solvers.samples import Sample, Weighted, gauss_sizes
 from riskcurve.types import Array, Parameters
 
-MOST_EXPOSURES = 2000  # in a sample whose every row is kept
+MOST_EXPOSURES = 500  # in a sample whose every row is kept
 
 
 class NegativeBinomialLikelihood(Parametric):

@@ -14,7 +14,14 @@ from riskcurve.distributions import Distribution, Mixture, Point
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood
 from riskcurve.likelihoods.parametric_beliefs import FamilyBelief, FamilyPosterior, PointBelief
-from riskcurve.likelihoods.solvers.samples import GAUSS_POINTS, Sample, Weighted, distinct_rows, gauss_rows
+from riskcurve.likelihoods.solvers.samples import (
+    GAUSS_POINTS,
+    Sample,
+    Weighted,
+    distinct_rows,
+    drop_weightless,
+    gauss_rows,
+)
 from riskcurve.numerics.maximization import Height, curvature_covariance, find_maximum
 from riskcurve.numerics.transform import Transform
 from riskcurve.priors.base import ParameterDistribution, Prior
@@ -43,9 +50,9 @@ class Parametric(Likelihood):
     def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
         """Return the next outcome. `sizes` are its exposures, in a family that has them."""
 
-    def rough_estimates(self, statistics: Sample) -> Parameters:
+    def rough_estimates(self, statistics: Statistics) -> Parameters:
         """Return where the search starts. One that is NaN, or on an end of its range, makes these the MLE itself."""
-        middle = np.zeros((*statistics.exact.weights.shape[:-1], len(self.parameters)))
+        middle = np.zeros((*statistics.exact_count.shape, len(self.parameters)))
         return parameters_at(self.transforms, middle)
 
     def log_weak_prior(self, parameters: Parameters, size: Array) -> Array:
@@ -77,7 +84,12 @@ class Parametric(Likelihood):
         """A numerical solution passes over the shortened rows at every point of the posterior's grid."""
         if not self.ranges:
             return super().work_of_a_set(pool, cases)
-        return GRID_WORK * (sum(rows.values.size for rows in self.statistics_of(pool)) + cases / 10)
+        return GRID_WORK * (self._count_shortened_rows(pool) + cases / 10)
+
+    def _count_shortened_rows(self, pool: Data) -> int:
+        if self.smooth_in_logs:  # known beforehand, which spares a long file the rule
+            return min(len(pool), GAUSS_POINTS) * (1 if pool.events is None else 2)
+        return self.statistics_of(pool).length
 
     def statistics(self, data: Data, rows: Array, weights: Array | None = None) -> Statistics:
         sizes = None if data.sizes is None else data.sizes[rows]
@@ -85,25 +97,24 @@ class Parametric(Likelihood):
             return take(self.summarize(data.outcomes[rows], weights, sizes), (slice(None), None))
         ended, each = data.events[rows], 1.0 if weights is None else weights
         parts = (self.summarize(data.outcomes[rows], each * chosen, sizes).exact for chosen in (ended, ~ended))
-        return take(Sample(*parts), (slice(None), None))
+        return take(Sample(*map(drop_weightless, parts)), (slice(None), None))
 
     def summarize(self, sample: Array, weights: Array | None = None, sizes: Array | None = None) -> Statistics:
         """Return the statistics of samples whose observations run along their last axis."""
-        nothing = np.empty((*sample.shape[:-1], 0))
-        weights = np.broadcast_to(1.0 if weights is None else weights, sample.shape)
-        exact = Weighted(sample.astype(float), weights, nothing if sizes is None else sizes)
-        return Sample(self.shortened(exact), Weighted(nothing, nothing, nothing))
+        return Sample(self.shortened(Weighted.of(sample, weights, sizes)), Weighted.of(sample[..., :0]))
 
-    def log_likelihood(self, parameters: Parameters, statistics: Sample) -> Array:
+    def log_likelihood(self, parameters: Parameters, statistics: Statistics) -> Array:
         """Return the log likelihood at parameters that have the statistics' batch shape, and any axes after it."""
+        exact, censored = statistics
+        return self.sum_log_density(parameters, exact) + self.sum_log_survival(parameters, censored)
 
-        def log_density(at: Parameters, values: Array, sizes: Array | None) -> Array:
-            return self.row_log_density(at, Data(values, sizes=sizes))
+    def sum_log_density(self, parameters: Parameters, rows: Weighted) -> Array:
+        """Return the log likelihood of exact rows. Override it where the sum over the rows simplifies."""
+        return rows.total(lambda at, values, sizes: self.row_log_density(at, Data(values, sizes=sizes)), parameters)
 
-        def log_survival(at: Parameters, values: Array, sizes: Array | None) -> Array:
-            return self.log_survival(at, values)
-
-        return statistics.exact.total(log_density, parameters) + statistics.censored.total(log_survival, parameters)
+    def sum_log_survival(self, parameters: Parameters, rows: Weighted) -> Array:
+        """Return the log likelihood of right-censored rows."""
+        return rows.total(lambda at, values, _: self.log_survival(at, values), parameters)
 
     @np.errstate(all="ignore")  # a sample on a boundary has no start, and is climbed from NaN
     def maximize(self, statistics: Statistics) -> Parameters:
@@ -113,7 +124,7 @@ class Parametric(Likelihood):
         inside = np.asarray((np.abs(start) < 200).all(axis=-1))
         peak = find_maximum(self._height(statistics), np.where(inside[..., None], start, np.nan))
         found = parameters_at(self.transforms, np.where(peak.found[..., None], peak.point, np.nan))
-        seen = statistics.exact.weights.any(axis=-1)
+        seen = statistics.exact_count > 0
         return tuple(np.where(seen, np.where(inside, *pair), np.nan) for pair in zip(found, rough, strict=True))
 
     def closest(self, truth: Distribution) -> Parameters:
@@ -139,7 +150,7 @@ class Parametric(Likelihood):
             return rows
         return gauss_rows(rows) if self.smooth_in_logs else distinct_rows(rows)
 
-    def _height(self, statistics: Sample) -> Height:
+    def _height(self, statistics: Statistics) -> Height:
         return lambda points: self.log_likelihood(parameters_at(self.transforms, points), statistics)
 
     def jeffreys(self) -> Prior | None:

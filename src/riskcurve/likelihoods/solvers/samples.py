@@ -7,7 +7,7 @@ import numpy as np
 
 from riskcurve.numerics.arrays import weigh
 from riskcurve.statistics import concatenate, map_arrays, take
-from riskcurve.types import Array, Parameters
+from riskcurve.types import Array, Parameters, Real
 
 GAUSS_POINTS = 12
 TERMS_AT_ONCE = 200_000
@@ -21,6 +21,17 @@ class Weighted(NamedTuple):
     weights: Array
     sizes: Array
 
+    @classmethod
+    def of(cls, values: Array, weights: Array | None = None, sizes: Array | None = None) -> "Weighted":
+        """Return the rows, each of which counts once where there are no weights."""
+        weights = np.broadcast_to(1.0 if weights is None else weights, values.shape)
+        return cls(values.astype(float), weights, np.empty((*values.shape[:-1], 0)) if sizes is None else sizes)
+
+    @property
+    def n(self) -> Array:
+        """The number of observations in each sample."""
+        return self.weights.sum(axis=-1)
+
     def sizes_or(self, usual: float) -> Array:
         """Return each row's trials or exposure, which is `usual` where the rows have none."""
         return self.sizes if self.sizes.shape[-1] else np.full(self.values.shape, float(usual))
@@ -31,7 +42,7 @@ class Weighted(NamedTuple):
 
     def moments(self, values: Array) -> tuple[Array, Array]:
         """Return the weighted mean and variance of one number for each row. Equal numbers have exactly no variance."""
-        values, n = np.where(self.weights > 0, values, np.nan), self.weights.sum(axis=-1)
+        values, n = np.where(self.weights > 0, values, np.nan), self.n
         highest = np.fmax.reduce(values, axis=-1, initial=-np.inf)
         offsets = np.where(self.weights > 0, values - highest[..., None], 0)
         shift = (self.weights * offsets).sum(axis=-1) / n
@@ -56,14 +67,36 @@ class Sample(NamedTuple):
     censored: Weighted
 
     @property
+    def exact_count(self) -> Array:
+        """The number of observations that are exact."""
+        return self.exact.n
+
+    @property
+    def length(self) -> int:
+        """The number of rows that a log likelihood passes over."""
+        return self.exact.values.shape[-1] + self.censored.values.shape[-1]
+
+    @property
     def mean_size(self) -> Array:
         """The average exposure of a row, which is 1 where there is none."""
-        return np.nan_to_num(self.exact.sum(self.exact.sizes_or(1)) / self.exact.weights.sum(axis=-1), nan=1)
+        return np.nan_to_num(self.exact.sum(self.exact.sizes_or(1)) / self.exact.n, nan=1)
 
     def log_moments(self) -> tuple[Array, Array]:
         """Return the mean and the variance of the logarithms of all the rows, censored or not."""
         rows = Weighted(*(np.concatenate(parts, axis=-1) for parts in zip(*self, strict=True)))
         return rows.moments(np.log(rows.values))
+
+
+def align(each: Real, parameter: Real) -> Array:
+    """Return one number for each sample, with room for the axes that `parameter` has after the samples' own."""
+    return np.reshape(each, np.shape(each) + (1,) * (np.ndim(parameter) - np.ndim(each)))
+
+
+def drop_weightless(rows: Weighted) -> Weighted:
+    """Return the rows that have a weight, and only as many others as give every sample the same length."""
+    used = rows.weights > 0
+    kept = np.argsort(~used, axis=-1, kind="stable")[..., : used.sum(axis=-1).max(initial=0)]
+    return Weighted(*(np.take_along_axis(part, kept, axis=-1) if part.shape[-1] else part for part in rows))
 
 
 def distinct_rows(rows: Weighted) -> Weighted:
@@ -88,15 +121,19 @@ def gauss_rows(rows: Weighted) -> Weighted:
     scores = np.where((rows.weights > 0) & (variance > 0), (logs - mean) / np.sqrt(variance), 0)
     jacobi = np.zeros((*n.shape[:-1], GAUSS_POINTS, GAUSS_POINTS))
     before, current = np.zeros(logs.shape), np.sqrt(rows.weights / np.where(n > 0, n, 1))
-    for k in range(GAUSS_POINTS):
-        following = scores * current
+    following = np.empty(logs.shape)
+    for k in range(GAUSS_POINTS):  # Lanczos's recurrence, in three buffers, as a sample may have millions of rows
+        np.multiply(scores, current, out=following)
         jacobi[..., k, k] = np.vecdot(following, current)
-        following -= jacobi[..., k, k, None] * current + before
-        length = np.linalg.norm(following, axis=-1, keepdims=True)
+        if k + 1 == GAUSS_POINTS:
+            break
+        following -= before
+        following -= np.multiply(jacobi[..., k, k, None], current, out=before)
+        length = np.sqrt(np.vecdot(following, following))[..., None]
         length[length < 1e-7] = 0  # the rule already holds every distinct value
-        if k + 1 < GAUSS_POINTS:
-            jacobi[..., k + 1, k] = length[..., 0]
-        before, current = length * current, following * np.where(length > 0, 1 / length, 0)
+        jacobi[..., k + 1, k] = length[..., 0]
+        np.multiply(length, current, out=before)
+        np.multiply(following, np.where(length > 0, 1 / length, 0), out=current)
     points, vectors = np.linalg.eigh(jacobi)
     return Weighted(np.exp(mean + np.sqrt(variance) * points), n * vectors[..., 0, :] ** 2, rows.sizes)
 
@@ -112,6 +149,6 @@ def _gauss_sizes_of_one(rows: Weighted) -> Weighted:
     for equal in np.split(order, np.flatnonzero(np.diff(rows.values[order])) + 1):
         sizes, weights = rows.sizes[equal], rows.weights[equal]
         if len(equal) > GAUSS_POINTS:
-            sizes, weights, _ = gauss_rows(Weighted(sizes, weights, np.empty(0)))
+            sizes, weights, _ = gauss_rows(Weighted.of(sizes, weights))
         parts.append((np.full(len(sizes), rows.values[equal[0]]), weights, sizes))
     return Weighted(*np.concatenate(parts, axis=1)[:, None])
