@@ -15,7 +15,9 @@ from riskcurve.likelihoods.design import Design
 from riskcurve.likelihoods.logistic_beliefs import LaplacePosterior, Layout, PointWeights, TruePosterior
 from riskcurve.likelihoods.logistic_hierarchy import CentredDesign, LearntPosterior, Strengths
 from riskcurve.likelihoods.regression_hierarchical import SHARE_EXPLAINED
-from riskcurve.likelihoods.solvers.logistic import DenseFit, DiagonalPrior, Fit, SparseFit
+from riskcurve.likelihoods.solvers.logistic import DiagonalPrior, Fit
+from riskcurve.likelihoods.solvers.logistic_dense import DenseFit
+from riskcurve.likelihoods.solvers.logistic_sparse import SparseFit
 from riskcurve.likelihoods.solvers.strength import RoughFit
 from riskcurve.priors.base import Prior
 from riskcurve.priors.gaussian_weights import GaussianWeightsPrior

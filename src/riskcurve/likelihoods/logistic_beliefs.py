@@ -12,7 +12,8 @@ from riskcurve.data import Features
 from riskcurve.distributions import Categorical, Distribution, Mixture, Normal
 from riskcurve.likelihoods.design import Design
 from riskcurve.likelihoods.solvers.importance import DRAWS, Draws, correct_skew
-from riskcurve.likelihoods.solvers.logistic import DenseFit, Fit
+from riskcurve.likelihoods.solvers.logistic import Fit, Matrix
+from riskcurve.likelihoods.solvers.logistic_dense import DenseFit
 from riskcurve.likelihoods.solvers.propagation import NormalWeights, Problem, pose, propagate
 from riskcurve.likelihoods.solvers.sites import Scores, class_basis, mean_chances
 from riskcurve.statistics import take
@@ -40,7 +41,7 @@ class Layout:
         matrix = np.einsum("ki,td->ktdi", basis[1:] - basis[0], self.design.to_terms)
         return matrix.reshape(len(self.terms), -1)
 
-    def rows(self, inputs: Features) -> Any:
+    def rows(self, inputs: Features) -> Matrix:
         """Return the design matrix of the inputs, which is sparse for a large model."""
         return self.design.dense(inputs) if self.dense else self.design.sparse(inputs)
 

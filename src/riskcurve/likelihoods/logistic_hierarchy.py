@@ -13,7 +13,8 @@ from riskcurve.distributions import Categorical, Distribution, Mixture
 from riskcurve.likelihoods.design import Design
 from riskcurve.likelihoods.logistic_beliefs import LaplacePosterior, Layout, PointWeights, TruePosterior
 from riskcurve.likelihoods.regression_hierarchical import SHARE_EXPLAINED, ShareExplained
-from riskcurve.likelihoods.solvers.logistic import DenseFit, DiagonalPrior
+from riskcurve.likelihoods.solvers.logistic import DiagonalPrior
+from riskcurve.likelihoods.solvers.logistic_dense import DenseFit
 from riskcurve.likelihoods.solvers.strength import RUNGS, Ladder, RoughFit, interpolate
 from riskcurve.numerics.arrays import stack_columns
 from riskcurve.numerics.grid import GridPosterior

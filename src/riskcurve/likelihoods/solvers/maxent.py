@@ -61,7 +61,7 @@ class Dual(newton.Objective):
     def hessian(self, probs: Array) -> Array:
         """Return the curvature for all the observations together, where the chances are `probs`."""
         centred = self.coordinates.centred(probs)
-        spread = np.einsum("rki,rkj->rij", centred * probs[..., None], centred)
+        spread = (centred * probs[..., None]).mT @ centred
         return self.counts.sum(axis=1)[:, None, None] * spread + np.diag(self.penalty)
 
     def step(self, weights: Array) -> tuple[Array, Array]:

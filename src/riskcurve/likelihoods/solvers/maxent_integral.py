@@ -7,11 +7,11 @@ approximation. Each finer one moves to the mean and covariance that the last one
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 from scipy.special import logit
 
+from riskcurve.caching import cached_property
 from riskcurve.likelihoods.solvers.maxent import Dual, Fit
 from riskcurve.numerics import matrices
 from riskcurve.numerics.quadrature import lattice_rule
@@ -26,21 +26,37 @@ TINY = 1e-300  # stands in for a chance that underflows
 CHUNK = 2**16  # numbers held at once
 
 
-class Nodes(NamedTuple):
-    """Weighted points that stand for the posteriors of some training sets. The points lie on the last axis."""
+@dataclass(frozen=True, eq=False)
+class Nodes:
+    """Weighted points stand for the posteriors of some training sets. The points lie on the last axis."""
 
+    lattice: Array  # (dimensions, points), before it is moved and stretched to each posterior
     weights: Array  # (training sets, dimensions, points)
     probs: Array  # (training sets, outcomes, points)
     shares: Array  # (training sets, points), summing to 1
     log_evidence: Array
 
-    def mean(self, values: Array) -> Array:
-        """Return the posterior mean of values shaped (training sets, components, points)."""
-        return np.vecdot(values, self.shares[:, None])
+    @cached_property
+    def mean_probs(self) -> Array:
+        """This is the posterior mean of each outcome's chance."""
+        return np.vecdot(self.probs, self.shares[:, None])
+
+    def total_variance(self) -> Array:
+        """Return the sum of the posterior variances of the chances."""
+        return (np.vecdot(self._terms, self.probs) - self.mean_probs**2).sum(axis=1)
 
     def effective_points(self) -> Array:
         """Return the effective sample size behind the mean chance of each outcome."""
-        return self.mean(self.probs) ** 2 / np.vecdot(self.probs**2, self.shares[:, None] ** 2)
+        return self.mean_probs**2 / np.vecdot(self._terms, self._terms)
+
+    def lattice_moments(self) -> tuple[Array, Array]:
+        """Return the posterior mean and covariance in the lattice's own units."""
+        mean = np.vecdot(self.lattice, self.shares[:, None])
+        return mean, (self.lattice * self.shares[:, None]) @ self.lattice.T - matrices.outer(mean)
+
+    @cached_property
+    def _terms(self) -> Array:
+        return self.probs * self.shares[:, None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,30 +113,31 @@ class Integral:
         for first in range(0, len(sets), step):
             points, log_volumes = _logistic_lattice(size, coordinates.dimensions)
             rows = sets[first : first + step]
-            weights = self.centre[rows, :, None] + self.root[rows] @ points
-            scores = coordinates.basis @ weights + coordinates.log_base[:, None]
+            weights = self.root[rows] @ points
+            weights += self.centre[rows, :, None]
+            scores = coordinates.basis @ weights
+            scores += coordinates.log_base[:, None]
             scores -= scores.max(axis=1, keepdims=True)
-            probs, counts = np.exp(scores), self.dual.counts[rows, None].astype(float)
+            counts = self.dual.counts[rows, None].astype(float)
+            logs = log_volumes + (counts @ scores)[:, 0] - penalty @ weights**2 / 2
+            probs = np.exp(scores, out=scores)
             totals = probs.sum(axis=1)
-            probs /= totals[:, None]
-            logs = (counts @ scores)[:, 0] - counts.sum(axis=2) * np.log(totals) - penalty @ weights**2 / 2
-            logs += log_volumes
+            probs *= 1 / totals[:, None]
+            logs -= counts.sum(axis=2) * np.log(totals)
             log_mass = log_sum_exp(logs)
             constant = np.log(penalty / (2 * np.pi)).sum() / 2 + np.linalg.slogdet(self.root[rows])[1]
-            yield rows, Nodes(weights, probs, np.exp(logs - log_mass[:, None]), log_mass + constant)
+            yield rows, Nodes(points, weights, probs, np.exp(logs - log_mass[:, None]), log_mass + constant)
 
     def _update(self, rows: Array, nodes: Nodes) -> Array:
         """Take in a finer lattice, and return whether it agrees with the last one."""
-        probs, centre = nodes.mean(nodes.probs), nodes.mean(nodes.weights)
-        variance = (nodes.mean(nodes.probs**2) - probs**2).sum(axis=1)
-        agrees = ((probs - self.probs[rows]) ** 2).sum(axis=1) <= TOLERANCE**2 * np.abs(variance) + 1e-20
+        probs, (shift, covariance) = nodes.mean_probs, nodes.lattice_moments()
+        agrees = ((probs - self.probs[rows]) ** 2).sum(axis=1) <= TOLERANCE**2 * np.abs(nodes.total_variance()) + 1e-20
         agrees &= np.abs(nodes.log_evidence - self.log_evidence[rows]) < TOLERANCE
-        # In the last lattice's own units the covariance is near the identity, which steadies it where few points count.
-        offsets = np.linalg.inv(self.root[rows]) @ (nodes.weights - centre[..., None])
-        covariance = (offsets * nodes.shares[:, None]) @ matrices.transpose(offsets)
-        doubt = (nodes.shares**2).sum(axis=1)[:, None, None]
-        self.root[rows] = self.root[rows] @ np.linalg.cholesky(covariance + doubt * np.eye(centre.shape[1]))
-        self.centre[rows], self.probs[rows], self.log_evidence[rows] = centre, probs, nodes.log_evidence
+        # In the lattice's own units the covariance is near the identity, which steadies it where few points count.
+        doubt = np.vecdot(nodes.shares, nodes.shares)[:, None, None]
+        self.centre[rows] += np.vecdot(self.root[rows], shift[:, None])
+        self.root[rows] = self.root[rows] @ np.linalg.cholesky(covariance + doubt * np.eye(shift.shape[1]))
+        self.probs[rows], self.log_evidence[rows] = probs, nodes.log_evidence
         return agrees
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from riskcurve.likelihoods.solvers.logistic import DenseFit
+from riskcurve.likelihoods.solvers.logistic_dense import DenseFit
 from riskcurve.likelihoods.solvers.sites import Scores, Sites, class_basis, match_moments
 from riskcurve.numerics import matrices
 from riskcurve.statistics import take
@@ -87,7 +87,7 @@ def _in_basis(fit: DenseFit, weights: Array) -> Array:
 
 def _laplace_sites(fit: DenseFit) -> Sites:
     """The second-order expansion of each row's log likelihood at the mode."""
-    basis, probs = class_basis(fit.classes), np.nan_to_num(fit.chances(fit.design))
+    basis, probs = class_basis(fit.classes), fit.evaluate(fit.solution[0]).probs
     expected = probs @ basis
     precision = np.tensordot(probs, matrices.outer(basis), 1) - matrices.outer(expected)
     scores = fit.design @ _in_basis(fit, fit.solution[0])

@@ -64,8 +64,9 @@ def mean_chances(scores: Scores, offsets: Array) -> Array:
             chances[rows] = np.where(mean[rows, None] > 0, pair, pair[:, ::-1])
         return np.where(offsets.any(axis=1, keepdims=True), offsets == 0, chances)
     for rows, (points, weights), _ in graded_rules(scores.covariance):
-        logs = _log_chances(scores.mean[rows], np.linalg.cholesky(scores.covariance[rows]), offsets[rows], points)
-        chances[rows] = np.exp(logs, out=logs) @ weights
+        odds = _class_scores(scores.mean[rows], np.linalg.cholesky(scores.covariance[rows]), offsets[rows], points)
+        np.exp(odds, out=odds)
+        chances[rows] = np.vecdot(odds, weights / odds.sum(axis=0)).T
     return chances
 
 
@@ -118,17 +119,18 @@ def _match_softmax(labels: Array, marginal: Scores, sites: Sites, offsets: Array
     for rows, (points, weights), wide in graded_rules(cavity):
         root = matrices.cholesky(cavity[rows])
         moved = np.einsum("nji,nj->ni", root, gradient[rows])
-        logs = _log_chances(marginal.mean[rows], root, offsets[rows], points)
-        tilt = logs[np.arange(len(rows)), labels[rows]] - np.einsum("ni,qi->nq", moved, points)
-        top = tilt.max(axis=1)
-        shares = weights * np.exp(tilt - top[:, None])
+        scores = _class_scores(marginal.mean[rows], root, offsets[rows], points)
+        tilt = scores[labels[rows], np.arange(len(rows))] - np.einsum("ni,iq->nq", moved, points.T.copy())
+        top, odds = tilt.max(axis=1), np.exp(scores, out=scores)
+        normalizers = odds.sum(axis=0)
+        shares = weights * np.exp(tilt - top[:, None]) / normalizers
         total = shares.sum(axis=1)
         shares /= total[:, None]
         if wide:
             mean, covariance = _moments(points.T, shares)
             mean += moved
         else:  # Stein's identity gives the small change in the moments without cancellation.
-            chances, spread = _moments(np.exp(logs, out=logs), shares)
+            chances, spread = _moments((odds / normalizers).swapaxes(0, 1), shares)
             loadings = basis @ root
             mean = loadings[np.arange(len(rows)), labels[rows]] - np.einsum("nk,nki->ni", chances, loadings)
             change = 2 * spread + matrices.outer(chances) - chances[..., None] * np.eye(len(basis))
@@ -152,11 +154,10 @@ def _moments(values: Array, shares: Array) -> tuple[Array, Array]:
     return mean, weighted @ matrices.transpose(values) - matrices.outer(mean)
 
 
-def _log_chances(mean: Array, root: Array, offsets: Array, points: Array) -> Array:
-    """The log softmax at each point of a rule, shaped (rows, classes, points)."""
+def _class_scores(mean: Array, root: Array, offsets: Array, points: Array) -> Array:
+    """Return each class's score less the highest, at each point of a rule, shaped (classes, rows, points)."""
     basis = class_basis(offsets.shape[1])
-    logs = basis @ root @ points.T
-    logs += (np.einsum("ni,ki->nk", mean, basis) + offsets)[..., None]
-    logs -= logs.max(axis=1, keepdims=True)
-    logs -= np.log(np.exp(logs).sum(axis=1, keepdims=True))
-    return logs
+    scores = np.einsum("ki,nij->knj", basis, root) @ points.T
+    scores += (np.einsum("ki,ni->kn", basis, mean) + offsets.T)[..., None]
+    scores -= scores.max(axis=0)
+    return scores

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from riskcurve.likelihoods.solvers.logistic import DenseFit, DiagonalPrior
+from riskcurve.likelihoods.solvers.logistic import DiagonalPrior
+from riskcurve.likelihoods.solvers.logistic_dense import DenseFit
 from riskcurve.numerics.arrays import pick
 from riskcurve.types import Array
 
