@@ -11,10 +11,10 @@ from riskcurve.caching import cached_property
 from riskcurve.data import Features
 from riskcurve.distributions import Categorical, Distribution, Mixture, Normal
 from riskcurve.likelihoods.design import Design
-from riskcurve.likelihoods.solvers.importance import DRAWS, Draws, correct_skew
+from riskcurve.likelihoods.solvers.importance import DRAWS, Correction, Draws, correct_skew
 from riskcurve.likelihoods.solvers.logistic import Fit, Matrix
 from riskcurve.likelihoods.solvers.logistic_dense import DenseFit
-from riskcurve.likelihoods.solvers.propagation import NormalWeights, Problem, pose, propagate
+from riskcurve.likelihoods.solvers.propagation import Approximation, pose, propagate
 from riskcurve.likelihoods.solvers.sites import Scores, class_basis, mean_chances
 from riskcurve.statistics import take
 from riskcurve.types import Array, Name
@@ -121,6 +121,7 @@ class TruePosterior(PointWeights, Posterior):
     """The posterior by expectation propagation, with importance weights where it is skewed."""
 
     fit: DenseFit
+    neighbour: "TruePosterior | None" = None  # of the same rows under a similar prior, whose sites are a good start
 
     def mode(self) -> Belief:
         """Return the MAP estimate."""
@@ -132,10 +133,10 @@ class TruePosterior(PointWeights, Posterior):
 
     def log_evidence(self) -> Array:
         """Return the log marginal likelihood of each training set, in nats; NaN where the constants are flat."""
-        evidence = self._solution[1].copy()
+        evidence = self._solution.log_evidence.copy()
         for i in np.flatnonzero(np.isfinite(evidence)).tolist():
-            if draws := self._draws(i):
-                evidence[i] = draws.log_evidence
+            if correction := self._corrections[i]:
+                evidence[i] = correction.log_evidence
         return evidence
 
     def predict(self, inputs: Any = None) -> Distribution:
@@ -149,24 +150,26 @@ class TruePosterior(PointWeights, Posterior):
             if draws := self._draws(i):
                 by_normal = unseen[i] > 0  # a new level's weight is not among the draws
                 chances[i, ~by_normal] = draws.mean_chances(design[~by_normal], offsets[i, 0])
-            mean, covariance = take(take(self._solution[0], [i]).scores(design[by_normal]), 0)
+            mean, covariance = take(take(self._solution.posterior, [i]).scores(design[by_normal]), 0)
             covariance += unseen[i, by_normal, None, None] * np.eye(self.fit.classes - 1)
             chances[i, by_normal] = mean_chances(Scores(mean, covariance), offsets[i].repeat(len(mean), axis=0))
         return Categorical(chances)
 
     @cached_property
-    def _solution(self) -> tuple[NormalWeights, Array]:
-        return propagate(self.fit)
+    def _solution(self) -> Approximation:
+        return propagate(self.fit, self.neighbour._solution.sites if self.neighbour else None)
 
     @cached_property
-    def _problem(self) -> Problem:
-        return pose(self.fit)
+    def _corrections(self) -> list[Correction | None]:
+        problem = pose(self.fit)
+        return [correct_skew(problem, self._solution.posterior, i) for i in range(len(problem.labels))]
 
     def _draws(self, index: int) -> Draws | None:
-        return correct_skew(self._problem, self._solution[0], index)
+        correction = self._corrections[index]
+        return Draws.of(self._solution.posterior, index, correction.shares) if correction else None
 
     def _contrasts(self, fit: DenseFit, offsets: Array) -> Distribution:
-        (mean, covariance), matrix = self._solution[0], self.layout.to_terms(class_basis(fit.classes))
+        (mean, covariance), matrix = self._solution.posterior, self.layout.to_terms(class_basis(fit.classes))
         centre = np.einsum("rw,tw->rt", mean.reshape(len(mean), -1), matrix)[:, None] + offsets
         sd = np.sqrt((matrix @ covariance * matrix).sum(axis=-1))[:, None]
         skewed = {i: draws for i in range(len(mean)) if (draws := self._draws(i))}

@@ -1,6 +1,6 @@
 """A logistic model whose prior learns its strength g: a mixture of posteriors at a few values of g."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -143,10 +143,13 @@ class LearntPosterior(Posterior):
         yield [SHARE_EXPLAINED], ShareExplained(share[:, None], self._log_g)
 
     @cached_property
-    def _parts(self) -> list[TruePosterior | LaplacePosterior]:
-        if self.true_parts:
-            return [TruePosterior(self.layout, fit) for fit in self.strengths.fits]
-        return [LaplacePosterior(self.layout, fit) for fit in self.strengths.fits]
+    def _parts(self) -> Sequence[TruePosterior | LaplacePosterior]:
+        if not self.true_parts:
+            return [LaplacePosterior(self.layout, fit) for fit in self.strengths.fits]
+        parts: list[TruePosterior] = []
+        for fit in self.strengths.fits:
+            parts.append(TruePosterior(self.layout, fit, parts[-1] if parts else None))
+        return parts
 
     @cached_property
     def _corrections(self) -> Array:

@@ -25,7 +25,13 @@ class Draws(NamedTuple):
 
     weights: Array  # (draws, columns, scores)
     shares: Array
-    log_evidence: float = np.nan  # it means nothing where the prior is improper
+
+    @classmethod
+    def of(cls, normal: NormalWeights, index: int, shares: Array) -> "Draws":
+        """Return the lattice, spread over the normal of the training set at `index`, with the given shares."""
+        points = lattice_rule(normal.covariance.shape[-1], DRAWS // 2)[0]
+        flat = normal.mean[index].ravel() + points @ matrices.cholesky(normal.covariance[index]).T
+        return cls(flat.reshape(DRAWS, *normal.mean.shape[1:]), shares)
 
     def mean_chances(self, design: Array, offsets: Array) -> Array:
         """Return the expected chance of each class, in single precision, which is ample beside the draws' own error."""
@@ -52,13 +58,20 @@ class Draws(NamedTuple):
 
     def _by_class(self, offsets: Array) -> Array:
         """The weights shaped (classes, columns, draws), with a constant far down for a class that is ruled out."""
-        weights = np.ascontiguousarray((self.weights @ class_basis(len(offsets)).T).T)
+        weights = np.tensordot(class_basis(len(offsets)), self.weights.T, 1)
         weights[:, 0] += np.maximum(offsets, -1e30)[:, None]
         return weights
 
 
-def correct_skew(problem: Problem, normal: NormalWeights, index: int) -> Draws | None:
-    """Return draws from the posterior of the training set at `index`, or None where its normal is the better guide."""
+class Correction(NamedTuple):
+    """The importance weights of one training set. They are small enough to keep, which its draws are not."""
+
+    shares: Array
+    log_evidence: float  # it means nothing where the prior is improper
+
+
+def correct_skew(problem: Problem, normal: NormalWeights, index: int) -> Correction | None:
+    """Return weights for the draws of the training set at `index`, or None where its normal is the better guide."""
     problem, size = take(problem, index), normal.covariance.shape[-1]
     if size > MOST_WEIGHTS or np.count_nonzero(problem.counts) > MOST_ROWS:
         return None
@@ -66,15 +79,14 @@ def correct_skew(problem: Problem, normal: NormalWeights, index: int) -> Draws |
     if matrices.diagonal(spread).max(initial=0) < max(WIDE, size):
         return None
     points, shares = lattice_rule(size, DRAWS // 2)
-    root = matrices.cholesky(normal.covariance[index])
-    flat = normal.mean[index].ravel() + points @ root.T
-    draws = Draws(flat.reshape(DRAWS, *normal.mean.shape[1:]), shares)
-    log_proposal = -(points**2).sum(axis=1) / 2 - np.log(matrices.diagonal(root)).sum()
-    logs = np.log(shares) + _log_prior(problem.prior, flat) + draws.log_likelihood(problem) - log_proposal
+    draws = Draws.of(normal, index, shares)
+    log_proposal = -(np.vecdot(points, points) + np.linalg.slogdet(normal.covariance[index])[1]) / 2
+    log_joint = _log_prior(problem.prior, draws.weights.reshape(DRAWS, -1)) + draws.log_likelihood(problem)
+    logs = np.log(shares) + log_joint - log_proposal
     shares = softmax(logs)
     if not 1 / (shares @ shares) >= EFFECTIVE_DRAWS * size:
         return None
-    return Draws(draws.weights, shares, float(log_sum_exp(logs)))
+    return Correction(shares.astype(np.float32), float(log_sum_exp(logs)))
 
 
 def _log_prior(prior: Sites, weights: Array) -> Array:

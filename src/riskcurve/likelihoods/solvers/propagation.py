@@ -39,13 +39,22 @@ class Problem(NamedTuple):
     prior: Sites  # of all the weights
 
 
-def propagate(fit: DenseFit) -> tuple[NormalWeights, Array]:
-    """Return the posterior's mean and covariance, and the log evidence, which is NaN under an improper prior.
+class Approximation(NamedTuple):
+    """This is what expectation propagation finds for each training set."""
 
-    It starts from Laplace's approximation. A row that counts several times is that many equal sites. Each training
-    set is damped and stopped by its own progress, so its batch makes no difference.
+    posterior: NormalWeights
+    log_evidence: Array  # NaN under an improper prior
+    sites: Sites
+
+
+def propagate(fit: DenseFit, start: Sites | None = None) -> Approximation:
+    """Return the normal approximation, starting from the sites of a similar problem, or else from Laplace's.
+
+    A row that counts several times is that many equal sites. Each training set is damped and stopped by its own
+    progress, so its batch makes no difference.
     """
-    problem, sites = pose(fit), _laplace_sites(fit)
+    problem, sites = pose(fit), start or _laplace_sites(fit)
+    final = Sites(*map(np.empty_like, sites))
     posterior, evidence = _combine(problem, sites), np.zeros(len(fit.labels))
     active, step, last = np.arange(len(evidence)), np.ones(len(evidence)), np.zeros_like(_summary(posterior))
     for _ in range(MOST_SWEEPS):
@@ -57,6 +66,7 @@ def propagate(fit: DenseFit) -> tuple[NormalWeights, Array]:
         )
         after = _combine(problem, sites)
         posterior.mean[active], posterior.covariance[active] = after
+        final.precision[active], final.shift[active] = sites
         move = (_summary(after) - _summary(before)) / _summary(after)[:, 1:]
         going = np.abs(move).max(axis=(1, 2)) > TOLERANCE * np.sqrt(step)
         if not going.any():
@@ -64,7 +74,7 @@ def propagate(fit: DenseFit) -> tuple[NormalWeights, Array]:
         overshot = (move * last).sum(axis=(1, 2)) < -0.3 * (last**2).sum(axis=(1, 2))
         step = np.where(overshot, step / 2, np.minimum(1.1 * step, 1))
         active, problem, sites, step, last = take((active, problem, sites, step, move), going)
-    return posterior, np.where(fit.prior.precision.all(axis=1), evidence, np.nan)
+    return Approximation(posterior, np.where(fit.prior.precision.all(axis=1), evidence, np.nan), final)
 
 
 def pose(fit: DenseFit) -> Problem:
