@@ -168,3 +168,14 @@ def test_the_example_plug_in_is_shown_whole_and_finds_scipys_mle():
     words = "likelihood=log_logistic dataset=table dataset.path=times.csv dataset.column=y sample_sizes=[10]"
     shape, _, scale = stats.fisk.fit(values, floc=0)
     np.testing.assert_allclose(estimates(f"--config-dir '{folder}' {words}").estimate, [scale, shape], rtol=1e-4)
+
+
+@CASES
+def test_the_log_likelihood_of_each_set_in_a_batch_is_scipys(model, censored):
+    data, rows = drawn(model, censored, (0.6, 1.3), 40), np.arange(40).reshape(20, 2)  # some have no row of one kind
+    counts = np.random.default_rng(0).integers(3, size=rows.shape)
+    first, second = np.array([0.2, 0.6, 0.9]), np.array([[0.4], [3.0]])
+    parameters = np.broadcast_to(first, (20, 1, 2, 3)), np.broadcast_to(second, (20, 1, 2, 1))
+    found = model.log_likelihood(parameters, model.statistics(data, rows, counts))
+    for logs, chosen, times in zip(found, rows, counts, strict=True):
+        np.testing.assert_allclose(logs[0], log_likelihood(model, data[chosen.repeat(times)], first, second), atol=1e-9)

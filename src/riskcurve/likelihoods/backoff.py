@@ -1,12 +1,12 @@
 """A chain of contexts, each of which estimates the tag and falls back on the next."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from riskcurve.beliefs import Belief, Posterior
-from riskcurve.data import Data, Schema
+from riskcurve.data import Data, Inputs, Schema
 from riskcurve.distributions import Categorical, Distribution
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.categorical import tally
@@ -18,7 +18,7 @@ from riskcurve.types import Array
 
 @dataclass(frozen=True, eq=False)
 class BackoffTaggerLikelihood(Classifier):
-    """A tagger that backs off along a chain of contexts. With a table, the chain is `dataset.inputs`, in order."""
+    """The tagger backs off along a chain of contexts. With a table, the chain is `dataset.inputs`, in order."""
 
     contexts: list[str] | None = None
 
@@ -48,15 +48,15 @@ class BackoffTaggerLikelihood(Classifier):
         return tally(tags, self.classes, weights), *(stage.reshape(len(rows), -1, self.classes) for stage in stages)
 
     def mle(self, statistics: Statistics) -> Belief:
-        return Chain(statistics, 0.0)
+        return BackoffChain(statistics, 0.0)
 
-    def posterior(self, prior: Any, statistics: Statistics) -> Posterior:
-        return Chain(statistics, float(prior.shapes))
+    def posterior(self, prior: DirichletPrior, statistics: Statistics) -> Posterior:
+        return BackoffChain(statistics, float(prior.shapes))
 
 
 @dataclass(frozen=True, eq=False)
-class Chain(Posterior):
-    """A belief about the tags, built up along the chain of contexts.
+class BackoffChain(Posterior):
+    """A backoff chain builds up the chance of each tag, from no context to the most specific one.
 
     Each stage adds `strength` made-up tokens, tagged as the next stage expects.
     """
@@ -69,9 +69,9 @@ class Chain(Posterior):
         return self.counts[0].sum(axis=1, keepdims=True) + self.strength > 0
 
     def mode(self) -> Belief:
-        return Chain(self.counts, max(self.strength - 1, 0))
+        return BackoffChain(self.counts, max(self.strength - 1, 0))
 
-    def predict(self, inputs: Any = None) -> Distribution:
+    def predict(self, inputs: Inputs = None) -> Distribution:
         overall = (self.counts[0] + self.strength)[:, None]
         probs = overall / overall.sum(axis=-1, keepdims=True) + np.zeros((len(inputs), 1))
         for stage in reversed(range(inputs.levels.shape[1])):

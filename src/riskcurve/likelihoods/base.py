@@ -17,7 +17,7 @@ from riskcurve.types import Array, Name, Table
 
 
 class Outcome(Enum):
-    """What one row's outcome is. Datasets fit likelihoods by this."""
+    """An outcome is one of these kinds, by which datasets are matched to likelihoods."""
 
     BINARY = "0 or 1"
     SUCCESSES = "a count of successes"
@@ -33,7 +33,7 @@ class Outcome(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Likelihood(ABC):
-    """A model of how data arise from parameters, which turns training sets into statistics and those into beliefs.
+    """A likelihood models how data arise, and turns training sets into statistics and those into beliefs.
 
     Positional fields are config keys. `schema` is set by `bind`.
     """
@@ -57,7 +57,7 @@ class Likelihood(ABC):
         return issubclass(prior, cls.priors)
 
     def bind(self, schema: Schema) -> Self:
-        """Check that it suits the data, and fill in what was left open."""
+        """Return this likelihood, checked against the data and with what was left open filled in."""
         return replace(self, schema=schema)
 
     def describe(self) -> str:
@@ -66,22 +66,22 @@ class Likelihood(ABC):
 
     @property
     def notes(self) -> list[str]:
-        """What the report should say of how the model was set up."""
+        """Return what the report should say of how the model was set up."""
         return []
 
     @property
     def labels(self) -> Sequence[Name]:
-        """The names of the outcome's categories or components. There are none until it is bound."""
+        """Return the names of the outcome's categories or components. There are none until it is bound."""
         return self.schema.labels if self.schema else ()
 
     @property
     def terms(self) -> Mapping[str, str]:
-        """What each listed weight multiplies, by the weight's name: `intercept`, an input, or `sex=male`."""
+        """Return what each listed weight multiplies, by the weight's name: `intercept`, an input, or `sex=male`."""
         return {}
 
     @property
     def learns_its_prior(self) -> bool:
-        """Whether `prior=hierarchical` is its default on the file that it is bound to."""
+        """Return whether `prior=hierarchical` is its default on the file that it is bound to."""
         return False
 
     def bind_prior(self, prior: Prior) -> Prior:
@@ -100,17 +100,17 @@ class Likelihood(ABC):
 
     @property
     def true_posterior_in_reach(self) -> bool:
-        """Whether `posterior` is the true one. Where it is not, `laplace` stands in for Bayes."""
+        """Return whether `posterior` is the true one. Where it is not, `laplace` stands in for Bayes."""
         return True
 
     @property
     def categories(self) -> int:
-        """The length that a list of Dirichlet shapes must have; 0 where only one number will do."""
+        """Return the length that a list of Dirichlet shapes must have; 0 where only one number will do."""
         return 0
 
     @property
     def cost(self) -> int:
-        """The work of one fit for each number in its statistics, where a closed form is 1."""
+        """Return the work of one fit for each number in its statistics, where a closed form is 1."""
         return 1
 
     def work_of_a_set(self, pool: Data, cases: int) -> float:
@@ -119,12 +119,12 @@ class Likelihood(ABC):
 
     @property
     def width(self) -> int:
-        """The numbers in one training set's statistics."""
+        """Return the numbers in one training set's statistics."""
         return 1
 
     @property
     def row_width(self) -> int:
-        """The numbers held for each row while statistics are computed."""
+        """Return the numbers held for each row while statistics are computed."""
         return 1
 
     @abstractmethod
@@ -137,7 +137,7 @@ class Likelihood(ABC):
 
     @abstractmethod
     def posterior(self, prior: Any, statistics: Statistics) -> Posterior:
-        """Return the posterior of each training set under this prior."""
+        """Return the posterior of each training set under this prior, which is of a kind in `priors`."""
 
     def statistics_of(self, data: Data) -> Statistics:
         """Return the statistics of all the data, as one training set."""

@@ -12,37 +12,38 @@ from riskcurve.distributions.beta_binomial import Trial
 from riskcurve.distributions.counts import NO_EXTRA_SPREAD
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.parametric import Parametric
-from riskcurve.likelihoods.solvers.samples import Weighted, align, distinct_rows
+from riskcurve.likelihoods.solvers.compression import merge_equal_rows
+from riskcurve.likelihoods.solvers.samples import WeightedRows, align
 from riskcurve.numerics.special import log_rising
 from riskcurve.types import Array, Parameters, Real, Shape
 
 
 class Margins(NamedTuple):
-    """How often each number of successes, of failures and of trials occurs. Together these are sufficient."""
+    """The margins count each number of successes, of failures and of trials. Together they are sufficient."""
 
-    successes: Weighted
-    failures: Weighted
-    trials: Weighted
+    successes: WeightedRows
+    failures: WeightedRows
+    trials: WeightedRows
     unlike_pairs: Array  # of trials in one row, of which one succeeded and one failed
 
     @property
     def exact_count(self) -> Array:
-        """The number of rows."""
+        """Return the number of rows."""
         return self.trials.n
 
     @property
     def length(self) -> int:
-        """The number of distinct counts in the longest margin."""
+        """Return the number of distinct counts in the longest margin."""
         return max(margin.values.shape[-1] for margin in self[:3])
 
     @property
     def mean_size(self) -> Array:
-        """A row has no exposure, so this is 1."""
+        """Return the average exposure of a row, which is 1, as these rows have none."""
         return np.ones(self.unlike_pairs.shape)
 
 
 class BetaBinomialLikelihood(Parametric):
-    """Successes in rows of trials that vary more than a binomial's.
+    """The successes in rows of trials vary more than a binomial's.
 
     Each row's chance is Beta(a, b), with the mean `p` and the `concentration` a + b.
 
@@ -76,9 +77,9 @@ class BetaBinomialLikelihood(Parametric):
 
     def summarize(self, sample: Array, weights: Array | None = None, sizes: Array | None = None) -> Margins:
         trials = np.broadcast_to(self.schema.trials if sizes is None else sizes, sample.shape)
-        wins, losses, both = (Weighted.of(counts, weights) for counts in (sample, trials - sample, trials))
+        wins, losses, both = (WeightedRows.of(counts, weights) for counts in (sample, trials - sample, trials))
         unlike_pairs = wins.sum(wins.values * losses.values)
-        return Margins(distinct_rows(wins), distinct_rows(losses), distinct_rows(both), unlike_pairs)
+        return Margins(merge_equal_rows(wins), merge_equal_rows(losses), merge_equal_rows(both), unlike_pairs)
 
     def log_likelihood(self, parameters: Parameters, statistics: Margins) -> Array:
         """Return the log likelihood, which is one sum of gamma functions over each margin."""
@@ -88,7 +89,7 @@ class BetaBinomialLikelihood(Parametric):
         return _log_multisets(a, successes) + _log_multisets(b, failures) - _log_multisets(concentration, trials)
 
     def rough_estimates(self, statistics: Margins) -> Parameters:
-        """Match the share of a row's pairs of trials that agree. The MLE is on a boundary if all do, or too few."""
+        """Return the fit to the share of pairs of trials that agree. The MLE is on a boundary if all do, or too few."""
         successes, failures, trials, unlike_pairs = statistics
         p = successes.sum(successes.values) / trials.sum(trials.values)
         agreeing = _pairs(successes) / p + _pairs(failures) / (1 - p)
@@ -103,12 +104,12 @@ class BetaBinomialLikelihood(Parametric):
         return -1.5 * np.log1p(parameters[1])
 
 
-def _log_multisets(start: Real, margin: Weighted) -> Array:
+def _log_multisets(start: Real, margin: WeightedRows) -> Array:
     """Return the sum of log Γ(start + x) - log Γ(start) - log x! over the counts x of a margin."""
     factorials = align(margin.sum(gammaln(margin.values + 1)), start)
     return margin.total(lambda at, counts, _: log_rising(at[0], counts), (start,)) - factorials
 
 
-def _pairs(margin: Weighted) -> Array:
+def _pairs(margin: WeightedRows) -> Array:
     """Return the number of ordered pairs within the rows."""
     return margin.sum(margin.values * (margin.values - 1))

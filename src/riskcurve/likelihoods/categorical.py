@@ -1,11 +1,12 @@
 """Labels, one draw a row."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from numpy.random import Generator
 
+from riskcurve.data import Inputs
 from riskcurve.distributions import Categorical, Dirichlet, Distribution
 from riskcurve.distributions.compositions import composition_count, compositions
 from riskcurve.likelihoods.base import Outcome
@@ -34,7 +35,7 @@ class CategoricalLikelihood(Family):
 
     @property
     def trials(self) -> int:
-        """The number of draws in one row."""
+        """Return the number of draws in one row."""
         return 1
 
     @property
@@ -45,10 +46,10 @@ class CategoricalLikelihood(Family):
     def categories(self) -> int:
         return self.width
 
-    def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
+    def distribution(self, parameters: Parameters, sizes: Inputs = None) -> Distribution:
         return Categorical(np.asarray(parameters[0]))
 
-    def predictive(self, posterior: ParameterDistribution, sizes: Any = None) -> Distribution:
+    def predictive(self, posterior: ParameterDistribution, sizes: Inputs = None) -> Distribution:
         return self.distribution((posterior.marginal().mean,), sizes)
 
     def summarize(self, sample: Array, weights: Array | None = None, sizes: Array | None = None) -> Tallies:

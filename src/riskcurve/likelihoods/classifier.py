@@ -1,7 +1,7 @@
 """What the likelihoods of a label given inputs share."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -18,7 +18,7 @@ MOST_CLASSES = 1000
 
 @dataclass(frozen=True, eq=False)
 class ClassChances(Categorical):
-    """The softmax of `scores`. A chance that is too small for a float stays above 0, and keeps its logarithm."""
+    """The chances are the softmax of `scores`. One too small for a float stays above 0, and keeps its logarithm."""
 
     scores: Array
 
@@ -33,11 +33,11 @@ class ClassChances(Categorical):
 
 
 class Classifier(Likelihood):
-    """A likelihood of one label for each row of inputs."""
+    """A classifier is a likelihood of one label for each row of inputs."""
 
     outcome = Outcome.LABEL
     takes_inputs = True
-    contexts: Any = None  # what it wants to know of each token in a treebank
+    contexts: list[str] | None = None  # what it wants to know of each token in a treebank
 
     def bind(self, schema: Schema) -> Self:
         if not 2 <= len(schema.labels) <= MOST_CLASSES:
@@ -49,5 +49,5 @@ class Classifier(Likelihood):
 
     @property
     def classes(self) -> int:
-        """The number of classes."""
+        """Return the number of classes."""
         return len(self.labels)

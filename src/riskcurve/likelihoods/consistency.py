@@ -49,7 +49,7 @@ def check_consistency(likelihood: Likelihood, prior: Prior) -> None:
 
 
 def _faults(family: Family, prior: Prior) -> Iterator[str]:
-    """Each sample is tried at the MLEs of all of them, which are sure to be valid parameters."""
+    """Yield what is wrong. Each sample is tried at the MLEs of all of them, which are sure to be valid parameters."""
     centre = family.closest(family.schema.outcome)
     if not _finite(centre):
         return

@@ -1,7 +1,5 @@
 """Waiting times without memory."""
 
-from typing import Any
-
 import numpy as np
 
 from riskcurve.distributions import Distribution, Gamma, Lomax
@@ -25,23 +23,23 @@ class ExponentialLikelihood(ScalarFamily):
     priors = (GammaPrior, HierarchicalPrior)
     default_prior, default_dataset = "gamma", "lifetimes"
 
-    def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
+    def distribution(self, parameters: Parameters, sizes: Array | None = None) -> Distribution:
         return Gamma(1.0, parameters[0])
 
     def log_survival(self, parameters: Parameters, x: Array) -> Array:
         return -parameters[0] * x
 
     def standard_error(self, index: int, parameters: Parameters, statistics: Totals) -> Array:
-        """With no event, a rate of 0 has an error of 0, as a count of 0 has."""
+        """Return the usual error, but 0 where no event was seen, as for a count of 0."""
         return np.where(parameters[0] == 0, 0, super().standard_error(index, parameters, statistics))
 
     def confidence_limit(self, statistics: Totals, index: int, u: float) -> Array:
-        """With no event, the upper limit is the rate at which that has the chance 1 - u."""
+        """Return the usual limit. With no event, the upper one is the rate at which that has the chance 1 - u."""
         without_events = -np.log1p(-u) / statistics.total if u > 0.5 else 0
         unseen = (statistics.n == 0) & (statistics.total > 0)
         return np.where(unseen, without_events, super().confidence_limit(statistics, index, u))
 
-    def compound(self, mixing: Distribution, sizes: Any) -> Distribution:
+    def compound(self, mixing: Distribution, sizes: Array | None) -> Distribution:
         return Lomax(mixing.shape, mixing.rate) if isinstance(mixing, Gamma) else super().compound(mixing, sizes)
 
     def from_mean(self, mean: Array) -> Array:

@@ -1,7 +1,6 @@
 """Positive measurements with a shape and a rate."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -10,7 +9,7 @@ from scipy.special import gammaln, polygamma
 from riskcurve.distributions import Distribution, Gamma
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.family import Family
-from riskcurve.likelihoods.gaussian import centred
+from riskcurve.likelihoods.gaussian import centre_sample
 from riskcurve.likelihoods.parametric_beliefs import FamilyPosterior
 from riskcurve.numerics.arrays import stack_columns, weigh
 from riskcurve.numerics.special import log_minus_digamma, trigamma
@@ -37,18 +36,18 @@ class GammaLikelihood(Family):
     def cost(self) -> int:
         return 200
 
-    def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
+    def distribution(self, parameters: Parameters, sizes: Array | None = None) -> Distribution:
         return Gamma(*parameters)
 
     def summarize(self, sample: Array, weights: Array | None = None, sizes: Array | None = None) -> Means:
-        n, mean, _ = centred(np.asarray(sample, float), weights)
+        n, mean, _ = centre_sample(np.asarray(sample, float), weights)
         mean = np.where(n > 0, mean, 1)
         ratio = sample / mean[..., None]
         gaps = weigh(1 if weights is None else weights, ratio - 1 - np.log(ratio))
         return Means(n, mean, np.asarray(gaps.sum(axis=-1) / np.where(n > 0, n, 1)))
 
     def maximize(self, statistics: Means) -> Parameters:
-        """Solve log k - ψ(k) = gap by Newton's method in 1 / k, from Minka's approximation."""
+        """Return the MLE, solving log k - ψ(k) = gap by Newton's method in 1 / k from Minka's approximation."""
         gap = np.where(statistics.gap > 0, statistics.gap, np.nan)
         shape = (3 - gap + np.sqrt((gap - 3) ** 2 + 24 * gap)) / (12 * gap)
         for _ in range(5):
@@ -97,5 +96,5 @@ class GammaLikelihood(Family):
 
 
 def _curvature(shape: Real) -> Array:
-    """k ψ'(k) - 1, by its series where the difference would cancel."""
+    """Return k ψ'(k) - 1, by its series where the difference would cancel."""
     return np.where(np.greater(shape, 1e4), (0.5 + 1 / (6 * shape)) / shape, shape * trigamma(shape) - 1)

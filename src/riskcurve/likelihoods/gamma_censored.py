@@ -1,7 +1,5 @@
 """The gamma for lifetimes of which some were cut short, which leaves it no sufficient statistic."""
 
-from typing import Any
-
 import numpy as np
 
 from riskcurve.distributions import Distribution, Gamma
@@ -9,7 +7,7 @@ from riskcurve.distributions.censored import log_survival
 from riskcurve.likelihoods.gamma import CONFIDENCE_PRIOR, GammaLikelihood
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.likelihoods.parametric_beliefs import FamilyPosterior
-from riskcurve.likelihoods.solvers.samples import Sample, Weighted, align
+from riskcurve.likelihoods.solvers.samples import Sample, WeightedRows, align
 from riskcurve.numerics.arrays import weigh
 from riskcurve.priors.base import Prior
 from riskcurve.priors.gamma_numeric import NumericShapeRatePrior
@@ -20,7 +18,7 @@ FAR_TAIL = 0.999
 
 
 class CensoredGamma(Parametric):
-    """It stands in for `likelihood=gamma` on a file with events, and takes the same priors."""
+    """The censored gamma stands in for `likelihood=gamma` on a file with events, and takes the same priors."""
 
     outcome, parameters, priors = GammaLikelihood.outcome, GammaLikelihood.parameters, GammaLikelihood.priors
     ranges = ((0.0, np.inf), (0.0, np.inf))
@@ -33,10 +31,10 @@ class CensoredGamma(Parametric):
     def cost(self) -> int:
         return 5 * super().cost  # the incomplete gamma function is slow
 
-    def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
+    def distribution(self, parameters: Parameters, sizes: Array | None = None) -> Distribution:
         return Gamma(*parameters)
 
-    def sum_log_density(self, parameters: Parameters, rows: Weighted) -> Array:
+    def sum_log_density(self, parameters: Parameters, rows: WeightedRows) -> Array:
         """Return the log likelihood from the gamma's usual statistics, which are sufficient for the exact rows."""
         shape = parameters[0]
         n, mean, gap = (align(each, shape) for each in GammaLikelihood().summarize(rows.values, rows.weights))

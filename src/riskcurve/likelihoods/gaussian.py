@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -29,11 +28,11 @@ class GaussianLikelihood(Family):
     priors = (NormalInverseGammaPrior, JeffreysPrior, HierarchicalPrior)
     default_prior, default_dataset = "normal_inverse_gamma", "normal"
 
-    def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
+    def distribution(self, parameters: Parameters, sizes: Array | None = None) -> Distribution:
         return Normal(parameters[0], np.sqrt(parameters[1]))
 
     def summarize(self, sample: Array, weights: Array | None = None, sizes: Array | None = None) -> Spread:
-        n, mean, deviations = centred(np.asarray(sample, float), weights)
+        n, mean, deviations = centre_sample(np.asarray(sample, float), weights)
         squares = deviations**2 if weights is None else deviations**2 * weights
         return Spread(n, mean, np.asarray(squares.sum(axis=-1)))
 
@@ -72,7 +71,7 @@ class GaussianLikelihood(Family):
         return _spread(truth, n, rng.standard_normal(shape), 2 * rng.standard_gamma(max(n - 1, 0) / 2, shape))
 
     def enumerate(self, truth: Distribution, n: int, quadratic: bool) -> Listing | None:
-        """Every estimate is a polynomial in the statistics, so a small Gauss rule is exact."""
+        """Return a small Gauss rule, which is exact, as every estimate is a polynomial in the statistics."""
         if not (quadratic and isinstance(truth, Normal)):
             return None
         points, weights = product_rule([normal_rule(3), chi_square_rule(n - 1)])
@@ -93,7 +92,7 @@ class GaussianLikelihood(Family):
         return -(natural[..., 0] ** 2) / (4 * natural[..., 1]) + np.log(-np.pi / natural[..., 1]) / 2
 
 
-def centred(sample: Array, weights: Array | None) -> tuple[Array, Array, Array]:
+def centre_sample(sample: Array, weights: Array | None) -> tuple[Array, Array, Array]:
     """Return the size, the mean and the deviations, along the last axis.
 
     They are measured from a member of the sample, so equal values deviate by exactly 0.

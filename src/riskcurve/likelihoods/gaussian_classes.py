@@ -12,7 +12,7 @@ from riskcurve.priors.normal_inverse_wishart import NormalInverseWishartPrior
 
 
 class GaussianClassesLikelihood(Generative):
-    """Quadratic discriminant analysis of the number columns."""
+    """Each class has a Gaussian over the number columns, which gives quadratic discriminant analysis."""
 
     priors = (NormalInverseWishartPrior,)
     default_prior, weak_prior, default_dataset = "normal_inverse_wishart", "pooled_wishart", "blobs"

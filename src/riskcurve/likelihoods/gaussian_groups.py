@@ -1,7 +1,6 @@
 """The Gaussian for groups, of which some may have too few rows to show a variance of their own."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -12,11 +11,11 @@ from riskcurve.statistics import Spread
 
 @dataclass(frozen=True, eq=False)
 class BorrowingJeffreys(NormalInverseGammaPrior):
-    """Jeffreys' prior, but a group with no spread, or under `fewest` rows, has the variance within all the groups."""
+    """Under this Jeffreys' prior, a group with no spread or under `fewest` rows borrows the others' variance."""
 
     fewest: int = 2
 
-    def update(self, likelihood: Any, statistics: Spread) -> NormalInverseGammaPrior:
+    def update(self, likelihood: object, statistics: Spread) -> NormalInverseGammaPrior:
         lacking = (statistics.scatter == 0) | (statistics.n < self.fewest)
         freedom, scatter = (
             np.where(lacking, own.sum(axis=-1, keepdims=True) - own, 0)
@@ -27,7 +26,7 @@ class BorrowingJeffreys(NormalInverseGammaPrior):
 
 
 class GaussianOfGroups(GaussianLikelihood):
-    """A Gaussian whose statistics have groups on their last axis."""
+    """This Gaussian has groups on the last axis of its statistics, so that they can share a variance."""
 
     def describe(self) -> str:
         return GaussianLikelihood().describe()

@@ -1,7 +1,7 @@
 """A Gaussian whose sd is known."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -41,18 +41,18 @@ class GaussianMeanLikelihood(ScalarFamily):
 
     @property
     def noise(self) -> float:
-        """The known standard deviation, which is given or is filled in by `bind`."""
+        """Return the known standard deviation, which is given or is filled in by `bind`."""
         assert self.sd, "bind the likelihood, or give its sd"
         return self.sd
 
-    def distribution(self, parameters: Parameters, sizes: Any = None) -> Normal:
+    def distribution(self, parameters: Parameters, sizes: Array | None = None) -> Normal:
         return Normal(parameters[0], self.noise if sizes is None else self.noise / np.sqrt(sizes))
 
     def summarize(self, sample: Array, weights: Array | None = None, sizes: Array | None = None) -> Totals:
         """Return the totals, in which a row of size k counts as the mean of k observations."""
         return super().summarize(sample if sizes is None else sample * sizes, weights, sizes)
 
-    def compound(self, mixing: Distribution, sizes: Any) -> Distribution:
+    def compound(self, mixing: Distribution, sizes: Array | None) -> Distribution:
         if isinstance(mixing, Normal):
             return Normal(mixing.centre, np.hypot(mixing.sd, self.distribution((0.0,), sizes).sd))
         return super().compound(mixing, sizes)

@@ -19,7 +19,7 @@ MOST_NAMED = 8  # aliased terms in a note
 
 @dataclass(frozen=True, eq=False)
 class LinearLikelihood(Regression):
-    """A weight for each number, level and word, listed as the contrasts of a regression table."""
+    """Each number, level and word has a weight. They are listed as the contrasts of a regression table."""
 
     noise_sd: Positive | None = None
 
@@ -44,7 +44,7 @@ class LinearLikelihood(Regression):
 
     @cached_property
     def design(self) -> Design:
-        """The columns that the inputs become."""
+        """Return the columns that the inputs become."""
         return Design(self.schema.inputs, self.schema.counts)
 
     @cached_property
@@ -71,7 +71,7 @@ class LinearLikelihood(Regression):
         return directions[(values >= 1e-12 * values[0]).sum() :]
 
     def new_level_variance(self, weights: Array, inputs: Features) -> Real:
-        """A new level is one more draw from the known levels, whose average is itself in doubt."""
+        """Return the variance of one more draw from the known levels, whose average is itself in doubt."""
         variance: Real = 0.0
         for new, columns in zip((inputs.levels < 0).T, self.design.level_columns, strict=True):
             count = columns.stop - columns.start

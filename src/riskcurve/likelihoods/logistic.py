@@ -15,7 +15,7 @@ from riskcurve.likelihoods.design import Design
 from riskcurve.likelihoods.logistic_beliefs import LaplacePosterior, Layout, PointWeights, TruePosterior
 from riskcurve.likelihoods.logistic_hierarchy import CentredDesign, LearntPosterior, Strengths
 from riskcurve.likelihoods.regression_hierarchical import SHARE_EXPLAINED
-from riskcurve.likelihoods.solvers.logistic import DiagonalPrior, Fit
+from riskcurve.likelihoods.solvers.logistic import DiagonalPrior, LogisticFit
 from riskcurve.likelihoods.solvers.logistic_dense import DenseFit
 from riskcurve.likelihoods.solvers.logistic_sparse import SparseFit
 from riskcurve.likelihoods.solvers.strength import RoughFit
@@ -30,8 +30,8 @@ FEW_CLASSES = 5  # with more, each row's integral has so many dimensions that th
 MOST_WEIGHTS_OF_MANY_CLASSES = 60
 
 
-class Rows(NamedTuple):
-    """The rows of each training set, as logistic regression has no smaller sufficient statistic."""
+class TrainingRows(NamedTuple):
+    """Each training set keeps its rows, as logistic regression has no smaller sufficient statistic."""
 
     design: Array  # (training sets, n, columns), or a sparse matrix for each training set
     labels: Array
@@ -55,32 +55,32 @@ class LogisticLikelihood(Classifier):
 
     @cached_property
     def design(self) -> Design:
-        """The columns that the inputs become."""
+        """Return the columns that the inputs become."""
         return Design(self.schema.inputs, self.schema.counts)
 
     @property
     def free_rows(self) -> int:
-        """The number of classes that have weights of their own. Of two classes, only the second has."""
+        """Return the number of classes that have weights of their own. Of two classes, only the second has."""
         return 1 if self.classes == 2 else self.classes
 
     @property
     def weight_count(self) -> int:
-        """The number of weights, over all the classes."""
+        """Return the number of weights, over all the classes."""
         return self.design.size * self.free_rows
 
     @property
     def dense(self) -> bool:
-        """Whether there are few enough weights to hold the whole Hessian."""
+        """Return whether there are few enough weights to hold the whole Hessian."""
         return self.weight_count <= MOST_DENSE_WEIGHTS
 
     @property
     def true_posterior_in_reach(self) -> bool:
-        """Whether there are few enough weights for expectation propagation."""
+        """Return whether there are few enough weights for expectation propagation."""
         return self.dense if self.classes <= FEW_CLASSES else self.weight_count <= MOST_WEIGHTS_OF_MANY_CLASSES
 
     @property
     def learns_its_prior(self) -> bool:
-        """Whether its default prior is the hierarchical one, as it is unless Laplace's approximation stands in."""
+        """Return whether its default prior is hierarchical, as it is unless Laplace's approximation stands in."""
         return self.true_posterior_in_reach
 
     def hierarchical_prior(self) -> Prior:
@@ -93,17 +93,17 @@ class LogisticLikelihood(Classifier):
         return LearntWeightsPrior()
 
     def range_of(self, parameter: str) -> tuple[float, float]:
-        """Only the share explained is bounded."""
+        """Return the range of a parameter. Only the share explained is bounded."""
         return (0, 1) if parameter == SHARE_EXPLAINED else super().range_of(parameter)
 
     @property
     def terms(self) -> Mapping[str, str]:
-        """What each listed weight multiplies, by the weight's name."""
+        """Return what each listed weight multiplies, by the weight's name."""
         return self.layout.terms if self.dense else {}
 
     @cached_property
     def layout(self) -> Layout:
-        """How the beliefs read inputs and name their weights."""
+        """Return how the beliefs read inputs and name their weights."""
         return Layout(self.design, self.labels, self.dense)
 
     @property
@@ -111,7 +111,7 @@ class LogisticLikelihood(Classifier):
         return 30
 
     def work_of_a_set(self, pool: Data, cases: int) -> float:
-        """Learning the prior takes some twenty fits. The numbers are from timings of 2 to 4 classes."""
+        """Return the work, as timed on 2 to 4 classes. Learning the prior takes some twenty fits."""
         if not self.learns_its_prior:
             return super().work_of_a_set(pool, cases)
         rows = min(len(pool), pool.size / 8)  # the mean of the default sizes that are drawn many times
@@ -125,21 +125,21 @@ class LogisticLikelihood(Classifier):
     def row_width(self) -> int:
         return 2 * self.weight_count if self.dense else 1
 
-    def statistics(self, data: Data, rows: Array, weights: Array | None = None) -> Rows:
+    def statistics(self, data: Data, rows: Array, weights: Array | None = None) -> TrainingRows:
         if self.dense:
             design = self.design.dense(data.inputs[rows.ravel()]).reshape(*rows.shape, self.design.size)
         else:
             design = np.empty(1, object)
             (design[0],) = (self.design.sparse(data.inputs[chosen]) for chosen in rows)
-        return Rows(design, data.outcomes[rows], np.ones(rows.shape) if weights is None else weights)
+        return TrainingRows(design, data.outcomes[rows], np.ones(rows.shape) if weights is None else weights)
 
-    def mle(self, statistics: Rows) -> Belief:
+    def mle(self, statistics: TrainingRows) -> Belief:
         """Return the weights of highest likelihood, which do not exist where the inputs separate the classes."""
         flat = np.zeros((1, self.design.size))
         return PointWeights(self.layout, self._fit(statistics, DiagonalPrior(flat, flat)))
 
     def posterior(
-        self, prior: GaussianWeightsPrior | LogisticWeightsPrior | LearntWeightsPrior, statistics: Rows
+        self, prior: GaussianWeightsPrior | LogisticWeightsPrior | LearntWeightsPrior, statistics: TrainingRows
     ) -> Posterior:
         """Return the posterior under a prior of the config."""
         if isinstance(prior, LearntWeightsPrior):
@@ -149,7 +149,7 @@ class LogisticLikelihood(Classifier):
         precision[:, 0] = prior.constant_precision
         return self.update(DiagonalPrior(precision, np.zeros_like(precision)), statistics)
 
-    def update(self, prior: DiagonalPrior, statistics: Rows) -> LaplacePosterior | TruePosterior:
+    def update(self, prior: DiagonalPrior, statistics: TrainingRows) -> LaplacePosterior | TruePosterior:
         """Return the posterior under any normal prior on the design's weights.
 
         Nothing is computed until it is asked for.
@@ -167,7 +167,7 @@ class LogisticLikelihood(Classifier):
     def _centred(self) -> CentredDesign:
         return CentredDesign(self.schema.inputs, self.schema.counts)
 
-    def _learn(self, prior: LearntWeightsPrior, rows: Rows) -> LearntPosterior:
+    def _learn(self, prior: LearntWeightsPrior, rows: TrainingRows) -> LearntPosterior:
         design = self._centred
         inputs = len(design.centre) + len(design.level_columns) + bool(len(design.pool.vocabulary))
 
@@ -179,7 +179,7 @@ class LogisticLikelihood(Classifier):
         layout = Layout(design, self.labels, dense=True)
         return LearntPosterior(layout, Strengths(fit, prior_at), self.true_posterior_in_reach)
 
-    def _fit(self, rows: Rows, prior: DiagonalPrior) -> Fit:
+    def _fit(self, rows: TrainingRows, prior: DiagonalPrior) -> LogisticFit:
         if self.dense:
             return DenseFit(rows.design, rows.labels, rows.weights, self.classes, prior)
         return SparseFit(rows.design[0], rows.labels, rows.weights, self.classes, prior)

@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from riskcurve.beliefs import Belief, Marginals, Posterior
 from riskcurve.caching import cached_property
-from riskcurve.data import Features
+from riskcurve.data import Features, Inputs
 from riskcurve.distributions import Categorical, Distribution, Mixture, Normal
 from riskcurve.likelihoods.design import Design
 from riskcurve.likelihoods.solvers.importance import DRAWS, Correction, Draws, correct_skew
-from riskcurve.likelihoods.solvers.logistic import Fit, Matrix
+from riskcurve.likelihoods.solvers.logistic import LogisticFit, Matrix
 from riskcurve.likelihoods.solvers.logistic_dense import DenseFit
 from riskcurve.likelihoods.solvers.propagation import Approximation, pose, propagate
 from riskcurve.likelihoods.solvers.sites import Scores, class_basis, mean_chances
@@ -24,7 +23,7 @@ KERNEL = 0.1  # the sd of the normal that smooths each draw, as a share of the p
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """The columns and classes of a logistic model, and the contrasts by which its weights are listed."""
+    """A layout holds a logistic model's columns and classes, and the contrasts by which its weights are listed."""
 
     design: Design
     labels: Sequence[Name]
@@ -32,7 +31,7 @@ class Layout:
 
     @cached_property
     def terms(self) -> dict[str, str]:
-        """The term of each listed weight, by its name. With more than two classes the name holds the class."""
+        """Return the term of each listed weight, by its name. With more than two classes the name holds the class."""
         classes = [f"{label}," for label in self.labels[1:]] if len(self.labels) > 2 else [""]
         return {f"w[{label}{i}]": term for label in classes for i, term in enumerate(self.design.terms)}
 
@@ -48,21 +47,21 @@ class Layout:
 
 @dataclass(frozen=True, eq=False)
 class PointWeights(Belief):
-    """The weights at the mode, with standard errors from the curvature there."""
+    """The weights are believed to be at the mode, with standard errors from the curvature there."""
 
     layout: Layout
-    fit: Fit
+    fit: LogisticFit
 
     @property
     def defined(self) -> Array:
-        """Whether the mode exists."""
+        """Return whether the mode exists."""
         return self.fit.solution[1][:, None]
 
-    def predict(self, inputs: Any = None) -> Distribution:
+    def predict(self, inputs: Inputs = None) -> Distribution:
         """Return the chance of each class."""
         return Categorical(self.fit.chances(self.layout.rows(inputs)))
 
-    def parameter(self, name: str, inputs: Any = None) -> Distribution:
+    def parameter(self, name: str, inputs: Inputs = None) -> Distribution:
         """Return `w`, the listed contrasts, shaped (training sets, 1, contrasts)."""
         if name != "w" or not isinstance(self.fit, DenseFit):
             raise KeyError(name)
@@ -72,7 +71,7 @@ class PointWeights(Belief):
         return self._contrasts(self.fit, constants)
 
     def marginals(self) -> Marginals:
-        """List each term's weight on the raw scale, against the first level and the first class."""
+        """Yield each term's weight on the raw scale, against the first level and the first class."""
         if self.layout.dense:
             yield list(self.layout.terms), self.parameter("w")
 
@@ -82,11 +81,11 @@ class PointWeights(Belief):
 
 
 class LaplacePosterior(PointWeights, Posterior):
-    """The normal distribution with the posterior's mode and curvature."""
+    """Laplace's approximation is the normal distribution with the posterior's mode and curvature."""
 
     @property
     def approximation(self) -> str:
-        """The name of the approximation. A large model keeps only the diagonal of the curvature."""
+        """Return the name of the approximation. A large model keeps only the diagonal of the curvature."""
         return "laplace" if self.layout.dense else "laplace_diagonal"
 
     def mode(self) -> Belief:
@@ -101,7 +100,7 @@ class LaplacePosterior(PointWeights, Posterior):
         """Return the log marginal likelihood of each training set, in nats; NaN for flat constants or a large model."""
         return self.fit.laplace_log_evidence if isinstance(self.fit, DenseFit) else np.full(1, np.nan)
 
-    def predict(self, inputs: Any = None) -> Distribution:
+    def predict(self, inputs: Inputs = None) -> Distribution:
         """Return the chance of each class, by MacKay's probit approximation.
 
         The gap between each pair of classes shrinks as its variance grows.
@@ -118,7 +117,7 @@ class LaplacePosterior(PointWeights, Posterior):
 
 @dataclass(frozen=True, eq=False)
 class TruePosterior(PointWeights, Posterior):
-    """The posterior by expectation propagation, with importance weights where it is skewed."""
+    """The true posterior is found by expectation propagation, with importance weights where it is skewed."""
 
     fit: DenseFit
     neighbour: "TruePosterior | None" = None  # of the same rows under a similar prior, whose sites are a good start
@@ -139,7 +138,7 @@ class TruePosterior(PointWeights, Posterior):
                 evidence[i] = correction.log_evidence
         return evidence
 
-    def predict(self, inputs: Any = None) -> Distribution:
+    def predict(self, inputs: Inputs = None) -> Distribution:
         """Return the chance of each class, averaged over the posterior."""
         design, unseen = self.layout.rows(inputs), _unseen_variance(self, inputs)
         offsets = self.fit.absent
@@ -184,7 +183,7 @@ class TruePosterior(PointWeights, Posterior):
 
 
 def _unseen_variance(belief: PointWeights, inputs: Features) -> Array:
-    """The prior variance of the levels that the pool lacks, in each row's score. It is (training sets or 1, rows)."""
+    """Return the prior variance that new levels add to each row's score, shaped (training sets or 1, rows)."""
     design = belief.layout.design
     if not design.level_columns:
         return np.zeros((1, len(inputs)))

@@ -26,18 +26,18 @@ SCORES, WEIGHTS = np.polynomial.hermite_e.hermegauss(4)
 
 
 class CentredDesign(Design):
-    """A design whose indicators and word counts are centred on the pool, as its numbers are."""
+    """This design centres its indicators and word counts on the pool, as it does its numbers."""
 
     @cached_property
     def shift(self) -> Array:
-        """What is subtracted from each column of the plain design."""
+        """Return what is subtracted from each column of the plain design."""
         shift = self._mean(super().dense(self.pool))
         shift[: 1 + len(self.centre)] = 0
         return shift
 
     @property
     def to_terms(self) -> Array:
-        """The matrix from these weights to the coefficients of `terms`, whose intercept takes in the shift."""
+        """Return the matrix from these weights to the coefficients of `terms`, whose intercept takes in the shift."""
         matrix = super().to_terms
         matrix[0] -= self.shift
         return matrix
@@ -49,29 +49,29 @@ class CentredDesign(Design):
 
 @dataclass(frozen=True, eq=False)
 class Strengths:
-    """The values of log g at which each training set is fitted, placed by Laplace's evidence."""
+    """The strengths are the values of log g at which each training set is fitted, placed by Laplace's evidence."""
 
     rows: RoughFit
     prior_at: Callable[[Array], DiagonalPrior]
 
     @cached_property
     def ladder(self) -> Ladder:
-        """Laplace's evidence at every strength."""
+        """Return Laplace's evidence at every strength."""
         return Ladder.climb(self.rows, self.prior_at)
 
     @cached_property
     def rough(self) -> GridPosterior:
-        """The posterior of log g under Laplace's evidence."""
+        """Return the posterior of log g under Laplace's evidence."""
         return self.posterior(self.ladder.log_evidence)
 
     @cached_property
     def nodes(self) -> Array:
-        """Gauss-Hermite nodes in the normal score of the rough posterior, shaped (training sets, nodes)."""
+        """Return Gauss-Hermite nodes in the normal score of the rough posterior, shaped (training sets, nodes)."""
         return stack_columns(*(self.rough.quantile(level) for level in ndtr(SCORES)))
 
     @cached_property
     def fits(self) -> list[DenseFit]:
-        """The fit at each node."""
+        """Return the fit at each node."""
         return [self.fit_at(node) for node in self.nodes.T]
 
     def fit_at(self, log_g: Array) -> DenseFit:
@@ -87,19 +87,19 @@ class Strengths:
 
 @dataclass(frozen=True, eq=False)
 class LearntMode(PointWeights):
-    """The weights' mode at the most probable log g."""
+    """The weights are believed to be at their mode, under the most probable log g."""
 
     log_g: GridPosterior
 
     def marginals(self) -> Marginals:
-        """List the weights, and then the strength."""
+        """Yield the weights, and then the strength."""
         yield from super().marginals()
         yield [SHARE_EXPLAINED], ShareExplained(expit(self.log_g.mode)[:, None], self.log_g)
 
 
 @dataclass(frozen=True, eq=False)
 class LearntPosterior(Posterior):
-    """The posteriors at the nodes, each weighed by how far its own evidence is above the one that placed it."""
+    """The posteriors at the nodes are mixed, each by how far its own evidence is above the one that placed it."""
 
     layout: Layout
     strengths: Strengths
@@ -107,12 +107,12 @@ class LearntPosterior(Posterior):
 
     @property
     def defined(self) -> Array:
-        """The prior is proper, so the posterior always exists."""
+        """Return True for every training set, as the prior is proper."""
         return np.ones((len(self.strengths.rows.labels), 1), bool)
 
     @property
     def approximation(self) -> str:
-        """The approximation that the posteriors at the nodes make, if any."""
+        """Return the approximation that the posteriors at the nodes make, if any."""
         return self._parts[0].approximation
 
     def mode(self) -> Belief:
@@ -137,7 +137,7 @@ class LearntPosterior(Posterior):
         return Mixture(self._shares[:, None, None], [part.parameter(name) for part in self._parts])
 
     def marginals(self) -> Marginals:
-        """List the weights, and then the strength."""
+        """Yield the weights, and then the strength."""
         yield list(self.layout.terms), self.parameter("w")
         share = np.vecdot(self._log_g.weights, expit(self._log_g.points))
         yield [SHARE_EXPLAINED], ShareExplained(share[:, None], self._log_g)

@@ -5,7 +5,7 @@ import numpy as np
 from riskcurve.distributions import Distribution, Lognormal
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.parametric import Parametric
-from riskcurve.likelihoods.solvers.samples import Sample, Weighted, align
+from riskcurve.likelihoods.solvers.samples import Sample, WeightedRows, align
 from riskcurve.numerics.arrays import weigh
 from riskcurve.types import Array, Parameters
 
@@ -29,7 +29,7 @@ class LognormalLikelihood(Parametric):
         mean, sigma = parameters
         return Lognormal(np.log(mean) - sigma**2 / 2, sigma)
 
-    def sum_log_density(self, parameters: Parameters, rows: Weighted) -> Array:
+    def sum_log_density(self, parameters: Parameters, rows: WeightedRows) -> Array:
         """Return the log likelihood from the mean and the variance of the logarithms, which are sufficient."""
         sigma = parameters[1]
         n, mean_log, variance = (align(each, sigma) for each in (rows.n, *rows.moments(np.log(rows.values))))

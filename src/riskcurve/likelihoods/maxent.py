@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -13,10 +13,11 @@ from riskcurve.data import Data, Schema
 from riskcurve.distributions import Distribution
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.categorical import CategoricalLikelihood
-from riskcurve.likelihoods.solvers.maxent import Coordinates, Fit
-from riskcurve.likelihoods.solvers.maxent_beliefs import MaxEntPoint, MaxEntPosterior
+from riskcurve.likelihoods.maxent_beliefs import MaxEntPoint, MaxEntPosterior
+from riskcurve.likelihoods.solvers.maxent import Coordinates, MaxEntFit
 from riskcurve.likelihoods.solvers.maxent_integral import MOST_DIMENSIONS
 from riskcurve.numerics.special import log_sum_exp
+from riskcurve.priors.base import Prior
 from riskcurve.priors.gaussian_weights import GaussianWeightsPrior
 from riskcurve.priors.standardized_features import StandardizedFeaturesPrior
 from riskcurve.statistics import Tallies
@@ -27,7 +28,7 @@ NAMED_FEATURES = {"log_x": np.log, "sqrt_x": np.sqrt, "abs_x": np.abs}
 
 @dataclass(frozen=True, eq=False)
 class MaxEntLikelihood(CategoricalLikelihood):
-    """A categorical distribution whose log chances are linear in a few features of the outcome."""
+    """The log chances of the outcomes are linear in a few features of the outcome."""
 
     features: list[str | list[float]] | dict[str, list[float]]
     base: list[Positive] | None = None
@@ -60,7 +61,7 @@ class MaxEntLikelihood(CategoricalLikelihood):
 
     @cached_property
     def table(self) -> Array:
-        """The features T(x), shaped (outcomes, features)."""
+        """Return the features T(x), shaped (outcomes, features)."""
         given = self.features.values() if isinstance(self.features, dict) else self.features
         columns = [self._named(item) if isinstance(item, str) else np.array(item) for item in given]
         if not columns or any(len(column) != self.width for column in columns):
@@ -69,12 +70,12 @@ class MaxEntLikelihood(CategoricalLikelihood):
 
     @cached_property
     def log_base(self) -> Array:
-        """The log chance of each outcome when all the weights are 0."""
+        """Return the log chance of each outcome when all the weights are 0."""
         return np.log(np.divide(self.base, sum(self.base))) if self.base else np.full(self.width, -np.log(self.width))
 
     @cached_property
     def coordinates(self) -> Coordinates:
-        """The model in the orthonormal features that it is fitted in."""
+        """Return the model in the orthonormal features that it is fitted in."""
         return Coordinates.of(self.table, self.log_base)
 
     @property
@@ -82,22 +83,24 @@ class MaxEntLikelihood(CategoricalLikelihood):
         return self.coordinates.dimensions <= MOST_DIMENSIONS
 
     def mle(self, statistics: Tallies) -> MaxEntPoint:
-        return MaxEntPoint(self, Fit.of(self.coordinates, statistics.counts[:, 0]))
+        return MaxEntPoint(self, MaxEntFit.of(self.coordinates, statistics.counts[:, 0]))
 
-    def posterior(self, prior: Any, statistics: Tallies) -> Posterior:
+    def posterior(self, prior: Prior, statistics: Tallies) -> Posterior:
+        assert isinstance(prior, GaussianWeightsPrior | StandardizedFeaturesPrior) and prior.precision
         # An orthonormal feature has variance 1 / width over the outcomes.
         lengths = 1 / self.width if prior.standardize else (self.coordinates.to_w**2).sum(axis=0)
-        return MaxEntPosterior(self, Fit.of(self.coordinates, statistics.counts[:, 0], prior.precision * lengths))
+        return MaxEntPosterior(self, MaxEntFit.of(self.coordinates, statistics.counts[:, 0], prior.precision * lengths))
 
     def maximize(self, statistics: Tallies) -> Parameters:
         counts = statistics.counts
-        return (Fit.of(self.coordinates, counts.reshape(-1, self.width)).probs.reshape(counts.shape),)
+        return (MaxEntFit.of(self.coordinates, counts.reshape(-1, self.width)).probs.reshape(counts.shape),)
 
     def closest(self, truth: Distribution) -> Parameters:
         return self.maximize(Tallies(truth.mean))
 
-    def log_evidence(self, posterior: Any, data: Data) -> float:
+    def log_evidence(self, posterior: Posterior, data: Data) -> float:
         """Return the integral of the likelihood over the prior, by Laplace's method where that stands in for Bayes."""
+        assert isinstance(posterior, MaxEntPosterior)
         if self.true_posterior_in_reach:
             return posterior.integral.log_evidence.item()
         return posterior.fit.laplace_log_evidence.item()
@@ -119,7 +122,7 @@ class MaxEntLikelihood(CategoricalLikelihood):
         return self.log_base[np.asarray(x, int)]
 
     def exhibits(self, data: Data) -> dict[str, Table]:
-        """Show the entropy problem and the likelihood problem, which are each other's duals."""
+        """Return the solutions of the entropy problem and of the likelihood problem, which are each other's duals."""
         counts = self.statistics_of(data).counts[0, 0]
         shares, probs = counts / counts.sum(), self.maximize(Tallies(counts))[0] + np.zeros(1)
         live = probs > 0

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -12,7 +11,7 @@ from riskcurve.distributions.point_cloud import PointCloud
 from riskcurve.distributions.wishart import bartlett, draw_bartlett
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.family import Family
-from riskcurve.likelihoods.gaussian import centred
+from riskcurve.likelihoods.gaussian import centre_sample
 from riskcurve.numerics import matrices
 from riskcurve.numerics.quadrature import chi_square_rule, normal_rule, product_rule
 from riskcurve.priors.jeffreys import JeffreysPrior
@@ -42,15 +41,15 @@ class MultivariateGaussianLikelihood(Family):
 
     @property
     def pool_moments(self) -> tuple[Array, Array]:
-        """The mean and the variance of each component in the pool."""
+        """Return the mean and the variance of each component in the pool."""
         return self.schema.outcome.mean, self.schema.outcome.variance
 
-    def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
+    def distribution(self, parameters: Parameters, sizes: Array | None = None) -> Distribution:
         return MultivariateNormal(np.asarray(parameters[0]), np.asarray(parameters[1]))
 
     def summarize(self, sample: Array, weights: Array | None = None, sizes: Array | None = None) -> Spread:
         across = None if weights is None else weights[..., None, :]
-        n, mean, deviations = centred(matrices.transpose(np.asarray(sample, float)), across)
+        n, mean, deviations = centre_sample(matrices.transpose(np.asarray(sample, float)), across)
         scaled = deviations if across is None else deviations * across
         return Spread(n[..., 0], mean, scaled @ matrices.transpose(deviations))
 
@@ -87,7 +86,7 @@ class MultivariateGaussianLikelihood(Family):
         return _spread(truth, n, rng.standard_normal((*shape, size)), draw_bartlett(rng, n - 1, size, shape))
 
     def enumerate(self, truth: Distribution, n: int, quadratic: bool) -> Listing | None:
-        """Every estimate is a polynomial in Bartlett's variables, so a small Gauss rule is exact."""
+        """Return a small Gauss rule, which is exact, as every estimate is a polynomial in Bartlett's variables."""
         if not (quadratic and isinstance(truth, MultivariateNormal)):
             return None
         size = truth.dimensions

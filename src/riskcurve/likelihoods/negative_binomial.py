@@ -6,7 +6,8 @@ from riskcurve.distributions import Distribution, NegativeBinomial
 from riskcurve.distributions.counts import NO_EXTRA_SPREAD
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.parametric import Parametric
-from riskcurve.likelihoods.solvers.samples import Sample, Weighted, gauss_sizes
+from riskcurve.likelihoods.solvers.compression import compress_sizes
+from riskcurve.likelihoods.solvers.samples import Sample, WeightedRows
 from riskcurve.types import Array, Parameters
 
 MOST_EXPOSURES = 500  # in a sample whose every row is kept
@@ -31,11 +32,11 @@ class NegativeBinomialLikelihood(Parametric):
         mean, shape = parameters[0], np.clip(parameters[1], 1e-100, NO_EXTRA_SPREAD)
         return NegativeBinomial(shape, shape / (mean if sizes is None else mean * sizes))
 
-    def shortened(self, rows: Weighted) -> Weighted:
-        return gauss_sizes(rows) if rows.sizes.shape[-1] > MOST_EXPOSURES else super().shortened(rows)
+    def compress(self, rows: WeightedRows) -> WeightedRows:
+        return compress_sizes(rows) if rows.sizes.shape[-1] > MOST_EXPOSURES else super().compress(rows)
 
     def rough_estimates(self, statistics: Sample) -> Parameters:
-        """Match moments. Where the score for 1 / shape is not positive at the Poisson, that is the MLE."""
+        """Return the moments' fit, or the Poisson, which is the MLE where its score for 1 / shape is not positive."""
         rows = statistics.exact
         exposures = rows.sizes_or(1)
         mean = rows.sum(rows.values) / rows.sum(exposures)

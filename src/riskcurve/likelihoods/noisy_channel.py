@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 
-from riskcurve.data import Data
+from riskcurve.data import Data, Inputs
 from riskcurve.distributions import Categorical, Distribution
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.categorical import CategoricalLikelihood
@@ -20,7 +20,7 @@ TYPED_AT_ONCE = 500
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
-    """The words that each typed word may stand for. The last two slots are the word as typed, and any other word."""
+    """Each typed word may stand for its candidates. The last two slots are the word as typed, and any other word."""
 
     words: Array  # indices into the vocabulary, -1 in an empty slot
     channel: Array  # p(typed | word), up to a constant
@@ -31,7 +31,7 @@ class Candidates:
 
 @dataclass(frozen=True, eq=False)
 class NoisyChannelLikelihood(CategoricalLikelihood):
-    """A spelling corrector. The language model is a categorical over the vocabulary; the error model is fixed."""
+    """The corrector learns a categorical over the vocabulary, and combines it with a fixed model of typing errors."""
 
     max_edits: Annotated[int, between(1, 4)]
     errors: TypingErrors
@@ -44,14 +44,14 @@ class NoisyChannelLikelihood(CategoricalLikelihood):
     def describe(self) -> str:
         return f"noisy channel over {self.width:,} words, within {self.max_edits} edits"
 
-    def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
+    def distribution(self, parameters: Parameters, sizes: Inputs = None) -> Distribution:
         joint = np.asarray(parameters[0])[:, 0][:, sizes.words] * sizes.channel
         # Where the language model has seen no candidate, the error model decides alone.
         joint = np.where(joint.any(axis=-1, keepdims=True), joint, sizes.channel)
         return Categorical(joint / joint.sum(axis=-1, keepdims=True))
 
     def row_log_density(self, parameters: Parameters, data: Data) -> Array:
-        """The training rows are words of the corpus, with nothing mistyped."""
+        """Return the log chance of each training row, which is a word of the corpus with nothing mistyped."""
         return super().distribution(parameters).log_density(data.outcomes)
 
     def exhibits(self, data: Data) -> dict[str, Table]:

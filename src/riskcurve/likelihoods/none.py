@@ -16,7 +16,7 @@ NOTHING_TO_FIT = "With no likelihood only your own estimators can run. Use estim
 
 @dataclass(frozen=True, eq=False)
 class NoLikelihood(Likelihood):
-    """The stand-in for a likelihood where there is no model.
+    """This stands in for the likelihood where there is no model.
 
     It only names what is estimated, and says whether a sample is a pair (X, y).
     """
@@ -33,7 +33,7 @@ class NoLikelihood(Likelihood):
 
     @property
     def row_width(self) -> int:
-        """A guess at the numbers in one row, as a sample may be a whole table."""
+        """Return a guess at the numbers in one row, as a sample may be a whole table."""
         return 8
 
     def statistics(self, data: Data, rows: Array, weights: Array | None = None) -> Statistics:

@@ -9,19 +9,13 @@ import numpy as np
 from numpy.random import Generator
 
 from riskcurve.beliefs import Posterior
-from riskcurve.data import Data
+from riskcurve.data import Data, Inputs
 from riskcurve.distributions import Distribution, Mixture, Point
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood
 from riskcurve.likelihoods.parametric_beliefs import FamilyBelief, FamilyPosterior, PointBelief
-from riskcurve.likelihoods.solvers.samples import (
-    GAUSS_POINTS,
-    Sample,
-    Weighted,
-    distinct_rows,
-    drop_weightless,
-    gauss_rows,
-)
+from riskcurve.likelihoods.solvers.compression import GAUSS_POINTS, compress_values, drop_weightless, merge_equal_rows
+from riskcurve.likelihoods.solvers.samples import Sample, WeightedRows
 from riskcurve.numerics.maximization import Height, curvature_covariance, find_maximum
 from riskcurve.numerics.transform import Transform
 from riskcurve.priors.base import ParameterDistribution, Prior
@@ -36,7 +30,10 @@ GRID_WORK = 100  # for one row, where scoring one number is 1
 
 
 class Parametric(Likelihood):
-    """A distribution with a few parameters. Its MLE and its posterior are found numerically, for all sets at once."""
+    """A parametric likelihood has a few parameters.
+
+    Its MLE and posterior are found numerically, for all sets at once.
+    """
 
     ranges: ClassVar[tuple[tuple[float, float], ...]] = ()  # of each parameter
     priors: ClassVar[tuple[type[Prior], ...]] = (WeakPrior, IndependentPrior)
@@ -47,7 +44,7 @@ class Parametric(Likelihood):
     ranks: ClassVar[tuple[int, ...]] = (0, 0, 0)  # of each parameter: number 0, vector 1, matrix 2
 
     @abstractmethod
-    def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
+    def distribution(self, parameters: Parameters, sizes: Inputs = None) -> Distribution:
         """Return the next outcome. `sizes` are its exposures, in a family that has them."""
 
     def rough_estimates(self, statistics: Statistics) -> Parameters:
@@ -69,7 +66,7 @@ class Parametric(Likelihood):
 
     @property
     def transforms(self) -> list[Transform]:
-        """For each parameter, the map from the whole line onto its range."""
+        """Return, for each parameter, the map from the whole line onto its range."""
         return [Transform(*ends) for ends in self.ranges]
 
     @property
@@ -81,12 +78,12 @@ class Parametric(Likelihood):
         return 20
 
     def work_of_a_set(self, pool: Data, cases: int) -> float:
-        """A numerical solution passes over the shortened rows at every point of the posterior's grid."""
+        """Return the work. A numerical solution passes over the compressed rows at every point of a grid."""
         if not self.ranges:
             return super().work_of_a_set(pool, cases)
-        return GRID_WORK * (self._count_shortened_rows(pool) + cases / 10)
+        return GRID_WORK * (self._count_compressed_rows(pool) + cases / 10)
 
-    def _count_shortened_rows(self, pool: Data) -> int:
+    def _count_compressed_rows(self, pool: Data) -> int:
         if self.smooth_in_logs:  # known beforehand, which spares a long file the rule
             return min(len(pool), GAUSS_POINTS) * (1 if pool.events is None else 2)
         return self.statistics_of(pool).length
@@ -101,18 +98,18 @@ class Parametric(Likelihood):
 
     def summarize(self, sample: Array, weights: Array | None = None, sizes: Array | None = None) -> Statistics:
         """Return the statistics of samples whose observations run along their last axis."""
-        return Sample(self.shortened(Weighted.of(sample, weights, sizes)), Weighted.of(sample[..., :0]))
+        return Sample(self.compress(WeightedRows.of(sample, weights, sizes)), WeightedRows.of(sample[..., :0]))
 
     def log_likelihood(self, parameters: Parameters, statistics: Statistics) -> Array:
         """Return the log likelihood at parameters that have the statistics' batch shape, and any axes after it."""
         exact, censored = statistics
         return self.sum_log_density(parameters, exact) + self.sum_log_survival(parameters, censored)
 
-    def sum_log_density(self, parameters: Parameters, rows: Weighted) -> Array:
+    def sum_log_density(self, parameters: Parameters, rows: WeightedRows) -> Array:
         """Return the log likelihood of exact rows. Override it where the sum over the rows simplifies."""
         return rows.total(lambda at, values, sizes: self.row_log_density(at, Data(values, sizes=sizes)), parameters)
 
-    def sum_log_survival(self, parameters: Parameters, rows: Weighted) -> Array:
+    def sum_log_survival(self, parameters: Parameters, rows: WeightedRows) -> Array:
         """Return the log likelihood of right-censored rows."""
         return rows.total(lambda at, values, _: self.log_survival(at, values), parameters)
 
@@ -139,16 +136,16 @@ class Parametric(Likelihood):
         covariance = curvature_covariance(self._height(statistics), np.where(np.abs(point) < 200, point, point / 10))
         return np.sqrt(covariance[..., index, index]) * np.exp(self.transforms[index].log_jacobian(point[..., index]))
 
-    def predictive(self, posterior: Any, sizes: Any = None) -> Distribution:
-        """Return the next outcome, averaged over the posterior."""
+    def predictive(self, posterior: Any, sizes: Inputs = None) -> Distribution:
+        """Return the next outcome, averaged over the `nodes` of a posterior or of a proper prior."""
         parameters, weights = posterior.nodes()
         return Mixture(weights, self.distribution(parameters, None if sizes is None else sizes[..., None]))
 
-    def shortened(self, rows: Weighted) -> Weighted:
+    def compress(self, rows: WeightedRows) -> WeightedRows:
         """Return fewer rows that have the same log likelihood."""
         if rows.values.shape[-1] <= GAUSS_POINTS:
             return rows
-        return gauss_rows(rows) if self.smooth_in_logs else distinct_rows(rows)
+        return compress_values(rows) if self.smooth_in_logs else merge_equal_rows(rows)
 
     def _height(self, statistics: Statistics) -> Height:
         return lambda points: self.log_likelihood(parameters_at(self.transforms, points), statistics)
@@ -174,7 +171,7 @@ class Parametric(Likelihood):
         assert isinstance(distribution, ParameterDistribution)
         return FamilyPosterior(self, distribution, statistics).credible_limit(index, u)
 
-    def mode_limit(self, posterior: "FamilyPosterior", index: int, u: float) -> Array:
+    def mode_limit(self, posterior: FamilyPosterior, index: int, u: float) -> Array:
         """Return one end of MAP's interval for a parameter, which by default is the posterior's."""
         return posterior.credible_limit(index, u)
 
@@ -213,7 +210,7 @@ class Parametric(Likelihood):
         found = {name: Point(value, rank) for name, value, rank in parts}
         return {name: at for name, at in found.items() if name not in self.may_be_infinite or np.isfinite(at.mean)}
 
-    def mle(self, statistics: Statistics) -> "FamilyBelief":
+    def mle(self, statistics: Statistics) -> FamilyBelief:
         """Return the MLE. Where it is found numerically, its listed intervals are those of the weak posterior."""
         limit: Callable[[int, float], Array] = partial(self.confidence_limit, statistics)
         if self.default_prior == "weak":
@@ -223,7 +220,7 @@ class Parametric(Likelihood):
     def posterior(self, prior: ParameterDistribution, statistics: Statistics) -> Posterior:
         return FamilyPosterior(self, prior, statistics)
 
-    def log_evidence(self, posterior: "FamilyPosterior", data: Data) -> float:
+    def log_evidence(self, posterior: FamilyPosterior, data: Data) -> float:
         def log_likelihood(parameters: Parameters) -> Array:
             occurring = data[data.weights > 0]
             return np.asarray((occurring.weights * self.row_log_density(parameters, occurring)).sum())

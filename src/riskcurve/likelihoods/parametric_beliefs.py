@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial, reduce
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 
 from riskcurve.beliefs import Belief, Estimate, Marginals, Posterior
 from riskcurve.caching import cached_property
+from riskcurve.data import Inputs
 from riskcurve.distributions import Distribution, Normal
 from riskcurve.distributions.lazy_symmetric import LazySymmetric
 from riskcurve.priors.base import ParameterDistribution
@@ -17,27 +18,27 @@ from riskcurve.types import Array, Parameters
 
 
 class Model(Protocol):
-    """What a belief asks of its likelihood, where each member is described."""
+    """A belief asks this of its likelihood."""
 
     @property
     def parameters(self) -> tuple[str, ...]:
-        """The names of the parameters."""
+        """Return the names of the parameters."""
 
     @property
     def ranks(self) -> tuple[int, ...]:
-        """The number of axes of each parameter: 0 for a number, 1 for a vector and 2 for a matrix."""
+        """Return the number of axes of each parameter: 0 for a number, 1 for a vector and 2 for a matrix."""
 
     @property
     def may_be_infinite(self) -> tuple[str, ...]:
-        """The parameters for which infinity is a valid estimate."""
+        """Return the parameters for which infinity is a valid estimate."""
 
     def components(self, index: int) -> Sequence[str]:
         """Return the names of the entries of the parameter at `index`."""
 
-    def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
+    def distribution(self, parameters: Parameters, sizes: Inputs = None) -> Distribution:
         """Return the distribution of the next outcome at these parameters."""
 
-    def predictive(self, posterior: Any, sizes: Any = None) -> Distribution:
+    def predictive(self, posterior: ParameterDistribution, sizes: Inputs = None) -> Distribution:
         """Return the distribution of the next outcome, averaged over the posterior."""
 
     def standard_error(self, index: int, parameters: Parameters, statistics: Statistics) -> Array:
@@ -49,13 +50,13 @@ class Model(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class FamilyBelief(Belief):
-    """A belief about the parameters of a family."""
+    """A family's belief is about its parameters, which it lists in their order."""
 
     family: Model
 
     @property
     def complete(self) -> Array:
-        """Whether every parameter exists, for each training set."""
+        """Return whether every parameter exists, for each training set."""
         return self.defined
 
     def estimate(self, index: int) -> Estimate:
@@ -69,7 +70,7 @@ class FamilyBelief(Belief):
 
 @dataclass(frozen=True, eq=False)
 class PointEstimate:
-    """A point whose interval comes from `limit`, widened to hold the point, which may lie on a boundary."""
+    """A point estimate takes its interval from `limit`, widened to hold the point, which may lie on a boundary."""
 
     mean: Array
     limit: Callable[[float], Array]
@@ -81,7 +82,7 @@ class PointEstimate:
 
 @dataclass(frozen=True, eq=False)
 class PointBelief(FamilyBelief):
-    """One value of each parameter. `parameter` has Wald's interval, and `estimate` the one that `limit` gives."""
+    """Each parameter has one value. `parameter` gives it Wald's interval, and `estimate` the one from `limit`."""
 
     values: Parameters
     statistics: Statistics
@@ -98,7 +99,7 @@ class PointBelief(FamilyBelief):
 
     @property
     def _finite(self) -> list[Array]:
-        """For each parameter. One that does not exist is NaN throughout, so its first component tells."""
+        """Return whether each parameter is finite. A missing one is NaN throughout, so its first component tells."""
         parts = zip(self.values, self.family.ranks, strict=False)
         return [np.isfinite(np.asarray(value)[np.s_[...,] + (0,) * rank]) for value, rank in parts]
 
@@ -107,10 +108,10 @@ class PointBelief(FamilyBelief):
         exists = np.isfinite(value) | (self.family.parameters[index] in self.family.may_be_infinite)
         return PointEstimate(np.where(exists, value, np.nan), partial(self.limit, index))
 
-    def predict(self, inputs: Any = None) -> Distribution:
+    def predict(self, inputs: Inputs = None) -> Distribution:
         return self.family.distribution(self.values, inputs)
 
-    def parameter(self, name: str, inputs: Any = None) -> Distribution:
+    def parameter(self, name: str, inputs: Inputs = None) -> Distribution:
         index = self.family.parameters.index(name)
         value = self.values[index]
         return LazySymmetric(
@@ -120,14 +121,14 @@ class PointBelief(FamilyBelief):
 
 @dataclass(frozen=True, eq=False)
 class FamilyPosterior(FamilyBelief, Posterior):
-    """The prior updated by each training set. Nothing exists where it is improper."""
+    """The posterior is the prior updated by each training set. Nothing exists where it is improper."""
 
     prior: ParameterDistribution
     statistics: Statistics
 
     @cached_property
     def distribution(self) -> ParameterDistribution:
-        """The posterior as a distribution of the parameters."""
+        """Return the posterior as a distribution of the parameters."""
         return self.prior.update(self.family, self.statistics)
 
     @property
@@ -144,8 +145,8 @@ class FamilyPosterior(FamilyBelief, Posterior):
         proper = np.reshape(self.defined, np.shape(self.defined) + (1,) * self.family.ranks[index])
         return np.where(proper, self.distribution.marginal(index).quantile(u), np.nan)
 
-    def predict(self, inputs: Any = None) -> Distribution:
+    def predict(self, inputs: Inputs = None) -> Distribution:
         return self.family.predictive(self.distribution, inputs)
 
-    def parameter(self, name: str, inputs: Any = None) -> Distribution:
+    def parameter(self, name: str, inputs: Inputs = None) -> Distribution:
         return self.distribution.marginal(self.family.parameters.index(name))

@@ -1,7 +1,5 @@
 """Counts of events, each row with an exposure of its own or of 1."""
 
-from typing import Any
-
 import numpy as np
 from scipy.special import gammaln, xlogy
 
@@ -25,10 +23,10 @@ class PoissonLikelihood(ScalarFamily):
     priors = (GammaPrior, HierarchicalPrior)
     default_prior, default_dataset = "gamma", "arrivals"
 
-    def distribution(self, parameters: Parameters, sizes: Any = None) -> Distribution:
+    def distribution(self, parameters: Parameters, sizes: Array | None = None) -> Distribution:
         return Poisson(parameters[0] if sizes is None else parameters[0] * sizes)
 
-    def compound(self, mixing: Distribution, sizes: Any) -> Distribution:
+    def compound(self, mixing: Distribution, sizes: Array | None) -> Distribution:
         if isinstance(mixing, Gamma):
             return NegativeBinomial(mixing.shape, mixing.rate if sizes is None else mixing.rate / sizes)
         return super().compound(mixing, sizes)

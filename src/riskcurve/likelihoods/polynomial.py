@@ -18,7 +18,7 @@ from riskcurve.types import Array, Positive, between
 
 @dataclass(frozen=True, eq=False)
 class PolynomialLikelihood(Regression):
-    """Regression on a polynomial.
+    """The outcome is a polynomial in one input, plus Gaussian noise.
 
     It is fitted in Chebyshev polynomials, as monomials lose most of their digits by degree 9.
     """
@@ -41,7 +41,7 @@ class PolynomialLikelihood(Regression):
 
     @cached_property
     def span(self) -> tuple[float, float]:
-        """The least and the greatest input in the pool, moved apart if they are equal."""
+        """Return the least and the greatest input in the pool, moved apart if they are equal."""
         low, high = self.schema.inputs.numbers.min(), self.schema.inputs.numbers.max()
         return (low, high) if high > low else (low - 1, high + 1)
 
@@ -52,7 +52,7 @@ class PolynomialLikelihood(Regression):
 
     @cached_property
     def slope_scales(self) -> Array:
-        """Each Chebyshev polynomial is an input, as the powers themselves would depend on the origin."""
+        """Return the scales of the Chebyshev polynomials, as those of the powers would depend on the origin."""
         columns = self.basis(self.schema.inputs)[1:].T.round(9)  # on two values of x, some vary only by rounding
         design = Design(Features.of_numbers(columns, self.term_names[1:]), self.schema.counts)
         return design.scale * np.sqrt(design.input_count)
@@ -67,7 +67,7 @@ class PolynomialLikelihood(Regression):
             columns[k] -= columns[k - 2]
 
     def gram(self, tables: Array) -> Array:
-        """Only the products with the last two polynomials and with y are summed over the rows."""
+        """Return the sums of products. Only those with the last two polynomials and with y are summed over the rows."""
         if not self.degree:
             return super().gram(tables)
         columns = matrices.transpose(tables)
@@ -80,7 +80,7 @@ class PolynomialLikelihood(Regression):
 
     @cached_property
     def _from_last_two(self) -> Array:
-        """As 2 Ti Tj = T(i + j) + T|i - j|, every product is a linear function of those with the last two."""
+        """Return the map to all products from those with the last two polynomials, by 2 Ti Tj = T(i + j) + T|i - j|."""
         i, j = np.indices((self.size, self.size))
         terms = np.eye(2 * self.size - 1)
         pairs = terms[i + j] + terms[abs(i - j)]

@@ -1,7 +1,7 @@
 """Logistic recalibration of a model's chances (Cox, 1958): logit P(success) = intercept + slope × logit(chance)."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from scipy.special import logit
@@ -11,9 +11,10 @@ from riskcurve.caching import cached_property
 from riskcurve.data import Features, Schema
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.design import Design
-from riskcurve.likelihoods.logistic import LogisticLikelihood, Rows
+from riskcurve.likelihoods.logistic import LogisticLikelihood, TrainingRows
 from riskcurve.likelihoods.logistic_beliefs import LaplacePosterior, TruePosterior
 from riskcurve.likelihoods.solvers.logistic import DiagonalPrior
+from riskcurve.priors.base import Prior
 from riskcurve.priors.gaussian_weights import GaussianWeightsPrior
 from riskcurve.priors.logistic_weights import LogisticWeightsPrior
 from riskcurve.priors.recalibration import RecalibrationPrior
@@ -25,21 +26,21 @@ NEEDS_CHANCES = "likelihood=recalibration needs a model's chances. Use dataset=t
 
 
 class LogitDesign(Design):
-    """A constant and the logit of the one input. Logits have no unit, so they are not standardised."""
+    """The columns are a constant and the logit of the one input, which has no unit and is not standardised."""
 
     @cached_property
     def centre(self) -> Array:
-        """Nothing is subtracted from the logit."""
+        """Return 0, as nothing is subtracted from the logit."""
         return np.zeros(1)
 
     @cached_property
     def scale(self) -> Array:
-        """The logit is divided by nothing."""
+        """Return 1, as the logit keeps its scale."""
         return np.ones(1)
 
     @property
     def terms(self) -> list[str]:
-        """The names of the two weights."""
+        """Return the names of the two weights."""
         return ["intercept", f"logit({self.pool.number_names[0]})"]
 
     def dense(self, inputs: Features) -> Array:
@@ -49,7 +50,7 @@ class LogitDesign(Design):
 
 @dataclass(frozen=True, eq=False)
 class RecalibrationLikelihood(LogisticLikelihood):
-    """Logistic regression on the logit of a given chance, with every prior centred on leaving that as it is."""
+    """The outcome is logistic in the logit of a given chance. Every prior is centred on leaving that as it is."""
 
     priors = (RecalibrationPrior, GaussianWeightsPrior, LogisticWeightsPrior)  # type: ignore[assignment]
     default_prior, weak_prior, default_dataset = "recalibration", "recalibration", "table"
@@ -63,26 +64,26 @@ class RecalibrationLikelihood(LogisticLikelihood):
         return super().bind(schema)
 
     def describe(self) -> str:
-        """Say what it is in a phrase for the report."""
         return f"logistic recalibration of {self.schema.inputs.number_names[0]}, centred on leaving it as it is"
 
     @property
     def learns_its_prior(self) -> bool:
-        """One slope is too few to learn a strength from."""
+        """Return False, as one slope is too few to learn a strength from."""
         return False
 
     @cached_property
     def design(self) -> Design:
-        """The constant and the clipped logit."""
+        """Return the constant and the clipped logit."""
         return LogitDesign(self.schema.inputs, self.schema.counts)
 
-    def posterior(self, prior: Any, statistics: Rows) -> Posterior:
+    def posterior(self, prior: Prior, statistics: TrainingRows) -> Posterior:
         """Return the posterior under its own prior, or under any prior of logistic regression."""
         if not isinstance(prior, RecalibrationPrior):
+            assert isinstance(prior, GaussianWeightsPrior | LogisticWeightsPrior)
             return super().posterior(prior, statistics)
         precision = np.array([[prior.intercept_sd, prior.slope_sd]], float) ** -2
         return self.update(DiagonalPrior(precision, np.zeros_like(precision)), statistics)
 
-    def update(self, prior: DiagonalPrior, statistics: Rows) -> LaplacePosterior | TruePosterior:
+    def update(self, prior: DiagonalPrior, statistics: TrainingRows) -> LaplacePosterior | TruePosterior:
         """Return the posterior under a normal prior on how far the weights are from changing nothing."""
         return super().update(prior._replace(mean=prior.mean + UNCHANGED), statistics)

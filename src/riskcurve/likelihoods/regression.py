@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import gammaln
@@ -24,14 +24,14 @@ LEAST_STRENGTH = 1e-16  # of the standardised prior in an exact fit, where it st
 
 
 class Factor(NamedTuple):
-    """The sufficient statistics of a batch of training sets."""
+    """The size and the triangular factor of [X y] are each training set's sufficient statistics."""
 
     n: Array  # (training sets, 1)
     upper: Array  # R of the QR factorisation of [X y]
 
 
 class Regression(Likelihood):
-    """Basis functions of the inputs, of which the first is the constant, with Gaussian noise."""
+    """The outcome is a weighted sum of basis functions, of which the first is the constant, plus Gaussian noise."""
 
     outcome = Outcome.REAL
     takes_inputs = True
@@ -48,17 +48,17 @@ class Regression(Likelihood):
     @property
     @abstractmethod
     def to_raw(self) -> Array:
-        """The matrix from the basis' weights to those of the raw inputs, on which `gaussian_weights` is put."""
+        """Return the matrix from the basis' weights to those of the raw inputs, on which `gaussian_weights` is put."""
 
     @property
     @abstractmethod
     def term_names(self) -> Sequence[str]:
-        """The rows of the regression table."""
+        """Return the rows of the regression table."""
 
     @property
     @abstractmethod
     def slope_scales(self) -> Array:
-        """What the hierarchical prior divides each column but the constant by, so that its slope is N(0, σ²g)."""
+        """Return the divisor of each column but the constant that makes its slope N(0, σ²g) under the hierarchy."""
 
     @property
     def learns_its_prior(self) -> bool:
@@ -72,7 +72,7 @@ class Regression(Likelihood):
 
     @property
     def to_terms(self) -> Array:
-        """The matrix from the basis' weights to the coefficients of the terms."""
+        """Return the matrix from the basis' weights to the coefficients of the terms."""
         return self.to_raw
 
     @property
@@ -84,7 +84,7 @@ class Regression(Likelihood):
 
     @property
     def size(self) -> int:
-        """The number of weights."""
+        """Return the number of weights."""
         return len(self.to_raw)
 
     @property
@@ -97,12 +97,12 @@ class Regression(Likelihood):
 
     @cached_property
     def redundant(self) -> Array:
-        """Directions of the weights that the inputs can never determine. Least squares leaves them at 0."""
+        """Return the directions of the weights that the inputs can never determine. Least squares leaves them at 0."""
         return np.empty((0, self.size))
 
     @cached_property
     def aliased(self) -> Array:
-        """Whether each term changes along a redundant direction, so that least squares cannot determine it."""
+        """Return whether each term changes along a redundant direction, so that least squares cannot determine it."""
         rows = self.to_terms / np.abs(self.to_terms).max(axis=1, keepdims=True)
         return np.linalg.norm(rows @ self.redundant.T, axis=1) > 1e-7
 
@@ -145,7 +145,7 @@ class Regression(Likelihood):
             return LeastSquares(self, self.noise_sd**2, upper, n, None)
         return LeastSquares(self, np.where(dof > 0, upper[:, -1:, -1] ** 2 / n, np.nan), upper, n, dof)
 
-    def posterior(self, prior: Any, statistics: Factor) -> Posterior:
+    def posterior(self, prior: GaussianWeightsPrior | LearntSlopesPrior, statistics: Factor) -> Posterior:
         if isinstance(prior, LearntSlopesPrior):
             return HierarchicalPosterior(self, RidgePath.of_factor(*statistics, self.slope_scales, self.noise_sd))
         rows = self._standardized_rows(prior, statistics) if prior.standardize else self._raw_rows(prior)
@@ -181,7 +181,7 @@ class Regression(Likelihood):
         precision = prior.precision * np.maximum(strength, LEAST_STRENGTH)
         return np.sqrt(precision)[..., None] * np.eye(self.size, self.size + 1)[1:]
 
-    def log_evidence(self, posterior: Any, data: Data) -> float:
+    def log_evidence(self, posterior: CurvePosterior | HierarchicalPosterior, data: Data) -> float:
         if isinstance(posterior, HierarchicalPosterior):
             return posterior.log_evidence.item()
         prior, n, upper = posterior.prior, posterior.n.item(), posterior.upper[0]

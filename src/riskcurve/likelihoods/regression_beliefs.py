@@ -1,35 +1,36 @@
 """What least squares, ridge and Bayesian linear regression believe of a curve."""
 
 from abc import abstractmethod
-from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from dataclasses import dataclass, field
+from typing import Protocol
 
 import numpy as np
 
 from riskcurve.beliefs import Belief, Marginals, Posterior
 from riskcurve.caching import cached_property
-from riskcurve.data import Features, Truth
+from riskcurve.data import Features, Inputs, Truth
 from riskcurve.distributions import Distribution, Normal, StudentT
 from riskcurve.distributions.lazy_symmetric import LazySymmetric
 from riskcurve.numerics import matrices
+from riskcurve.priors.gaussian_weights import GaussianWeightsPrior
 from riskcurve.sets import Sets
 from riskcurve.types import Array, Real
 
 
 class Basis(Protocol):
-    """What a belief asks of its regression model, where each member is described."""
+    """A belief asks this of its regression model."""
 
     @property
     def size(self) -> int:
-        """The number of weights."""
+        """Return the number of weights."""
 
     @property
     def to_terms(self) -> Array:
-        """The matrix from the weights to the coefficients that are listed."""
+        """Return the matrix from the weights to the coefficients that are listed."""
 
     @property
     def aliased(self) -> Array:
-        """Whether each listed term is one that the inputs can never determine."""
+        """Return whether each listed term is one that the inputs can never determine."""
 
     def basis(self, inputs: Features) -> Array:
         """Return the basis functions at these inputs."""
@@ -39,19 +40,19 @@ class Basis(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class Fit(Belief):
-    """Any belief about the weights of a regression."""
+class RegressionBelief(Belief):
+    """A regression's belief has weights, by which it reports its errors on the training set and on new points."""
 
     model: Basis
 
     @cached_property
     @abstractmethod
     def weights(self) -> Array:
-        """The weights of the model's basis, shaped (training sets, weights)."""
+        """Return the weights of the model's basis, shaped (training sets, weights)."""
 
     @property
     def weight_names(self) -> list[str]:
-        """The name of each term's weight in the table of estimates."""
+        """Return the name of each term's weight in the table of estimates."""
         return [f"w[{i}]" for i in range(len(self.model.to_terms))]
 
     def diagnostics(self, sets: Sets, truth: Truth) -> dict[str, Array]:
@@ -68,20 +69,19 @@ class Fit(Belief):
 
 
 @dataclass(frozen=True, eq=False)
-class Curve(Fit):
-    """Point weights. Their errors come from the curvature of whatever was maximised."""
+class PointCurve(RegressionBelief):
+    """A point curve has one value for each weight, with errors from the curvature of whatever was maximised."""
 
     variance: Real  # of the noise
 
-    def predict(self, inputs: Any = None) -> Distribution:
+    def predict(self, inputs: Inputs = None) -> Distribution:
         variance = self.variance + self.model.new_level_variance(self.weights, inputs)
         return Normal(self.weights @ self.model.basis(inputs), np.sqrt(variance))
 
-    def parameter(self, name: str, inputs: Any = None) -> Distribution:
+    def parameter(self, name: str, inputs: Inputs = None) -> Distribution:
         """Return the `curve` at the inputs, or the terms' weights `w`, shaped (training sets, 1, terms)."""
         if name == "w":
-            terms = self._terms()
-            return replace(terms, **{key: value[:, None] for key, value in vars(terms).items()})
+            return _with_cases_axis(self._terms())
         basis = self.model.basis(inputs)
         centre = self.weights @ basis
         return LazySymmetric(centre, lambda: self.spread(centre, self._curve_variance(basis, inputs)))
@@ -110,19 +110,19 @@ class Curve(Fit):
 
 
 @dataclass(frozen=True, eq=False)
-class FactoredCurve(Curve):
-    """A curve that is solved from a triangular factor."""
+class FactoredCurve(PointCurve):
+    """A factored curve is solved from a triangular factor."""
 
     upper: Array  # R of the QR factorisation of [X y], with any prior's rows
 
     @cached_property
     def weights(self) -> Array:
-        """The weights, by back substitution."""
+        """Return the weights, by back substitution."""
         return matrices.solve_upper(self.upper[:, :-1, :-1], self.upper[:, :-1, -1])
 
     @cached_property
     def defined(self) -> Array:
-        """Whether each training set's factor has full rank, so that its weights are determined."""
+        """Return whether each training set's factor has full rank, so that its weights are determined."""
         square = self.upper[:, :-1, :-1]
         lengths = np.sqrt(np.einsum("rij,rij->rj", square, square))
         return (np.abs(matrices.diagonal(square)) > 1e-13 * lengths).all(axis=1, keepdims=True)
@@ -135,14 +135,14 @@ class FactoredCurve(Curve):
 
 @dataclass(frozen=True, eq=False)
 class LeastSquares(FactoredCurve):
-    """The MLE. Its terms have the t intervals of a regression table, and an aliased term has no value."""
+    """Least squares is the MLE. Its terms have a regression table's t intervals, and an aliased one has no value."""
 
     n: Array
     dof: Array | None  # of the residuals; None where the noise is known
 
     @property
     def unbiased_variance(self) -> Real:
-        """The noise variance, allowing for the weights that were fitted."""
+        """Return the noise variance, allowing for the weights that were fitted."""
         return self.variance if self.dof is None else self.variance * self.n / self.dof
 
     def coefficients(self, centre: Array, leverage: Array) -> Normal | StudentT:
@@ -154,11 +154,11 @@ class LeastSquares(FactoredCurve):
 
 @dataclass(frozen=True, eq=False)
 class CurvePosterior(FactoredCurve, Posterior):
-    """Normal weights, or Student's t where the noise is estimated. `variance` is NaN where it is improper."""
+    """The weights are normal, or Student's t where the noise is estimated. `variance` is NaN where improper."""
 
     dof: Array | None = None  # None where the noise is known
-    prior: Any = None
-    n: Any = None
+    prior: GaussianWeightsPrior = field(kw_only=True)
+    n: Array = field(kw_only=True)
 
     @cached_property
     def defined(self) -> Array:
@@ -173,6 +173,13 @@ class CurvePosterior(FactoredCurve, Posterior):
         """Return a normal about `centre`, or Student's t where the noise is estimated."""
         return super().spread(centre, variance) if self.dof is None else StudentT(self.dof, centre, np.sqrt(variance))
 
-    def predict(self, inputs: Any = None) -> Distribution:
+    def predict(self, inputs: Inputs = None) -> Distribution:
         basis = self.model.basis(inputs)
         return self.spread(self.weights @ basis, self.variance + self._curve_variance(basis, inputs))
+
+
+def _with_cases_axis(terms: Normal | StudentT) -> Normal | StudentT:
+    """Return the same distribution, shaped (training sets, 1, terms)."""
+    if isinstance(terms, Normal):
+        return Normal(*(np.expand_dims(part, 1) for part in (terms.centre, terms.sd)))
+    return StudentT(*(np.expand_dims(part, 1) for part in (terms.dof, terms.centre, terms.scale)))

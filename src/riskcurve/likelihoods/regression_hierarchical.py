@@ -10,9 +10,9 @@ from riskcurve.caching import cached_property
 from riskcurve.data import Features
 from riskcurve.distributions import Distribution
 from riskcurve.distributions.student_mixture import StudentComponents, StudentMixture
-from riskcurve.likelihoods.regression_beliefs import Curve, Fit
+from riskcurve.likelihoods.regression_beliefs import PointCurve, RegressionBelief
 from riskcurve.likelihoods.solvers.ridge import RidgePath
-from riskcurve.likelihoods.solvers.rules import blocks
+from riskcurve.likelihoods.solvers.rules import split_rows
 from riskcurve.numerics.grid import GridPosterior
 from riskcurve.numerics.quadrature import gauss_rule
 from riskcurve.priors.base import Prior
@@ -26,16 +26,15 @@ COMPONENTS = 8  # of a predictive mixture
 
 @dataclass(frozen=True)
 class LearntSlopesPrior(Prior):
-    """The prior that `prior=hierarchical` stands for in a regression."""
+    """In a regression, `prior=hierarchical` stands for this prior."""
 
     def describe(self) -> str:
-        """Say what it is in a phrase for the report."""
         return "normal standardised slopes of a learnt strength"
 
 
 @dataclass(frozen=True, eq=False)
 class ShareExplained:
-    """An estimate of g / (1 + g), with the posterior's intervals. Equal outcomes have no variance to explain."""
+    """The share explained, g / (1 + g), has the posterior's intervals. Equal outcomes have no variance to explain."""
 
     value: Array
     strength: GridPosterior
@@ -43,7 +42,7 @@ class ShareExplained:
 
     @property
     def mean(self) -> Array:
-        """The estimate."""
+        """Return the estimate."""
         return np.where(self.exists, self.value, np.nan)
 
     def quantile(self, u: float) -> Array:
@@ -52,14 +51,14 @@ class ShareExplained:
 
 
 @dataclass(frozen=True, eq=False)
-class HierarchicalPosterior(Fit, Posterior):
-    """A mixture over g of ridge posteriors."""
+class HierarchicalPosterior(RegressionBelief, Posterior):
+    """The hierarchical posterior is a mixture over g of ridge posteriors."""
 
     path: RidgePath
 
     @cached_property
     def strength(self) -> GridPosterior:
-        """The posterior of log g."""
+        """Return the posterior of log g."""
         return self.path.strength(GRID_POINTS)
 
     @property
@@ -68,7 +67,7 @@ class HierarchicalPosterior(Fit, Posterior):
 
     @property
     def log_evidence(self) -> Array:
-        """The log evidence, up to a constant that all models of the same outcomes and kind of noise share."""
+        """Return the log evidence, up to a constant that all models of the same outcomes and kind of noise share."""
         return self.strength.log_evidence + self.path.log_constant()
 
     @cached_property
@@ -98,7 +97,7 @@ class HierarchicalPosterior(Fit, Posterior):
 
     @cached_property
     def _few_strengths(self) -> tuple[Array, Array]:
-        """Values of g and their weights: a Gauss rule in g / (g + its typical value), in which all is smooth."""
+        """Return values of g and their weights: a Gauss rule in g / (g + its typical value), in which all is smooth."""
         grid = self.strength
         typical = np.vecdot(grid.weights, grid.points)[:, None]
         nodes, weights = gauss_rule(expit(grid.points - typical), grid.weights, COMPONENTS)
@@ -132,7 +131,7 @@ class HierarchicalPosterior(Fit, Posterior):
         variances = path.variances(g)
         slopes = path.slopes(variances)
         centres, leverages = np.empty((2, len(g), directions.shape[1], g.shape[1]))
-        for sets in blocks(np.arange(len(g)), max(directions.size, 1)):
+        for sets in split_rows(np.arange(len(g)), max(directions.size, 1)):
             coordinates = path.coordinates(directions, sets).mT
             centres[sets], leverages[sets] = coordinates @ slopes[sets].mT, coordinates**2 @ variances[sets].mT
         centres += (path.means[:, -1:] * directions[0])[..., None]
@@ -141,20 +140,20 @@ class HierarchicalPosterior(Fit, Posterior):
 
 
 @dataclass(frozen=True, eq=False)
-class Ridge(Curve):
-    """Ridge regression, at each training set's own strength."""
+class Ridge(PointCurve):
+    """Ridge regression fits each training set at its own strength."""
 
     path: RidgePath
     g: Array  # (training sets, 1)
 
     @property
     def defined(self) -> Array:
-        """Whether each training set has a fit."""
+        """Return whether each training set has a fit."""
         return self.path.defined
 
     @cached_property
     def weights(self) -> Array:
-        """The weights at each training set's strength."""
+        """Return the weights at each training set's strength."""
         return self.path.weights(self.path.variances(self.g))
 
     def leverage(self, directions: Array) -> Array:
@@ -163,7 +162,7 @@ class Ridge(Curve):
         return slopes[:, 0] + directions[0] ** 2 / self.path.n
 
     def marginals(self) -> Marginals:
-        """List the parameters of the fit, and then the share explained if there is any slope."""
+        """Yield the parameters of the fit, and then the share explained if there is any slope."""
         yield from super().marginals()
         if self.model.size > 1:
             fine = self.path.strength(FINE_GRID_POINTS)

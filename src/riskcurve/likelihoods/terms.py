@@ -14,20 +14,20 @@ from riskcurve.types import Array
 
 @dataclass(frozen=True, eq=False)
 class Terms:
-    """The terms that a model's weights multiply. The constant is the first, and has no column."""
+    """The terms are what a model's weights multiply. The constant is the first, and has no column."""
 
     model: Likelihood
 
     @cached_property
     def names(self) -> Sequence[str]:
-        """The name of each term."""
+        """Return the name of each term."""
         from riskcurve.likelihoods.polynomial import PolynomialLikelihood  # kept off the start-up path
 
         return self.model.term_names if isinstance(self.model, PolynomialLikelihood) else self._design.terms
 
     @cached_property
     def weights(self) -> dict[str, str]:
-        """The term of each weight, by the weight's name. Each class but the first has a weight for each term."""
+        """Return the term of each weight, by the weight's name. Each class but the first has a weight for each term."""
         from riskcurve.likelihoods.logistic_beliefs import Layout  # kept off the start-up path
 
         if self.model.labels:

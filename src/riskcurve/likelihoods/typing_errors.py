@@ -13,7 +13,7 @@ SOUND_ALIKE = ("cs", "ck", "sz", "gj", "dt", "mn", "fv", "kq", "cq", "ct", "st",
 
 @dataclass(frozen=True)
 class TypingErrors:
-    """The chance of each kind of edit, relative to typing the letter correctly."""
+    """Each kind of edit has a chance, relative to typing the letter correctly."""
 
     substitute: Share
     substitute_vowel: Share  # one vowel for another
@@ -63,5 +63,5 @@ class TypingErrors:
 
 
 def _letters(words: list[str]) -> Array:
-    """Code points, shaped (letters, words)."""
+    """Return the code points, shaped (letters, words)."""
     return np.array(words).view(np.uint32).reshape(len(words), -1).T

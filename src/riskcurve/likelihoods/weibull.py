@@ -5,7 +5,7 @@ import numpy as np
 from riskcurve.distributions import Distribution, Weibull
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.parametric import Parametric
-from riskcurve.likelihoods.solvers.samples import Sample, Weighted, align
+from riskcurve.likelihoods.solvers.samples import Sample, WeightedRows, align
 from riskcurve.numerics.arrays import weigh
 from riskcurve.types import Array, Parameters
 
@@ -25,14 +25,14 @@ class WeibullLikelihood(Parametric):
     def distribution(self, parameters: Parameters, sizes: Array | None = None) -> Distribution:
         return Weibull(*parameters)
 
-    def sum_log_density(self, parameters: Parameters, rows: Weighted) -> Array:
+    def sum_log_density(self, parameters: Parameters, rows: WeightedRows) -> Array:
         """Return the log survival plus the log hazard, which is linear in log x."""
         scale, shape = parameters
         mean_log = align(rows.sum(np.log(rows.values)) / rows.n, scale)
         log_hazard = shape * (mean_log - np.log(scale)) + (np.log(shape) - mean_log)
         return weigh(align(rows.n, scale), log_hazard) + self.sum_log_survival(parameters, rows)
 
-    def sum_log_survival(self, parameters: Parameters, rows: Weighted) -> Array:
+    def sum_log_survival(self, parameters: Parameters, rows: WeightedRows) -> Array:
         """Return -Σ (x / scale) ^ shape. In units of the longest lifetime, the sum depends on the shape alone."""
         scale, shape = parameters
         logs = np.where(rows.weights > 0, np.log(rows.values), -np.inf)
@@ -42,7 +42,10 @@ class WeibullLikelihood(Parametric):
         return -weigh(powers, np.exp(shape * (align(longest, scale) - np.log(scale))))
 
     def rough_estimates(self, statistics: Sample) -> Parameters:
-        """Match the moments of the logarithms, which are a Gumbel's. Equal rows give a scale, but no shape."""
+        """Return the fit to the moments of the logarithms, which are a Gumbel's.
+
+        Equal rows give a scale, but no shape.
+        """
         mean, variance = statistics.log_moments()
         spread = np.sqrt(6 * variance) / np.pi
         return np.exp(mean + np.euler_gamma * spread), np.where(spread > 0, 1 / spread, np.nan)

@@ -20,7 +20,7 @@ Matrix: TypeAlias = "Array | csr_array"  # dense, with any training sets on a fi
 
 
 class DiagonalPrior(NamedTuple):
-    """Independent normal weights, alike for every class. Both arrays are shaped (training sets or 1, columns).
+    """The weights are independent normals, alike for every class. Both arrays are (training sets or 1, columns).
 
     A precision of 0 is a flat prior. The constant, which is the first column, is flat in all the sets or in none.
     """
@@ -40,7 +40,7 @@ class Evaluation:
 
 
 @dataclass(frozen=True, eq=False)
-class Fit(newton.Objective):
+class LogisticFit(newton.Objective):
     """A fit finds the posterior's mode.
 
     Weights are shaped (training sets, columns, free classes). Of two classes the first scores 0, and is not free.
@@ -56,7 +56,7 @@ class Fit(newton.Objective):
 
     @property
     def tolerance(self) -> float:
-        """The least promised gain for which Newton's method goes on."""
+        """Return the least promised gain for which Newton's method goes on."""
         return 1e-11
 
     @abstractmethod
@@ -69,27 +69,27 @@ class Fit(newton.Objective):
 
     @property
     def free(self) -> slice:
-        """The classes that have weights of their own."""
+        """Return the classes that have weights of their own."""
         return slice(1 if self.classes == 2 else 0, None)
 
     @cached_property
     def members(self) -> Array:
-        """How often each row occurs in each class, with the classes on the last axis."""
+        """Return how often each row occurs in each class, with the classes on the last axis."""
         return (self.labels[..., None] == np.arange(self.classes)) * self.counts[..., None]
 
     @cached_property
     def absent(self) -> Array:
-        """An offset for each class. A flat constant of a class with no rows is minus infinity, on the boundary."""
+        """Return an offset for each class, which is minus infinity where its constant is flat and it has no rows."""
         return np.where(self.members.any(axis=1, keepdims=True) | (self.prior.precision[:, :1, None] > 0), 0, -np.inf)
 
     @cached_property
     def prior_mean(self) -> Array:
-        """The prior's mean in the shape of the weights."""
+        """Return the prior's mean in the shape of the weights."""
         return self.prior.mean[..., None] + np.zeros_like(self.absent[..., self.free])
 
     @cached_property
     def solution(self) -> tuple[Array, Array]:
-        """This is the mode of each training set, and whether it exists."""
+        """Return the mode of each training set, and whether it exists."""
         weights, exists = self.prior_mean, (self.counts.sum(axis=1) > 0) | self.prior.precision.all(axis=1)
         if not exists.any() or (not self.prior.precision.any() and self.plainly_separable()):
             return weights, np.zeros_like(exists)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from riskcurve.caching import cached_property
-from riskcurve.likelihoods.solvers.logistic import Fit
+from riskcurve.likelihoods.solvers.logistic import LogisticFit
 from riskcurve.numerics import matrices, newton
 from riskcurve.types import Array
 
 
-class DenseFit(Fit):
+class DenseFit(LogisticFit):
     """A dense fit solves many training sets, each with its whole Hessian."""
 
     design: Array
@@ -27,12 +27,12 @@ class DenseFit(Fit):
 
     @cached_property
     def covariance(self) -> Array:
-        """The covariance among the weights whose free columns sum to 0 over the classes, as the fitted ones do."""
+        """Return the covariance of the weights, where unpenalised ones sum to 0 over the classes, as fitted ones do."""
         return np.linalg.inv(newton.add_damping(self._hessian(self.solution[0]) + self._shift)) - self._shift
 
     @property
     def laplace_log_evidence(self) -> Array:
-        """Laplace's approximation of the log marginal likelihood; NaN under an improper prior."""
+        """Return Laplace's approximation of the log marginal likelihood, or NaN under an improper prior."""
         precision = np.where(self.prior.precision > 0, self.prior.precision, np.nan)
         height = self.solution[0].shape[-1] * np.log(precision).sum(axis=1) / 2 - self.value(self.solution[0])
         return height - np.linalg.slogdet(self._hessian(self.solution[0]))[1] / 2
@@ -65,7 +65,7 @@ class DenseFit(Fit):
 
     @cached_property
     def _shift(self) -> Array:
-        """The projection on adding one number to an unpenalised weight of every class, which changes nothing."""
+        """Return the projection on adding one number to an unpenalised weight of every class, which changes nothing."""
         if self.classes == 2:
             return np.zeros(())
         return np.kron(_diagonal_matrices(self.prior.precision == 0), np.full((self.classes,) * 2, 1 / self.classes))

@@ -6,21 +6,21 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from riskcurve.caching import cached_property
-from riskcurve.likelihoods.solvers.logistic import Fit
+from riskcurve.likelihoods.solvers.logistic import LogisticFit
 from riskcurve.types import Array
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 
-class SparseFit(Fit):
+class SparseFit(LogisticFit):
     """A sparse fit solves one training set. Its conjugate gradients run in single precision, which Newton forgives."""
 
     design: "csr_array"
 
     @property
     def tolerance(self) -> float:
-        """About 1e-7 nats a row remain after the last step. A weak prior leaves flatter directions."""
+        """Return a tolerance that leaves about 1e-7 nats a row. A weak prior has flatter directions, and needs less."""
         return 1e-6 * float(self.counts.sum() * np.clip(self.prior.precision[0, 1:].min(), 0.01, 1))
 
     def product(self, design: "csr_array", weights: Array) -> Array:
@@ -72,7 +72,7 @@ class SparseFit(Fit):
         return step
 
     def _centred(self, weights: Array) -> Array:
-        """Adding one number to the weights of every class changes nothing, and the prior prefers a sum of 0."""
+        """Return the weights with a sum of 0 over the classes, which changes no chance and which the prior prefers."""
         if self.classes > 2:
             weights -= (weights @ np.full(self.classes, 1 / self.classes, weights.dtype))[:, None]
         return weights

@@ -13,7 +13,7 @@ from riskcurve.types import Array, Real
 
 @dataclass(frozen=True, eq=False)
 class Coordinates:
-    """A MaxEnt model in orthonormal features, whose weights are independent wherever those of w are alike."""
+    """A MaxEnt model is fitted in orthonormal features, whose weights are independent wherever those of w are alike."""
 
     basis: Array  # (outcomes, dimensions)
     to_w: Array  # from these weights to the shortest w that gives the same distribution
@@ -21,7 +21,7 @@ class Coordinates:
 
     @classmethod
     def of(cls, table: Array, log_base: Array) -> "Coordinates":
-        """Find the coordinates of features shaped (outcomes, features), whatever their units."""
+        """Return the coordinates of features shaped (outcomes, features), whatever their units."""
         units = np.where(table.any(axis=0), np.abs(table).max(axis=0), 1)
         left, values, right = np.linalg.svd((table - table.mean(axis=0)) / units, len(table) < len(units))
         rank = (values > 1e-14 * len(table)).sum()
@@ -33,7 +33,7 @@ class Coordinates:
 
     @property
     def dimensions(self) -> int:
-        """The number of features that do not follow from the others."""
+        """Return the number of features that do not follow from the others."""
         return self.basis.shape[1]
 
     def scores(self, weights: Array) -> Array:
@@ -47,7 +47,7 @@ class Coordinates:
 
 @dataclass(frozen=True, eq=False)
 class Dual(newton.Objective):
-    """MaxEnt's dual objective: the negative log posterior, divided by the number of observations."""
+    """MaxEnt's dual objective is the negative log posterior, divided by the number of observations."""
 
     coordinates: Coordinates
     counts: Array  # (training sets, outcomes)
@@ -77,16 +77,16 @@ class Dual(newton.Objective):
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
-    """The minimum of the dual for each training set: the MLE, or with a penalty the posterior's mode."""
+class MaxEntFit:
+    """A fit is the minimum of the dual for each training set: the MLE, or with a penalty the posterior's mode."""
 
     dual: Dual
     weights: Array  # NaN on the boundary, where they are infinite
     probs: Array
 
     @classmethod
-    def of(cls, coordinates: Coordinates, counts: Array, penalty: Real = 0.0) -> "Fit":
-        """Fit each row of `counts` by Newton's method."""
+    def of(cls, coordinates: Coordinates, counts: Array, penalty: Real = 0.0) -> "MaxEntFit":
+        """Return the fit to each row of `counts`, by Newton's method."""
         dual, has_prior = Dual(coordinates, counts, np.full(coordinates.dimensions, penalty)), bool(np.any(penalty))
         weights, last = newton.minimize(dual, np.zeros((len(counts), coordinates.dimensions)), 1e-12)
         probs, moves = softmax(coordinates.scores(weights)), np.einsum("rj,kj->rk", last, coordinates.basis)
@@ -99,11 +99,11 @@ class Fit:
 
     @cached_property
     def hessian(self) -> Array:
-        """The curvature at the minimum."""
+        """Return the curvature at the minimum."""
         return newton.add_damping(self.dual.hessian(np.nan_to_num(self.probs)))
 
     @property
     def laplace_log_evidence(self) -> Array:
-        """Laplace's approximation to the log marginal likelihood."""
+        """Return Laplace's approximation to the log marginal likelihood."""
         occam = np.log(self.dual.penalty).sum() - np.linalg.slogdet(self.hessian)[1]
         return xlogy(self.dual.counts, self.probs).sum(axis=1) + (occam - self.weights**2 @ self.dual.penalty) / 2

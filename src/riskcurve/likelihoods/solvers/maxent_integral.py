@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import logit
 
 from riskcurve.caching import cached_property
-from riskcurve.likelihoods.solvers.maxent import Dual, Fit
+from riskcurve.likelihoods.solvers.maxent import Dual, MaxEntFit
 from riskcurve.numerics import matrices
 from riskcurve.numerics.quadrature import lattice_rule
 from riskcurve.numerics.special import log_sum_exp
@@ -38,7 +38,7 @@ class Nodes:
 
     @cached_property
     def mean_probs(self) -> Array:
-        """This is the posterior mean of each outcome's chance."""
+        """Return the posterior mean of each outcome's chance."""
         return np.vecdot(self.probs, self.shares[:, None])
 
     def total_variance(self) -> Array:
@@ -61,7 +61,7 @@ class Nodes:
 
 @dataclass(frozen=True, eq=False)
 class Integral:
-    """What the last lattice found of each training set's posterior. `of` fills the arrays in."""
+    """An integral holds what the last lattice found of each training set's posterior. `of` fills the arrays in."""
 
     dual: Dual
     centre: Array  # the mean of the weights
@@ -71,8 +71,8 @@ class Integral:
     level: Array  # the last lattice's place in SIZES
 
     @classmethod
-    def of(cls, fit: Fit) -> "Integral":
-        """Integrate each training set's posterior, whatever the rest of its batch is.
+    def of(cls, fit: MaxEntFit) -> "Integral":
+        """Return the integral of each training set's posterior, whatever the rest of its batch is.
 
         A log loss needs the rare outcomes right too. Where even the finest lattice leaves their chances in doubt, each
         is found as a ratio: the evidence with one more such outcome, to the evidence without it.
@@ -81,14 +81,16 @@ class Integral:
         sets, outcomes = np.nonzero(doubtful)
         if len(sets):
             counts = fit.dual.counts[sets] + (outcomes[:, None] == np.arange(doubtful.shape[1]))
-            extended, _ = cls._refined(Fit.of(fit.dual.coordinates, counts, fit.dual.penalty), rare_outcomes=False)
+            extended, _ = cls._refined(
+                MaxEntFit.of(fit.dual.coordinates, counts, fit.dual.penalty), rare_outcomes=False
+            )
             whole.probs[sets, outcomes] = np.exp(extended.log_evidence - whole.log_evidence[sets])
             whole.probs[sets] /= whole.probs[sets].sum(axis=1, keepdims=True)
         return whole
 
     @classmethod
-    def _refined(cls, fit: Fit, rare_outcomes: bool) -> tuple["Integral", Array]:
-        """Refine the integrals until they settle. Also return which chances are still in doubt."""
+    def _refined(cls, fit: MaxEntFit, rare_outcomes: bool) -> tuple["Integral", Array]:
+        """Return the integrals, refined until they settle, and which chances are still in doubt."""
         count, dimensions = fit.weights.shape
         values, axes = np.linalg.eigh(fit.hessian)
         root = axes / np.sqrt(values)[:, None]

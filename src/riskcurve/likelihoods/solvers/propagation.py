@@ -15,7 +15,7 @@ TOLERANCE = 2e-3  # the move of a weight's mean or sd in one sweep, as a share o
 
 
 class NormalWeights(NamedTuple):
-    """A normal distribution of each training set's weights, which give scores in the `class_basis`."""
+    """Each training set's weights follow a normal distribution, and give scores in the `class_basis`."""
 
     mean: Array  # (training sets, columns, scores)
     covariance: Array  # of the mean's last two axes, flattened
@@ -30,7 +30,7 @@ class NormalWeights(NamedTuple):
 
 
 class Problem(NamedTuple):
-    """The rows and the prior of each training set, in the `class_basis`."""
+    """A problem holds the rows and the prior of each training set, in the `class_basis`."""
 
     design: Array
     labels: Array
@@ -40,7 +40,7 @@ class Problem(NamedTuple):
 
 
 class Approximation(NamedTuple):
-    """This is what expectation propagation finds for each training set."""
+    """Expectation propagation finds a normal posterior, the evidence and the sites of each training set."""
 
     posterior: NormalWeights
     log_evidence: Array  # NaN under an improper prior
@@ -96,7 +96,7 @@ def _in_basis(fit: DenseFit, weights: Array) -> Array:
 
 
 def _laplace_sites(fit: DenseFit) -> Sites:
-    """The second-order expansion of each row's log likelihood at the mode."""
+    """Return the second-order expansion of each row's log likelihood at the mode."""
     basis, probs = class_basis(fit.classes), fit.evaluate(fit.solution[0]).probs
     expected = probs @ basis
     precision = np.tensordot(probs, matrices.outer(basis), 1) - matrices.outer(expected)
@@ -105,7 +105,7 @@ def _laplace_sites(fit: DenseFit) -> Sites:
 
 
 def _combine(problem: Problem, sites: Sites) -> NormalWeights:
-    """The product of the prior and the sites."""
+    """Return the product of the prior and the sites."""
     (sets, rows, columns), size = problem.design.shape, sites.shift.shape[-1]
     counted = matrices.transpose(problem.design * problem.counts[..., None])
     halves = (problem.design[..., None] * sites.precision[:, :, None, i] for i in range(size))
@@ -116,7 +116,7 @@ def _combine(problem: Problem, sites: Sites) -> NormalWeights:
 
 
 def _sweep(problem: Problem, posterior: NormalWeights, sites: Sites) -> tuple[Sites, Array]:
-    """New sites for the rows that count, and the sum of their terms in the log evidence."""
+    """Return new sites for the rows that count, and the sum of their terms in the log evidence."""
     used = problem.counts > 0
     marginal, offsets = take(posterior.scores(problem.design), used), problem.offsets[np.nonzero(used)[0]]
     matched, evidence = Sites(*map(np.copy, sites)), np.zeros(used.shape)
@@ -126,13 +126,13 @@ def _sweep(problem: Problem, posterior: NormalWeights, sites: Sites) -> tuple[Si
 
 
 def _summary(weights: NormalWeights) -> Array:
-    """Each weight's mean and sd, shaped (training sets, 2, weights)."""
+    """Return each weight's mean and sd, shaped (training sets, 2, weights)."""
     sd = np.sqrt(matrices.diagonal(weights.covariance))
     return np.stack([weights.mean.reshape(sd.shape), sd], axis=1)
 
 
 def _log_density_ratio(prior: Sites, posterior: NormalWeights) -> Array:
-    """The log of the prior's density over the posterior's, at the posterior's mean."""
+    """Return the log of the prior's density over the posterior's, at the posterior's mean."""
     precision = matrices.diagonal(prior.precision)
     precision = np.where(precision > 0, precision, np.nan)
     distance = precision * (posterior.mean.reshape(precision.shape) - prior.shift / precision) ** 2

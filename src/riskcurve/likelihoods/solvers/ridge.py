@@ -20,7 +20,10 @@ TAIL = 14.0  # in log g, below the least strength that n rows can tell from 0
 
 @dataclass(frozen=True, eq=False)
 class RidgePath:
-    """Each training set along the principal axes of its centred inputs. Arrays have the sets on their first axis."""
+    """A ridge path holds each training set along the principal axes of its centred inputs.
+
+    Sets lie on the first axis.
+    """
 
     n: Array  # (sets, 1)
     noise_sd: float | None
@@ -32,7 +35,7 @@ class RidgePath:
 
     @classmethod
     def of_factor(cls, n: Array, upper: Array, scales: Array, noise_sd: float | None) -> "RidgePath":
-        """Decompose R of [1 X y]. Without its first row and column, it is R of the centred columns.
+        """Return the path from R of [1 X y]. Without its first row and column, that is R of the centred columns.
 
         `scales` are √d times the standard deviations by which the columns of X are divided.
         """
@@ -54,22 +57,22 @@ class RidgePath:
 
     @cached_property
     def dof(self) -> Array | None:
-        """The degrees of freedom of the noise, or None where it is known."""
+        """Return the degrees of freedom of the noise, or None where it is known."""
         return None if self.noise_sd else self.n - 1
 
     @cached_property
     def defined(self) -> Array:
-        """Whether there is a row for the constant, and one more for a noise that is estimated."""
+        """Return whether there is a row for the constant, and one more for a noise that is estimated."""
         return self.n >= (1 if self.noise_sd else 2)
 
     @cached_property
     def varies(self) -> Array:
-        """Whether the outcomes differ at all."""
+        """Return whether the outcomes differ at all."""
         return (self.residual > 0) | self.projected.any(axis=1, keepdims=True)
 
     @cached_property
     def exact(self) -> Array:
-        """Whether the fit is so perfect that the posterior piles up at no noise, which gives least squares."""
+        """Return whether the fit is so perfect that the posterior piles up at no noise, which gives least squares."""
         spare = self.n - 1 - (self.singular > 0).sum(axis=1, keepdims=True)
         return (self.residual == 0) & ((spare >= 2) | ~self.varies) & (self.noise_sd is None)
 
@@ -116,7 +119,7 @@ class RidgePath:
         return self.residual + (self.projected[:, None] ** 2 / inflation).sum(axis=-1)
 
     def _log_density(self, log_g: Array) -> Array:
-        """A uniform g / (1 + g) makes log g standard logistic. Where no posterior exists, this is that prior."""
+        """Return the log posterior of log g, up to a constant, or its standard logistic prior where none exists."""
         inflation = self._inflation(np.exp(log_g))
         scatter = self._scatter(inflation)
         misfit = scatter / self.noise_sd**2 if self.noise_sd else (self.n - 1) * np.log(scatter)

@@ -18,24 +18,24 @@ def graded_rules(covariance: Array) -> Iterator[tuple[Array, Rule, bool]]:
     """Yield blocks of rows, each with a rule that is fine enough for their spread, and whether that spread is wide."""
     size = covariance.shape[-1]
     grades = np.digitize(matrices.diagonal(covariance).max(axis=-1), [NARROW, WIDE])
-    for grade, rule in enumerate([_axis_rule(size), lattice_rule(size, 16 * size), lattice_rule(size, 64 * size)]):
-        for rows in blocks(np.flatnonzero(grades == grade), (size + 1) * len(rule[1])):
+    for grade, rule in enumerate([_axis_rule(size), kronecker_rule(size, 16 * size), kronecker_rule(size, 64 * size)]):
+        for rows in split_rows(np.flatnonzero(grades == grade), (size + 1) * len(rule[1])):
             yield rows, rule, grade == 2
 
 
-def blocks(rows: Array, width: int) -> Iterator[Array]:
-    """Split row numbers into blocks that are quick to work on, where each row takes `width` values."""
+def split_rows(rows: Array, width: int) -> Iterator[Array]:
+    """Yield row numbers in blocks that are quick to work on, where each row takes `width` values."""
     step = max(HELD // width, 1)
     return (rows[first : first + step] for first in range(0, len(rows), step))
 
 
 def _axis_rule(size: int) -> Rule:
-    """Two points on each axis, which is exact for cubics under the standard normal."""
+    """Return two points on each axis, which are exact for cubics under the standard normal."""
     return np.sqrt(size) * np.vstack([np.eye(size), -np.eye(size)]), np.full(2 * size, 0.5 / size)
 
 
 @cache
-def lattice_rule(size: int, pairs: int) -> Rule:
+def kronecker_rule(size: int, pairs: int) -> Rule:
     """Return mirrored points of a Kronecker sequence, spread out to reach the tails, and exact for cubics."""
     primes = [k for k in range(2, 400) if all(k % j for j in range(2, k))][: size - 1]
     steps = np.arange(pairs)[:, None] + 0.5

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import log_ndtr
 
-from riskcurve.likelihoods.solvers.rules import blocks, graded_rules
+from riskcurve.likelihoods.solvers.rules import graded_rules, split_rows
 from riskcurve.numerics import matrices
 from riskcurve.types import Array
 
@@ -29,14 +29,14 @@ PROBIT_SHARES, PROBIT_SLOPES = np.array(
 
 
 class Scores(NamedTuple):
-    """A normal distribution of each row's scores."""
+    """Each row's scores follow a normal distribution."""
 
     mean: Array
     covariance: Array
 
 
 class Sites(NamedTuple):
-    """The function exp(shift · f - f · precision f / 2) of each row's scores f, in place of its likelihood."""
+    """A site is the function exp(shift · f - f · precision f / 2) of a row's scores f, in place of its likelihood."""
 
     precision: Array
     shift: Array
@@ -44,9 +44,7 @@ class Sites(NamedTuple):
 
 @cache
 def class_basis(classes: int) -> Array:
-    """Return the matrix from a row's scores to those of the classes: the log odds for two, Helmert's contrasts for
-    more.
-    """
+    """Return the matrix from a row's scores to the classes': the log odds for two, and Helmert's contrasts for more."""
     if classes == 2:
         return np.array([[0.0], [1.0]])
     basis = np.triu(np.ones((classes, classes - 1))) - np.eye(classes, classes - 1, -1) * np.arange(1, classes)
@@ -58,7 +56,7 @@ def mean_chances(scores: Scores, offsets: Array) -> Array:
     chances = np.empty(offsets.shape)
     if offsets.shape[1] == 2:
         mean, variance = scores.mean[:, 0], scores.covariance[:, 0, 0]
-        for rows in blocks(np.arange(len(mean)), len(PROBIT_SLOPES)):
+        for rows in split_rows(np.arange(len(mean)), len(PROBIT_SLOPES)):
             lesser = np.exp(_log_mean_logistic(-np.abs(mean[rows]), variance[rows])[0])
             pair = np.column_stack([lesser, 1 - lesser])
             chances[rows] = np.where(mean[rows, None] > 0, pair, pair[:, ::-1])
@@ -82,7 +80,7 @@ def match_moments(labels: Array, marginal: Scores, sites: Sites, offsets: Array)
 
 def _match_logistic(labels: Array, marginal: Scores, sites: Sites, offsets: Array) -> tuple[Sites, Array]:
     precision, shift, evidence = np.empty((3, len(labels)))
-    for rows in blocks(np.arange(len(labels)), len(PROBIT_SLOPES)):
+    for rows in split_rows(np.arange(len(labels)), len(PROBIT_SLOPES)):
         mean, own, sign = marginal.mean[rows, 0], sites.precision[rows, 0, 0], 2.0 * labels[rows] - 1
         kept = np.maximum(1 - marginal.covariance[rows, 0, 0] * own, 1e-12)
         variance, gradient = marginal.covariance[rows, 0, 0] / kept, sites.shift[rows, 0] - own * mean
@@ -95,7 +93,7 @@ def _match_logistic(labels: Array, marginal: Scores, sites: Sites, offsets: Arra
 
 
 def _log_mean_logistic(mean: Array, variance: Array) -> tuple[Array, Array, Array]:
-    """log E σ(f) for a normal f, its derivative in the mean, and its second derivative negated."""
+    """Return log E σ(f) for a normal f, its derivative in the mean, and its second derivative negated."""
     # σ(f) = exp(f) σ(-f) moves the far tail to where the mixture's error is small beside the answer.
     far = mean < -variance / 2
     slopes = 1 / np.sqrt(PROBIT_SLOPES**-2 + variance)
@@ -110,7 +108,7 @@ def _log_mean_logistic(mean: Array, variance: Array) -> tuple[Array, Array, Arra
 
 
 def _match_softmax(labels: Array, marginal: Scores, sites: Sites, offsets: Array) -> tuple[Sites, Array]:
-    """Works in the cavity's standard units, with the rule's points moved to the marginal's mean."""
+    """Return the sites, found in the cavity's standard units with the rule's points moved to the marginal's mean."""
     basis, identity = class_basis(offsets.shape[1]), np.eye(offsets.shape[1] - 1)
     matched, evidence = Sites(*map(np.empty_like, sites)), np.empty(len(labels))
     kept = identity * (1 + 1e-10) - marginal.covariance @ sites.precision
@@ -148,7 +146,7 @@ def _match_softmax(labels: Array, marginal: Scores, sites: Sites, offsets: Array
 
 
 def _moments(values: Array, shares: Array) -> tuple[Array, Array]:
-    """The weighted mean and covariance, with the points on the last axis."""
+    """Return the weighted mean and covariance of points that lie on the last axis."""
     weighted = values * shares[:, None]
     mean = weighted.sum(axis=-1)
     return mean, weighted @ matrices.transpose(values) - matrices.outer(mean)

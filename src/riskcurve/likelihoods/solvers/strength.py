@@ -14,24 +14,24 @@ RUNGS = 4 * np.sinh(np.linspace(-2.25, 2, 18))  # values of log g from -19 to 15
 
 
 class RoughFit(DenseFit):
-    """A fit that stops as soon as its evidence is good enough to interpolate."""
+    """A rough fit stops as soon as its evidence is good enough to interpolate."""
 
     @property
     def tolerance(self) -> float:
-        """Newton's method takes one more step after it promises this little."""
+        """Return the promised gain after which Newton's method takes just one more step."""
         return 0.05
 
 
 @dataclass(frozen=True, eq=False)
 class Ladder:
-    """The mode and the log evidence at each of the `RUNGS`, which are on the last axis."""
+    """A ladder holds the mode and the log evidence at each of the `RUNGS`, which are on the last axis."""
 
     modes: Array
     log_evidences: Array
 
     @classmethod
     def climb(cls, fit: RoughFit, prior_at: Callable[[Array], DiagonalPrior]) -> "Ladder":
-        """Fit from the strongest prior to the weakest, each time starting from the mode before."""
+        """Return the fits from the strongest prior to the weakest, each of which starts from the mode before."""
         modes: list[Array] = []
         evidences = []
         for rung in RUNGS:
@@ -51,7 +51,7 @@ class Ladder:
 
 
 def interpolate(knots: Array, values: Array, x: Array) -> Array:
-    """Evaluate Lagrange's polynomial through the knots, which are on the last axis. It is level beyond them."""
+    """Return Lagrange's polynomial through the knots, which are on the last axis, at x. It is level beyond them."""
     x, total = x.clip(knots[..., 0], knots[..., -1]), np.zeros(x.shape)
     for i in range(knots.shape[-1]):
         others = np.delete(knots, i, axis=-1)

@@ -3,17 +3,17 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy.special import expit, logit
 
 from riskcurve.beliefs import Belief, Estimate, Marginals, Posterior
 from riskcurve.caching import cached_property
+from riskcurve.data import Inputs
 from riskcurve.distributions import Categorical, Distribution, Normal
 from riskcurve.distributions.lazy_symmetric import LazySymmetric
 from riskcurve.likelihoods.parametric_beliefs import FamilyBelief, PointEstimate
-from riskcurve.likelihoods.solvers.maxent import Fit
+from riskcurve.likelihoods.solvers.maxent import MaxEntFit
 from riskcurve.likelihoods.solvers.maxent_integral import SIZES, Integral, Nodes
 from riskcurve.numerics import matrices
 from riskcurve.numerics.arrays import pick
@@ -24,14 +24,14 @@ from riskcurve.types import Array, Real
 
 @dataclass(frozen=True, eq=False)
 class MaxEntBelief(FamilyBelief):
-    """A belief about the chances and the weights, which starts from a fit."""
+    """A MaxEnt belief is about the chances and the weights, and starts from a fit."""
 
-    fit: Fit
+    fit: MaxEntFit
 
     @property
     @abstractmethod
     def probs(self) -> Array:
-        """The chances of the next outcome, shaped (training sets, outcomes)."""
+        """Return the chances of the next outcome, shaped (training sets, outcomes)."""
 
     @property
     def defined(self) -> Array:
@@ -39,21 +39,21 @@ class MaxEntBelief(FamilyBelief):
 
     @property
     def weight_names(self) -> list[str]:
-        """The names of the components of w."""
+        """Return the names of the components of w."""
         return [f"w[{i}]" for i in range(len(self.fit.dual.coordinates.to_w))]
 
-    def predict(self, inputs: Any = None) -> Distribution:
+    def predict(self, inputs: Inputs = None) -> Distribution:
         return Categorical(self.probs[:, None])
 
 
 class MaxEntPoint(MaxEntBelief):
-    """The fit itself, with the delta method's errors."""
+    """The fit itself is believed, with the delta method's errors."""
 
     @property
     def probs(self) -> Array:
         return self.fit.probs
 
-    def parameter(self, name: str, inputs: Any = None) -> Distribution:
+    def parameter(self, name: str, inputs: Inputs = None) -> Distribution:
         return self._normal(self.probs, self.fit.probs[..., None] * self.fit.dual.coordinates.centred(self.fit.probs))
 
     def estimate(self, index: int) -> Estimate:
@@ -76,7 +76,7 @@ class MaxEntPoint(MaxEntBelief):
 
 
 class MaxEntLaplace(MaxEntPoint):
-    """A normal on the weights at the mode, over which the chances are averaged."""
+    """Laplace's approximation averages the chances over a normal on the weights, at the mode."""
 
     @property
     def approximation(self) -> str:
@@ -93,11 +93,11 @@ class MaxEntLaplace(MaxEntPoint):
 
 
 class MaxEntPosterior(MaxEntBelief, Posterior):
-    """The true posterior, which is integrated only once something more than its mode is asked for."""
+    """The true posterior is integrated only once something more than its mode is asked for."""
 
     @cached_property
     def integral(self) -> Integral:
-        """The posterior's means and its evidence."""
+        """Return the posterior's means and its evidence."""
         return Integral.of(self.fit)
 
     @property
@@ -110,20 +110,23 @@ class MaxEntPosterior(MaxEntBelief, Posterior):
     def laplace(self) -> Belief:
         return MaxEntLaplace(self.family, self.fit)
 
-    def parameter(self, name: str, inputs: Any = None) -> Distribution:
+    def parameter(self, name: str, inputs: Inputs = None) -> Distribution:
         finer = np.minimum(self.integral.level + 1, len(SIZES) - 1)  # quantiles take more points than means
-        return Components(self.integral, lambda nodes: nodes.probs, finer, self.probs)
+        return ComponentPosterior(self.integral, lambda nodes: nodes.probs, finer, self.probs)
 
     def marginals(self) -> Marginals:
         finest, to_w = np.full(len(self.probs), len(SIZES) - 1), self.fit.dual.coordinates.to_w
-        yield self.family.components(0), Components(self.integral, lambda nodes: nodes.probs, finest, self.probs)
+        yield (
+            self.family.components(0),
+            ComponentPosterior(self.integral, lambda nodes: nodes.probs, finest, self.probs),
+        )
         mean = self.integral.centre @ to_w.T
-        yield self.weight_names, Components(self.integral, lambda nodes: to_w @ nodes.weights, finest, mean)
+        yield self.weight_names, ComponentPosterior(self.integral, lambda nodes: to_w @ nodes.weights, finest, mean)
 
 
 @dataclass(frozen=True, eq=False)
-class Components(Distribution):
-    """The posterior of a vector function of the weights. The CDF and the quantiles are those of each component."""
+class ComponentPosterior(Distribution):
+    """A vector function of the weights has this posterior. The CDF and the quantiles are those of each component."""
 
     integral: Integral
     function: Callable[[Nodes], Array]  # to values shaped (training sets, components, points)
@@ -139,7 +142,7 @@ class Components(Distribution):
         return self._summarize(lambda values, shares, mean: np.vecdot((values - mean) ** 2, shares), self.mean)
 
     def log_density(self, x: Real) -> Array:
-        raise NotImplementedError("Weighted points have no density.")
+        raise NotImplementedError("WeightedRows points have no density.")
 
     def cdf(self, x: Real) -> Array:
         return self._summarize(lambda values, shares, at: np.vecdot(values <= at, shares), x)
@@ -156,7 +159,7 @@ class Components(Distribution):
 
 
 def _weighted_quantile(values: Array, shares: Array, level: Array) -> Array:
-    """Interpolate along the last axis, with each value at the middle of its share."""
+    """Return the quantile along the last axis, interpolated with each value at the middle of its share."""
     order = values.argsort(axis=-1)
     shares = np.take_along_axis(shares, order, axis=-1)
     ranks = shares.cumsum(axis=-1) - shares / 2

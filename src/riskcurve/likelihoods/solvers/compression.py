@@ -1,0 +1,70 @@
+"""Fewer rows with the same log likelihood, so that the cost of a fit does not grow with the sample."""
+
+import numpy as np
+
+from riskcurve.likelihoods.solvers.samples import WeightedRows
+from riskcurve.statistics import concatenate, map_arrays, take
+
+GAUSS_POINTS = 12
+
+
+def drop_weightless(rows: WeightedRows) -> WeightedRows:
+    """Return the rows that have a weight, and only as many others as give every sample the same length."""
+    used = rows.weights > 0
+    kept = np.argsort(~used, axis=-1, kind="stable")[..., : used.sum(axis=-1).max(initial=0)]
+    return WeightedRows(*(np.take_along_axis(part, kept, axis=-1) if part.shape[-1] else part for part in rows))
+
+
+def merge_equal_rows(rows: WeightedRows) -> WeightedRows:
+    """Return equal rows as one. A sample with fewer of them than the others is filled up with rows of no weight."""
+    keys = [rows.values, rows.sizes] if rows.sizes.shape[-1] else [rows.values]
+    order = np.lexsort(keys)
+    keys = [np.take_along_axis(key, order, axis=-1) for key in keys]
+    places = np.any([np.diff(key, prepend=key[..., :1]) != 0 for key in keys], axis=0).cumsum(axis=-1)
+    shape = (*places.shape[:-1], int(places.max(initial=0)) + 1)
+    flat = (places + shape[-1] * np.arange(np.prod(shape[:-1], dtype=int)).reshape(*shape[:-1], 1)).ravel()
+    weights = np.bincount(flat, np.take_along_axis(rows.weights, order, axis=-1).ravel(), np.prod(shape))
+    kept = [key[..., :1].repeat(shape[-1], axis=-1).astype(float) for key in keys]
+    for merged, key in zip(kept, keys, strict=True):
+        np.put_along_axis(merged, places, key, axis=-1)
+    return WeightedRows(kept[0], weights.reshape(shape), kept[1] if len(kept) > 1 else rows.sizes)
+
+
+def compress_values(rows: WeightedRows) -> WeightedRows:
+    """Return a few rows whose logarithms have the same first 23 moments: Golub and Welsch's Gauss rule."""
+    logs, n = np.log(rows.values), rows.weights.sum(axis=-1, keepdims=True)
+    mean, variance = (np.nan_to_num(moment)[..., None] for moment in rows.moments(logs))
+    scores = np.where((rows.weights > 0) & (variance > 0), (logs - mean) / np.sqrt(variance), 0)
+    jacobi = np.zeros((*n.shape[:-1], GAUSS_POINTS, GAUSS_POINTS))
+    before, current = np.zeros(logs.shape), np.sqrt(rows.weights / np.where(n > 0, n, 1))
+    following = np.empty(logs.shape)
+    for k in range(GAUSS_POINTS):  # Lanczos's recurrence, in three buffers, as a sample may have millions of rows
+        np.multiply(scores, current, out=following)
+        jacobi[..., k, k] = np.vecdot(following, current)
+        if k + 1 == GAUSS_POINTS:
+            break
+        following -= before
+        following -= np.multiply(jacobi[..., k, k, None], current, out=before)
+        length = np.sqrt(np.vecdot(following, following))[..., None]
+        length[length < 1e-7] = 0  # the rule already holds every distinct value
+        jacobi[..., k + 1, k] = length[..., 0]
+        np.multiply(length, current, out=before)
+        np.multiply(following, np.where(length > 0, 1 / length, 0), out=current)
+    points, vectors = np.linalg.eigh(jacobi)
+    return WeightedRows(np.exp(mean + np.sqrt(variance) * points), n * vectors[..., 0, :] ** 2, rows.sizes)
+
+
+def compress_sizes(rows: WeightedRows) -> WeightedRows:
+    """Return rows in which a Gauss rule stands for the many exposures that go with each count."""
+    samples = [_compress_sizes_of_one(take(rows, index)) for index in np.ndindex(rows.values.shape[:-1])]
+    return map_arrays(lambda part: part.reshape(*rows.values.shape[:-1], -1), concatenate(samples))
+
+
+def _compress_sizes_of_one(rows: WeightedRows) -> WeightedRows:
+    order, parts = np.argsort(rows.values), []
+    for equal in np.split(order, np.flatnonzero(np.diff(rows.values[order])) + 1):
+        sizes, weights = rows.sizes[equal], rows.weights[equal]
+        if len(equal) > GAUSS_POINTS:
+            sizes, weights, _ = compress_values(WeightedRows.of(sizes, weights))
+        parts.append((np.full(len(sizes), rows.values[equal[0]]), weights, sizes))
+    return WeightedRows(*np.concatenate(parts, axis=1)[:, None])
