@@ -93,8 +93,8 @@ class Parametric(Likelihood):
         if data.events is None:
             return take(self.summarize(data.outcomes[rows], weights, sizes), (slice(None), None))
         ended, each = data.events[rows], 1.0 if weights is None else weights
-        parts = (self.summarize(data.outcomes[rows], each * chosen, sizes).exact for chosen in (ended, ~ended))
-        return take(Sample(*map(drop_weightless, parts)), (slice(None), None))
+        parts = (WeightedRows.of(data.outcomes[rows], each * chosen, sizes) for chosen in (ended, ~ended))
+        return take(Sample(*(self.compress(drop_weightless(part)) for part in parts)), (slice(None), None))
 
     def summarize(self, sample: Array, weights: Array | None = None, sizes: Array | None = None) -> Statistics:
         """Return the statistics of samples whose observations run along their last axis."""
