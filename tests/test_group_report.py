@@ -53,13 +53,35 @@ def test_heavy_tails():
     assert beside_a_point.expected_loss[0] == pytest.approx(stats.t.pdf(0, 1.1) * 1.1 / 0.1, rel=2e-3)
 
 
+def normal_sampler(rng, means, shared_sd, asked=None):
+    def sampler(count):
+        shared = shared_sd * rng.normal(size=count)
+
+        def draw(places):
+            (asked if asked is not None else []).extend(places)
+            return means[places, None] + rng.normal(size=(len(places), count)) + shared
+
+        return draw
+
+    return sampler
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_twins_are_drawn_only_if_they_can_be_the_best(sign):
+    means, asked = sign * np.repeat([0, -12, 1, 2.5], [5, 400, 90, 3]).astype(float), []
+    sampler = normal_sampler(np.random.default_rng(0), means, 0, asked)
+    found = pd.DataFrame(compare_joint(Normal(means, np.ones(len(means))), sampler, sign < 0))
+    exact = pd.DataFrame(compare_independent(Normal(means, np.ones(len(means))), sign < 0))
+    assert len(asked) == len(set(asked)) == 5 + 1 + 90 + 3
+    assert found.p_best.to_numpy() == pytest.approx(exact.p_best.to_numpy(), rel=0.05, abs=2e-4)
+    assert found.to_numpy() == pytest.approx(exact.to_numpy(), abs=0.1, nan_ok=True)
+    assert found.expected_loss[0] == pytest.approx(exact.expected_loss[0], abs=0.02)
+
+
 def test_what_groups_share_cancels_in_their_differences():
     rng, means = np.random.default_rng(0), np.array([0, 1.0])
 
-    def draw(count):
-        return means + rng.normal(size=(count, 2)) + 10 * rng.normal(size=(count, 1))
-
-    found = pd.DataFrame(compare_joint(Normal(means, np.full(2, 101**0.5)), draw, False))
+    found = pd.DataFrame(compare_joint(Normal(means, np.full(2, 101**0.5)), normal_sampler(rng, means, 10), False))
     assert found.to_numpy() == pytest.approx(independent(Normal(means, 1)).to_numpy(), abs=0.02, nan_ok=True)
     assert found.p_best[1] == pytest.approx(stats.norm.cdf(0.5**0.5), abs=0.003)
 

@@ -1,7 +1,7 @@
 """Mixtures over a grid of hyperparameters, with a quick search for their quantiles."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import NamedTuple
 
 import numpy as np
@@ -36,17 +36,32 @@ class GridMixture(Mixture):
 
     parts: Distribution  # a dataclass of arrays
     support: Support = LINE
+    _quantiles: dict[float, Array] = field(default_factory=dict, init=False)  # several tables ask for the same ones
 
     def quantile(self, u: Real) -> Array:
-        shape = np.broadcast_shapes(self.batch, np.shape(u))
+        if np.ndim(u):
+            return self._once_each(self._solve, u)
+        if (level := float(u)) not in self._quantiles:
+            self._quantiles[level] = self._once_each(self._solve, u)
+        return self._quantiles[level]
+
+    def cdf(self, x: Real) -> Array:
+        def average(weights: Array, parameters: list[Array], at: Array) -> Array:
+            return Mixture(weights, type(self.parts)(*parameters)).cdf(at)
+
+        return super().cdf(x) if np.ndim(x) else self._once_each(average, x)
+
+    def _once_each(self, function: Callable[[Array, list[Array], Array], Array], given: Real) -> Array:
+        """Apply a function of weights, parameters and the given numbers to each distinct row of them."""
+        shape = np.broadcast_shapes(self.batch, np.shape(given))
         columns = np.broadcast_arrays(self.weights, *(getattr(self.parts, each.name) for each in fields(self.parts)))  # type: ignore[arg-type]
         weights, *parameters = (column.reshape(-1, column.shape[-1]) for column in columns)
         rows = np.broadcast_to(np.arange(len(weights)).reshape(self.batch), shape).ravel()
-        levels = np.broadcast_to(u, shape).ravel()
+        numbers = np.broadcast_to(given, shape).ravel()
         # Groups with the same counts have the same mixture, which the averages of its parameters identify.
-        first, back = unique_rows([levels, *((weights * each).sum(axis=-1)[rows] for each in parameters)])
+        first, back = unique_rows([numbers, *((weights * each).sum(axis=-1)[rows] for each in parameters)])
         rows = rows[first]
-        return self._solve(weights[rows], [each[rows] for each in parameters], levels[first])[back].reshape(shape)
+        return function(weights[rows], [each[rows] for each in parameters], numbers[first])[back].reshape(shape)
 
     def _solve(self, weights: Array, parameters: list[Array], levels: Array) -> Array:
         """Find a quantile of each row by Newton's method on normal scores, starting from its heaviest part's."""

@@ -7,12 +7,16 @@ import numpy as np
 from scipy.special import log_ndtr, ndtr, ndtri
 
 from riskcurve.distributions import Distribution
+from riskcurve.numerics.arrays import unique_rows
 from riskcurve.types import Array, Table
 
 REACH = 6.0  # a table of quantiles runs between these normal scores
 QUANTILES, FEWEST_QUANTILES, MOST_QUANTILES = 400_000, 61, 1201  # of all the groups, and of one
 POINTS, FEWEST_POINTS, MOST_POINTS = 10**7, 1000, 300_000  # likewise, of a lattice or a sample
 BLOCK = 10**6  # numbers worked on at once
+NEGLECTED = 1e-4  # the chance that any group which is not drawn would have been the best in a draw
+
+Draw = Callable[[Array], Array]  # from the places of some groups to their values, shaped (places, draws)
 
 
 def compare_independent(groups: Distribution, lower_is_better: bool) -> Table:
@@ -32,31 +36,44 @@ def compare_independent(groups: Distribution, lower_is_better: bool) -> Table:
     return _table(mean, sign, np.array([_against_first(lead) for lead in leads]), p_best, least_loss)
 
 
-def compare_joint(groups: Distribution, draw: Callable[[int], Array], lower_is_better: bool) -> Table:
-    """Return the comparisons of groups that depend on each other. `draw(count)` is shaped (count, groups).
+def compare_joint(groups: Distribution, sampler: Callable[[int], Draw], lower_is_better: bool) -> Table:
+    """Return the comparisons of groups that depend on each other. `sampler(count)` makes so many joint draws.
 
-    `groups` has the marginals. Their means are exact, and groups with the same marginal share their draws.
+    `groups` has the marginals, whose means are exact. Twins, which have the same marginal, share their draws, and
+    only one of them is drawn unless they can be the best.
     """
-    mean, sign = np.ravel(groups.mean), -1 if lower_is_better else 1
-    step = ceil(BLOCK / len(mean))
-    leads = np.empty((len(mean), ceil(_points(len(mean)) / step) * step), np.float32)
-    for start in range(0, leads.shape[1], step):
-        merits = sign * draw(step).T
-        leads[:, start : start + step] = merits - merits[0]
+    mean, sign, count = np.ravel(groups.mean), -1 if lower_is_better else 1, _points(np.size(groups.mean))
+    twins = unique_rows([mean, np.ravel(groups.variance)])[1]
+    kinds = np.r_[0, twins[1:] + 1]  # the first group's twins do differ from it
+    drawn, draw = np.unique(kinds, return_index=True)[1], sampler(count)
+    first = sign * draw(drawn[:1])
+
+    def leads_of(places: Array) -> list[Array]:
+        blocks = np.array_split(places, max(ceil(len(places) * count / BLOCK), 1))
+        return [(sign * draw(block) - first).astype(np.float32) for block in blocks]
+
+    leads = np.concatenate([np.zeros((1, count), np.float32), *leads_of(drawn[1:])])
+    if len(others := np.setdiff1d(np.arange(len(mean)), drawn)):
+        below = np.ravel(groups.cdf(sign * (leads.max(axis=0) + first).min()))[others]
+        contenders = others[_matter(below if lower_is_better else 1 - below)]
+        drawn, leads = np.r_[drawn, contenders], np.concatenate([leads, *leads_of(contenders)])
     top = leads.max(axis=0)
     winners = leads == top
-    shares = 1 / winners.sum(axis=0) / len(top)
-    p_best = np.array([shares[wins].sum() for wins in winners])
-    least_loss = float(np.mean(top - leads[np.argmax(sign * mean)], dtype=float))
+    wins = np.einsum("gd,d->g", winners, 1 / winners.sum(axis=0) / count)
+    p_best = (np.bincount(twins[drawn], wins) / np.bincount(twins))[twins]
+    least_loss = float(np.mean(top - leads[np.argmax(sign * mean[drawn])], dtype=float))
 
-    kinds = np.unique(np.c_[mean, np.ravel(groups.variance)], axis=0, return_inverse=True)[1].ravel()
-    p_best = (np.bincount(kinds, p_best) / np.bincount(kinds))[kinds]
-    kinds[0] = kinds.max() + 1  # the first group's twins do differ from it
-    order = np.argsort(kinds, kind="stable")
-    against_first = np.empty((len(mean), 3))
-    for twins in np.split(order, np.flatnonzero(np.diff(kinds[order])) + 1):
-        against_first[twins] = _against_first(leads[twins].ravel())
-    return _table(mean, sign, against_first, p_best, least_loss)
+    order = np.argsort(kinds[drawn], kind="stable")
+    runs = np.split(order, np.flatnonzero(np.diff(kinds[drawn][order])) + 1)
+    against_first = np.empty((kinds.max() + 1, 3))
+    against_first[np.unique(kinds)] = [_against_first(leads[run].ravel()) for run in runs]
+    return _table(mean, sign, against_first[kinds], p_best, least_loss)
+
+
+def _matter(chances: Array) -> Array:
+    """Return which of these chances to keep, so that the others add up to next to nothing."""
+    order = np.argsort(chances)
+    return ~(chances[order].cumsum() < NEGLECTED)[np.argsort(order)]
 
 
 def _points(groups: int) -> int:

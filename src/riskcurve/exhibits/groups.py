@@ -1,5 +1,6 @@
 """For groups: the table to publish, their comparisons, and the points of the figures. All are under Bayes."""
 
+from functools import partial
 from itertools import compress
 from math import ceil
 
@@ -110,9 +111,7 @@ def _comparisons(model: Grouped, posterior: GroupPosterior, each: Distribution, 
     lower_is_better = model.schema.lower_is_better
     if not isinstance(distribution, HierarchicalPosterior) or not posterior.defined.all():
         return compare_independent(each, lower_is_better)
-    return compare_joint(
-        each, lambda count: np.asarray(distribution.sample(rng, (count, model.width))[0]), lower_is_better
-    )
+    return compare_joint(each, partial(distribution.sampler, rng), lower_is_better)
 
 
 def _densities(model: Grouped, marginal: Distribution) -> Table:

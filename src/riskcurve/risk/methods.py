@@ -182,7 +182,8 @@ class Simulation(Part):
 
     def work(self, cell: Cell) -> float:
         calls = sum(each.runs_users_code for each in self.estimators)
-        return 20_000 + self.count * (10 * cell.prior.cost + self.each + calls * (1000 + self.sizes[0]))
+        posterior = max(cell.source.likelihood.width, 10) * cell.prior.cost
+        return 20_000 + self.count * (posterior + self.each + calls * (1000 + self.sizes[0]))
 
     def blocks(self, cell: Cell) -> Iterator["Simulation"]:
         """Yield the blocks of the replications. Their sizes follow from the config alone."""

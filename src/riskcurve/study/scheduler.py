@@ -113,11 +113,11 @@ def _searches(study: Study, jobs: Sequence[Job], ledger: Ledger) -> Iterator[Tas
 
 
 def _bundles(stream: Iterable[Task]) -> Iterator[list[Task]]:
-    """Light tasks go together. How long users' code takes is unknown, so each of its tasks goes alone."""
+    """Light tasks go together. A heavy one goes alone, and so does users' code, whose pace is unknown."""
     bundle: list[Task] = []
     work = 0.0
     for task in stream:
-        if task.runs_users_code and bundle:
+        if bundle and (task.runs_users_code or task.work >= BUNDLE_WORK):
             yield bundle
             bundle, work = [], 0
         bundle.append(task)

@@ -78,8 +78,8 @@ class Groups(ABC):
         """Return the posterior at dispersions shaped (training sets, points)."""
 
     @abstractmethod
-    def sample(self, populations: Populations, rng: Generator) -> Parameters:
-        """Draw the first training set's groups once for each population, shaped (populations, groups)."""
+    def sample(self, populations: Populations, rng: Generator, chosen: Array | slice) -> Parameters:
+        """Draw the first training set's chosen groups once for each population, shaped (populations, groups)."""
 
     def rough_log_height(self, dispersion: Array) -> Array:
         """Return the density of the log dispersion, well enough to place a grid."""

@@ -45,9 +45,11 @@ class BetaGroups(CountGroups):
     def given(self, dispersion: Array) -> "BetaConditional":
         return BetaConditional(dispersion, self)
 
-    def sample(self, populations: Populations, rng: Generator) -> Parameters:
+    def sample(self, populations: Populations, rng: Generator, chosen: Array | slice) -> Parameters:
         mean, strength = populations.centre[:, None], populations.dispersion[:, None] ** -2
-        return (rng.beta(mean * strength + self.successes[0], (1 - mean) * strength + self.failures[0]),)
+        return (
+            rng.beta(mean * strength + self.successes[0, chosen], (1 - mean) * strength + self.failures[0, chosen]),
+        )
 
 
 @dataclass(frozen=True, eq=False)

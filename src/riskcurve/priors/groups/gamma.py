@@ -52,9 +52,9 @@ class GammaGroups(CountGroups):
     def given(self, dispersion: Array) -> "GammaConditional":
         return GammaConditional(dispersion, self)
 
-    def sample(self, populations: Populations, rng: Generator) -> Parameters:
+    def sample(self, populations: Populations, rng: Generator, chosen: Array | slice) -> Parameters:
         mean, shape = populations.centre[:, None], populations.dispersion[:, None] ** -2
-        posterior = Gamma(shape + self.events[0], shape / mean + self.exposure[0])
+        posterior = Gamma(shape + self.events[0, chosen], shape / mean + self.exposure[0, chosen])
         return (posterior.sample(rng, posterior.batch),)
 
 

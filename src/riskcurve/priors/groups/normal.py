@@ -39,10 +39,10 @@ class NormalGroups(Groups):
     def given(self, dispersion: Array) -> "NormalConditional":
         return NormalConditional(dispersion, self)
 
-    def sample(self, populations: Populations, rng: Generator) -> Parameters:
+    def sample(self, populations: Populations, rng: Generator, chosen: Array | slice) -> Parameters:
         centre, spread, dispersion = (part[:, None] for part in populations)
-        pooled = 1 / (1 + self.n[0] * dispersion**2)
-        means = Normal(pooled * centre + (1 - pooled) * self.means[0], spread * np.sqrt(pooled))
+        pooled = 1 / (1 + self.n[0, chosen] * dispersion**2)
+        means = Normal(pooled * centre + (1 - pooled) * self.means[0, chosen], spread * np.sqrt(pooled))
         return (means.sample(rng, means.batch),)
 
 
@@ -128,8 +128,8 @@ class SharedVarianceGroups(NormalGroups):
     def given(self, dispersion: Array) -> "SharedVarianceConditional":
         return SharedVarianceConditional(dispersion, self)
 
-    def sample(self, populations: Populations, rng: Generator) -> Parameters:
-        (means,) = super().sample(populations, rng)
+    def sample(self, populations: Populations, rng: Generator, chosen: Array | slice) -> Parameters:
+        (means,) = super().sample(populations, rng, chosen)
         return means, np.broadcast_to((populations.spread / populations.dispersion)[:, None] ** 2, np.shape(means))
 
     def mode(self, places: Array, log_heights: Array) -> Parameters:

@@ -1,5 +1,6 @@
 """The posterior of groups: a mixture over a grid of dispersions, for each training set."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -53,8 +54,7 @@ class GroupPosterior(ParameterDistribution):
         return self.groups.proper
 
     def marginal(self, index: int = 0) -> GridMixture:
-        support = POSITIVE if index else self._given.support
-        return GridMixture(self._weights, self._given.marginal(index), support)
+        return GridMixture(self._weights, self._given.marginal(index), POSITIVE) if index else self._first_marginal
 
     def predictive(self) -> Mixture:
         """Return each group's next outcome, in a family with more than one parameter."""
@@ -66,7 +66,12 @@ class GroupPosterior(ParameterDistribution):
 
     def sample(self, rng: Generator, size: Shape) -> Parameters:
         """Draw from the joint posterior of all the groups. `size` is (draws, groups)."""
-        return self.groups.sample(self._populations(rng.random((3, size[0]))), rng)
+        return self.groups.sample(self._populations(rng.random((3, size[0]))), rng, slice(None))
+
+    def sampler(self, rng: Generator, count: int) -> Callable[[Array], Array]:
+        """Return what draws the groups at some places, shaped (places, count). All its calls make one joint sample."""
+        populations = self._populations(rng.random((3, count)))
+        return lambda places: np.transpose(self.groups.sample(populations, rng, places)[0])
 
     @property
     def centre(self) -> Hyperparameter:
@@ -93,6 +98,10 @@ class GroupPosterior(ParameterDistribution):
     def log_density(self, parameters: Parameters) -> Array:
         """Return the density of each group's first parameter on its own."""
         return self.marginal().log_density(parameters[0])
+
+    @cached_property
+    def _first_marginal(self) -> GridMixture:
+        return GridMixture(self._weights, self._given.marginal(0), self._given.support)
 
     @cached_property
     def _places(self) -> Array:
