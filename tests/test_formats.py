@@ -241,7 +241,7 @@ def untidy_table(rng):
 
 def test_long_and_short_files_are_read_alike(tmp_path, monkeypatch):
     def outcome(fewest, **layout):
-        monkeypatch.setattr(lines, "FEWEST_CHARACTERS", fewest)
+        monkeypatch.setattr(lines, "FEWEST_BYTES", fewest)
         try:
             sheet = read(tmp_path / "t.csv", "x" if layout["header"] else "1", every=True, **layout)
         except InputError as error:

@@ -37,15 +37,19 @@ def source_with_inputs(keys: TableKeys, likelihood: Likelihood, rows: Rows, aske
         facts["notes"] += table_notes.on_inputs(table.encoder, table.data.inputs)
     else:
         facts["notes"] += table_notes.on_chances(table.data, labels)
-    if test is not None:
-        source = table.scored_on(test)
+    queries = None if asked is None else table.queries(asked, table.encoder.encode(asked), labelled)
+    if asked is not None and queries is not None and test is not None:
+        source = table.scored_on(test, queries.inputs[np.isin(asked.numbers, test.numbers)])
         facts["notes"] += table_notes.on_shared_clusters(names(keys.cluster), train, test)
     elif keys.test_share:
         source = table.cross_validated(seed, with_queries=asked is None)
     else:
-        source = replace(table.scored_on(train), queries=table.queries(train, train), no_verdict=IN_SAMPLE)
+        inputs = table.data.inputs
+        source = replace(
+            table.scored_on(train, inputs), queries=table.queries(train, inputs, train), no_verdict=IN_SAMPLE
+        )
     if asked is not None:
-        source = replace(source, queries=table.queries(asked, labelled))
+        source = replace(source, queries=queries)
         facts["notes"] += table_notes.on_new_rows(likelihood, table.encoder, asked)
     facts["notes"] += source.notes
     return replace(source, clusters=table.clusters_of(train), **facts)
@@ -83,9 +87,9 @@ class EncodedTable:
         """These rows, as the likelihood sees them."""
         return replace(self._outcomes(self.rows), inputs=self.encoder.encode(self.rows))
 
-    def scored_on(self, test: Rows) -> Source:
-        """Return all these rows as one pool, with those test rows."""
-        cases = replace(self._outcomes(test), inputs=self.encoder.encode(test))
+    def scored_on(self, test: Rows, inputs: Features) -> Source:
+        """Return all these rows as one pool, with those test rows, whose encoded `inputs` are given."""
+        cases = replace(self._outcomes(test), inputs=inputs)
         return self._pool(self.data, cases, self.clusters_of(test))
 
     def cross_validated(self, seed: int, with_queries: bool) -> Source:
@@ -104,11 +108,11 @@ class EncodedTable:
             replace(whole, notes=notes), pools, f"the {data.size:,} observations of {self.rows.name}"
         )
 
-    def queries(self, asked: Rows, labelled: Rows | None) -> Queries:
+    def queries(self, asked: Rows, inputs: Features, labelled: Rows | None) -> Queries:
         """Return the rows to predict. Those of them that are `labelled` show their outcome."""
         known: Table = {"actual": []} if labelled is None else self._shown(self._outcomes(labelled))
         shown = for_each_row(known, labelled, asked)
-        return self._queries(asked, self.encoder.encode(asked), shown)
+        return self._queries(asked, inputs, shown)
 
     def _fold(self, number: int, held: Array, clusters: Array | None, with_queries: bool) -> Source:
         (train, test), tested = folds.parts(self.data, held), held > 0

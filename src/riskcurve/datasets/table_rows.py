@@ -15,7 +15,7 @@ from riskcurve.reading.numbers import Notation
 from riskcurve.reading.outcomes import Observations
 from riskcurve.reading.rows import Rows
 from riskcurve.reading.table import Layout, read_table
-from riskcurve.types import Origin, Table
+from riskcurve.types import Array, Origin, Table
 
 MARKS = {"comma": ",", "point": ".", "semicolon": ";", "tab": "\t", "pipe": "|"}
 
@@ -116,9 +116,15 @@ def provenance(keys: TableKeys, kind: Outcome, labels: Sequence[str], train: Row
     elif kind is Outcome.LABEL:
         notes.append(f"The {len(labels):,} levels, in order: {list_names(labels, 12)}.")
     notes += [_events_note(keys, rows) for rows in files.values() if keys.event is not None]
-    used = b"|".join(np.packbits(np.bincount(rows.numbers)).tobytes() for rows in files.values())
+    used = b"|".join(_as_bits(rows.numbers) for rows in files.values())
     hashes = {key: rows.digest for key, rows in files.items() if rows.digest}
     return {"notes": notes, "hashes": hashes, "rows_read": sha256(used).hexdigest()[:12]}
+
+
+def _as_bits(numbers: Array) -> bytes:
+    used = np.zeros(numbers.max(initial=-1) + 1, bool)
+    used[numbers] = True
+    return np.packbits(used).tobytes()
 
 
 def _events_note(keys: TableKeys, rows: Rows) -> str:

@@ -11,7 +11,6 @@ from riskcurve.errors import InputError
 from riskcurve.reading.header import HEAD_ROWS, Header, Row, filled
 
 DELIMITERS = ("\t", ";", ",", "|")
-HEAD_CHARACTERS = 1_000_000
 # A line of quoted names, and then a quoted cell: how R's write.table starts.
 QUOTED_START = re.compile(r'"[^"\n]*"(?:([ \t;,])"[^"\n]*")*\r?\n"[^"\n]*"([ \t;,])\S')
 
@@ -19,11 +18,11 @@ csv.field_size_limit(2**31 - 1)
 
 
 def choose_delimiter(name: str, text: str, wanted: Sequence[str], has_header: bool) -> str:
-    """Return the one under which the wanted columns are there and the rows fit the header."""
+    """Return the delimiter under which the start of a file has the wanted columns, and rows that fit the header."""
 
     def merit(delimiter: str) -> tuple[bool, bool, bool]:
         quoting = csv.QUOTE_NONE if delimiter == "\t" and not has_header else csv.QUOTE_MINIMAL
-        head = list(islice(_reader(text[:HEAD_CHARACTERS], delimiter, quoting=quoting), HEAD_ROWS))
+        head = list(islice(reader(text.encode(), delimiter, quoting=quoting), HEAD_ROWS))
         header = Header.find(head, wanted, has_header)
         widths = [len(row) for row in head[header.skipped :] if filled(row)]
         split = len(header.names) > 1
@@ -55,30 +54,30 @@ def may_have_row_names(text: str, delimiter: str) -> bool:
     return delimiter != "," or bool(QUOTED_START.match(text))
 
 
-def rows(name: str, text: str, delimiter: str) -> Iterator[Row]:
+def rows(name: str, content: bytes, delimiter: str) -> Iterator[Row]:
     """Return the rows. Quotation marks that would swallow rows are refused, or with tabs are taken as text."""
-    line = _bad_quote(text, delimiter) if '"' in text else None
+    line = _bad_quote(content, delimiter) if b'"' in content else None
     if line is None:
-        return _reader(text, delimiter)
+        return reader(content, delimiter)
     if delimiter == "\t":  # tab-separated text seldom has quoting, so its quotation marks are text
-        return _reader(text, delimiter, quoting=csv.QUOTE_NONE)
-    lenient = _reader(text, delimiter)
+        return reader(content, delimiter, quoting=csv.QUOTE_NONE)
+    lenient = reader(content, delimiter)
     if sum(1 for _ in lenient) < lenient.line_num:
         raise InputError(
             f"{name}, line {line}: a quotation mark is not closed, and would swallow the rows below. Close it, or "
             'write it twice inside quotes ("5"" nail"). If the cell does hold those lines, save the table as XLSX.'
         )
-    return _reader(text, delimiter)
+    return reader(content, delimiter)
 
 
-def _bad_quote(text: str, delimiter: str) -> int | None:
+def _bad_quote(content: bytes, delimiter: str) -> int | None:
     """Return the first line of the first row whose quotes are unbalanced, or swallow other rows."""
-    reader, line, width = _reader(text, delimiter, strict=True), 0, 0
-    spaced = f"{delimiter} " in text[:HEAD_CHARACTERS].partition("\n")[0]
+    rows, line, width = reader(content, delimiter, strict=True), 0, 0
+    spaced = f"{delimiter} ".encode() in io.BytesIO(content).readline()
     suspects, paragraphs = [], 0
     try:
-        for row in reader:
-            if reader.line_num == line + 1:
+        for row in rows:
+            if rows.line_num == line + 1:
                 width = len(row) or width
             elif delimiter == "\t" and (len(row) == 1 or any("\t" in cell for cell in row)):
                 return line + 1
@@ -86,7 +85,7 @@ def _bad_quote(text: str, delimiter: str) -> int | None:
                 suspects.append(line + 1)
             else:
                 paragraphs += 1
-            line = reader.line_num
+            line = rows.line_num
     except csv.Error:
         return line + 1
     # Where many cells hold paragraphs, a few of those look like rows by chance.
@@ -103,11 +102,7 @@ def _is_several_rows(row: Row, delimiter: str, width: int, spaced: bool) -> bool
     return width > 1 and all(line.count(delimiter) == width - 1 for line in lines)
 
 
-def _reader(text: str, delimiter: str, **dialect: Any) -> Any:
-    return byte_reader(text.encode(), delimiter, **dialect)
-
-
-def byte_reader(content: bytes, delimiter: str, **dialect: Any) -> Any:
+def reader(content: bytes, delimiter: str, **dialect: Any) -> Any:
     """Return the csv module's reader of UTF-8 text. It takes the quotation marks on trust."""
     lines = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")  # a quarter of StringIO's memory
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, **dialect)

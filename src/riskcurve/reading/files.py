@@ -26,11 +26,16 @@ REPLACEMENT = "\ufffd"
 
 
 class Decoded(NamedTuple):
-    """The text of a file, and what its reader should be told about it."""
+    """A decoded file has its text as UTF-8, and knows what its reader should be told about it."""
 
-    text: str
+    content: bytes
     assumed_western: bool
     replacements: int
+
+    @property
+    def text(self) -> str:
+        """The text is a copy of the content, which the reader of tables does without."""
+        return self.content.decode()
 
     def notes(self, name: str) -> list[str]:
         """Return the sentences for the report."""
@@ -99,6 +104,20 @@ class File(NamedTuple):
     def decoded(self, encoding: str | None) -> Decoded:
         """Decode by `encoding`, by the byte order mark, as UTF-8, or else as Windows-1252. No byte is replaced."""
         refuse_unless_text(self.name, self.content)
+        decoded = (
+            Decoded(self.content, False, 0) if self.content.isascii() and not encoding else self._recoded(encoding)
+        )
+        if b"\0" in (content := decoded.content):
+            half_empty = content.count(b"\0", 0, 1000) > len(content[:1000]) / 4
+            advice = "If it is UTF-16, set dataset.encoding=utf-16-le" if half_empty else "Save it as CSV or as text"
+            raise InputError(f"{self.name} is not plain text. {advice}.")
+        if decoded.assumed_western and decoded.replacements:
+            raise InputError(f"{self.name} is neither UTF-8 nor {WESTERN}. Set dataset.encoding, such as cp1251.")
+        if not content or content.isspace():
+            raise InputError(f"{self.name} is empty.")
+        return decoded
+
+    def _recoded(self, encoding: str | None) -> Decoded:
         marked = next((name for mark, name in BYTE_ORDER_MARKS.items() if self.content.startswith(mark)), None)
         stated, western = encoding or marked, False
         try:
@@ -113,16 +132,7 @@ class File(NamedTuple):
             text, western = self.content.decode(WESTERN, "replace"), True
         except (LookupError, UnicodeError) as error:
             raise InputError(f"{self.name} cannot be read with dataset.encoding={encoding}: {error}.") from None
-        text = text.removeprefix("\ufeff")
-        if "\0" in text:
-            half_empty = text.count("\0", 0, 1000) > len(text[:1000]) / 4
-            advice = "If it is UTF-16, set dataset.encoding=utf-16-le" if half_empty else "Save it as CSV or as text"
-            raise InputError(f"{self.name} is not plain text. {advice}.")
-        if western and REPLACEMENT in text:
-            raise InputError(f"{self.name} is neither UTF-8 nor {WESTERN}. Set dataset.encoding, such as cp1251.")
-        if not text or text.isspace():
-            raise InputError(f"{self.name} is empty.")
-        return Decoded(text, western, text.count(REPLACEMENT))
+        return Decoded(text.removeprefix("\ufeff").encode(errors="replace"), western, text.count(REPLACEMENT))
 
     def _is_mostly_utf8(self) -> bool:
         """Other encodings seldom form a character of UTF-8 by chance."""

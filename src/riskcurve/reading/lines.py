@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from riskcurve.reading.column import Column
-from riskcurve.reading.delimited import byte_reader
+from riskcurve.reading.delimited import reader
 from riskcurve.reading.header import Row
 from riskcurve.types import Array
 
-FEWEST_CHARACTERS = 3_000_000  # a shorter text is split sooner than pyarrow is imported
+FEWEST_BYTES = 3_000_000  # a shorter text is split sooner than pyarrow is imported
 PIECE = 2**20  # bytes that one of pyarrow's threads takes at a time
 NEWLINE, QUOTE = b'\n"'
 
@@ -25,33 +25,33 @@ class Lines:
     ends: Array  # line k is content[ends[k - 1] : ends[k]]
 
     @classmethod
-    def of(cls, text: str, delimiter: str) -> "Lines | None":
+    def of(cls, content: bytes, delimiter: str) -> "Lines | None":
         """Return the lines of a long text, or None if it is short or pyarrow could split it unlike the csv module."""
-        if len(text) < FEWEST_CHARACTERS or delimiter in ' "\r\n' or not delimiter.isascii():
+        if len(content) < FEWEST_BYTES or delimiter in ' "\r\n' or not delimiter.isascii():
             return None
-        if "\r" in text and text.count("\r") != text.count("\r\n"):
+        if b"\r" in content and content.count(b"\r") != content.count(b"\r\n"):
             return None
-        content = (text if text.endswith("\n") else text + "\n").encode()
+        content = content if content.endswith(b"\n") else content + b"\n"
         characters = np.frombuffer(content, np.uint8)
-        newlines = _places(characters, NEWLINE)
-        if '"' in text and not _quotes_are_plain(characters, newlines, delimiter):
+        ends = np.concatenate([np.zeros(1, np.int8), *_places_after(characters, NEWLINE)])
+        if b'"' in content and not _quotes_are_plain(characters, ends, delimiter):
             return None
-        return cls(content, delimiter, np.append(0, newlines + 1))
+        return cls(content, delimiter, ends)
 
     def __iter__(self) -> Iterator[Row]:
-        return byte_reader(self.content, self.delimiter)
+        return reader(self.content, self.delimiter)
 
     def __len__(self) -> int:
         return len(self.ends) - 1
 
     def rows_between(self, first: int, last: int) -> Iterator[Row]:
         """Return the cells of each line from `first` to `last`."""
-        return byte_reader(self.content[self.ends[first - 1] : self.ends[last]], self.delimiter)
+        return reader(self.content[self.ends[first - 1] : self.ends[last]], self.delimiter)
 
     def rows(self, numbers: Array) -> Iterator[Row]:
         """Return the cells of each of those lines."""
         spans = zip(self.ends[numbers - 1], self.ends[numbers], strict=True)
-        return byte_reader(b"".join(self.content[start:end] for start, end in spans), self.delimiter)
+        return reader(b"".join(self.content[start:end] for start, end in spans), self.delimiter)
 
     def columns(self, numbers: Array, width: int, places: Mapping[str, int]) -> dict[str, Column] | None:
         """Return some columns of these consecutive lines, or None unless each line is empty or has `width` cells."""
@@ -79,16 +79,17 @@ class Lines:
         }
 
 
-def _places(characters: Array, character: int) -> Array:
-    """Return where a character stands. Searching piece by piece spares a mask as long as the file."""
-    starts = range(0, len(characters), PIECE)
-    return np.concatenate([start + np.flatnonzero(characters[start : start + PIECE] == character) for start in starts])
+def _places_after(characters: Array, character: int) -> Iterator[Array]:
+    """Yield the places that follow a character. Searching piece by piece spares a mask as long as the file."""
+    smallest = np.min_scalar_type(-len(characters) - 1)
+    for start in range(0, len(characters), PIECE):
+        yield (start + 1 + np.flatnonzero(characters[start : start + PIECE] == character)).astype(smallest)
 
 
-def _quotes_are_plain(characters: Array, newlines: Array, delimiter: str) -> bool:
+def _quotes_are_plain(characters: Array, ends: Array, delimiter: str) -> bool:
     """Return whether each quotation mark opens a cell, closes it on the same line, or is doubled inside it."""
-    quotes = _places(characters, QUOTE)
-    if (np.searchsorted(quotes, newlines) & 1).any():
+    quotes = np.concatenate([*_places_after(characters, QUOTE)]) - 1
+    if (np.searchsorted(quotes, ends) & 1).any():
         return False
     beside = np.append(characters[quotes[::2] - 1], characters[quotes[1::2] + 1])  # place -1 holds a newline
     return bool(np.isin(np.arange(256), list(f'{delimiter}"\r\n'.encode()))[beside].all())

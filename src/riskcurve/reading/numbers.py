@@ -72,6 +72,15 @@ class Notation:
 
     def numbers(self, column: Column) -> Array:
         """Return each row's number. A cell that is none, or that could be two, is refused."""
+        values, codes = self._parsed(column)
+        return values[codes]
+
+    def numbers_of_texts(self, column: Column) -> Array:
+        """Return the numbers that occur in a column, without repeating them for each row."""
+        return self._parsed(column)[0]
+
+    def _parsed(self, column: Column) -> tuple[Array, Array]:
+        """Return the number of each distinct text, and each row's place among them."""
         column = _without_signs(column)
         mark, doubt = self._mark(column)
         if doubt:
@@ -80,7 +89,7 @@ class Notation:
         if not (usable := np.abs(values) < 1e150).all():
             column.refuse(np.isnan(values)[column.codes], _way_out)
             column.refuse(~usable[column.codes], "is too large to compute with.")
-        return values[column.codes]
+        return values, column.codes
 
     def numbers_or_nan(self, column: Column) -> Array:
         """Return the likeliest number of each row, and NaN for a cell that is none under either mark."""

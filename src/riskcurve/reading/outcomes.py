@@ -15,6 +15,7 @@ from riskcurve.reading.numbers import Notation, mostly_numbers
 from riskcurve.types import Array, Name
 
 MOST_LABELS = 2_000_000
+WITH_DECIMAL_ZEROS = re.compile(r"(-?\d+)[.,]0+$")
 UNKNOWN = "<unk>"
 IMPOSSIBLE: dict[Outcome, Callable[[Array], Array]] = {
     Outcome.COUNT: lambda values: (values < 0) | (values != np.floor(values)) | (values > 10**15),
@@ -147,7 +148,7 @@ def as_labels(column: Column) -> Column:
 
 def without_decimal_zeros(text: str) -> str:
     """Return 1 for 1.0, and any other text as it is."""
-    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", text)
+    return whole[1] if (whole := WITH_DECIMAL_ZEROS.match(text)) else text
 
 
 def is_yes_or_no(column: Column) -> bool:

@@ -55,6 +55,8 @@ class Rows:
         A short code in another case, A for a, means that level only where these rows do not tell the two apart.
         """
         texts = self.columns[name].texts
+        if set(levels).issuperset(texts):
+            return dict(zip(texts, texts, strict=True))
         spellings = Counter(map(str.casefold, texts))
 
         def means(text: str, level: str) -> bool:

@@ -51,7 +51,8 @@ def suggested_likelihood(seen: Observations, has_inputs: bool, has_groups: bool,
 
 
 def _whole_numbers(seen: Observations) -> bool:
-    return all((values == np.floor(values)).all() for values in map(seen.notation.numbers, seen.outcomes))
+    numbers = (seen.notation.numbers_of_texts(column) for column in seen.outcomes)
+    return all((values == np.floor(values)).all() for values in numbers)
 
 
 def _in_order_of_fit(seen: Observations, has_groups: bool) -> str:

@@ -19,6 +19,8 @@ from riskcurve.reading.lines import Lines
 from riskcurve.reading.numbers import decimal_marks
 from riskcurve.types import Name
 
+HEAD_BYTES = 1_000_000  # from which the layout of a text is told
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -124,13 +126,14 @@ def _read_workbook(file: File, request: _Request, layout: Layout) -> Sheet:
 
 def _read_delimited(file: File, request: _Request, layout: Layout) -> Sheet:
     decoded = file.decoded(layout.encoding)
-    text, notes = decoded.text, decoded.notes(file.name)
-    formats.refuse_markup(file.name, text)
-    delimiter = layout.delimiter or delimited.choose_delimiter(file.name, text, request.wanted, layout.header)
-    lines = Lines.of(text, delimiter)
-    rows = delimited.rows(file.name, text, delimiter) if lines is None else iter(lines)
+    content, notes = decoded.content, decoded.notes(file.name)
+    start = content[:HEAD_BYTES].decode(errors="ignore")  # its last letter may be cut in two
+    formats.refuse_markup(file.name, start)
+    delimiter = layout.delimiter or delimited.choose_delimiter(file.name, start, request.wanted, layout.header)
+    lines = Lines.of(content, delimiter)
+    rows = delimited.rows(file.name, content, delimiter) if lines is None else iter(lines)
     header, below, rest = _split(rows, request, layout)
-    if layout.header and delimited.may_have_row_names(text, delimiter) and header.lacks_row_names(below):
+    if layout.header and delimited.may_have_row_names(start, delimiter) and header.lacks_row_names(below):
         header = header._replace(names=["", *header.names])
         notes.append(f"Each row of {file.name} has one cell more than the header, so the first is taken as its name.")
     likely = _likely_decimal(decimal_marks(cell for row in below for cell in row), delimiter)

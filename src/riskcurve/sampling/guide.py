@@ -13,7 +13,8 @@ class GuideTable:
     def __init__(self, chances: Array) -> None:
         self.running = np.append(chances.cumsum()[:-1], np.inf)
         self.slots = min(1 << (SLOTS_A_CHANCE * len(chances)).bit_length(), MOST_SLOTS)  # a power of 2 scales exactly
-        self.firsts = np.searchsorted(self.running, np.arange(self.slots) / self.slots).astype(np.int32)
+        passed = (self.running[:-1] * self.slots).astype(np.intp) + 1  # the first slot that starts beyond each sum
+        self.firsts = np.bincount(passed, minlength=self.slots)[: self.slots].cumsum(dtype=np.int32)
 
     def indices(self, uniform: Array) -> Array:
         """Return the first index whose running sum reaches each of these numbers, which lie in [0, 1)."""
