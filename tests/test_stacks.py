@@ -88,8 +88,10 @@ def test_any_number_reads_back_from_its_file():
     table = {"x": floats, "text": ["null", "-0.0,", "],["] * 3000, "whole": [2**64, -3, 0] * 3000, "y": floats[::-1]}
     path = write("t.csv", b"".join(csv_files.to_csv(table)))
     pd.testing.assert_frame_equal(
-        pd.DataFrame(csv_files.from_csv(path, ["text"], {})), pd.DataFrame(table), check_exact=True
+        pd.DataFrame(csv_files.from_csv(path.open("rb"), path.name, ["text"], {})),
+        pd.DataFrame(table),
+        check_exact=True,
     )
     assert np.allclose(pd.read_csv(path).y, table["y"], rtol=1e-12, atol=1e-300, equal_nan=True)
     assert path.read_text().splitlines()[4].startswith("0.0,null,18446744073709551616,")
-    assert csv_files.from_csv(path, ["text"], {"x": 1e-5})["text"] == ["-0.0,"]
+    assert csv_files.from_csv(path.open("rb"), path.name, ["text"], {"x": 1e-5})["text"] == ["-0.0,"]

@@ -4,9 +4,11 @@ import csv
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from io import TextIOWrapper
 from itertools import dropwhile, groupby, islice, takewhile
 from math import hypot, nan
 from pathlib import Path
+from typing import BinaryIO
 
 import orjson
 
@@ -79,11 +81,11 @@ def _quoted(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text
 
 
-def from_csv(path: Path, text_columns: Collection[str], where: Mapping[str, object]) -> Table:
+def from_csv(file: BinaryIO, file_name: str, text_columns: Collection[str], where: Mapping[str, object]) -> Table:
     """Read a table. If `where` names any columns, only the first run of rows with those values is read."""
     try:
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            rows: Iterator[list[str]] = filter(None, csv.reader(file))
+        with TextIOWrapper(file, "utf-8-sig", newline="") as text:
+            rows: Iterator[list[str]] = filter(None, csv.reader(text))
             names = list(map(_text, next(rows)))
             if where:
                 rows = _run_of(rows, {names.index(name): value for name, value in where.items()})
@@ -94,7 +96,7 @@ def from_csv(path: Path, text_columns: Collection[str], where: Mapping[str, obje
                     table[name] += map({cell: read(cell) for cell in set(cells)}.__getitem__, cells)
             return table
     except (ValueError, IndexError, StopIteration, csv.Error) as error:
-        raise InputError(f"{path.name} is damaged ({str(error) or 'it is empty'}). Run the study again.") from None
+        raise InputError(f"{file_name} is damaged ({str(error) or 'it is empty'}). Run the study again.") from None
 
 
 def _run_of(rows: Iterator[list[str]], values: Mapping[int, object]) -> Iterator[list[str]]:

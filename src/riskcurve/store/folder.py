@@ -17,7 +17,7 @@ from riskcurve.store.files import PARTIAL, digest_of, keep_if_edited, subfolder,
 from riskcurve.store.journal import Finished, saved
 from riskcurve.store.lock import locked
 from riskcurve.store.migration import FORMAT, migrated
-from riskcurve.store.stored_tables import LongFile, StoredTables
+from riskcurve.store.stored_tables import HeldFile, LongFile, StoredTables
 from riskcurve.store.unfinished import LONG_TABLES, Unfinished
 from riskcurve.tables import is_text
 from riskcurve.types import Tables
@@ -175,16 +175,17 @@ class Folder:
         return self._tables({})
 
     def _tables(self, at_hand: Tables) -> StoredTables:
-        held, long = dict(at_hand), {}
+        parsed, held, long = dict(at_hand), dict[str, HeldFile](), dict[str, LongFile]()
         for name, texts in self.manifest["tables"].items():
-            if name.isidentifier() and name not in held:
+            if name.isidentifier() and name not in parsed:
                 path = self._file(table_file(name))
-                file = LongFile(path.absolute(), texts, path.stat().st_mtime_ns)
-                if name in LONG_TABLES and path.stat().st_size > LARGEST_HELD:
-                    long[name] = file
+                if name not in LONG_TABLES:
+                    parsed[name] = HeldFile(path.name, texts, path.read_bytes()).table
+                elif path.stat().st_size <= LARGEST_HELD:
+                    held[name] = HeldFile(path.name, texts, path.read_bytes())
                 else:
-                    held[name] = file.read({})
-        return StoredTables(migrated(held, self.manifest), long)
+                    long[name] = LongFile(path.absolute(), texts, path.stat().st_mtime_ns)
+        return StoredTables({**migrated(parsed, self.manifest), **held}, long)
 
     def read(self, name: str) -> bytes:
         """Return the content of one of the folder's files."""

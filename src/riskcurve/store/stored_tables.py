@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 
+from riskcurve.caching import cached_property
 from riskcurve.errors import InputError
 from riskcurve.ranking.stored import PartlyOnDisk
 from riskcurve.store import csv_files
-from riskcurve.types import Table, Tables
+from riskcurve.types import Table
 
 
 @dataclass(frozen=True)
@@ -22,13 +24,28 @@ class LongFile:
         """Return the rows of the cell with these swept values, or all rows if there are none."""
         if not self.path.is_file() or self.path.stat().st_mtime_ns != self.modified:
             raise InputError(f"{self.path} has changed since this result was made. Load the folder again.")
-        return csv_files.from_csv(self.path, self.text_columns, swept)
+        with self.path.open("rb") as file:
+            return csv_files.from_csv(file, self.path.name, self.text_columns, swept)
+
+
+@dataclass(frozen=True)
+class HeldFile:
+    """A table's file is held as bytes, so it outlasts its folder, and is parsed only if it is asked for."""
+
+    name: str
+    text_columns: Collection[str]
+    content: bytes
+
+    @cached_property
+    def table(self) -> Table:
+        """The table is parsed once."""
+        return csv_files.from_csv(BytesIO(self.content), self.name, self.text_columns, {})
 
 
 class StoredTables(PartlyOnDisk):
-    """Tables by name."""
+    """These are the tables of a folder, by their names."""
 
-    def __init__(self, held: Tables, long: Mapping[str, LongFile]) -> None:
+    def __init__(self, held: Mapping[str, Table | HeldFile], long: Mapping[str, LongFile]) -> None:
         self._held, self._long = held, long
 
     def is_on_disk(self, name: str) -> bool:
@@ -40,7 +57,10 @@ class StoredTables(PartlyOnDisk):
         return self._long[name].read(swept)
 
     def __getitem__(self, name: str) -> Table:
-        return self._long[name].read({}) if name in self._long else self._held[name]
+        if name in self._long:
+            return self._long[name].read({})
+        held = self._held[name]
+        return held.table if isinstance(held, HeldFile) else held
 
     def __contains__(self, name: object) -> bool:
         return name in self._held or name in self._long
