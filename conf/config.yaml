@@ -14,11 +14,11 @@ target: {}  # find the size that brings risk, width, error_rate or reject_rate d
 method: auto  # exact, monte_carlo, or auto: exact wherever that is affordable
 replications: null  # training sets for each size under Monte Carlo; null lets the dataset choose
 keep_replications: false  # true simulates, and writes each training set's estimate and loss to replications.csv
-keep_predictions: null  # true writes every cell's rows to predictions.csv, false none; null leaves out a big sweep's repeats
+keep_predictions: null  # true writes every cell's rows to predictions.csv, false none; null leaves out the very costly ones
 seed: 0  # of every random draw
 baseline: mle  # the estimator that the others are compared with; null for none
 title: null  # the report's heading
-lesson: null  # a paragraph under that heading
+lesson: null  # a paragraph below the first screen
 out: null  # the result folder; null makes a new one under outputs/
 overwrite: false  # true replaces another study's results in out
 report: true  # false writes the config, the manifest and the CSV files only

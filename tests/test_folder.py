@@ -249,7 +249,7 @@ def test_long_tables_go_through_the_disk_unchanged(monkeypatch):
 
 
 def test_a_big_sweep_predicts_once_for_all_its_seeds(cli, monkeypatch):
-    monkeypatch.setattr("riskcurve.study.repeats.MOST_PREDICTIONS", 40)
+    monkeypatch.setattr("riskcurve.study.kept_predictions.MOST_PREDICTIONS", 40)
     words = ["-m", *_table(), "dataset.column=z", "estimator=mle", "seed=3,4", "report=false"]
     assert set(riskcurve.run(*words, out="a").predictions.seed) == {3} and cli("verify", "a")[0] == 0
     assert set(riskcurve.run(*words, "keep_predictions=true").predictions.seed) == {3, 4}

@@ -131,3 +131,20 @@ def test_sparse_and_dense_matrices_hold_the_same():
 def test_what_cannot_fit_is_refused(tables, command, message):
     with pytest.raises(InputError, match=message):
         run(command)
+
+
+@pytest.mark.parametrize(
+    ("words", "unlabelled", "predicts"),
+    [("", 0, False), ("", 1, True), ("keep_predictions=true", 0, True), ("sample_sizes=[10,600]", 0, True)],
+)
+def test_a_short_curve_on_a_large_pool_fits_it_all_only_for_a_reason(words, unlabelled, predicts):
+    x = np.random.default_rng(0).normal(size=5100)
+    frame = pd.DataFrame({"x": x, "y": 2 * x + 0.5})
+    frame[:5050].to_csv("train.csv", index=False)
+    frame[5050:].assign(y=frame.y.mask(frame.index >= 5100 - unlabelled)).to_csv("test.csv", index=False)
+    result = run(
+        "dataset=table dataset.path=train.csv dataset.test=test.csv dataset.column=y dataset.inputs=[x] baseline=null "
+        f"estimator=sklearn estimator.model=sklearn.linear_model.Ridge replications=2 sample_sizes=[10] {words}"
+    )
+    assert (result.predictions is not None) == predicts
+    assert ("a fit to all 5,050 training rows" in result.summary) != predicts

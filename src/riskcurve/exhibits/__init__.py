@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from riskcurve.exhibits import estimates, facts, predictions
+from riskcurve.exhibits import estimates, facts
 from riskcurve.likelihoods.grouped import Grouped
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.risk.cell import Cell
@@ -11,7 +11,7 @@ from riskcurve.types import Tables
 
 
 def tables(cell: Cell, illustrated: bool) -> Tables:
-    """Return the cell's tables beside the risks. Each maker gives its own by name, or none where it does not apply."""
+    """Return the cell's tables beside the risks and the predictions. A maker gives none where it does not apply."""
     of_loss = cell.loss.exhibits(cell.source.likelihood)
     found = {name: stacked([table] * len(cell.priors)) for name, table in of_loss.items()}
     for make in _makers(cell, illustrated):
@@ -22,7 +22,7 @@ def tables(cell: Cell, illustrated: bool) -> Tables:
 def _makers(cell: Cell, illustrated: bool) -> Iterator[Callable[[Cell], Tables]]:
     """Yield the makers for this kind of study. The others are not imported, which would slow every start."""
     model, observed = cell.source.likelihood, cell.source.data is not None
-    yield from (facts.facts, estimates.estimates, predictions.predictions)
+    yield from (facts.facts, estimates.estimates)
     if observed and model.takes_inputs:
         from riskcurve.exhibits import cutoffs
 

@@ -1,5 +1,6 @@
 """Users' code in worker processes, which are started only once the pace of the work shows that they pay."""
 
+import gc
 import signal
 import sys
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 LEAST_TIMED = 0.1  # seconds of work from which the pace is judged
 WORTH_STARTING = 1.5  # seconds of work left
 START_UP = 0.5  # seconds that a worker takes to start
+COLLECT_AFTER = 150_000  # new objects; Python's 700 would search the libraries' objects over and over
 IDLE_LIMIT = 60  # seconds after which a worker leaves, so that none outlives a killed run for long
 ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "PYTHONFAULTHANDLER": ""}
 KILLED = (
@@ -106,6 +108,7 @@ class Processes(ExitStack):
 
 
 def _prepare() -> None:
+    gc.set_threshold(COLLECT_AFTER)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process answers Ctrl-C, and ends the workers
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace", line_buffering=True)

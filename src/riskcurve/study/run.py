@@ -16,7 +16,7 @@ from riskcurve.study.combined_tables import collect
 from riskcurve.study.engines import Engine
 from riskcurve.study.forecast import forecasting
 from riskcurve.study.illustration import MOST_ILLUSTRATED, with_recommended_illustrated
-from riskcurve.study.repeats import without_repeated_predictions
+from riskcurve.study.kept_predictions import without_costly_predictions
 from riskcurve.study.request import Request
 from riskcurve.study.scheduler import no_progress_bar, run_cells
 from riskcurve.study.seeding import Stream, seeded
@@ -29,7 +29,7 @@ def conduct(request: Request, always_write: bool) -> Result:
     with seeded(Stream.SETUP):  # choosing a likelihood may already try a user's generator
         settings, launched = request.settings, request.launcher != "basic"
         engine: Engine = instantiate("engine", settings.engine, Engine)
-        study = without_repeated_predictions(request.study())
+        study = without_costly_predictions(request.study())
     jobs = [Job(place, settings.report and place < MOST_ILLUSTRATED) for place in range(len(study.cells))]
     with ExitStack() as stack, ExitStack() as running:
         workers = running.enter_context(engine.start(settings.workers))

@@ -10,6 +10,7 @@ import numpy as np
 
 from riskcurve import exhibits, tables
 from riskcurve.estimators.base import Estimator
+from riskcurve.exhibits.predictions import predictions
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.evaluation import score_parts
 from riskcurve.risk.least_cost import least_cost
@@ -117,12 +118,10 @@ class Task(NamedTuple):
             target, estimator = self.sought
             done.answers = [search(cell, target, estimator)]
             done.tables = plan_tables(cell, target, estimator.name, done.answers[0])
-        if self.predicts and self.keeps_predictions:
-            done.tables = exhibits.predictions.predictions(cell)
+        if (self.predicts or self.last) and self.keeps_predictions:
+            done.tables = predictions(cell)
         if self.last:
-            done.tables = exhibits.tables(cell, self.illustrated)
-            if not self.keeps_predictions:
-                done.tables.pop("predictions", None)
+            done.tables |= exhibits.tables(cell, self.illustrated)
         return done
 
 
