@@ -17,7 +17,7 @@ from riskcurve.ranking.stored import Row, Stored
 from riskcurve.report.blocks import Lead
 from riskcurve.report.document import compose
 from riskcurve.report.formats.terminal import summary
-from riskcurve.tables import spaced
+from riskcurve.tables import join_numbers
 
 QUICK = "dataset.column=y sample_sizes=[20] replications=20 estimator=mle baseline=null"
 
@@ -134,7 +134,7 @@ def test_residuals_show_the_curve_that_a_line_lacks():
 @pytest.mark.parametrize(("p_value", "behind"), [(0.05 / 6 * 0.9, True), (0.05 / 6 * 1.1, False)])
 def test_a_likelihood_is_behind_at_bonferronis_level_over_the_ordered_pairs(p_value, behind):
     def contender(losses):
-        row = {"log_loss": [losses.mean()], "batches": [spaced(losses / len(losses))]}
+        row = {"log_loss": [losses.mean()], "batches": [join_numbers(losses / len(losses))]}
         return Contender(SimpleNamespace(rows=lambda table: [Row(row, 0)]))
 
     noise = np.random.default_rng(0).normal(size=20)

@@ -10,7 +10,7 @@ from scipy import optimize, stats
 
 from riskcurve.ranking.verdicts import with_verdicts
 from riskcurve.result import Result
-from riskcurve.tables import from_rows, spaced, typed
+from riskcurve.tables import from_rows, join_numbers, unify_types
 
 PAIR = "estimator=bayes baseline=null"
 FORTY = "dataset=values dataset.values=[0,1] likelihood=bernoulli prior=beta_2_3 estimator=bayes sample_sizes=40"
@@ -20,13 +20,13 @@ def made_up(rows, **facts):
     """A result with one cell for each row, which differ in their prior."""
     fixed = {"estimator": "bayes", "n": 5, "risk_se": 0.0, "p_undefined": 0.0}
     rows = [{"prior": f"p{place}"} | fixed | row for place, row in enumerate(rows)]
-    table = typed(from_rows(rows))
+    table = unify_types(from_rows(rows))
     tables = {"results": table, "draws": table, "cells": {"prior": table["prior"], **facts}}
     return Result(with_verdicts(tables, ["prior"]), {"swept": ["prior"]})
 
 
 def simulated(losses):
-    return {"risk": float(losses.mean()), "risk_se": float(stats.sem(losses)), "folds": spaced(losses)}
+    return {"risk": float(losses.mean()), "risk_se": float(stats.sem(losses)), "folds": join_numbers(losses)}
 
 
 def bayes_minus_mle(p):
@@ -70,7 +70,10 @@ def test_a_lead_needs_a_paired_t_test_at_bonferronis_level(draws, bystanders):
 def test_the_test_rows_count_against_a_lead():
     pulls = np.resize([1.0, -1.0], 32) / np.sqrt(32)
     for error, expected in ((0.35, "best"), (0.45, "close")):
-        rows = [{"risk": 1.0, "test_folds": spaced(pulls)}, {"risk": 2.0, "test_folds": spaced((1 + error) * pulls)}]
+        rows = [
+            {"risk": 1.0, "test_folds": join_numbers(pulls)},
+            {"risk": 2.0, "test_folds": join_numbers((1 + error) * pulls)},
+        ]
         assert made_up([row | {"whole_se": 1.0} for row in rows]).standings.standing[0] == expected
 
 
@@ -140,7 +143,12 @@ def test_a_picked_setting_is_quoted_at_its_cost_on_other_folds():
     shares, found = np.array([0.3, 0.3, 0.2, 0.2]), []
     for folds in 1 + np.random.default_rng(0).normal(0, 0.2, (150, 7, 4)):
         rows = [
-            {"risk": float(each @ shares), "whole_se": 0.1, "fold_risks": spaced(each), "fold_shares": spaced(shares)}
+            {
+                "risk": float(each @ shares),
+                "whole_se": 0.1,
+                "fold_risks": join_numbers(each),
+                "fold_shares": join_numbers(shares),
+            }
             for each in folds
         ]
         result = made_up(rows)

@@ -8,10 +8,12 @@ from riskcurve.types import Array, Table
 
 
 def height(table: Table) -> int:
+    """Return the number of rows."""
     return len(next(iter(table.values()), ()))
 
 
-def from_rows(rows: Sequence[Mapping[str, Any]]) -> Table:
+def from_rows(rows: Sequence[Mapping[str, object]]) -> Table:
+    """Return the table of these rows. A column that a row lacks is None there."""
     layouts = dict.fromkeys(map(tuple, rows))
     names = dict.fromkeys(name for keys in layouts for name in keys)
     if len(layouts) == 1:
@@ -19,14 +21,14 @@ def from_rows(rows: Sequence[Mapping[str, Any]]) -> Table:
     return {name: [row.get(name) for row in rows] for name in names}
 
 
-def labelled(table: Table, **labels: Any) -> Table:
-    """With a constant column in front for each label that is not a column already."""
+def add_labels(table: Table, **labels: object) -> Table:
+    """Return the table with a constant column in front for each label that is not a column already."""
     rows = height(table)
     return {name: [value] * rows for name, value in labels.items() if name not in table} | table
 
 
-def extend(table: Table, more: Table) -> None:
-    """Appends rows. A column that only one side has is empty on the other."""
+def append_rows(table: Table, more: Table) -> None:
+    """Append the rows of `more` to the table, in place. A column that only one side has is empty on the other."""
     before, added = height(table), height(more)
     for name in more:
         if name not in table:
@@ -35,23 +37,25 @@ def extend(table: Table, more: Table) -> None:
         values.extend(more[name] if name in more else [None] * added)
 
 
-def stacked(tables: Iterable[Table]) -> Table:
+def concat_tables(tables: Iterable[Table]) -> Table:
+    """Return one table with the rows of all these, in order."""
     whole: Table = {}
     for table in tables:
-        extend(whole, table)
+        append_rows(whole, table)
     return whole
 
 
-def selected(table: Table, rows: Sequence[int]) -> Table:
+def take_rows(table: Table, rows: Sequence[int]) -> Table:
+    """Return the table of the rows at these places."""
     return {name: [values[row] for row in rows] for name, values in table.items()}
 
 
-def typed(table: Table) -> Table:
-    """Each column all text or all numbers, as it reads back from a file. An empty number is NaN."""
-    return {name: _typed(values) for name, values in table.items()}
+def unify_types(table: Table) -> Table:
+    """Return the table with each column all text or all numbers, as a file gives it. An empty number is NaN."""
+    return {name: _unify_type(values) for name, values in table.items()}
 
 
-def _typed(values: list[Any]) -> list[Any]:
+def _unify_type(values: list[Any]) -> list[Any]:
     kinds = set(map(type, values))
     if kinds <= {int, float, type(None)}:
         return [nan if value is None else value for value in values] if type(None) in kinds else values
@@ -59,9 +63,10 @@ def _typed(values: list[Any]) -> list[Any]:
 
 
 def is_text(values: list[Any]) -> bool:
+    """Return whether a column, whose values are of one type, holds text."""
     return bool(values) and isinstance(values[0], str)
 
 
-def spaced(values: Array) -> str:
+def join_numbers(values: Array) -> str:
     """Return the numbers as the text of one cell."""
     return " ".join(f"{value:.9g}" for value in values.tolist())

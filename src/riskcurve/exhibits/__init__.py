@@ -6,14 +6,14 @@ from riskcurve.exhibits import estimates, facts
 from riskcurve.likelihoods.grouped import Grouped
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.risk.cell import Cell
-from riskcurve.tables import stacked
+from riskcurve.tables import concat_tables
 from riskcurve.types import Tables
 
 
 def tables(cell: Cell, illustrated: bool) -> Tables:
     """Return the cell's tables beside the risks and the predictions. A maker gives none where it does not apply."""
     of_loss = cell.loss.exhibits(cell.source.likelihood)
-    found = {name: stacked([table] * len(cell.priors)) for name, table in of_loss.items()}
+    found = {name: concat_tables([table] * len(cell.priors)) for name, table in of_loss.items()}
     for make in _makers(cell, illustrated):
         found |= make(cell)
     return found

@@ -17,7 +17,7 @@ from riskcurve.priors.base import ParameterDistribution
 from riskcurve.risk.cell import Cell
 from riskcurve.sets import Batch, Sets
 from riskcurve.statistics import Totals
-from riskcurve.tables import labelled, stacked
+from riskcurve.tables import add_labels, concat_tables
 from riskcurve.types import Array, Table, Tables
 
 DRAWS = 8000
@@ -32,7 +32,7 @@ def spread_out(sizes: Sequence[int], most: int) -> list[int]:
 
 
 def _curve(name: str, x: Array, y: Array, **labels: object) -> Table:
-    return labelled({"x": np.ravel(x).tolist(), "y": np.ravel(y).tolist()}, **labels, curve=name)
+    return add_labels({"x": np.ravel(x).tolist(), "y": np.ravel(y).tolist()}, **labels, curve=name)
 
 
 def _judged_number(cell: Cell) -> str | None:
@@ -61,7 +61,7 @@ def sampling(cell: Cell) -> Tables:
     unit = np.sqrt(LARGE_N * np.mean(far**2)) if len(far) else 0
     curves = [(n, errors(shown, n, count) * np.sqrt(n) / unit) for n in spread_out(cell.sizes, 4)] if unit else []
     parts = [_curve(shown.name, *_histogram(z), parameter=name, n=n) for n, z in curves if len(np.unique(z)) > 1]
-    return {"sampling": stacked(parts)} if parts else {}
+    return {"sampling": concat_tables(parts)} if parts else {}
 
 
 def _histogram(values: Array) -> tuple[Array, Array]:
@@ -121,7 +121,7 @@ def updates(cell: Cell) -> Tables:
         n, statistics = seen[min(1, len(seen) - 1)]
         drawn = np.unique([value for part in parts for value in part["x"]])
         parts.append(_curve("likelihood", *_likelihood(family, statistics, drawn), parameter=name, n=n))
-    return {"updates": stacked(parts)}
+    return {"updates": concat_tables(parts)}
 
 
 def _likelihood(family: ScalarFamily, statistics: Totals, drawn: Array) -> tuple[Array, Array]:
@@ -166,4 +166,4 @@ def fits(cell: Cell) -> Tables:
         if (posterior := Bayes().believe(training)).defined.all():
             curves |= {key: (x, posterior.predict(grid).quantile(u)) for key, u in (("lower", 0.025), ("upper", 0.975))}
         parts += [_curve(name, *points, input=pool.number_names[0], n=n) for name, points in curves.items()]
-    return {"fits": stacked(parts)} if parts else {}
+    return {"fits": concat_tables(parts)} if parts else {}

@@ -12,7 +12,7 @@ from riskcurve.exhibits.estimates import fitted_beliefs
 from riskcurve.likelihoods.recalibration import RecalibrationLikelihood
 from riskcurve.losses.decision import Choice
 from riskcurve.risk.cell import Cell
-from riskcurve.tables import from_rows, labelled, stacked
+from riskcurve.tables import add_labels, concat_tables, from_rows
 from riskcurve.types import Array, Table, Tables
 
 SCORES = np.unique(np.r_[np.linspace(0, 1, 51), expit(np.linspace(-14, 14, 56))])
@@ -34,15 +34,17 @@ def cutoffs(cell: Cell) -> Tables:
     failure, success = map(str, likelihood.labels)
     about = {"column": data.inputs.number_names[0], "success": success, "failure": failure}
     curves = (
-        labelled({"score": SCORES.tolist(), "chance": _chances(belief, SCORES)[:, 1].tolist()}, estimator=name)
+        add_labels({"score": SCORES.tolist(), "chance": _chances(belief, SCORES)[:, 1].tolist()}, estimator=name)
         for name, belief in fits.items()
     )
     found = {
-        "scores": labelled(_bins(data), **about, reversed=int(_are_reversed(data))),
-        "recalibration": stacked(curves),
+        "scores": add_labels(_bins(data), **about, reversed=int(_are_reversed(data))),
+        "recalibration": concat_tables(curves),
     }
     if isinstance(cell.loss, Choice):
-        found["cutoffs"] = stacked(labelled(_ranges(cell.loss, fit), estimator=name) for name, fit in fits.items())
+        found["cutoffs"] = concat_tables(
+            add_labels(_ranges(cell.loss, fit), estimator=name) for name, fit in fits.items()
+        )
     return {name: table for name, table in found.items() if table}
 
 

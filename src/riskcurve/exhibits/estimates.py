@@ -12,7 +12,7 @@ from riskcurve.exhibits.clusters import widened_for_clusters
 from riskcurve.likelihoods.grouped import Grouped
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.risk.cell import Cell
-from riskcurve.tables import labelled, stacked
+from riskcurve.tables import add_labels, concat_tables
 from riskcurve.types import Array, Table, Tables
 
 LEVELS = {"lower": 0.025, "upper": 0.975}
@@ -37,9 +37,9 @@ def estimates(cell: Cell) -> Tables:
         for names, marginal in belief.marginals():
             table = {"parameter": list(names), "term": [terms.get(name, "") for name in names]}
             table |= _columns("estimate", marginal, belief.has_estimates, len(names))
-            parts.append(labelled(table, estimator=estimator.name) | {"log_evidence": [evidence] * len(names)})
+            parts.append(add_labels(table, estimator=estimator.name) | {"log_evidence": [evidence] * len(names)})
     empty: Table = {name: [] for name in ("estimator", "parameter", "term", "estimate", *LEVELS, "log_evidence")}
-    table = widened_for_clusters(stacked([empty, *parts]), cell)
+    table = widened_for_clusters(concat_tables([empty, *parts]), cell)
     return {"estimates": table | _robust_columns(table, cell)}
 
 

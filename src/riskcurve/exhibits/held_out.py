@@ -11,7 +11,7 @@ from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.numerics.special import LN2
 from riskcurve.risk.cell import Cell
 from riskcurve.sets import Sets
-from riskcurve.tables import from_rows, spaced
+from riskcurve.tables import from_rows, join_numbers
 from riskcurve.types import Array, Tables
 
 FOLDS, MOST_BATCHES = 10, 200
@@ -39,7 +39,7 @@ def held_out(cell: Cell) -> Tables:
         "apparent_loss": float(_log_losses(cell, family, rows, rows).mean()),
         "observations": len(rows),
         "scale": "density" if family.outcome in CONTINUOUS else "probability",
-        "batches": spaced(np.bincount(places % MOST_BATCHES, losses) / len(rows)),
+        "batches": join_numbers(np.bincount(places % MOST_BATCHES, losses) / len(rows)),
     }
     return {"held_out": from_rows([row])}
 

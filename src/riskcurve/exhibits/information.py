@@ -13,7 +13,7 @@ from riskcurve.losses.decision import Choice, ZeroOne
 from riskcurve.losses.information import Divergence
 from riskcurve.numerics.special import LN2
 from riskcurve.risk.cell import Cell
-from riskcurve.tables import from_rows, labelled
+from riskcurve.tables import add_labels, from_rows
 from riskcurve.types import Array, Tables
 
 EXAMPLE_SIZE = 100
@@ -95,4 +95,4 @@ def family(cell: Cell) -> Tables:
     if not isinstance(source.likelihood, Family):
         return {}
     data = source.data or source.sample(EXAMPLE_SIZE, default_rng(cell.seed))
-    return {name: labelled(table, n=data.size) for name, table in source.likelihood.exhibits(data).items()}
+    return {name: add_labels(table, n=data.size) for name, table in source.likelihood.exhibits(data).items()}

@@ -13,7 +13,7 @@ from riskcurve.likelihoods.grouped import Grouped
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.likelihoods.regression import Regression
 from riskcurve.risk.cell import Cell
-from riskcurve.tables import labelled, stacked
+from riskcurve.tables import add_labels, concat_tables
 from riskcurve.types import Array, Parameters, Table, Tables
 
 MOST_POINTS, MOST_BINS, CURVE_POINTS = 1000, 40, 60
@@ -59,7 +59,7 @@ def _of_rows(family: Parametric, parameters: Parameters, sizes: Array | None) ->
 
 def _table(figure: str, **curves: tuple[Array, Array]) -> Table:
     parts = ({"x": np.ravel(x).tolist(), "y": np.ravel(y).tolist()} for x, y in curves.values())
-    return stacked(labelled(part, figure=figure, curve=name) for name, part in zip(curves, parts, strict=True))
+    return concat_tables(add_labels(part, figure=figure, curve=name) for name, part in zip(curves, parts, strict=True))
 
 
 def _histogram(fitted: Distribution, data: Data) -> Table:

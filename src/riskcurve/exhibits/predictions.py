@@ -17,7 +17,7 @@ from riskcurve.priors.base import ParameterDistribution
 from riskcurve.risk.cell import Cell
 from riskcurve.sampling.source import Queries
 from riskcurve.sets import Sets
-from riskcurve.tables import height, is_text, labelled, stacked
+from riskcurve.tables import add_labels, concat_tables, height, is_text
 from riskcurve.types import Array, Table, Tables
 
 MOST_CLASSES = 20  # with more, their chances get no columns
@@ -53,8 +53,8 @@ def predictions(cell: Cell) -> Tables:
             own = FROM_PRIOR if estimator.uses_prior and predicts else FROM_ALL_GROUPS
             reasons = np.where(new, np.where(lacking, NO_ROWS, own), reasons)
         table = shown | _blanked(answers, unusable | undefined) | {"note": reasons.tolist()}
-        parts.append(labelled(table, estimator=estimator.name))
-    return {"predictions": stacked(parts)}
+        parts.append(add_labels(table, estimator=estimator.name))
+    return {"predictions": concat_tables(parts)}
 
 
 def _for_new_group(cell: Cell, estimator: Estimator, queries: Queries) -> tuple[Table, Array] | None:

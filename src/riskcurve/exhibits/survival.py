@@ -5,7 +5,7 @@ import numpy as np
 from riskcurve.exhibits.estimates import fitted_beliefs
 from riskcurve.numerics.kaplan_meier import KaplanMeier
 from riskcurve.risk.cell import Cell
-from riskcurve.tables import labelled, stacked
+from riskcurve.tables import add_labels, concat_tables
 from riskcurve.types import Table, Tables
 
 MOST_STEPS = 500
@@ -22,8 +22,8 @@ def survival(cell: Cell) -> Tables:
     for estimator, belief in fitted_beliefs(cell):
         shares = np.ravel(belief.predict().survival(times[:, None, None]))
         if np.all(belief.defined) and np.isfinite(shares).any():
-            parts.append(labelled({"time": times.tolist(), "survival": shares.tolist()}, curve=estimator.name))
-    return {"survival": stacked(parts)}
+            parts.append(add_labels({"time": times.tolist(), "survival": shares.tolist()}, curve=estimator.name))
+    return {"survival": concat_tables(parts)}
 
 
 def _steps(curve: KaplanMeier) -> Table:
@@ -33,4 +33,6 @@ def _steps(curve: KaplanMeier) -> Table:
     kept = np.union1d(by_rank, np.searchsorted(times, np.linspace(0, times[-1], MOST_STEPS)))
     shares = {"survival": curve.survival, "lower": lower, "upper": upper}
     table: Table = {"time": [0.0, *times[kept].tolist()]}
-    return labelled(table | {name: [1.0, *each[kept].tolist()] for name, each in shares.items()}, curve="kaplan_meier")
+    return add_labels(
+        table | {name: [1.0, *each[kept].tolist()] for name, each in shares.items()}, curve="kaplan_meier"
+    )

@@ -6,7 +6,7 @@ from riskcurve.data import Truth
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.scoring import WITH_ERRORS
 from riskcurve.risk.summary import FOLDS, Summary
-from riskcurve.tables import spaced
+from riskcurve.tables import join_numbers
 from riskcurve.types import Array, Row
 
 # A pool of N rows moves the risk about as much as a test set of N rows does: exactly so for a linear fit. This factor
@@ -40,7 +40,7 @@ def finite_sample_errors(summary: Summary, cell: Cell) -> Row:
         "delta_test_se": delta_se,
         "pool_se": float(pool_se),
         "delta_pool_se": float(delta_se * np.sqrt(pool_ratio)),
-        "test_folds": spaced(sketch),
+        "test_folds": join_numbers(sketch),
     }
 
 

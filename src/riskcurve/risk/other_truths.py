@@ -8,7 +8,7 @@ import numpy as np
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.rows import Scoring, results
 from riskcurve.sampling.plausible import has_many_labels
-from riskcurve.tables import labelled, stacked
+from riskcurve.tables import add_labels, concat_tables
 from riskcurve.types import Tables
 
 KEPT = ("estimator", "n", "risk", "risk_se", "finite_risk", "p_infinite", "p_undefined", "folds")
@@ -29,5 +29,5 @@ def other_truths(cell: Cell, scorings: Sequence[Scoring]) -> Tables:
     for place, (other, scoring) in enumerate(zip(cell.other_truths, scorings, strict=True)):
         table, (name, value) = results(other, [scoring]), true_value(other)
         kept = {column: table[column] for column in KEPT if column in table}
-        parts.append(labelled(kept, truth=place, moves=moves, parameter=name, value=value))
-    return {"truths": stacked(parts)} if parts else {}
+        parts.append(add_labels(kept, truth=place, moves=moves, parameter=name, value=value))
+    return {"truths": concat_tables(parts)} if parts else {}

@@ -7,7 +7,7 @@ import numpy as np
 from riskcurve.risk.cell import INTERVALS_DRAWN, Cell
 from riskcurve.risk.rows import Scoring
 from riskcurve.risk.summary import STATED
-from riskcurve.tables import labelled, stacked
+from riskcurve.tables import add_labels, concat_tables
 from riskcurve.types import Array, Table, Tables
 
 Recorded = dict[tuple[str, int], list[dict[str, Array]]]  # the blocks of each estimator and size
@@ -37,4 +37,4 @@ def _table(recorded: Recorded, columns: Sequence[str], most: int | None = None) 
     def joined(blocks: list[dict[str, Array]]) -> Table:
         return {name: np.concatenate([block[name] for block in blocks])[:most].tolist() for name in columns}
 
-    return stacked(labelled(joined(blocks), estimator=name, n=n) for (name, n), blocks in recorded.items())
+    return concat_tables(add_labels(joined(blocks), estimator=name, n=n) for (name, n), blocks in recorded.items())

@@ -15,7 +15,7 @@ from riskcurve.risk.folds import over_folds
 from riskcurve.risk.methods import Part, Summaries, merged
 from riskcurve.risk.summary import BY_CASE, Summary
 from riskcurve.risk.tails import Tail, with_tail
-from riskcurve.tables import spaced
+from riskcurve.tables import join_numbers
 from riskcurve.types import Array, Row, Table
 
 LEADING = ("risk", "risk_se", "method", "approximation", "floor", "delta", "delta_se")
@@ -86,7 +86,7 @@ def _over_folds(cell: Cell, summaries: Sequence[Summary]) -> tuple[Summary, Row]
     tested = np.array([fold.source.test_size for fold in cell.folds])
     shares = tested / tested.sum()
     risks = np.concatenate([_columns(summary, False)["risk"] for summary in summaries])
-    return over_folds(summaries, shares), {"fold_risks": spaced(risks), "fold_shares": spaced(shares)}
+    return over_folds(summaries, shares), {"fold_risks": join_numbers(risks), "fold_shares": join_numbers(shares)}
 
 
 def _of_part(cell: Cell, part: Part, summary: Summary, floor: float) -> Row:
@@ -131,7 +131,7 @@ def _columns(summary: Summary, drawn: bool) -> dict[str, Array]:
 
 def _spread(summary: Summary) -> Row:
     """Describe the simulated losses. `top_share` is the part of their sum that the worst hundredth adds."""
-    row = {"failure": summary.failure, "folds": spaced(summary.sums["fold_loss"] / summary.sums["fold_size"])}
+    row = {"failure": summary.failure, "folds": join_numbers(summary.sums["fold_loss"] / summary.sums["fold_size"])}
     losses = np.sort(summary.losses)
     if not len(losses):
         return row | dict.fromkeys(("median", "q10", "q90", "top_share"), nan)

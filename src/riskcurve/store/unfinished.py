@@ -28,7 +28,7 @@ class Unfinished:
         """Write the cell's long tables. Return it with their first rows alone, which show the columns and types."""
         short = dict(done.tables)
         for name in short.keys() & LONG_TABLES:
-            table = tables.typed(tables.labelled(short[name], **swept))
+            table = tables.unify_types(tables.add_labels(short[name], **swept))
             subfolder(self.path)
             write_whole(self._piece(name, done.job.place), csv_files.to_csv(table))
             short[name] = {column: values[:1] for column, values in table.items()}

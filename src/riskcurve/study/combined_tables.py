@@ -29,17 +29,17 @@ def collect(study: Study, finished: Iterable[Finished]) -> Tables:
             swept = {
                 key: _each([cell.swept[key] for cell in cells], rows) for key in cells[0].swept if key not in table
             }
-            tables.extend(whole.setdefault(name, {}), swept | table)
+            tables.append_rows(whole.setdefault(name, {}), swept | table)
             places[name] += _each(done.places, rows)
     for name, own in places.items():
         if own != sorted(own):  # the cells of a stack need not be neighbours
-            whole[name] = tables.selected(whole[name], sorted(range(len(own)), key=own.__getitem__))
+            whole[name] = tables.take_rows(whole[name], sorted(range(len(own)), key=own.__getitem__))
     keys = [*study.cells[0].swept, "estimator", "n"]
     results = _unique(whole["results"], keys) if "method" in keys else whole["results"]
     if apart := {name: results.pop(name) for name in APART if name in results}:
         whole["draws"] = {key: results[key] for key in keys} | apart
     whole["results"] = results or {key: [] for key in [*keys, "risk"]}
-    return with_verdicts({name: tables.typed(table) for name, table in whole.items()}, list(study.cells[0].swept))
+    return with_verdicts({name: tables.unify_types(table) for name, table in whole.items()}, list(study.cells[0].swept))
 
 
 def _facts(done: Finished, first: CellConfig) -> Table:
@@ -62,7 +62,7 @@ def _unique(table: Table, keys: list[str]) -> Table:
     rows: dict[Any, int] = {}
     for row, key in enumerate(zip(*(table.get(key, []) for key in keys), strict=True)):
         rows.setdefault(key, row)
-    return tables.selected(table, list(rows.values()))
+    return tables.take_rows(table, list(rows.values()))
 
 
 def _subject(dataset: Mapping[str, object]) -> dict[str, str]:

@@ -29,6 +29,6 @@ def with_recommended_illustrated(whole: Tables, study: Study, finished: Sequence
     longer, has = {}, next(done.tables for done in finished if place in done.places)
     for name in [name for name in made if name not in has]:
         table = {column: list(values) for column, values in whole.get(name, {}).items()}
-        tables.extend(table, tables.labelled(made[name], **chosen.swept))
-        longer[name] = tables.typed(table)
+        tables.append_rows(table, tables.add_labels(made[name], **chosen.swept))
+        longer[name] = tables.unify_types(table)
     return whole | longer

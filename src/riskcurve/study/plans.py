@@ -9,7 +9,7 @@ from riskcurve.losses.selection import Selection
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.plan import plan
 from riskcurve.sampling.file_groups import PosteriorGroups
-from riskcurve.tables import from_rows, labelled
+from riskcurve.tables import add_labels, from_rows
 from riskcurve.targets.target import SearchResult, Target
 from riskcurve.types import Tables
 
@@ -29,7 +29,7 @@ def plan_tables(cell: Cell, target: Target, estimator: str, found: SearchResult)
         for half, whole in [found.last_doubling.get(column, (None, None))]
     ]
     made = {"plan": from_rows([answer | {"reason": found.reason}]), "targets": from_rows(goals), "tried": found.tried}
-    return {name: labelled(table, estimator=estimator) for name, table in made.items() if table}
+    return {name: add_labels(table, estimator=estimator) for name, table in made.items() if table}
 
 
 def _unit(cell: Cell) -> str:

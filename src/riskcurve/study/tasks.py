@@ -42,7 +42,7 @@ class Progress:
         for place, scoring in other.scorings.items():
             self.scorings[place].add(scoring)
         for name, table in other.tables.items():
-            tables.extend(self.tables.setdefault(name, {}), table)
+            tables.append_rows(self.tables.setdefault(name, {}), table)
         self.answers += other.answers
         self.failure = self.failure or other.failure
 
@@ -66,7 +66,7 @@ class Progress:
 def _in_file_order(predictions: Table, cell: Cell) -> Table:
     places = {estimator.name: place for place, estimator in enumerate(cell.estimators)}
     order = np.lexsort((predictions["row"], [places[name] for name in predictions["estimator"]]))
-    return tables.selected(predictions, order.tolist())
+    return tables.take_rows(predictions, order.tolist())
 
 
 class Task(NamedTuple):
