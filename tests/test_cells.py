@@ -10,7 +10,7 @@ from helpers import estimates, write
 
 from riskcurve.datasets.table import TableDataset
 from riskcurve.datasets.table_cells import encoder_of
-from riskcurve.datasets.table_notes import on_inputs
+from riskcurve.datasets.table_notes import note_inputs
 from riskcurve.errors import InputError
 
 DAYS = [date(2023, 11, 3) + timedelta(9 * i) for i in range(12)]
@@ -30,7 +30,7 @@ def read(dataset):
     """Return the input as numbers or as levels, of the test file if there is one, and all that is said of it."""
     encoder = encoder_of(dataset, dataset.rows)
     inputs = encoder.encode(dataset.test_rows or dataset.rows)
-    notes = " ".join([*dataset.rows.notes, *on_inputs(encoder, inputs)])
+    notes = " ".join([*dataset.rows.notes, *note_inputs(encoder, inputs)])
     if encoder.numbers:
         return inputs.numbers[:, 0].tolist(), notes
     return [[*inputs.level_names["x"], None][level] for level in inputs.levels[:, 0]], notes

@@ -154,7 +154,7 @@ def test_code_that_ends_its_worker_fails_only_its_cell(cli):
 
 @pytest.mark.parametrize(("group", "key"), [("estimator", "function"), ("estimator", "model"), ("dataset", "function")])
 def test_verify_needs_trust_for_every_kind_of_foreign_code(group, key):
-    assert plugins.named_in([{group: {key: ["a.f", "b.g"]}}, {group: {key: "c.h"}}]) == ["a.f", "b.g", "c.h"]
+    assert plugins.code_named_in([{group: {key: ["a.f", "b.g"]}}, {group: {key: "c.h"}}]) == ["a.f", "b.g", "c.h"]
 
 
 def write_with_helpers(value):

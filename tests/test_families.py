@@ -12,9 +12,13 @@ from riskcurve.priors.weak import WeakPrior
 from riskcurve.study.request import Request, parse_flags
 
 FAMILIES = [
-    name for name in catalogue().those("likelihood", lambda kind: issubclass(kind, Family)) if name != "noisy_channel"
+    name
+    for name in catalogue().options_where("likelihood", lambda kind: issubclass(kind, Family))
+    if name != "noisy_channel"
 ]
-NUMERICAL = catalogue().those("likelihood", lambda kind: kind.accepts(WeakPrior) and kind.default_prior == "weak")
+NUMERICAL = catalogue().options_where(
+    "likelihood", lambda kind: kind.accepts(WeakPrior) and kind.default_prior == "weak"
+)
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")  # as a run does, for the log of 0
 

@@ -12,11 +12,11 @@ from riskcurve.risk.evaluation import risks
 from riskcurve.study.request import Request, parse_flags
 
 OPTIONS = catalogue()
-GROUPS = OPTIONS.kind("dataset", "groups")
+GROUPS = OPTIONS.option_class("dataset", "groups")
 PAIRS = [
     (likelihood, prior)
     for likelihood in OPTIONS.composer.options("likelihood")
-    for prior in OPTIONS.those("prior", OPTIONS.kind("likelihood", likelihood).accepts)
+    for prior in OPTIONS.options_where("prior", OPTIONS.option_class("likelihood", likelihood).accepts)
     if likelihood != "recalibration"  # it needs a file, and test_scores.py tries it on one
     if prior not in ("beta_1_1", "beta_2_2", "beta_8_4", "none")  # without a model there is nothing to fit
     if prior != "independent" or likelihood == "beta_binomial"  # it shares the solver that prior=weak tries
@@ -40,7 +40,7 @@ def risks_by_loss(words):
 @pytest.mark.parametrize(("likelihood", "prior"), PAIRS)
 def test_sound_numbers_or_a_reason(likelihood, prior):
     words = f"likelihood={likelihood} prior={prior} loss=squared sample_sizes=[0,12] method=monte_carlo replications=10"
-    if prior == "hierarchical" and GROUPS.fits(OPTIONS.kind("likelihood", likelihood)):
+    if prior == "hierarchical" and GROUPS.fits(OPTIONS.option_class("likelihood", likelihood)):
         words += " dataset=groups dataset.values=[0.3,0.5,0.6,0.4,0.7] estimator=[mle,map,bayes]"
     if (likelihood, prior) == ("logistic", "hierarchical"):
         words += " dataset.dimensions=1 replications=3"  # each training set is fitted at many strengths
@@ -61,7 +61,7 @@ def test_sound_numbers_or_a_reason(likelihood, prior):
     assert not refused & (needed if likelihood != "geometric" else needed | {"log", "kl", "interval"})
 
 
-@pytest.mark.parametrize("likelihood", OPTIONS.those("likelihood", GROUPS.fits))
+@pytest.mark.parametrize("likelihood", OPTIONS.options_where("likelihood", GROUPS.fits))
 def test_every_loss_on_groups(likelihood):
     has_labels = likelihood in ("bernoulli", "binomial")
     losses = [loss for loss in OPTIONS.composer.options("loss") if has_labels or loss != "code_length"]

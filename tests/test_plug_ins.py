@@ -122,7 +122,7 @@ def test_a_family_whose_parts_disagree_is_refused(kind, message):
         run(option("likelihood", kind))
 
 
-@pytest.mark.parametrize("name", catalogue().those("likelihood", lambda kind: issubclass(kind, Family)))
+@pytest.mark.parametrize("name", catalogue().options_where("likelihood", lambda kind: issubclass(kind, Family)))
 def test_no_right_family_is_refused(name):
     study = Request(parse_flags(["--config-dir", str(PLUG_IN), f"likelihood={name}"])).study()
     cell = study.builder.cell(study.cells[0].config)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from riskcurve.config.checking import construct, instantiate
-from riskcurve.config.estimators import chosen_estimators
+from riskcurve.config.estimators import build_estimators
 from riskcurve.config.options import GROUPS, PATH_KEYS
 from riskcurve.config.settings import RUN_KEYS, Settings
-from riskcurve.config.targets import bound_target
+from riskcurve.config.targets import bind_target
 from riskcurve.datasets.base import Dataset
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood
@@ -67,7 +67,7 @@ class Builder:
             _kept(self._others, key, lambda: check_consistency(source.likelihood, prior))
         loss = _kept(self._others, _key(settings.loss), lambda: instantiate("loss", settings.loss, Loss))
         estimators, baseline = _kept(
-            self._others, _key(settings.estimator, settings.baseline), lambda: chosen_estimators(settings)
+            self._others, _key(settings.estimator, settings.baseline), lambda: build_estimators(settings)
         )
         return Cell.bound(
             source,
@@ -84,7 +84,7 @@ class Builder:
 
     def target(self, config: Config, cell: Cell) -> Target:
         """Return the target of a config, checked against its cell. It is false where there is none."""
-        return bound_target(self._settings(config).target or Target(), cell)
+        return bind_target(self._settings(config).target or Target(), cell)
 
     def _settings(self, config: Config) -> Settings:
         groups = {group: config[group] for group in GROUPS if group in config}

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from riskcurve.config.checking import UnknownKey, target_of
+from riskcurve.config.checking import UnknownKey, class_of
 from riskcurve.config.composer import Composer
 from riskcurve.datasets.base import Dataset
 from riskcurve.errors import InputError, list_names
@@ -18,24 +18,24 @@ class Catalogue:
     def __init__(self, composer: Composer) -> None:
         self.composer = composer
 
-    def kind(self, group: str, name: str) -> Any:
+    def option_class(self, group: str, name: str) -> Any:
         config = self.composer.option(group, name)
-        return target_of(group, config, BASES[group]) if "_target_" in config else None
+        return class_of(group, config, BASES[group]) if "_target_" in config else None
 
-    def those(self, group: str, fits: Callable[[Any], bool]) -> list[str]:
-        kinds = {name: self.kind(group, name) for name in self.composer.options(group)}
+    def options_where(self, group: str, fits: Callable[[Any], bool]) -> list[str]:
+        kinds = {name: self.option_class(group, name) for name in self.composer.options(group)}
         return [name for name, kind in kinds.items() if kind and fits(kind)]
 
     def likelihood_for(self, dataset: Dataset | None, prior: Any) -> str:
         if dataset is None:
             return (prior or Prior).default_likelihood
         plain = dataset.choose_likelihood()
-        first = self.kind("likelihood", plain)
+        first = self.option_class("likelihood", plain)
         if prior is None or first.accepts(prior):
             return plain
 
         def unlikeness(name: str) -> tuple[bool, ...]:
-            kind = self.kind("likelihood", name)
+            kind = self.option_class("likelihood", name)
             return (
                 kind.takes_inputs != first.takes_inputs,
                 kind.outcome != first.outcome,
@@ -43,7 +43,7 @@ class Catalogue:
             )
 
         return min(
-            self.those("likelihood", lambda kind: kind.accepts(prior) and dataset.fits(kind)),
+            self.options_where("likelihood", lambda kind: kind.accepts(prior) and dataset.fits(kind)),
             key=unlikeness,
             default=plain,
         )
@@ -57,18 +57,18 @@ class Catalogue:
         return likelihood.weak_prior if observed else likelihood.default_prior
 
     def check(self, config: Config, names: dict[str, str]) -> None:
-        likelihood, prior, dataset = (target_of(group, config[group], base) for group, base in BASES.items())
+        likelihood, prior, dataset = (class_of(group, config[group], base) for group, base in BASES.items())
         model = f"likelihood={names['likelihood']}"
         if not dataset.fits(likelihood):
             raise InputError(
                 f"dataset={names['dataset']} does not fit {model}. For that dataset use likelihood="
-                f"{list_names(self.those('likelihood', dataset.fits))}; for that likelihood use dataset="
-                f"{list_names(self.those('dataset', lambda kind: kind.fits(likelihood)))}."
+                f"{list_names(self.options_where('likelihood', dataset.fits))}; for that likelihood use dataset="
+                f"{list_names(self.options_where('dataset', lambda kind: kind.fits(likelihood)))}."
             )
         if not likelihood.accepts(prior):
             raise InputError(
                 f"prior={names['prior']} does not fit {model}. "
-                f"Use prior={list_names(self.those('prior', likelihood.accepts))}."
+                f"Use prior={list_names(self.options_where('prior', likelihood.accepts))}."
             )
 
     def with_owners(self, error: UnknownKey) -> InputError:

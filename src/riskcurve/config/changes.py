@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from riskcurve.config.options import GROUPS
-from riskcurve.config.spelling import plain, text_of
+from riskcurve.config.spelling import drop_spelling, text_of
 from riskcurve.config.words import Word
 from riskcurve.errors import InputError, suggestion
 from riskcurve.types import Config
@@ -35,23 +35,23 @@ class Change(NamedTuple):
         return node
 
 
-def changed(config: Config, changes: Iterable[Change]) -> Config:
+def apply_changes(config: Config, changes: Iterable[Change]) -> Config:
     """Return the config after these changes. The given one stays as it is."""
     for change in changes:
-        config = _changed(config, change.path, change)
+        config = _apply(config, change.path, change)
     return config
 
 
-def merged(base: Config, over: Config) -> Config:
+def deep_merge(base: Config, over: Config) -> Config:
     """Return `base` with the values of `over`, at every depth."""
     both = [key for key in over if isinstance(over[key], dict) and isinstance(base.get(key), dict)]
-    return base | over | {key: merged(base[key], over[key]) for key in both}
+    return base | over | {key: deep_merge(base[key], over[key]) for key in both}
 
 
-def _changed(node: Any, path: list[str], change: Change) -> Any:
+def _apply(node: Any, path: list[str], change: Change) -> Any:
     word, part, rest = change.word, path[0], path[1:]
     if isinstance(node, list) and part.isdigit() and int(part) < len(node):
-        return list(_changed(dict(enumerate(node)), [str(int(part)), *rest], change).values())
+        return list(_apply(dict(enumerate(node)), [str(int(part)), *rest], change).values())
     if not isinstance(node, dict | None):
         raise InputError(f"There is no key {word.key}: what comes before .{part} has no keys.")
     node = node or {}
@@ -59,11 +59,13 @@ def _changed(node: Any, path: list[str], change: Change) -> Any:
     if rest:
         if key not in node and path == change.path:
             raise InputError(f"There is no key {word.key}. {suggestion(part, GROUPS)}")
-        return node | {key: _changed(node.get(key), rest, change)}
+        return node | {key: _apply(node.get(key), rest, change)}
     if not word.deletes:
-        return node | {key: merged(node.get(key) or {}, change.value) if word.key in GROUPS else change.value}
+        return node | {key: deep_merge(node.get(key) or {}, change.value) if word.key in GROUPS else change.value}
     if key not in node:
         raise InputError(f"{word.text}: there is no key {word.key} to delete. {suggestion(part, map(text_of, node))}")
-    if change.value is not None and plain(change.value) != plain(node[key]):
-        raise InputError(f"{word.text}: its value is {plain(node[key])}. To delete it anyway, type '~{word.key}'.")
+    if change.value is not None and drop_spelling(change.value) != drop_spelling(node[key]):
+        raise InputError(
+            f"{word.text}: its value is {drop_spelling(node[key])}. To delete it anyway, type '~{word.key}'."
+        )
     return {name: item for name, item in node.items() if name != key}

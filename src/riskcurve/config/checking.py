@@ -36,7 +36,7 @@ def keys_of(kind: type) -> dict[str, tuple[Any, bool]]:
     }
 
 
-def target_of(key: str, config: Config, base: type) -> Any:
+def class_of(key: str, config: Config, base: type) -> Any:
     target = config.get("_target_")
     kind = find(f"{key}._target_", target) if isinstance(target, str) else None
     if not (isinstance(kind, type) and issubclass(kind, base)):
@@ -48,7 +48,7 @@ def target_of(key: str, config: Config, base: type) -> Any:
 
 def instantiate(key: str, config: Config, base: type) -> Any:
     values = {name: value for name, value in config.items() if name != "_target_"}
-    return construct(target_of(key, config, base), values, f"{key}.")
+    return construct(class_of(key, config, base), values, f"{key}.")
 
 
 def construct(kind: type, values: Config, where: str = "") -> Any:
@@ -61,7 +61,7 @@ def construct(kind: type, values: Config, where: str = "") -> Any:
     for name, (hint, required) in keys.items():
         if name in values:
             try:
-                checked[name] = _coerced(values[name], hint, where + name)
+                checked[name] = _coerce(values[name], hint, where + name)
             except Mismatch:
                 typed = json.dumps(values[name], ensure_ascii=False, default=lambda value: type(value).__name__)[:80]
                 raise InputError(f"{where}{name} must be {_wording(hint)}, not {typed}.") from None
@@ -82,36 +82,36 @@ def _check_decorated(kind: type, name: str, where: str) -> None:
             )
 
 
-def _coerced(value: Any, hint: Any, key: str) -> Any:
+def _coerce(value: Any, hint: Any, key: str) -> Any:
     origin, args = get_origin(hint), get_args(hint)
     if hint is Any or (hint is InMemory and hasattr(value, "iloc")):
         return value
     if origin is Annotated:
-        value = _coerced(value, args[0], key)
+        value = _coerce(value, args[0], key)
         if all(limit.holds(value) for limit in args[1:]):
             return value
     elif origin in (Union, UnionType):
         for option in sorted(args, key=lambda option: option is not type(value)):
             try:
-                return _coerced(value, option, key)
+                return _coerce(value, option, key)
             except Mismatch:
                 continue
     elif origin is Literal:
         if isinstance(value, str) and value in args:
             return value
     elif origin is list and isinstance(value, list):
-        return [_coerced(item, args[0], key) for item in value]
+        return [_coerce(item, args[0], key) for item in value]
     elif origin is dict and isinstance(value, dict):
-        return {_coerced(name, args[0], key): _coerced(item, args[1], key) for name, item in value.items()}
+        return {_coerce(name, args[0], key): _coerce(item, args[1], key) for name, item in value.items()}
     elif hint in NOUNS:
-        return _simple(value, hint)
+        return _coerce_scalar(value, hint)
     elif isinstance(value, dict) and origin is None and hint is not InMemory:
         plain = bool(is_dataclass(hint))
         return construct(hint, value, f"{key}.") if plain else instantiate(key, value, hint)
     raise Mismatch
 
 
-def _simple(value: Any, kind: type) -> Any:
+def _coerce_scalar(value: Any, kind: type) -> Any:
     number = isinstance(value, int | float) and not isinstance(value, bool)
     if number and kind in (int, float):
         if abs(value) < 1e100 and math.isfinite(value) and (kind is float or value == int(value)):

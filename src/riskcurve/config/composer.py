@@ -24,7 +24,7 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from riskcurve.config.options import BUILT_IN, NAMED_BETA, PATH_KEYS, OptionFiles, refuse_shadows
-from riskcurve.config.spelling import plain
+from riskcurve.config.spelling import drop_spelling
 from riskcurve.config.yaml_files import LARGEST_YAML
 from riskcurve.errors import InputError, suggestion
 from riskcurve.types import Config
@@ -79,7 +79,7 @@ class Composer:
     def option(self, group: str, name: str) -> Config:
         """One option, composed alone."""
         self.check_option(group, name)
-        return plain(self._compose(f"{group}/{name}", ()).config.get(group) or {})
+        return drop_spelling(self._compose(f"{group}/{name}", ()).config.get(group) or {})
 
     def text(self, group: str, name: str) -> str:
         sources = (source for source in self.loader.get_sources() if isinstance(source, OptionFiles))
@@ -90,13 +90,13 @@ class Composer:
 
     def with_hydra(self, words: Sequence[str]) -> DictConfig:
         """The whole config with Hydra's own settings, which takes ten times as long."""
-        with _HYDRA, plain_errors():
+        with _HYDRA, as_input_errors():
             setup_globals()
             return self.loader.load_configuration(self.name, list(words), RunMode.MULTIRUN)
 
     def _compose(self, name: str, words: tuple[str, ...]) -> Composed:
         if (name, *words) not in self._composed:
-            with _HYDRA, plain_errors():
+            with _HYDRA, as_input_errors():
                 overrides = OverridesParser.create().parse_overrides(list(words))
                 # Hydra's own groups take a tenth of a run to load, and only a user can choose among them.
                 with_hydra = name == self.name and (self._users_files or any("hydra/" in word for word in words))
@@ -144,18 +144,18 @@ def interpolates(config: Config) -> bool:
     return "${" in repr(config)
 
 
-def resolved(config: Config) -> Config:
+def resolve(config: Config) -> Config:
     """Return the config with each ${...} filled in."""
     if not interpolates(config):
         return config
-    with _HYDRA, plain_errors():
+    with _HYDRA, as_input_errors():
         setup_globals()
         filled: Any = OmegaConf.to_container(OmegaConf.create(config), resolve=True)
     return filled
 
 
 @contextmanager
-def plain_errors() -> Iterator[None]:
+def as_input_errors() -> Iterator[None]:
     try:
         yield
     except (HydraException, OmegaConfBaseException, ValueError) as error:

@@ -7,14 +7,14 @@ from typing import Any
 
 from riskcurve.config.building import IN_MEMORY, Builder
 from riskcurve.config.catalogue import BASES, Catalogue
-from riskcurve.config.changes import Change, changed, merged
-from riskcurve.config.checking import keys_of, target_of
-from riskcurve.config.composer import Composed, Composer, resolved
+from riskcurve.config.changes import Change, apply_changes, deep_merge
+from riskcurve.config.checking import class_of, keys_of
+from riskcurve.config.composer import Composed, Composer, resolve
 from riskcurve.config.estimators import BUILT_IN_ESTIMATORS
 from riskcurve.config.generator import needs_no_likelihood, with_truth_for_loss, without_likelihood
 from riskcurve.config.options import PATH_KEYS
 from riskcurve.config.settings import RunSettings, Settings
-from riskcurve.config.spelling import settled
+from riskcurve.config.spelling import settle
 from riskcurve.config.targets import default_loss
 from riskcurve.datasets.base import Dataset
 from riskcurve.datasets.custom import CustomDataset
@@ -22,7 +22,7 @@ from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood
 from riskcurve.likelihoods.none import NoLikelihood
 from riskcurve.losses.base import Loss
-from riskcurve.paths import expanded
+from riskcurve.paths import expand_user
 from riskcurve.priors.base import Prior
 from riskcurve.types import Config
 
@@ -42,8 +42,8 @@ class Template:
         """Return the whole config after these changes, which are to keys outside the chosen groups."""
         key = _spelling(changes)
         if key not in self._top_levels:
-            config = changed(self.composed.config, changes)
-            self._top_levels[key] = settled(config, keys_of(Settings) | keys_of(RunSettings))
+            config = apply_changes(self.composed.config, changes)
+            self._top_levels[key] = settle(config, keys_of(Settings) | keys_of(RunSettings))
         return dict(self._top_levels[key])
 
     def group(self, group: str, default: str | None, changes: Sequence[Change]) -> tuple[Any, Config]:
@@ -52,10 +52,10 @@ class Template:
         if key not in self._groups:
             config = self.composed.config.get(group) or {}
             if default is not None:
-                config = merged(self.composer.option(group, default), config)
-            config = changed({group: config}, changes)[group]
-            kind = target_of(group, config, CHOSEN[group])
-            self._groups[key] = kind, settled(config, keys_of(kind))
+                config = deep_merge(self.composer.option(group, default), config)
+            config = apply_changes({group: config}, changes)[group]
+            kind = class_of(group, config, CHOSEN[group])
+            self._groups[key] = kind, settle(config, keys_of(kind))
         return self._groups[key]
 
 
@@ -87,8 +87,11 @@ class Draft:
         self._choose("prior", lambda: self.catalogue.prior_for(likelihood, observed, prior_keys))
         self.catalogue.check(self.config, self.names)
 
-        config = resolved(self.config)
-        config |= {"dataset": _anchored(with_truth_for_loss(config)), "prior": self._with_components(config["prior"])}
+        config = resolve(self.config)
+        config |= {
+            "dataset": _with_absolute_paths(with_truth_for_loss(config)),
+            "prior": self._with_components(config["prior"]),
+        }
         if observed and "prior" not in self.named and not prior_keys and self._learns_its_prior(config):
             config["prior"] = self.composer.option("prior", "hierarchical")
         config = self._with_estimators(config, likelihood)
@@ -125,10 +128,10 @@ class Draft:
         if "dataset" not in self.named or "likelihood" in self.named:
             return None
         self._choose("dataset", lambda: self.names["dataset"])
-        return self.builder.dataset(_anchored(resolved(self.config)["dataset"]))
+        return self.builder.dataset(_with_absolute_paths(resolve(self.config)["dataset"]))
 
     def _likelihood_for(self, dataset: Dataset | None) -> str:
-        prior = target_of("prior", self.config["prior"], Prior) if "prior" in self.named else None
+        prior = class_of("prior", self.config["prior"], Prior) if "prior" in self.named else None
         if isinstance(dataset, CustomDataset) and prior is None and needs_no_likelihood(dataset, self.config):
             return "none"
         return self.catalogue.likelihood_for(dataset, prior)
@@ -170,7 +173,7 @@ class Draft:
         return prior | {"components": [{key: part[key] for key in part if key != "prior"} for part in whole]}
 
 
-def _anchored(dataset: Config) -> Config:
+def _with_absolute_paths(dataset: Config) -> Config:
     """With absolute paths, so that the stored config runs from anywhere."""
     given = {key: dataset[key] for key in PATH_KEYS if isinstance(dataset.get(key), str) and dataset[key] != IN_MEMORY}
-    return dataset | {key: str(expanded(path).absolute()) for key, path in given.items()}
+    return dataset | {key: str(expand_user(path).absolute()) for key, path in given.items()}

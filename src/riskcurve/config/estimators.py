@@ -35,7 +35,7 @@ class OwnMethods:
         }
 
 
-def chosen_estimators(settings: Settings) -> tuple[list[Estimator], Estimator | None]:
+def build_estimators(settings: Settings) -> tuple[list[Estimator], Estimator | None]:
     """Return the estimators, each named by its key, its function or its model, and the baseline among them."""
     chosen = settings.estimator if isinstance(settings.estimator, dict) else {}
     own_keys = {key: value for key, value in chosen.items() if key in keys_of(OwnMethods)}

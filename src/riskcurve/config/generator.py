@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from riskcurve.config import plugins
-from riskcurve.config.checking import target_of
+from riskcurve.config.checking import class_of
 from riskcurve.config.estimators import BUILT_IN_ESTIMATORS
 from riskcurve.datasets.custom import TEST_ROWS, CustomDataset
 from riskcurve.errors import InputError
@@ -70,4 +70,4 @@ def _own_keys(estimators: Config) -> Config:
 
 
 def _judges_outcome(loss: Config) -> bool:
-    return loss.get("of") == "outcome" or not issubclass(target_of("loss", loss, Loss), Estimation)
+    return loss.get("of") == "outcome" or not issubclass(class_of("loss", loss, Loss), Estimation)

@@ -16,7 +16,7 @@ from hydra.core.override_parser.types import ChoiceSweep, Override
 from hydra.grammar.gen.OverrideLexer import OverrideLexer
 from hydra.grammar.gen.OverrideParser import OverrideParser
 
-from riskcurve.config.spelling import plain, spelled
+from riskcurve.config.spelling import drop_spelling, preserve_spelling
 
 MOST_CELLS = 100_000
 
@@ -36,7 +36,7 @@ def parse(text: str) -> Override:
 
 class _Visitor(HydraOverrideVisitor):
     def _createPrimitive(self, ctx: Any) -> Any:
-        return spelled(ctx.getText().strip(), super()._createPrimitive(ctx))
+        return preserve_spelling(ctx.getText().strip(), super()._createPrimitive(ctx))
 
 
 class _Functions(Functions):
@@ -50,7 +50,7 @@ class _Functions(Functions):
 
 
 def _plain(value: Any) -> Any:
-    return replace(value, list=plain(value.list)) if isinstance(value, ChoiceSweep) else plain(value)
+    return replace(value, list=drop_spelling(value.list)) if isinstance(value, ChoiceSweep) else drop_spelling(value)
 
 
 def _range(*args: Any, **kwargs: Any) -> ChoiceSweep:
@@ -72,17 +72,17 @@ def _choice(*values: Any) -> ChoiceSweep:
 
 
 def _sort(*values: Any, sweep: Any = None, list: Any = None, reverse: Any = False) -> Any:
-    if not isinstance(descending := plain(reverse), bool):
+    if not isinstance(descending := drop_spelling(reverse), bool):
         raise ValueError("reverse is true or false")
-    return _reordered(values or (sweep or list,), lambda items: sorted(items, key=plain, reverse=descending))
+    return _reorder(values or (sweep or list,), lambda items: sorted(items, key=drop_spelling, reverse=descending))
 
 
 def _shuffle(*values: Any, sweep: Any = None, list: Any = None) -> Any:
     """Shuffle the same way every time, so that the study can be resumed."""
-    return _reordered(values or (sweep or list,), lambda items: random.Random(0).sample(items, len(items)))
+    return _reorder(values or (sweep or list,), lambda items: random.Random(0).sample(items, len(items)))
 
 
-def _reordered(values: tuple[Any, ...], order: Callable[[Any], list[Any]]) -> Any:
+def _reorder(values: tuple[Any, ...], order: Callable[[Any], list[Any]]) -> Any:
     """Return a list for one list, and a sweep for one sweep or for several values."""
     given = values[0] if len(values) == 1 else _choice(*values)
     if isinstance(given, ChoiceSweep):

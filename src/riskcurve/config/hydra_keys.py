@@ -7,8 +7,8 @@ from hydra._internal.config_loader_impl import get_overrides_dirname
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from omegaconf import DictConfig, OmegaConf
 
-from riskcurve.config.composer import Composed, plain_errors
-from riskcurve.config.spelling import plain
+from riskcurve.config.composer import Composed, as_input_errors
+from riskcurve.config.spelling import drop_spelling
 from riskcurve.config.words import Word
 from riskcurve.errors import InputError
 from riskcurve.types import Config
@@ -30,7 +30,7 @@ def given_keys(composed: Composed, words: Sequence[Word]) -> list[str]:
     given = {key: value for key, value in _leaves("", composed.hydra) if not _is_under(key, ["sweeper.params"])}
     for word in words:
         if word.key.split(".")[0] == "hydra":
-            given |= _leaves(word.key.removeprefix("hydra").lstrip("."), plain(word.values[0]))
+            given |= _leaves(word.key.removeprefix("hydra").lstrip("."), drop_spelling(word.values[0]))
     launched = composed.choices.get("hydra/launcher", "basic") != "basic"
     for key, value in given.items():
         if _is_under(key, ["sweeper.params"]):
@@ -45,9 +45,9 @@ def given_keys(composed: Composed, words: Sequence[Word]) -> list[str]:
     return list(given)
 
 
-def folder(key: str, hydra: DictConfig, config: Config, words: Sequence[Word]) -> str:
+def output_folder(key: str, hydra: DictConfig, config: Config, words: Sequence[Word]) -> str:
     """Return `run.dir` or `sweep.dir`, with ${...} filled in from the study's complete config."""
-    with plain_errors():
+    with as_input_errors():
         whole = OmegaConf.create(config | {"hydra": OmegaConf.to_container(hydra)})
         typed = OverridesParser.create().parse_overrides([w.text for w in words if not w.key.startswith("hydra")])
         whole.hydra.job.override_dirname = get_overrides_dirname(typed, **hydra.job.config.override_dirname)

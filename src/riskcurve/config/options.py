@@ -10,9 +10,9 @@ from hydra.plugins.config_source import ConfigResult
 from omegaconf import OmegaConf
 
 from riskcurve.config import yaml_files
-from riskcurve.config.spelling import plain, text_of
+from riskcurve.config.spelling import drop_spelling, text_of
 from riskcurve.errors import InputError
-from riskcurve.paths import expanded
+from riskcurve.paths import expand_user
 from riskcurve.reading.files import File
 
 _PACKAGE = Path(__file__).parents[1]
@@ -49,7 +49,7 @@ class OptionFiles(FileConfigSource):
         text = file.content.decode() if self.provider == "main" else file.text()
         content = yaml_files.parse(text, str(place), keep_spelling=True)
         if config_path.startswith("hydra/"):
-            return text, plain(content)
+            return text, drop_spelling(content)
         content |= {key: _for_hydra(content[key]) for key in ("defaults", "hydra") if key in content}
         for dataset in (content if config_path.startswith("dataset/") else None, content.get("dataset")):
             self._anchor_paths(dataset, place.parent)
@@ -59,7 +59,7 @@ class OptionFiles(FileConfigSource):
         """A relative path is looked for from the file's folder upwards, and never depends on the working one."""
         for key in PATH_KEYS if isinstance(dataset, dict) else ():
             if isinstance(path := dataset.get(key), str) and "${" not in path:
-                places = [base / expanded(path) for base in (folder, Path(self.path), Path(self.path).parent)]
+                places = [base / expand_user(path) for base in (folder, Path(self.path), Path(self.path).parent)]
                 dataset[key] = str(next((place for place in places if place.exists()), places[0]))
 
     def _named_beta(self, config_path: str) -> re.Match[str] | None:
@@ -70,9 +70,9 @@ class OptionFiles(FileConfigSource):
 def _for_hydra(node: Any) -> Any:
     """Return a part of a file that Hydra reads itself. A sweep's values stay text, to be read as words."""
     if not isinstance(node, dict):
-        return plain(node)
+        return drop_spelling(node)
     return {
-        key: {name: text_of(item) if isinstance(item, bytes) else plain(item) for name, item in value.items()}
+        key: {name: text_of(item) if isinstance(item, bytes) else drop_spelling(item) for name, item in value.items()}
         if key == "params" and isinstance(value, dict)
         else _for_hydra(value)
         for key, value in node.items()

@@ -51,7 +51,7 @@ def _roots(name: str, attribute: str) -> list[str]:
     if name != "__main__":
         return [name]
     if file := _file_of(sys.modules[name]):
-        return user_modules.imports(file.read_bytes(), "")
+        return user_modules.imported_names(file.read_bytes(), "")
     import pickletools  # kept off the start-up path
 
     with suppress(Exception):
@@ -90,17 +90,17 @@ def _pickled(module: ModuleType, attribute: str) -> bytes:
     return cloudpickle.dumps(vars(module)[attribute])
 
 
-def named_in(config: Any) -> list[str]:
+def code_named_in(config: Any) -> list[str]:
     """Return every class and function that a config would import."""
     if isinstance(config, list):
-        return [name for item in config if isinstance(item, dict | list) for name in named_in(item)]
+        return [name for item in config if isinstance(item, dict | list) for name in code_named_in(item)]
     if not isinstance(config, dict):
         return []
     given = [config[key] for key in CODE_KEYS if config.get(key) and not isinstance(config[key], dict)]
     own = [str(name) for names in given for name in (names if isinstance(names, list) else [names])]
-    return own + named_in(list(config.values()))
+    return own + code_named_in(list(config.values()))
 
 
 def users_code_in(config: Config) -> set[str]:
     """Return the classes and functions that a config would import from outside the package."""
-    return {name for name in named_in(config) if not name.startswith("riskcurve.")}
+    return {name for name in code_named_in(config) if not name.startswith("riskcurve.")}

@@ -19,7 +19,7 @@ COUNTING_KEYS = ("values", "trials")  # they take names, but there 1_000 is a th
 THOUSANDS = re.compile(rb"[-+]?\d{1,3}(_\d{3})+(\.\d*)?")
 
 
-def spelled(text: str, value: Any) -> Any:
+def preserve_spelling(text: str, value: Any) -> Any:
     """Return the value that was read from `text`, or the text as bytes if the value would not give it back."""
     if not isinstance(value, int | float):
         return value
@@ -32,38 +32,38 @@ def text_of(value: Any) -> str:
     return value.decode() if isinstance(value, bytes) else str(value)
 
 
-def plain(value: Any) -> Any:
+def drop_spelling(value: Any) -> Any:
     """Return a copy in which whatever looks like a number or a truth value is one."""
-    return _settled(value, ())
+    return _settle(value, ())
 
 
-def settled(config: Config, keys: Mapping[str, tuple[Any, bool]]) -> Config:
+def settle(config: Config, keys: Mapping[str, tuple[Any, bool]]) -> Config:
     """Return a copy with text where the annotation in `keys` asks for a name, and numbers elsewhere."""
     return {
-        plain(key): _settled(
+        drop_spelling(key): _settle(
             _with_thousands(value) if key in COUNTING_KEYS else value, _options(keys[key][0]) if key in keys else ()
         )
         for key, value in config.items()
     }
 
 
-def settled_like(value: Any, model: Any) -> Any:
+def settle_like(value: Any, model: Any) -> Any:
     """Return a typed value with text wherever `model`, the config that it went into, has text."""
     if isinstance(value, list) and isinstance(model, list) and len(value) == len(model):
-        return list(map(settled_like, value, model))
+        return list(map(settle_like, value, model))
     if isinstance(value, dict) and isinstance(model, dict):
-        names = {key: text_of(key) if text_of(key) in model else plain(key) for key in value}
-        return {name: settled_like(value[key], model.get(name)) for key, name in names.items()}
-    return text_of(value) if isinstance(value, bytes) and isinstance(model, str) else plain(value)
+        names = {key: text_of(key) if text_of(key) in model else drop_spelling(key) for key in value}
+        return {name: settle_like(value[key], model.get(name)) for key, name in names.items()}
+    return text_of(value) if isinstance(value, bytes) and isinstance(model, str) else drop_spelling(value)
 
 
-def _settled(value: Any, options: tuple[Any, ...]) -> Any:
+def _settle(value: Any, options: tuple[Any, ...]) -> Any:
     if isinstance(value, list):
         items = _inside(options, list, 0)
-        return [_settled(item, items) for item in value]
+        return [_settle(item, items) for item in value]
     if isinstance(value, dict):
         names, items = _inside(options, dict, 0), _inside(options, dict, 1)
-        return {_settled(name, names): _settled(item, items) for name, item in value.items()}
+        return {_settle(name, names): _settle(item, items) for name, item in value.items()}
     takes_only_text = str in options and not {int, float, bool} & set(options)
     if isinstance(value, bytes):
         takes_a_name = {str, int, float, bool} <= set(options)
@@ -83,7 +83,7 @@ def _number(text: str) -> Any:
 def _with_thousands(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(_with_thousands, value))
-    return plain(value) if isinstance(value, bytes) and THOUSANDS.fullmatch(value) else value
+    return drop_spelling(value) if isinstance(value, bytes) and THOUSANDS.fullmatch(value) else value
 
 
 @cache

@@ -15,7 +15,7 @@ from riskcurve.config.defaults import Draft, Template
 from riskcurve.config.grammar import MOST_CELLS
 from riskcurve.config.options import GROUPS
 from riskcurve.config.settings import RUN_KEYS
-from riskcurve.config.spelling import settled_like, text_of
+from riskcurve.config.spelling import settle_like, text_of
 from riskcurve.config.words import Word
 from riskcurve.errors import InputError, format_swept
 from riskcurve.types import Config
@@ -33,7 +33,7 @@ class CellConfig:
         """Return a copy whose config lacks these top-level keys."""
         return CellConfig(self.swept, {key: value for key, value in self.config.items() if key not in keys}, self.notes)
 
-    def named_in(self, error: InputError) -> InputError:
+    def locate(self, error: InputError) -> InputError:
         """Return the error, which in a sweep now names this cell."""
         if self.swept:
             error.args = (f"{error} (In the cell {format_swept(self.swept)}.)",)
@@ -127,7 +127,7 @@ def _sweeps_prior_numbers(word: Word) -> bool:
 def _swept(changes: Sequence[Change], config: Config) -> dict[str, Any]:
     """Return the value of each swept key among these, as the tables show it."""
     return {
-        change.word.key: _shown(settled_like(change.value, change.found_in(config)))
+        change.word.key: _shown(settle_like(change.value, change.found_in(config)))
         for change in changes
         if change.word.swept
     }

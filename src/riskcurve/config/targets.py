@@ -26,7 +26,7 @@ def default_loss(target: object) -> str:
     return "interval" if on_intervals else "squared"
 
 
-def bound_target(target: Target, cell: Cell) -> Target:
+def bind_target(target: Target, cell: Cell) -> Target:
     """Return the target in the columns that the cell's loss gives, and refuse one that it does not give."""
     if isinstance(cell.loss, ZeroOne) and target.error_rate is not None:  # its risk is its error rate
         lowest = target.error_rate if target.risk is None else min(target.risk, target.error_rate)

@@ -37,7 +37,7 @@ def reached_from(names: Iterable[str]) -> dict[str, Module]:
         seen.add(name)
         if module := _read(name):
             parent = name.rpartition(".")[0]
-            for other in imports(module.source, parent if module.folders is None else name):
+            for other in imported_names(module.source, parent if module.folders is None else name):
                 visit(other)
             found[name] = module
             visit(parent)
@@ -59,7 +59,7 @@ def refresh(names: Iterable[str]) -> None:
 
 
 @lru_cache(1000)
-def imports(source: bytes, package: str) -> list[str]:
+def imported_names(source: bytes, package: str) -> list[str]:
     """Return the names that the source may import as modules, also inside functions."""
     names = []
     with suppress(SyntaxError, ValueError):  # importing it will say what is wrong

@@ -11,7 +11,7 @@ from hydra.errors import HydraException
 
 from riskcurve.config import grammar
 from riskcurve.errors import InputError
-from riskcurve.paths import expanded
+from riskcurve.paths import expand_user
 
 PLACES = ("dataset.path", "dataset.test", "out", "hydra.run.dir", "hydra.sweep.dir")
 FUNCTION = re.compile(r"(range|choice|glob|sort|shuffle|interval|tag|int|float|str|bool)\(")
@@ -29,7 +29,7 @@ class Word:
 
     @classmethod
     def read(cls, text: str, multirun: bool, options: Callable[[str], list[str]]) -> "Word":
-        override = _parsed(text, multirun)
+        override = _parse(text, multirun)
         key = override.key_or_group
         if override.package:
             raise InputError(f"{text}: an option keeps its own place in the config. Drop the @{override.package}.")
@@ -47,7 +47,7 @@ class Word:
         return cls(key, values, swept=True, text=str(override.input_line))
 
 
-def _parsed(text: str, multirun: bool) -> Override:
+def _parse(text: str, multirun: bool) -> Override:
     """Text that the grammar has no room for (accents, brackets, ~) is quoted for the user."""
     key, equals, value = text.partition("=")
     if not equals and not key.startswith("~"):
@@ -77,7 +77,7 @@ def _parsed(text: str, multirun: bool) -> Override:
 
 def _exists(path: str) -> bool:
     """A long list of files is too long for a file's name, which `Path.exists` takes for an error."""
-    return os.path.exists(expanded(path))  # noqa: PTH110
+    return os.path.exists(expand_user(path))  # noqa: PTH110
 
 
 def _depths(value: str) -> list[int]:

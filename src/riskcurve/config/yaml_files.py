@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from riskcurve.config.spelling import spelled
+from riskcurve.config.spelling import preserve_spelling
 from riskcurve.errors import InputError
 
 LARGEST_YAML = 2_000_000  # bytes
@@ -44,7 +44,7 @@ class _SpellingLoader(_Loader):
 
     def construct_object(self, node: Any, deep: bool = False) -> Any:
         value = super().construct_object(node, deep)
-        return spelled(node.value, value) if isinstance(node, yaml.ScalarNode) else value
+        return preserve_spelling(node.value, value) if isinstance(node, yaml.ScalarNode) else value
 
 
 class _Dumper(yaml.SafeDumper):

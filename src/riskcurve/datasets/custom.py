@@ -11,7 +11,7 @@ from numpy.random import Generator, default_rng
 from riskcurve.caching import cached_property
 from riskcurve.data import Data, Schema, Truth
 from riskcurve.datasets.base import Dataset
-from riskcurve.datasets.truths import PARTS, StatedTruth, found_values, parameter_names, stated_values
+from riskcurve.datasets.truths import PARTS, StatedTruth, estimate_truth, parameter_names, stated_values
 from riskcurve.distributions import Point
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
@@ -90,7 +90,7 @@ class CustomDataset(Dataset):
         truth = Truth(UNKNOWN, inputs=None if trial.inputs is None else trial.inputs[np.arange(1)], has_density=False)
         if lacks_some and not (on_outcome and model.takes_inputs):
             size = max(PART_SIZES[1] // (model.cost * model.row_width), PART_SIZES[0])
-            found, errors = found_values(lambda n: self._estimates(model, sampler, n, rng, parameters), size)
+            found, errors = estimate_truth(lambda n: self._estimates(model, sampler, n, rng, parameters), size)
             notes += [self._closeness(name, found[name], errors[name], PARTS * size) for name in found]
             parameters, truth = parameters | found, replace(truth, errors=errors)
         text = f"from {self.function}({', '.join(f'{key}={value}' for key, value in sampler.args.items())})"

@@ -14,7 +14,7 @@ from riskcurve.sampling.source import Source
 from riskcurve.types import Array, Name, Probability, Trials
 
 
-def normalized(key: str, probs: list[float]) -> Array:
+def normalize(key: str, probs: list[float]) -> Array:
     """Return probabilities scaled to sum to 1, as they must already but for the rounding of their last typed digit."""
     digits = max((len(f"{p:.15f}".rstrip("0")) - 2 for p in probs), default=0)
     if not probs or abs(sum(probs) - 1) > min(len(probs) * 0.5 * 10.0 ** -max(digits, 2), 0.03) + 1e-12:
@@ -35,7 +35,7 @@ class Die(Dataset):
 
     def roll(self, likelihood: Likelihood, what: str, trials: int) -> Source:
         """Return a source whose rows each hold `trials` rolls. The report calls it `what`."""
-        probs = normalized("dataset.probs", self.probs)
+        probs = normalize("dataset.probs", self.probs)
         labels = [str(label) for label in self.labels or range(1, len(probs) + 1)]
         if len(set(labels)) != len(labels) or len(labels) != len(probs):
             raise InputError(f"dataset.labels needs {len(probs)} different names, one for each of dataset.probs.")

@@ -7,7 +7,7 @@ import numpy as np
 
 from riskcurve.data import Data, Features, Schema, Truth
 from riskcurve.datasets.base import Dataset
-from riskcurve.datasets.die import normalized
+from riskcurve.datasets.die import normalize
 from riskcurve.distributions import Categorical
 from riskcurve.distributions.compositions import composition_count, compositions
 from riskcurve.errors import InputError, list_names
@@ -38,7 +38,7 @@ class Joint(Dataset):
             return EXAMPLE.open(likelihood, prior, seed)
         if self.classes is None or self.inputs is None:
             raise InputError("dataset=joint needs both dataset.classes and dataset.inputs.")
-        labels, shares = (list(map(str, self.classes)), normalized("dataset.classes", list(self.classes.values())))
+        labels, shares = (list(map(str, self.classes)), normalize("dataset.classes", list(self.classes.values())))
         tables = {name: _table(name, rows, labels) for name, rows in self.inputs.items()}
         sizes = [len(levels) for levels, _ in tables.values()]
         if not sizes or prod(sizes) * len(labels) > MOST_CELLS:
@@ -79,7 +79,7 @@ def _table(name: str, given: dict[Name, Chances], labels: list[str]) -> tuple[li
     if set(rows) != set(labels):
         raise InputError(f"{key} needs a row for each class: {list_names(labels)}. It has: {list_names(rows)}.")
     levels = list(dict.fromkeys(level for row in rows.values() for level in row))
-    columns = [normalized(f"{key}.{y}", [rows[y].get(level, 0.0) for level in levels]) for y in labels]
+    columns = [normalize(f"{key}.{y}", [rows[y].get(level, 0.0) for level in levels]) for y in labels]
     return levels, np.stack(columns, axis=1)
 
 

@@ -19,9 +19,9 @@ from riskcurve.reading import missing
 from riskcurve.reading.column import Column
 from riskcurve.reading.numbers import Notation
 from riskcurve.reading.outcomes import Observations
-from riskcurve.reading.rows import Rows
-from riskcurve.reading.table import Layout, Sheet, read_table
-from riskcurve.reading.words import lower
+from riskcurve.reading.rows import FileRows
+from riskcurve.reading.table import Layout, RawTable, read_table
+from riskcurve.reading.words import lower_case
 from riskcurve.sampling import observed
 from riskcurve.sampling.source import Queries, Source, sizes_up_to
 from riskcurve.types import Array
@@ -55,7 +55,7 @@ class Misspellings(Dataset):
             return Corpus.read(path, "dataset.path", self.encoding)
         sheet = read_table(path, "dataset.path", ["word", "count"], Layout(encoding=self.encoding, footer=False))
         rows = _rows_with(sheet, "word")
-        words = rows.columns["word"].mapped(lower)
+        words = rows.columns["word"].map(lower_case)
         times = Observations([rows.columns["count"]], rows.notation).data(Outcome.COUNT, [], None)
         counts = np.bincount(words.codes, times.outcomes).astype(int).tolist()
         return Corpus(sheet.name, Counter(dict(zip(words.texts, counts, strict=True))), sheet.digest, rows.notes)
@@ -66,7 +66,7 @@ class Misspellings(Dataset):
         layout = Layout(encoding=self.encoding, footer=False)
         sheet = read_table(self.places()[1], "dataset.test", ["typed", "intended"], layout)
         rows = _rows_with(sheet, "typed")
-        typed, intended = (rows.columns[name].mapped(lower) for name in ("typed", "intended"))
+        typed, intended = (rows.columns[name].map(lower_case) for name in ("typed", "intended"))
         return typed, intended, list(rows.notes), sheet.digest
 
     def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
@@ -107,11 +107,11 @@ class Misspellings(Dataset):
         )
 
 
-def _rows_with(sheet: Sheet, name: str) -> Rows:
+def _rows_with(sheet: RawTable, name: str) -> FileRows:
     """Return the rows in which that column is not empty."""
     notation = Notation(likely=sheet.likely_decimal)
-    gaps = {name: missing.gaps(sheet.columns[name], [], notation)}
-    return Rows(sheet.name, sheet.columns, notation, gaps, sheet.notes).complete([name])
+    gaps = {name: missing.find_gaps(sheet.columns[name], [], notation)}
+    return FileRows(sheet.name, sheet.columns, notation, gaps, sheet.notes).complete([name])
 
 
 class MisspellingsSample(Misspellings):

@@ -6,7 +6,7 @@ import numpy as np
 
 from riskcurve.caching import cached_property
 from riskcurve.datasets.base import Dataset
-from riskcurve.datasets.table_events import check_fit, for_events
+from riskcurve.datasets.table_events import censored_form, check_fit
 from riskcurve.datasets.table_groups import source_with_groups
 from riskcurve.datasets.table_inputs import source_with_inputs
 from riskcurve.datasets.table_keys import TableKeys
@@ -17,8 +17,8 @@ from riskcurve.likelihoods.logistic import LogisticLikelihood
 from riskcurve.likelihoods.recalibration import NEEDS_CHANCES, RecalibrationLikelihood
 from riskcurve.priors.base import Prior
 from riskcurve.reading.outcomes import UNKNOWN
-from riskcurve.reading.rows import Rows
-from riskcurve.reading.suggestion import suggested_likelihood
+from riskcurve.reading.rows import FileRows
+from riskcurve.reading.suggestion import suggest_likelihood
 from riskcurve.sampling import observed
 from riskcurve.sampling.source import Source
 
@@ -32,7 +32,7 @@ class TableDataset(TableKeys, Dataset):
     reads_likelihood, labels_in_order = True, False
 
     @cached_property
-    def rows(self) -> Rows:
+    def rows(self) -> FileRows:
         """Every row of `dataset.path`."""
         return read_training_rows(self)
 
@@ -42,7 +42,7 @@ class TableDataset(TableKeys, Dataset):
         return self.with_columns(self.rows.columns)
 
     @cached_property
-    def test_rows(self) -> Rows | None:
+    def test_rows(self) -> FileRows | None:
         """Every row of `dataset.test`."""
         return read_test_rows(self.spelled_out)
 
@@ -53,7 +53,7 @@ class TableDataset(TableKeys, Dataset):
         if self.event is not None:
             return "weibull"
         seen = observations(self, self._complete(self.rows))
-        return suggested_likelihood(seen, bool(self.input_names), self.group is not None, self.success)
+        return suggest_likelihood(seen, bool(self.input_names), self.group is not None, self.success)
 
     def usual_estimators(self, likelihood: type[Likelihood], chose_all: bool) -> tuple[str, ...]:
         """Return the usual ones of a file, with `pooled` for its groups and the user's own scores where it has them."""
@@ -70,7 +70,7 @@ class TableDataset(TableKeys, Dataset):
     def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
         """Return the rows that this likelihood can use, as a source of training sets."""
         self.check()
-        likelihood = self._for_chances(likelihood) if self.event is None else for_events(likelihood)
+        likelihood = self._for_chances(likelihood) if self.event is None else censored_form(likelihood)
         if likelihood.takes_inputs and not self.input_names:
             raise InputError(
                 "This likelihood predicts from inputs. Name their columns in dataset.inputs or dataset.text."
@@ -103,7 +103,7 @@ class TableDataset(TableKeys, Dataset):
         kind, train = likelihood.outcome, observations(self, rows)
         labels = train.labels(kind, self.success, self.labels_in_order)
         if test_rows is not None and kind in (Outcome.BINARY, Outcome.LABEL) and self.trials is None:
-            test_rows = test_rows.respelled(next(iter(test_rows.columns)), labels)
+            test_rows = test_rows.respell(next(iter(test_rows.columns)), labels)
         test = None if test_rows is None else observations(self, test_rows)
         if test and kind is Outcome.LABEL and self.success is None and (test.column.indices(labels) < 0).any():
             labels.append(UNKNOWN)
@@ -116,6 +116,6 @@ class TableDataset(TableKeys, Dataset):
         truth = observed.held_out(kind, observed.merged(test.data(kind, labels, self.success)), len(labels))
         return observed.pool(model, data, truth, rows.name, **facts)
 
-    def _complete(self, rows: Rows) -> Rows:
+    def _complete(self, rows: FileRows) -> FileRows:
         """Return the rows that have a value in every column that is not an input."""
         return rows.complete([name for name in rows.columns if name not in self.spelled_out.input_names])

@@ -11,7 +11,7 @@ from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.sampling.observed import fitted_parameters
 
 
-def for_events(likelihood: Likelihood) -> Parametric:
+def censored_form(likelihood: Likelihood) -> Parametric:
     """Return the likelihood in the form that allows for censoring, or refuse one that has none."""
     if type(likelihood) is GammaLikelihood:
         return CensoredGamma()

@@ -7,8 +7,8 @@ import numpy as np
 
 from riskcurve.caching import cached_property
 from riskcurve.data import Data
-from riskcurve.datasets.table_keys import TableKeys, names
-from riskcurve.datasets.table_rows import for_each_row, labelled_rows, observations, provenance, without_zero_counts
+from riskcurve.datasets.table_keys import TableKeys, as_names
+from riskcurve.datasets.table_rows import labelled_rows, observations, provenance, spread_over_rows, without_zero_counts
 from riskcurve.errors import InputError, list_names
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.likelihoods.gaussian import GaussianLikelihood
@@ -16,7 +16,7 @@ from riskcurve.likelihoods.gaussian_groups import GaussianOfGroups
 from riskcurve.likelihoods.gaussian_mean import GaussianMeanLikelihood
 from riskcurve.likelihoods.grouped import GroupCases, Grouped
 from riskcurve.reading.groups import group_column, group_names
-from riskcurve.reading.rows import Rows
+from riskcurve.reading.rows import FileRows
 from riskcurve.sampling import observed
 from riskcurve.sampling.file_groups import (
     PosteriorGroups,
@@ -35,7 +35,7 @@ MOST_ARMS = 10  # with more groups the question is what shrinking gains, and not
 TYPICAL_DRAWS = 15  # their median stands for the truth where no training set is at hand
 
 
-def source_with_groups(keys: TableKeys, likelihood: Likelihood, rows: Rows, asked: Rows | None) -> Source:
+def source_with_groups(keys: TableKeys, likelihood: Likelihood, rows: FileRows, asked: FileRows | None) -> Source:
     """Return the source for the groups of a file. Rows of the test file, `asked`, score them and get predictions."""
     table = GroupedTable(keys, likelihood, without_zero_counts(keys, rows.complete(keys.required_names)))
     test = None
@@ -45,7 +45,7 @@ def source_with_groups(keys: TableKeys, likelihood: Likelihood, rows: Rows, aske
         test = None if labelled is None else without_zero_counts(keys, labelled)
     source = table.with_posterior_truths() if test is None else table.scored_on(test)
     facts = provenance(keys, table.kind, table.labels, table.rows, asked if test is None else test)
-    facts["notes"] += [table.meaning_of_n, *table.on_borrowing, *source.notes]
+    facts["notes"] += [table.meaning_of_n, *table.borrowing_notes, *source.notes]
     queries = None if asked is None else table.queries(asked, test)
     return replace(source, queries=queries, rows_of_trials=table.rows_of_trials, **facts)
 
@@ -56,7 +56,7 @@ class GroupedTable:
 
     keys: TableKeys
     likelihood: Likelihood
-    rows: Rows
+    rows: FileRows
 
     @property
     def kind(self) -> Outcome:
@@ -72,7 +72,7 @@ class GroupedTable:
     @cached_property
     def names(self) -> list[str]:
         """The groups, with the reference first."""
-        return group_names(group_column(self.rows, self.keys.group_column), names(self.keys.reference))
+        return group_names(group_column(self.rows, self.keys.group_column), as_names(self.keys.reference))
 
     @cached_property
     def data(self) -> Data:
@@ -107,7 +107,7 @@ class GroupedTable:
         return f"n counts {unit} in each of the {len(self.names):,} groups; the file has {span}."
 
     @property
-    def on_borrowing(self) -> list[str]:
+    def borrowing_notes(self) -> list[str]:
         """A sentence on the Gaussian groups that the weak prior would leave without an interval, if there are any."""
         if self.model.learns_its_prior or not isinstance(self.model.family, GaussianOfGroups):
             return []
@@ -136,7 +136,7 @@ class GroupedTable:
             replications=default_replications(model),
         )
 
-    def scored_on(self, test: Rows) -> Source:
+    def scored_on(self, test: FileRows) -> Source:
         """Return these rows as a pool, which the test rows of the same groups score. Each group weighs the same."""
         model, usual, later = self.model, self._usual_size, self._outcomes(test)
         observed.check_pool_size(self.data)
@@ -162,11 +162,11 @@ class GroupedTable:
             notes=[_new_groups(test, new)] if new else [],
         )
 
-    def queries(self, asked: Rows, labelled: Rows | None) -> Queries:
+    def queries(self, asked: FileRows, labelled: FileRows | None) -> Queries:
         """Return the rows to predict, each with its group. Those that are `labelled` show their outcome."""
         known: Table = {"actual": []} if labelled is None else self._shown(labelled)
-        shown = for_each_row(known, labelled, asked)
-        named = {"row": asked.numbers.tolist(), "group": group_column(asked, self.keys.group_column).cells()}
+        shown = spread_over_rows(known, labelled, asked)
+        named = {"row": asked.row_numbers.tolist(), "group": group_column(asked, self.keys.group_column).cells()}
         return Queries(GroupCases(self._groups(asked), observations(self.keys, asked).sizes), named | shown)
 
     def _check_groups(self) -> None:
@@ -185,7 +185,7 @@ class GroupedTable:
                 "Give times that were rounded to 0 a small value, or leave those rows out."
             )
 
-    def _shown(self, rows: Rows) -> Table:
+    def _shown(self, rows: FileRows) -> Table:
         data = observations(self.keys, rows).data(self._row_kind, self.labels, self.keys.success)
         outcomes = data.outcomes.tolist()
         shown: Table = {"actual": [self.labels[i] for i in outcomes] if self._row_kind is Outcome.BINARY else outcomes}
@@ -197,14 +197,14 @@ class GroupedTable:
     def _row_kind(self) -> Outcome:
         return self.kind if self.keys.trials is None else Outcome.SUCCESSES
 
-    def _groups(self, rows: Rows) -> Array:
+    def _groups(self, rows: FileRows) -> Array:
         """Return each row's group; -1 for one that these training rows lack."""
         name = self.keys.group_column
         if name is not None and rows is not self.rows:
-            rows = rows.respelled(name, self.names)
+            rows = rows.respell(name, self.names)
         return group_column(rows, name).indices(self.names)
 
-    def _outcomes(self, rows: Rows) -> Data:
+    def _outcomes(self, rows: FileRows) -> Data:
         data = observations(self.keys, rows).data(self.kind, self.labels, self.keys.success)
         data = replace(data, groups=self._groups(rows).repeat(len(data) // len(rows)))
         return merged_in_groups(data) if self.kind is Outcome.BINARY else data
@@ -237,7 +237,7 @@ class GroupedTable:
         return max(round(float(np.median(group_sizes(self.model, self.data)))), 1)
 
 
-def _new_groups(test: Rows, new: Sequence[str]) -> str:
+def _new_groups(test: FileRows, new: Sequence[str]) -> str:
     """Return a note on the groups that only the test rows have. They are quoted, as a name may be a number."""
     quoted = list_names((f'"{name}"' for name in new), 8)
     which = f"The group {quoted} is" if len(new) == 1 else f"The groups {quoted} are"

@@ -9,13 +9,13 @@ from riskcurve.caching import cached_property
 from riskcurve.data import Data, Features
 from riskcurve.datasets import table_notes
 from riskcurve.datasets.table_cells import encoder_of
-from riskcurve.datasets.table_keys import TableKeys, names
-from riskcurve.datasets.table_rows import for_each_row, labelled_rows, observations, provenance, without_zero_counts
+from riskcurve.datasets.table_keys import TableKeys, as_names
+from riskcurve.datasets.table_rows import labelled_rows, observations, provenance, spread_over_rows, without_zero_counts
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.reading.chances import ChanceEncoder
 from riskcurve.reading.inputs import Encoder
 from riskcurve.reading.outcomes import as_labels, in_natural_order
-from riskcurve.reading.rows import Rows
+from riskcurve.reading.rows import FileRows
 from riskcurve.sampling import folds, observed
 from riskcurve.sampling.source import Queries, Source
 from riskcurve.types import Array, Table
@@ -23,7 +23,9 @@ from riskcurve.types import Array, Table
 IN_SAMPLE = "With dataset.test_share=0 the models are scored on the rows that they were fitted to."
 
 
-def source_with_inputs(keys: TableKeys, likelihood: Likelihood, rows: Rows, asked: Rows | None, seed: int) -> Source:
+def source_with_inputs(
+    keys: TableKeys, likelihood: Likelihood, rows: FileRows, asked: FileRows | None, seed: int
+) -> Source:
     """Return the source for the `rows` of a file. Those of the test file, `asked`, all get a prediction."""
     kind, train = _outcome_kind(keys, likelihood), _usable(keys, likelihood, rows)
     labels = observations(keys, train).labels(kind, keys.success, False)
@@ -34,13 +36,13 @@ def source_with_inputs(keys: TableKeys, likelihood: Likelihood, rows: Rows, aske
     test = None if labelled is None else _usable(keys, likelihood, labelled)
     facts = provenance(keys, kind, labels, train, asked if test is None else test)
     if keys.probability is None:
-        facts["notes"] += table_notes.on_inputs(table.encoder, table.data.inputs)
+        facts["notes"] += table_notes.note_inputs(table.encoder, table.data.inputs)
     else:
-        facts["notes"] += table_notes.on_chances(table.data, labels)
+        facts["notes"] += table_notes.note_chances(table.data, labels)
     queries = None if asked is None else table.queries(asked, table.encoder.encode(asked), labelled)
     if asked is not None and queries is not None and test is not None:
-        source = table.scored_on(test, queries.inputs[np.isin(asked.numbers, test.numbers)])
-        facts["notes"] += table_notes.on_shared_clusters(names(keys.cluster), train, test)
+        source = table.scored_on(test, queries.inputs[np.isin(asked.row_numbers, test.row_numbers)])
+        facts["notes"] += table_notes.note_shared_clusters(as_names(keys.cluster), train, test)
     elif keys.test_share:
         source = table.cross_validated(seed, with_queries=asked is None)
     else:
@@ -50,7 +52,7 @@ def source_with_inputs(keys: TableKeys, likelihood: Likelihood, rows: Rows, aske
         )
     if asked is not None:
         source = replace(source, queries=queries)
-        facts["notes"] += table_notes.on_new_rows(likelihood, table.encoder, asked)
+        facts["notes"] += table_notes.note_new_rows(likelihood, table.encoder, asked)
     facts["notes"] += source.notes
     return replace(source, clusters=table.clusters_of(train), **facts)
 
@@ -60,7 +62,7 @@ def _outcome_kind(keys: TableKeys, likelihood: Likelihood) -> Outcome:
     return likelihood.outcome if keys.probability is None else Outcome.BINARY
 
 
-def _usable(keys: TableKeys, likelihood: Likelihood, rows: Rows) -> Rows:
+def _usable(keys: TableKeys, likelihood: Likelihood, rows: FileRows) -> FileRows:
     """Return the rows that this likelihood can be fitted to, or scored on."""
     needed = keys.required_names + ([] if likelihood.skips_missing_inputs else keys.input_names)
     return without_zero_counts(keys, rows.complete(needed))
@@ -72,14 +74,14 @@ class EncodedTable:
 
     keys: TableKeys
     likelihood: Likelihood
-    rows: Rows
+    rows: FileRows
     labels: Sequence[str]
 
     @cached_property
     def encoder(self) -> Encoder:
         """The encoder that knows the levels and words of all these rows."""
         if self.keys.probability is not None:
-            return ChanceEncoder(self.rows, names(self.keys.probability), [])
+            return ChanceEncoder(self.rows, as_names(self.keys.probability), [])
         return encoder_of(self.keys, self.rows)
 
     @cached_property
@@ -87,7 +89,7 @@ class EncodedTable:
         """These rows, as the likelihood sees them."""
         return replace(self._outcomes(self.rows), inputs=self.encoder.encode(self.rows))
 
-    def scored_on(self, test: Rows, inputs: Features) -> Source:
+    def scored_on(self, test: FileRows, inputs: Features) -> Source:
         """Return all these rows as one pool, with those test rows, whose encoded `inputs` are given."""
         cases = replace(self._outcomes(test), inputs=inputs)
         return self._pool(self.data, cases, self.clusters_of(test))
@@ -103,15 +105,15 @@ class EncodedTable:
         pools = [self._fold(number, each, clusters, with_queries) for number, each in enumerate(held, 1)]
         cases, places = folds.in_fold_order(data, held)
         whole = self._pool(data, cases, None if clusters is None else clusters[places])
-        notes = table_notes.on_folds(self.labels, data.outcomes, held, self.keys.cluster, units)
+        notes = table_notes.note_folds(self.labels, data.outcomes, held, self.keys.cluster, units)
         return folds.cross_validated(
             replace(whole, notes=notes), pools, f"the {data.size:,} observations of {self.rows.name}"
         )
 
-    def queries(self, asked: Rows, inputs: Features, labelled: Rows | None) -> Queries:
+    def queries(self, asked: FileRows, inputs: Features, labelled: FileRows | None) -> Queries:
         """Return the rows to predict. Those of them that are `labelled` show their outcome."""
         known: Table = {"actual": []} if labelled is None else self._shown(self._outcomes(labelled))
-        shown = for_each_row(known, labelled, asked)
+        shown = spread_over_rows(known, labelled, asked)
         return self._queries(asked, inputs, shown)
 
     def _fold(self, number: int, held: Array, clusters: Array | None, with_queries: bool) -> Source:
@@ -127,19 +129,19 @@ class EncodedTable:
         truth = observed.held_out(model.outcome, test, len(self.labels), clusters)
         return observed.pool(model, train, truth, self.rows.name, queries=None)
 
-    def _queries(self, rows: Rows, inputs: Features, shown: Table) -> Queries:
-        notes = table_notes.on_each_row(self.likelihood, rows, inputs, self.encoder.names)
-        return Queries(inputs, {"row": rows.numbers.tolist(), **shown, "note": notes})
+    def _queries(self, rows: FileRows, inputs: Features, shown: Table) -> Queries:
+        notes = table_notes.note_each_row(self.likelihood, rows, inputs, self.encoder.names)
+        return Queries(inputs, {"row": rows.row_numbers.tolist(), **shown, "note": notes})
 
     def _shown(self, data: Data) -> Table:
         outcomes = data.outcomes.tolist()
         shown: Table = {"actual": [self.labels[outcome] for outcome in outcomes] if self.labels else outcomes}
         return shown if data.counts is None else shown | {"rows": data.counts.astype(int).tolist()}
 
-    def _outcomes(self, rows: Rows) -> Data:
+    def _outcomes(self, rows: FileRows) -> Data:
         kind = _outcome_kind(self.keys, self.likelihood)
         return observations(self.keys, rows).data(kind, self.labels, self.keys.success)
 
-    def clusters_of(self, rows: Rows) -> Array | None:
+    def clusters_of(self, rows: FileRows) -> Array | None:
         """Return the number of each row's cluster, where the rows have clusters."""
         return None if self.keys.cluster is None else as_labels(rows.columns[str(self.keys.cluster)]).codes

@@ -52,24 +52,24 @@ class TableKeys:
         self._check_groups()
         if self.probability is not None:
             others = {"inputs": self.inputs, "text": self.text, "trials": self.trials, "exposure": self.exposure}
-            if clashing := [key for key, value in others.items() if names(value)]:
+            if clashing := [key for key, value in others.items() if as_names(value)]:
                 raise InputError(f"dataset.probability does not go with dataset.{clashing[0]}. Drop one of them.")
             if self.column is None or str(self.probability) in self.outcome_names:
                 raise InputError("dataset.probability needs the outcome in another column. Name it in dataset.column.")
         if self.input_names and (self.column is None or set(self.outcome_names) & set(self.named_inputs)):
             raise InputError("dataset.column must name the outcome, and it cannot be among the inputs too.")
-        strays = [name for name in names(self.categories) if name not in names(self.inputs)]
+        strays = [name for name in as_names(self.categories) if name not in as_names(self.inputs)]
         if strays and not self.takes_every_column:
             raise InputError(f"dataset.categories must be among dataset.inputs, and {list_names(strays)} is not.")
         if self.cluster is not None and not self.input_names:
             raise InputError("dataset.cluster goes with dataset.inputs or dataset.text. Drop it, or name inputs.")
-        if names(self.reference) and not self.input_names and self.group is None:
+        if as_names(self.reference) and not self.input_names and self.group is None:
             raise InputError("dataset.reference goes with dataset.inputs or dataset.group. Drop it, or name those.")
 
     def _check_event(self) -> None:
         if self.event is None:
             return
-        if len(names(self.column)) != 1 or names(self.column) == names(self.event):
+        if len(as_names(self.column)) != 1 or as_names(self.column) == as_names(self.event):
             raise InputError("dataset.event needs the times in one other column. Name it in dataset.column.")
         if self.group is not None:
             raise InputError(
@@ -78,7 +78,7 @@ class TableKeys:
             )
         others = ("inputs", self.inputs), ("text", self.text), ("probability", self.probability)
         for key, value in (*others, ("trials", self.trials), ("exposure", self.exposure)):
-            if names(value):
+            if as_names(value):
                 raise InputError(f"dataset.event does not go with dataset.{key}. Drop one of them.")
 
     def _check_groups(self) -> None:
@@ -94,7 +94,7 @@ class TableKeys:
             )
         if self.column is None or self.group_column in self.outcome_names:
             raise InputError("dataset.group needs the outcome in another column. Name it in dataset.column.")
-        if len(names(self.reference)) > 1:
+        if len(as_names(self.reference)) > 1:
             raise InputError("With dataset.group, dataset.reference names one group.")
         if self.se is not None and (self.trials is not None or self.exposure is not None):
             raise InputError("dataset.se does not go with dataset.trials or dataset.exposure. Drop one of them.")
@@ -114,12 +114,12 @@ class TableKeys:
         """The columns of the outcome, and those that give its size or say whether it ended."""
         trials = None if self.fixed_trials else self.trials
         keys = self.column, trials, self.exposure, self.se, self.count, self.event
-        return [name for key in keys for name in names(key)]
+        return [name for key in keys for name in as_names(key)]
 
     @property
     def input_names(self) -> list[str]:
         """The columns to predict from."""
-        return names(self.inputs) + names(self.text) + names(self.probability)
+        return as_names(self.inputs) + as_names(self.text) + as_names(self.probability)
 
     @property
     def takes_every_column(self) -> bool:
@@ -129,13 +129,13 @@ class TableKeys:
     @property
     def named_inputs(self) -> list[str]:
         """The columns to predict from, as far as they are known before the file is read."""
-        return names(self.categories) + names(self.text) if self.takes_every_column else self.input_names
+        return as_names(self.categories) + as_names(self.text) if self.takes_every_column else self.input_names
 
     def with_columns(self, columns: Iterable[str]) -> "TableKeys":
         """Return these keys with `inputs=all` spelled out, for a file that has those columns."""
         if not self.takes_every_column:
             return self
-        taken = {*self.outcome_names, *names(self.text), *names(self.cluster)}
+        taken = {*self.outcome_names, *as_names(self.text), *as_names(self.cluster)}
         keys = replace(self, inputs=[name for name in columns if name not in taken])
         if not keys.input_names:
             raise InputError("dataset.inputs=all finds no column beside the outcome. Drop it, or use another file.")
@@ -144,14 +144,14 @@ class TableKeys:
     @property
     def group_case_names(self) -> list[str]:
         """With groups, the columns that a test row needs to get its prediction."""
-        return names(self.group_column) + names(self.exposure) + names(self.se)
+        return as_names(self.group_column) + as_names(self.exposure) + as_names(self.se)
 
     @property
     def required_names(self) -> list[str]:
         """The columns in which a row needs a value to be fitted or scored, whatever the likelihood."""
-        return self.outcome_names + names(self.group_column) + names(self.cluster) + names(self.complete)
+        return self.outcome_names + as_names(self.group_column) + as_names(self.cluster) + as_names(self.complete)
 
 
-def names(given: Name | list[Name] | list[int] | None) -> list[str]:
+def as_names(given: Name | list[Name] | list[int] | None) -> list[str]:
     """Return the value of a key that takes one name or several as a list of texts, each once."""
     return [] if given is None else list(dict.fromkeys(map(str, given if isinstance(given, list) else [given])))

@@ -5,31 +5,31 @@ from collections.abc import Sequence
 import numpy as np
 
 from riskcurve.data import Data, Features
-from riskcurve.datasets.table_cells import is_like_ids, on_marks
+from riskcurve.datasets.table_cells import is_like_ids, note_decimal_marks
 from riskcurve.errors import list_names
 from riskcurve.likelihoods.base import Likelihood
 from riskcurve.likelihoods.recalibration import CLIP
 from riskcurve.reading import dates
 from riskcurve.reading.inputs import Encoder
-from riskcurve.reading.rows import Rows
+from riskcurve.reading.rows import FileRows
 from riskcurve.reading.units import units_in
 from riskcurve.types import Array, Name
 
 
-def on_inputs(encoder: Encoder, inputs: Features) -> list[str]:
+def note_inputs(encoder: Encoder, inputs: Features) -> list[str]:
     """Say how each input was understood, and whether rows that lack one were kept."""
     parts = [f"{name} ({'dates' if name in encoder.dates else 'numbers'})" for name in encoder.numbers]
     parts += [f"{name} ({len(labels):,} categories)" for name, labels in encoder.level_names.items()]
     if encoder.text:
         parts.append(f"{encoder.text} ({len(inputs.vocabulary):,} words)")
     notes = [f"Inputs: {list_names(parts)}."]
-    notes += on_marks(encoder.pool, [name for name in encoder.numbers if name not in encoder.dates])
+    notes += note_decimal_marks(encoder.pool, [name for name in encoder.numbers if name not in encoder.dates])
     for name in encoder.dates:
         values = inputs.numbers[:, encoder.numbers.index(name)]
         first, last = np.floor([np.nanmin(values), np.nanmax(values)]).astype(int).astype("datetime64[D]")
         notes.append(f"{name} runs from {first} to {last}, and is counted in {dates.UNIT}.")
     for name in encoder.categories:
-        if is_like_ids(column := encoder.pool.filled(name)):
+        if is_like_ids(column := encoder.pool.without_gaps(name)):
             notes.append(f"Nearly every row has its own level of {name}.")
         elif units := units_in(column):
             notes.append(f"{name} is read as categories. For numbers, drop {list_names(units)} with dataset.strip.")
@@ -41,7 +41,7 @@ def on_inputs(encoder: Encoder, inputs: Features) -> list[str]:
     return notes
 
 
-def on_chances(data: Data, labels: Sequence[str]) -> list[str]:
+def note_chances(data: Data, labels: Sequence[str]) -> list[str]:
     """Say what the user's scores were taken for, and what becomes of those that are certain."""
     name, chances = data.inputs.number_names[0], data.inputs.numbers[:, 0]
     notes = [f"{name} is taken as the chance of {labels[1]}, from a model that was not trained on these rows."]
@@ -53,7 +53,7 @@ def on_chances(data: Data, labels: Sequence[str]) -> list[str]:
     return notes
 
 
-def on_folds(labels: Sequence[str], outcomes: Array, held: Array, cluster: Name | None, units: int) -> list[str]:
+def note_folds(labels: Sequence[str], outcomes: Array, held: Array, cluster: Name | None, units: int) -> list[str]:
     """Say what stayed together, and which classes some fold had to test without having learnt them."""
     notes = [] if cluster is None else [f"Rows that share a value of {cluster} stay in one fold ({units:,} clusters)."]
     if labels:
@@ -65,7 +65,7 @@ def on_folds(labels: Sequence[str], outcomes: Array, held: Array, cluster: Name 
     return notes
 
 
-def on_shared_clusters(cluster: Sequence[str], train: Rows, test: Rows) -> list[str]:
+def note_shared_clusters(cluster: Sequence[str], train: FileRows, test: FileRows) -> list[str]:
     """Say so if the test file has clusters that were trained on."""
     shared = {name: set(train.columns[name].texts) & set(test.columns[name].texts) for name in cluster}
     return [
@@ -76,12 +76,12 @@ def on_shared_clusters(cluster: Sequence[str], train: Rows, test: Rows) -> list[
     ]
 
 
-def on_new_rows(likelihood: Likelihood, encoder: Encoder, asked: Rows) -> list[str]:
+def note_new_rows(likelihood: Likelihood, encoder: Encoder, asked: FileRows) -> list[str]:
     """Say which levels of the test file are spelled otherwise or are new, and how many rows get no prediction."""
     notes, other, new = [], list[str](), list[str]()
     for name, levels in encoder.level_names.items():
-        texts = asked.filled(name).texts
-        meant = asked.meant(name, levels)
+        texts = asked.without_gaps(name).texts
+        meant = asked.match_levels(name, levels)
         other += [f"{text} as {level}" for text, level in meant.items() if text != level]
         new += [f"{name}={text}" for text in texts if text not in meant]
     if other:
@@ -93,7 +93,7 @@ def on_new_rows(likelihood: Likelihood, encoder: Encoder, asked: Rows) -> list[s
     return notes
 
 
-def on_each_row(likelihood: Likelihood, rows: Rows, inputs: Features, names: Sequence[str]) -> list[str]:
+def note_each_row(likelihood: Likelihood, rows: FileRows, inputs: Features, names: Sequence[str]) -> list[str]:
     """Return a note for each row: empty, unless it lacks an input or has a level that the training rows lack."""
     notes = [""] * len(rows)
     unknown = {name: inputs.levels[:, i] < 0 for i, name in enumerate(inputs.level_names)}

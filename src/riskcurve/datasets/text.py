@@ -14,7 +14,7 @@ from riskcurve.data import Data
 from riskcurve.datasets.base import Dataset
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
-from riskcurve.paths import expanded
+from riskcurve.paths import expand_user
 from riskcurve.priors.base import Prior
 from riskcurve.reading.files import File, decoding_notes
 from riskcurve.reading.outcomes import UNKNOWN
@@ -34,7 +34,7 @@ class Corpus(NamedTuple):
     @classmethod
     def read(cls, path: str, key: str, encoding: str | None, unit: str = "word") -> "Corpus":
         """Count the units of a file, or of all the files in and below a folder."""
-        place, counts, digest = expanded(path), Counter[str](), sha256()
+        place, counts, digest = expand_user(path), Counter[str](), sha256()
         western, replacements = [], Counter[str]()
         try:
             paths = sorted(_files_in(place, set())) if place.is_dir() else [place]
@@ -43,7 +43,7 @@ class Corpus(NamedTuple):
         for each in paths:
             file = File.at(each, key)
             digest.update(file.content)
-            decoded = file.unpacked().decoded(encoding)
+            decoded = file.unpack().decode(encoding)
             counts.update(count_words(decoded.text) if unit == "word" else decoded.text)
             replacements[file.name] += decoded.replacements
             if decoded.assumed_western:

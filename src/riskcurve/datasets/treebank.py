@@ -16,7 +16,7 @@ from riskcurve.likelihoods.classifier import Classifier
 from riskcurve.priors.base import Prior
 from riskcurve.reading.column import Column
 from riskcurve.reading.conllu import Tokens, read_conllu
-from riskcurve.reading.contexts import context
+from riskcurve.reading.contexts import context_column
 from riskcurve.reading.files import File
 from riskcurve.sampling import folds, observed
 from riskcurve.sampling.resampling import Sentences
@@ -27,7 +27,7 @@ UNTAGGED = "_"
 DEFAULT_CONTEXTS = ("word", "suffix3", "shape", "previous_lower", "next_lower")
 
 
-class Bank(NamedTuple):
+class TreebankFile(NamedTuple):
     """The tokens of one file, its hash, and notes on how it was read."""
 
     tokens: Tokens
@@ -47,16 +47,16 @@ class Treebank(Dataset):
     outcomes, has_inputs, default_likelihood, observed = (Outcome.LABEL,), (True,), "backoff_tagger", True
 
     @cached_property
-    def banks(self) -> dict[str, Bank]:
+    def banks(self) -> dict[str, TreebankFile]:
         """Each file, by the key that names it."""
         if self.path is None:
             raise InputError("dataset=treebank needs a CoNLL-U file: add dataset.path=FILE.")
         paths = {"dataset.path": self.path, "dataset.test": self.test}
-        return {key: self._read(File.at(path, key).unpacked()) for key, path in paths.items() if path}
+        return {key: self._read(File.at(path, key).unpack()) for key, path in paths.items() if path}
 
-    def _read(self, file: File) -> Bank:
-        decoded = file.decoded(self.encoding)
-        return Bank(read_conllu(file.name, decoded.text, self.tag), file.digest, decoded.notes(file.name))
+    def _read(self, file: File) -> TreebankFile:
+        decoded = file.decode(self.encoding)
+        return TreebankFile(read_conllu(file.name, decoded.text, self.tag), file.digest, decoded.notes(file.name))
 
     def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
         """Return the sentences as a pool. Without a tagged test file, it is cross-validated."""
@@ -94,7 +94,7 @@ class EncodedTreebank:
     def encode(self, tokens: Tokens) -> Data:
         """Return the tags and the contexts of any tokens, with -1 for one that the training file lacks."""
         levels = {name: column.texts for name, column in self._contexts.items()}
-        columns = self._contexts if tokens is self.tokens else {name: context(tokens, name) for name in levels}
+        columns = self._contexts if tokens is self.tokens else {name: context_column(tokens, name) for name in levels}
         codes = np.array([column.indices(levels[name]) for name, column in columns.items()], int)
         return Data(tokens.tags.indices(self.labels), Features.of_levels(codes.reshape(-1, len(tokens.tags)).T, levels))
 
@@ -122,7 +122,7 @@ class EncodedTreebank:
     @cached_property
     def _contexts(self) -> dict[str, Column]:
         names = self.likelihood.contexts if isinstance(self.likelihood, Classifier) else None
-        return {name: context(self.tokens, name) for name in (DEFAULT_CONTEXTS if names is None else names)}
+        return {name: context_column(self.tokens, name) for name in (DEFAULT_CONTEXTS if names is None else names)}
 
     def _pool(self, data: Data, places: Array, cases: Data, test: Tokens) -> Sentences:
         """`data` are the tokens at those places of the training file, and `cases` are those of `test`."""
@@ -157,11 +157,11 @@ class TaggedSample(Treebank):
     """A few sentences written for this package, and model-labelled."""
 
     @cached_property
-    def banks(self) -> dict[str, Bank]:
+    def banks(self) -> dict[str, TreebankFile]:
         """The sample, in the place of a training file."""
         lines = files("riskcurve").joinpath("samples/tagged.txt").read_text("utf-8").splitlines()
         tokens = [(*token.rsplit("/", 1), i) for i, line in enumerate(lines) for token in line.split()]
         words, tags, sentences = zip(*tokens, strict=True)
         name = "the built-in sample (model-labelled)"
         sample = Tokens(Column.of("form", name, words), Column.of("upos", name, tags), np.array(sentences))
-        return {"dataset.path": Bank(sample)}
+        return {"dataset.path": TreebankFile(sample)}

@@ -46,7 +46,7 @@ def stated_values(truth: StatedTruth | None, model: Likelihood) -> dict[str, Poi
     return points
 
 
-def found_values(
+def estimate_truth(
     estimate: Callable[[int], Mapping[str, Array]], size: int
 ) -> tuple[dict[str, Point], dict[str, float]]:
     """Return the mean of estimates from several new samples of `size`, and its standard error, by parameter."""

@@ -10,7 +10,7 @@ from riskcurve.likelihoods.base import Likelihood
 from riskcurve.priors.base import Prior
 from riskcurve.reading.column import Column
 from riskcurve.reading.numbers import Notation
-from riskcurve.reading.rows import Rows
+from riskcurve.reading.rows import FileRows
 from riskcurve.reading.sheets import cell_text
 from riskcurve.sampling.source import Source
 from riskcurve.types import Count, Name, Origin, Trials
@@ -49,7 +49,7 @@ class Values(Dataset):
         cells = {str(i + 1): column for i, column in enumerate(zip(*rows, strict=True))}
         cells |= {COUNTS: tuple(self.counts)} if self.counts else {}
         columns = {name: Column.of(name, "dataset.values", map(cell_text, column)) for name, column in cells.items()}
-        typed = Rows("dataset.values", columns, Notation("."))
+        typed = FileRows("dataset.values", columns, Notation("."))
         return TypedTable(
             success=self.success, trials=self.trials, count=COUNTS, test=self.test, encoding=self.encoding, typed=typed
         )
@@ -59,9 +59,9 @@ class Values(Dataset):
 class TypedTable(TableDataset):
     """A table whose rows are given, not read. Its test file has one column."""
 
-    typed: Rows
+    typed: FileRows
     labels_in_order = True
 
     @cached_property
-    def rows(self) -> Rows:
+    def rows(self) -> FileRows:
         return self.typed

@@ -11,7 +11,7 @@ import numpy as np
 from riskcurve.caching import cached_property
 from riskcurve.errors import InputError, list_names
 from riskcurve.reading.column import Column, Interner
-from riskcurve.reading.header import Header, Row, filled, margin, tidy
+from riskcurve.reading.header import Header, TextRow, count_filled, left_margin, tidy
 from riskcurve.reading.lines import Lines
 from riskcurve.types import Array
 
@@ -38,9 +38,9 @@ class Body:
         self.interners = {name: Interner() for name in self.places}
         self.codes: dict[str, list[Array]] = {name: [np.empty(0, np.int32)] for name in self.places}
         self.next_row = self.header.skipped + 1
-        self.recent: list[Row] = []
+        self.recent: list[TextRow] = []
 
-    def read(self, rows: Iterator[Row], lines: Lines | None = None) -> dict[str, Column]:
+    def read(self, rows: Iterator[TextRow], lines: Lines | None = None) -> dict[str, Column]:
         """Return the wanted columns, and add to `notes` what was left out. A long table also gives its `lines`."""
         self._take_rows(islice(rows, CHUNK))
         if lines is None:
@@ -59,9 +59,9 @@ class Body:
 
     def _column(self, name: str, numbers: Array) -> Column:
         title, codes = self.header.names[self.places[name]], np.concatenate(self.codes[name])
-        return Column(title, self.name, self.interners[name].texts, codes, numbers).mapped(tidy)
+        return Column(title, self.name, self.interners[name].texts, codes, numbers).map(tidy)
 
-    def _take_rows(self, rows: Iterator[Row]) -> None:
+    def _take_rows(self, rows: Iterator[TextRow]) -> None:
         while chunk := list(islice(rows, CHUNK)):
             self._screen(chunk, self.next_row, self.recent[-1] if self.recent else [])
             for name, place in self.places.items():
@@ -97,12 +97,12 @@ class Body:
         """What the first wanted column holds in a blank row or a repeated header."""
         return {"", self.header.names[self._first_place]}
 
-    def _screen(self, chunk: list[Row], start: int, before: Row) -> None:
+    def _screen(self, chunk: list[TextRow], start: int, before: TextRow) -> None:
         """Pads short rows, refuses long ones, and notes blank rows and repeated headers."""
         width = len(self.header.names)
         if set(map(len, chunk)) != {width}:
             for number, row in enumerate(chunk, start):
-                if filled(row[width:]) and number not in self.skip_rows:
+                if count_filled(row[width:]) and number not in self.skip_rows:
                     raise InputError(
                         f"{self.name}, row {number}, has {len(row)} cells and the header {width}. Put quotes round "
                         f"text that holds the delimiter, set dataset.delimiter, or add 'dataset.skip_rows=[{number}]'."
@@ -113,7 +113,7 @@ class Body:
         if not self._suspects.isdisjoint(map(str.strip, map(itemgetter(self._first_place), chunk))):
             self._drop_breaks(zip(count(start), [before, *chunk], chunk))
 
-    def _drop_breaks(self, rows: Iterable[tuple[int, Row, Row]]) -> None:
+    def _drop_breaks(self, rows: Iterable[tuple[int, TextRow, TextRow]]) -> None:
         """Drop blank rows and repeated headers. Each row comes after its number and the row above it."""
         names, place = self.header.names, self._first_place
         for number, previous, row in rows:
@@ -121,22 +121,22 @@ class Body:
                 self.dropped.add(number)
             elif row[place].strip() == names[place] and self._is_header(row):
                 self.repeats += 1
-                self.dropped |= {number, number - (filled(previous) == 1)}  # with its title
+                self.dropped |= {number, number - (count_filled(previous) == 1)}  # with its title
 
-    def _is_header(self, row: Row) -> bool:
-        return self.header.skipped > 0 and filled(row) > 1 and list(map(tidy, row)) == self.header.names
+    def _is_header(self, row: TextRow) -> bool:
+        return self.header.skipped > 0 and count_filled(row) > 1 and list(map(tidy, row)) == self.header.names
 
-    def _drop_footer(self, recent: list[Row], start: int) -> None:
-        if not self.footer or filled(self.header.names) < 2:
+    def _drop_footer(self, recent: list[TextRow], start: int) -> None:
+        if not self.footer or count_filled(self.header.names) < 2:
             return
-        empty, last = margin(recent), len(recent)
+        empty, last = left_margin(recent), len(recent)
         recent = [row[empty:] for row in recent]
-        while last and not filled(recent[last - 1][1:]):
+        while last and not count_filled(recent[last - 1][1:]):
             last -= 1
         # Lone cells are footnotes from a blank row or a line without delimiters on. Others may be data.
-        breaks = (i for i in range(last, len(recent)) if not filled(recent[i]) or start + i in self.unsplit)
+        breaks = (i for i in range(last, len(recent)) if not count_filled(recent[i]) or start + i in self.unsplit)
         gap = next(breaks, len(recent))
-        footer = [i for i in range(gap, len(recent)) if filled(recent[i])] if last else []
+        footer = [i for i in range(gap, len(recent)) if count_filled(recent[i])] if last else []
         if last > 1 and (label := next(filter(TOTAL.fullmatch, map(tidy, recent[last - 1][:2])), None)):
             footer += [last - 1] * all(label not in row[:2] for row in recent[: last - 1])
         if footer:

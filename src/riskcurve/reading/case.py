@@ -13,7 +13,7 @@ STYLES = (str.lower, str.upper, str.title, str.capitalize, capwords)
 MOST_LABELS = 100  # a longer list is of words or ids, in which case may matter
 
 
-def one_label(spellings: Collection[str], keep_case: bool) -> bool:
+def are_one_label(spellings: Collection[str], keep_case: bool) -> bool:
     """Return whether these spellings of the same letters mean the same. Aa and AA, or AaBb and aabb, do not."""
     first = next(iter(spellings))
     if first.casefold() in YES + NO:
@@ -30,7 +30,7 @@ def usual_spellings(column: Column, keep_case: bool) -> dict[str, str]:
     for text in column.texts:
         sets[text.casefold()].append(text)
     several = {word: texts for word, texts in sets.items() if len(texts) > 1}
-    merging = {word for word, texts in several.items() if one_label(texts, keep_case or len(sets) > MOST_LABELS)}
+    merging = {word for word, texts in several.items() if are_one_label(texts, keep_case or len(sets) > MOST_LABELS)}
     if any(len(word) == 1 for word in several.keys() - merging):  # beside a and A, t and T are letters too
         merging = {word for word in merging if len(word) > 1}
     if not merging:

@@ -4,7 +4,7 @@ import numpy as np
 
 from riskcurve.data import Features
 from riskcurve.reading.inputs import Encoder
-from riskcurve.reading.rows import Rows
+from riskcurve.reading.rows import FileRows
 
 NO_CHANCE = (
     "is not a chance from 0 to 1, as dataset.probability needs. Divide percentages by 100, or write them as 47%. "
@@ -15,10 +15,10 @@ NO_CHANCE = (
 class ChanceEncoder(Encoder):
     """Its only number column holds chances. One that is written as 47% is 0.47."""
 
-    def encode(self, rows: Rows) -> Features:
+    def encode(self, rows: FileRows) -> Features:
         """Return the chances of these rows, with NaN for a missing one. Any other number is refused."""
         (name,), chances = self.numbers, np.full(len(rows), np.nan)
-        column = rows.filled(name)
+        column = rows.without_gaps(name)
         values = rows.notation.numbers(column) / np.where(column.where(lambda text: "%" in text), 100, 1)
         column.refuse((values < 0) | (values > 1), NO_CHANCE)
         chances[~rows.gaps[name]] = values

@@ -49,7 +49,7 @@ class Column:
         texts = self.texts if used.all() else [self.texts[i] for i in np.flatnonzero(used).tolist()]
         return replace(self, texts=texts, codes=(used.cumsum(dtype=np.int32) - 1)[codes], rows=self.rows[kept])
 
-    def mapped(self, function: Callable[[str], str]) -> "Column":
+    def map(self, function: Callable[[str], str]) -> "Column":
         """Texts that come out equal become one."""
         texts = list(map(function, self.texts))
         if texts == self.texts:

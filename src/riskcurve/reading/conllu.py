@@ -51,6 +51,6 @@ def read_conllu(name: str, text: str, tag: str) -> Tokens:
             )
     if not words:
         raise InputError(f"{name} has no words.")
-    columns = (Column.of(title, name, cells).mapped(tidy) for title, cells in (("form", words), (tag, tags)))
+    columns = (Column.of(title, name, cells).map(tidy) for title, cells in (("form", words), (tag, tags)))
     form, tagged = (Column(part.name, name, part.texts, part.codes, np.array(lines)) for part in columns)
     return Tokens(form, tagged, np.cumsum(starts) - 1)

@@ -16,14 +16,14 @@ PART = re.compile(r"(?:((?:previous|next)2?)(?:_|$))?(word|lower|shape|(suffix|p
 EDGE = "<edge>"
 
 
-def shape(word: str) -> str:
+def word_shape(word: str) -> str:
     """McDonald's becomes XxXx'x, and 3.14 becomes d.d."""
     kinds = ("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word)
     return re.sub(r"(.)\1+", r"\1", "".join(kinds))
 
 
-def context(tokens: Tokens, name: str) -> Column:
-    return reduce(_joined, (_part(tokens, part.strip()) for part in name.split("+")))
+def context_column(tokens: Tokens, name: str) -> Column:
+    return reduce(_pair_up, (_part(tokens, part.strip()) for part in name.split("+")))
 
 
 def _part(tokens: Tokens, name: str) -> Column:
@@ -36,11 +36,11 @@ def _part(tokens: Tokens, name: str) -> Column:
     side, view, affix, size = match.groups()
     views: dict[str, Callable[[str], str]] = {
         "lower": str.lower,
-        "shape": shape,
+        "shape": word_shape,
         "suffix": lambda word: word.lower()[-int(size) :],
         "prefix": lambda word: word.lower()[: int(size)],
     }
-    column = tokens.words.mapped(views.get(affix or view, str))
+    column = tokens.words.map(views.get(affix or view, str))
     if not side:
         return column
     places = np.arange(len(column)) + OFFSETS[side]
@@ -49,7 +49,7 @@ def _part(tokens: Tokens, name: str) -> Column:
     return replace(column, texts=[*column.texts, EDGE], codes=codes)
 
 
-def _joined(first: Column, second: Column) -> Column:
+def _pair_up(first: Column, second: Column) -> Column:
     pairs, codes = np.unique(first.codes.astype(np.int64) * len(second.texts) + second.codes, return_inverse=True)
     lefts, rights = (part.tolist() for part in np.divmod(pairs, len(second.texts)))
     texts = [f"{first.texts[left]}\t{second.texts[right]}" for left, right in zip(lefts, rights, strict=True)]

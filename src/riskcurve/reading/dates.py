@@ -43,7 +43,7 @@ def order_shown(texts: Iterable[str]) -> DateOrder | None:
     return None
 
 
-def days(column: Column, order: DateOrder | None) -> Array:
+def parse_days(column: Column, order: DateOrder | None) -> Array:
     """Return each row's days since 1970-01-01. A time is a fraction of a day, in UTC if it names a zone."""
     import pandas as pd  # kept off the start-up path
 

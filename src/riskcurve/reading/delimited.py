@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from riskcurve.errors import InputError
-from riskcurve.reading.header import HEAD_ROWS, Header, Row, filled
+from riskcurve.reading.header import HEAD_ROWS, Header, TextRow, count_filled
 
 DELIMITERS = ("\t", ";", ",", "|")
 # A line of quoted names, and then a quoted cell: how R's write.table starts.
@@ -22,9 +22,9 @@ def choose_delimiter(name: str, text: str, wanted: Sequence[str], has_header: bo
 
     def merit(delimiter: str) -> tuple[bool, bool, bool]:
         quoting = csv.QUOTE_NONE if delimiter == "\t" and not has_header else csv.QUOTE_MINIMAL
-        head = list(islice(reader(text.encode(), delimiter, quoting=quoting), HEAD_ROWS))
+        head = list(islice(csv_reader(text.encode(), delimiter, quoting=quoting), HEAD_ROWS))
         header = Header.find(head, wanted, has_header)
-        widths = [len(row) for row in head[header.skipped :] if filled(row)]
+        widths = [len(row) for row in head[header.skipped :] if count_filled(row)]
         split = len(header.names) > 1
         fitting = [width == len(header.names) or (split and has_header and width > 1) for width in widths]
         return header.complete, sum(fitting) >= (0.5 if has_header else 0.98) * len(widths), split
@@ -54,25 +54,25 @@ def may_have_row_names(text: str, delimiter: str) -> bool:
     return delimiter != "," or bool(QUOTED_START.match(text))
 
 
-def rows(name: str, content: bytes, delimiter: str) -> Iterator[Row]:
+def read_rows(name: str, content: bytes, delimiter: str) -> Iterator[TextRow]:
     """Return the rows. Quotation marks that would swallow rows are refused, or with tabs are taken as text."""
     line = _bad_quote(content, delimiter) if b'"' in content else None
     if line is None:
-        return reader(content, delimiter)
+        return csv_reader(content, delimiter)
     if delimiter == "\t":  # tab-separated text seldom has quoting, so its quotation marks are text
-        return reader(content, delimiter, quoting=csv.QUOTE_NONE)
-    lenient = reader(content, delimiter)
+        return csv_reader(content, delimiter, quoting=csv.QUOTE_NONE)
+    lenient = csv_reader(content, delimiter)
     if sum(1 for _ in lenient) < lenient.line_num:
         raise InputError(
             f"{name}, line {line}: a quotation mark is not closed, and would swallow the rows below. Close it, or "
             'write it twice inside quotes ("5"" nail"). If the cell does hold those lines, save the table as XLSX.'
         )
-    return reader(content, delimiter)
+    return csv_reader(content, delimiter)
 
 
 def _bad_quote(content: bytes, delimiter: str) -> int | None:
     """Return the first line of the first row whose quotes are unbalanced, or swallow other rows."""
-    rows, line, width = reader(content, delimiter, strict=True), 0, 0
+    rows, line, width = csv_reader(content, delimiter, strict=True), 0, 0
     spaced = f"{delimiter} ".encode() in io.BytesIO(content).readline()
     suspects, paragraphs = [], 0
     try:
@@ -92,7 +92,7 @@ def _bad_quote(content: bytes, delimiter: str) -> int | None:
     return suspects[0] if len(suspects) > paragraphs / 10 else None
 
 
-def _is_several_rows(row: Row, delimiter: str, width: int, spaced: bool) -> bool:
+def _is_several_rows(row: TextRow, delimiter: str, width: int, spaced: bool) -> bool:
     """Return whether each line of the row has `width` cells. Spaces after commas mark prose, unless `spaced`."""
     inside = "".join(cell for cell in row if "\n" in cell or "\r" in cell)
     if not spaced and inside.count(delimiter) == inside.count(f"{delimiter} "):
@@ -102,7 +102,7 @@ def _is_several_rows(row: Row, delimiter: str, width: int, spaced: bool) -> bool
     return width > 1 and all(line.count(delimiter) == width - 1 for line in lines)
 
 
-def reader(content: bytes, delimiter: str, **dialect: Any) -> Any:
+def csv_reader(content: bytes, delimiter: str, **dialect: Any) -> Any:
     """Return the csv module's reader of UTF-8 text. It takes the quotation marks on trust."""
     lines = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")  # a quarter of StringIO's memory
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, **dialect)

@@ -8,7 +8,7 @@ from riskcurve.types import Array
 MEANING = "dataset.event takes 1 or yes where a lifetime ended, and 0 or no where it was cut short."
 
 
-def ended(column: Column) -> Array:
+def read_events(column: Column) -> Array:
     """Return whether each row's lifetime ended. Other codes are refused, since a guess could swap the two."""
     if "2" in column.texts and set(column.texts) <= {"1", "2"}:
         raise InputError(

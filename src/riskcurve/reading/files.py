@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from riskcurve.errors import InputError, list_names
-from riskcurve.paths import expanded
+from riskcurve.paths import expand_user
 from riskcurve.reading.formats import refuse_unless_text
 
 LARGEST_FILE = 2 * 10**9
@@ -68,7 +68,7 @@ class File(NamedTuple):
     @classmethod
     def at(cls, path: str | Path, key: str) -> "File":
         """Read the file that the config's `key` names."""
-        place = expanded(path)
+        place = expand_user(path)
         try:
             if not place.is_file():
                 raise InputError(f"{key}: there is no file {place}.")
@@ -79,7 +79,7 @@ class File(NamedTuple):
             raise InputError(f"{key}: cannot read {place}: {error.strerror}.") from None
         return cls(place.name, content, sha256(content).hexdigest())
 
-    def unpacked(self) -> "File":
+    def unpack(self) -> "File":
         """Return the file without its gzip compression, if it has any."""
         if not self.content.startswith(GZIP):
             return self
@@ -99,14 +99,12 @@ class File(NamedTuple):
 
     def text(self) -> str:
         """Return the text alone, for a file that has no `encoding` key and no place in the report."""
-        return self.decoded(None).text
+        return self.decode(None).text
 
-    def decoded(self, encoding: str | None) -> Decoded:
+    def decode(self, encoding: str | None) -> Decoded:
         """Decode by `encoding`, by the byte order mark, as UTF-8, or else as Windows-1252. No byte is replaced."""
         refuse_unless_text(self.name, self.content)
-        decoded = (
-            Decoded(self.content, False, 0) if self.content.isascii() and not encoding else self._recoded(encoding)
-        )
+        decoded = Decoded(self.content, False, 0) if self.content.isascii() and not encoding else self._recode(encoding)
         if b"\0" in (content := decoded.content):
             half_empty = content.count(b"\0", 0, 1000) > len(content[:1000]) / 4
             advice = "If it is UTF-16, set dataset.encoding=utf-16-le" if half_empty else "Save it as CSV or as text"
@@ -117,7 +115,7 @@ class File(NamedTuple):
             raise InputError(f"{self.name} is empty.")
         return decoded
 
-    def _recoded(self, encoding: str | None) -> Decoded:
+    def _recode(self, encoding: str | None) -> Decoded:
         marked = next((name for mark, name in BYTE_ORDER_MARKS.items() if self.content.startswith(mark)), None)
         stated, western = encoding or marked, False
         try:

@@ -7,15 +7,15 @@ import numpy as np
 
 from riskcurve.errors import InputError, suggestion
 from riskcurve.reading.column import Column
-from riskcurve.reading.levels import matches
-from riskcurve.reading.rows import Rows
+from riskcurve.reading.levels import match_levels
+from riskcurve.reading.rows import FileRows
 
 
-def group_column(rows: Rows, name: str | None) -> Column:
+def group_column(rows: FileRows, name: str | None) -> Column:
     """Return the column of that name. Without a name each row is a group, called by its number."""
     if name is not None:
         return rows.columns[name]
-    return replace(Column.of("row", rows.name, map(str, rows.numbers.tolist())), rows=rows.numbers)
+    return replace(Column.of("row", rows.name, map(str, rows.row_numbers.tolist())), rows=rows.row_numbers)
 
 
 def group_names(column: Column, reference: Sequence[str]) -> list[str]:
@@ -23,7 +23,7 @@ def group_names(column: Column, reference: Sequence[str]) -> list[str]:
     firsts = np.sort(np.unique(column.codes, return_index=True)[1])
     names = [column.texts[code] for code in column.codes[firsts].tolist()]
     for typed in reference:
-        first = matches([typed], names).get(typed)
+        first = match_levels([typed], names).get(typed)
         if first is None:
             raise InputError(f"dataset.reference: '{column.name}' has no group {typed}. {suggestion(typed, names)}")
         names.insert(0, names.pop(names.index(first)))

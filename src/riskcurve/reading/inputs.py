@@ -10,10 +10,10 @@ from riskcurve.caching import cached_property
 from riskcurve.data import Features
 from riskcurve.errors import InputError
 from riskcurve.reading.column import Column
-from riskcurve.reading.dates import DateOrder, days
+from riskcurve.reading.dates import DateOrder, parse_days
 from riskcurve.reading.levels import references_first
 from riskcurve.reading.outcomes import as_labels, in_natural_order
-from riskcurve.reading.rows import Rows
+from riskcurve.reading.rows import FileRows
 from riskcurve.reading.words import bag_of_words
 from riskcurve.types import Array
 
@@ -22,7 +22,7 @@ from riskcurve.types import Array
 class Encoder:
     """Turns the input columns of the pool, or of any other rows, into the pool's features."""
 
-    pool: Rows
+    pool: FileRows
     numbers: Sequence[str]
     categories: Sequence[str]
     text: str | None = None
@@ -37,10 +37,10 @@ class Encoder:
     @cached_property
     def level_names(self) -> dict[str, list[str]]:
         """The levels of each category column, its reference first."""
-        levels = {name: in_natural_order(as_labels(self.pool.filled(name)).texts) for name in self.categories}
+        levels = {name: in_natural_order(as_labels(self.pool.without_gaps(name)).texts) for name in self.categories}
         return references_first(levels, self.references)
 
-    def encode(self, rows: Rows) -> Features:
+    def encode(self, rows: FileRows) -> Features:
         """Return the features of these rows. A missing number is NaN, and a missing or new level is -1."""
         return Features(
             _side_by_side([self._numbers(rows, name) for name in self.numbers], len(rows), float),
@@ -52,16 +52,16 @@ class Encoder:
             rows.lacking(self.names),
         )
 
-    def _numbers(self, rows: Rows, name: str) -> Array:
-        values, column = np.full(len(rows), np.nan), rows.filled(name)
+    def _numbers(self, rows: FileRows, name: str) -> Array:
+        values, column = np.full(len(rows), np.nan), rows.without_gaps(name)
         values[~rows.gaps[name]] = (
-            days(column, self.dates[name]) if name in self.dates else rows.notation.numbers(column)
+            parse_days(column, self.dates[name]) if name in self.dates else rows.notation.numbers(column)
         )
         return values
 
-    def _levels(self, rows: Rows, name: str) -> Array:
+    def _levels(self, rows: FileRows, name: str) -> Array:
         labels = self.level_names[name]
-        return np.where(rows.gaps[name], -1, rows.respelled(name, labels).columns[name].indices(labels))
+        return np.where(rows.gaps[name], -1, rows.respell(name, labels).columns[name].indices(labels))
 
     @cached_property
     def _pool_words(self) -> tuple[Any, list[str]]:

@@ -8,7 +8,7 @@ from riskcurve.errors import InputError, suggestion
 from riskcurve.reading.outcomes import without_decimal_zeros
 
 
-def matches(texts: Sequence[str], levels: Sequence[str]) -> dict[str, str]:
+def match_levels(texts: Sequence[str], levels: Sequence[str]) -> dict[str, str]:
     """Return the level that each text means, for those that mean just one.
 
     A text that is no level may be one in another letter case, 1.0 for 1, or another word for a yes or a no.
@@ -31,7 +31,7 @@ def references_first(levels: Mapping[str, list[str]], references: Sequence[str])
     first: dict[str, str] = {}
     for reference in references:
         exact = {name: reference for name, labels in levels.items() if reference in labels}
-        loose = {name: level for name, labels in levels.items() for level in matches([reference], labels).values()}
+        loose = {name: level for name, labels in levels.items() for level in match_levels([reference], labels).values()}
         if not loose:
             known = dict.fromkeys(label for labels in levels.values() for label in labels)
             raise InputError(

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from riskcurve.reading.column import Column
-from riskcurve.reading.delimited import reader
-from riskcurve.reading.header import Row
+from riskcurve.reading.delimited import csv_reader
+from riskcurve.reading.header import TextRow
 from riskcurve.types import Array
 
 FEWEST_BYTES = 3_000_000  # a shorter text is split sooner than pyarrow is imported
@@ -38,20 +38,20 @@ class Lines:
             return None
         return cls(content, delimiter, ends)
 
-    def __iter__(self) -> Iterator[Row]:
-        return reader(self.content, self.delimiter)
+    def __iter__(self) -> Iterator[TextRow]:
+        return csv_reader(self.content, self.delimiter)
 
     def __len__(self) -> int:
         return len(self.ends) - 1
 
-    def rows_between(self, first: int, last: int) -> Iterator[Row]:
+    def rows_between(self, first: int, last: int) -> Iterator[TextRow]:
         """Return the cells of each line from `first` to `last`."""
-        return reader(self.content[self.ends[first - 1] : self.ends[last]], self.delimiter)
+        return csv_reader(self.content[self.ends[first - 1] : self.ends[last]], self.delimiter)
 
-    def rows(self, numbers: Array) -> Iterator[Row]:
+    def rows(self, numbers: Array) -> Iterator[TextRow]:
         """Return the cells of each of those lines."""
         spans = zip(self.ends[numbers - 1], self.ends[numbers], strict=True)
-        return reader(b"".join(self.content[start:end] for start, end in spans), self.delimiter)
+        return csv_reader(b"".join(self.content[start:end] for start, end in spans), self.delimiter)
 
     def columns(self, numbers: Array, width: int, places: Mapping[str, int]) -> dict[str, Column] | None:
         """Return some columns of these consecutive lines, or None unless each line is empty or has `width` cells."""

@@ -16,15 +16,15 @@ AMONG_LABELS = frozenset(["", "NA", "N/A", "NaN", "<NA>", *SPREADSHEET_ERRORS])
 AMONG_NUMBERS = AMONG_LABELS | {"na", "n/a", "n.a.", "nan", "NAN", "null", "NULL", "NaT", "None", "..", "...", *".-–—?"}
 
 
-def gaps(column: Column, given: Sequence[str] | None, notation: Notation) -> Array:
+def find_gaps(column: Column, given: Sequence[str] | None, notation: Notation) -> Array:
     """Return whether each cell is missing: one of the codes that were `given`, or else of the usual ones."""
     if given is not None:
-        return np.any([column.where("".__eq__), *with_codes(column, given, notation).values()], axis=0)
+        return np.any([column.where("".__eq__), *find_codes(column, given, notation).values()], axis=0)
     found = _usual_markers(column)
     return column.where(found.__contains__) if found else np.zeros(len(column), bool)
 
 
-def with_codes(column: Column, codes: Sequence[str], notation: Notation) -> dict[str, Array]:
+def find_codes(column: Column, codes: Sequence[str], notation: Notation) -> dict[str, Array]:
     """Return the rows that have each code. A number matches however it is written: -99 is -99.0."""
     found = {code: column.where(code.__eq__) for code in codes}
     values = Notation(".").numbers_or_nan(Column.of("", "", codes)).tolist()
@@ -45,7 +45,7 @@ def _usual_markers(column: Column) -> Collection[str]:
     return AMONG_NUMBERS if no_labels else AMONG_LABELS
 
 
-def left_out(columns: Mapping[str, Column], missing: Mapping[str, Array]) -> str:
+def note_left_out(columns: Mapping[str, Column], missing: Mapping[str, Array]) -> str:
     """Return a note on the rows that these gaps leave out. It refuses to leave out all of them."""
     dropped = np.any(list(missing.values()), axis=0)
     source, where = next(iter(columns.values())).source, [name for name, gap in missing.items() if gap.any()]

@@ -57,7 +57,7 @@ def mostly_numbers(column: Column) -> bool:
     return numbers > 0.5 * len(sample) or (numbers > 0 and alike > 0.9 * len(sample))
 
 
-def long_codes(column: Column) -> bool:
+def has_long_codes(column: Column) -> bool:
     """Return whether a column has only digits, and more of them than a float can tell apart."""
     return all(map(str.isdigit, column.texts)) and any(map(LONG_CODE.fullmatch, column.sample()))
 
@@ -75,7 +75,7 @@ class Notation:
         values, codes = self._parsed(column)
         return values[codes]
 
-    def numbers_of_texts(self, column: Column) -> Array:
+    def distinct_numbers(self, column: Column) -> Array:
         """Return the numbers that occur in a column, without repeating them for each row."""
         return self._parsed(column)[0]
 
@@ -161,7 +161,7 @@ def _bare(text: str) -> str:
 
 
 def _without_signs(column: Column) -> Column:
-    return column.mapped(_bare) if re.search("[%−]", "".join(column.texts)) else column
+    return column.map(_bare) if re.search("[%−]", "".join(column.texts)) else column
 
 
 def _values(texts: Sequence[str], mark: str) -> Array:

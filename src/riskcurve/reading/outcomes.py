@@ -10,7 +10,7 @@ from riskcurve.data import NO, YES, Data, find_label
 from riskcurve.errors import InputError, list_names, suggestion
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.reading.column import Column
-from riskcurve.reading.events import ended
+from riskcurve.reading.events import read_events
 from riskcurve.reading.numbers import Notation, mostly_numbers
 from riskcurve.types import Array, Name
 
@@ -86,7 +86,7 @@ class Observations:
     @property
     def events(self) -> Array | None:
         """Whether each row's lifetime ended, where a column says so."""
-        return None if self.event is None else ended(self.event.mapped(without_decimal_zeros))
+        return None if self.event is None else read_events(self.event.map(without_decimal_zeros))
 
     @property
     def sizes(self) -> Array | None:
@@ -139,11 +139,11 @@ def as_labels(column: Column) -> Column:
     """1.0 is the label 1, and the spellings of a yes or a no are one label each."""
     if len(column.texts) > 1000:
         return column
-    column = column.mapped(without_decimal_zeros)
+    column = column.map(without_decimal_zeros)
     if not is_yes_or_no(column):
         return column
     first = {text.casefold() in YES: text for text in sorted(column.texts)}
-    return column.mapped(lambda text: first[text.casefold() in YES])
+    return column.map(lambda text: first[text.casefold() in YES])
 
 
 def without_decimal_zeros(text: str) -> str:

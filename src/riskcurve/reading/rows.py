@@ -8,15 +8,15 @@ import numpy as np
 
 from riskcurve.errors import list_names
 from riskcurve.reading import missing
-from riskcurve.reading.case import one_label
+from riskcurve.reading.case import are_one_label
 from riskcurve.reading.column import Column
-from riskcurve.reading.levels import matches
+from riskcurve.reading.levels import match_levels
 from riskcurve.reading.numbers import Notation
 from riskcurve.types import Array
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class FileRows:
     """Some rows of a table, as text. Rows that were typed into a config have no `digest`."""
 
     name: str
@@ -28,14 +28,14 @@ class Rows:
     keep_case: bool = False  # whether Oslo and oslo are two labels
 
     def __len__(self) -> int:
-        return len(self.numbers)
+        return len(self.row_numbers)
 
-    def __getitem__(self, kept: Array) -> "Rows":
+    def __getitem__(self, kept: Array) -> "FileRows":
         columns = {name: column[kept] for name, column in self.columns.items()}
         return replace(self, columns=columns, gaps={name: gap[kept] for name, gap in self.gaps.items()})
 
     @property
-    def numbers(self) -> Array:
+    def row_numbers(self) -> Array:
         """The number of each row, as a spreadsheet shows it."""
         return next(iter(self.columns.values())).rows
 
@@ -45,11 +45,11 @@ class Rows:
         names = list_names(column.name for column in self.columns.values())
         return [f"Read {len(self):,} rows of {self.name}: {names}.", *self.notes] if self.digest else []
 
-    def filled(self, name: str) -> Column:
+    def without_gaps(self, name: str) -> Column:
         """Return a column without its missing cells."""
         return self.columns[name][~self.gaps[name]] if self._gaps_in([name]) else self.columns[name]
 
-    def meant(self, name: str, levels: Sequence[str]) -> dict[str, str]:
+    def match_levels(self, name: str, levels: Sequence[str]) -> dict[str, str]:
         """Return which of the `levels` of other rows each text of a column means, for those that mean one.
 
         A short code in another case, A for a, means that level only where these rows do not tell the two apart.
@@ -60,29 +60,27 @@ class Rows:
         spellings = Counter(map(str.casefold, texts))
 
         def means(text: str, level: str) -> bool:
-            if text == level or text.casefold() != level.casefold() or one_label((text, level), self.keep_case):
+            if text == level or text.casefold() != level.casefold() or are_one_label((text, level), self.keep_case):
                 return True
             return not self.keep_case and spellings[text.casefold()] == 1
 
-        return {text: level for text, level in matches(texts, levels).items() if means(text, level)}
+        return {text: level for text, level in match_levels(texts, levels).items() if means(text, level)}
 
-    def respelled(self, name: str, levels: Sequence[str]) -> "Rows":
+    def respell(self, name: str, levels: Sequence[str]) -> "FileRows":
         """Return these rows with each text of a column spelled as the level that it means, if it means one."""
-        meant = self.meant(name, levels)
-        return replace(
-            self, columns={**self.columns, name: self.columns[name].mapped(lambda text: meant.get(text, text))}
-        )
+        meant = self.match_levels(name, levels)
+        return replace(self, columns={**self.columns, name: self.columns[name].map(lambda text: meant.get(text, text))})
 
     def lacking(self, names: Iterable[str]) -> Array:
         """Return whether each row lacks a value in any of these columns. One that the file lacks does not count."""
         return np.any([np.zeros(len(self), bool), *self._gaps_in(names).values()], axis=0)
 
-    def complete(self, names: Iterable[str]) -> "Rows":
+    def complete(self, names: Iterable[str]) -> "FileRows":
         """Return the rows that have a value in all of these columns, with a note on the others."""
         gaps = self._gaps_in(names)
         if not gaps:
             return self
-        return replace(self[~self.lacking(gaps)], notes=[*self.notes, missing.left_out(self.columns, gaps)])
+        return replace(self[~self.lacking(gaps)], notes=[*self.notes, missing.note_left_out(self.columns, gaps)])
 
     def _gaps_in(self, names: Iterable[str]) -> dict[str, Array]:
         return {name: self.gaps[name] for name in names if name in self.gaps and self.gaps[name].any()}

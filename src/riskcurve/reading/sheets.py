@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from riskcurve.reading.header import Row
+from riskcurve.reading.header import TextRow
 
 
 def cell_text(value: object) -> str:
@@ -14,7 +14,7 @@ def cell_text(value: object) -> str:
     return "" if value is None else str(value).upper() if isinstance(value, bool) else str(value)
 
 
-def frame_rows(frame: Any) -> Iterator[Row]:
+def frame_rows(frame: Any) -> Iterator[TextRow]:
     """Return the names of a DataFrame's columns, and then its rows."""
     columns = (frame.iloc[:, i].astype(object).where(frame.iloc[:, i].notna(), None) for i in range(frame.shape[1]))
     cells = zip(*(map(cell_text, column.tolist()) for column in columns), strict=True)

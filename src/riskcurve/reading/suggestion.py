@@ -21,7 +21,7 @@ USES = {
 WITH_GROUPS = ("poisson", "exponential", "gaussian")
 
 
-def suggested_likelihood(seen: Observations, has_inputs: bool, has_groups: bool, success: Name | None) -> str:
+def suggest_likelihood(seen: Observations, has_inputs: bool, has_groups: bool, success: Name | None) -> str:
     """Return the option of `likelihood` that these columns suggest, or ask where they leave it open."""
     column, several = seen.column, len(seen.outcomes) > 1
     if seen.se is not None:
@@ -51,7 +51,7 @@ def suggested_likelihood(seen: Observations, has_inputs: bool, has_groups: bool,
 
 
 def _whole_numbers(seen: Observations) -> bool:
-    numbers = (seen.notation.numbers_of_texts(column) for column in seen.outcomes)
+    numbers = (seen.notation.distinct_numbers(column) for column in seen.outcomes)
     return all((values == np.floor(values)).all() for values in numbers)
 
 

@@ -14,7 +14,7 @@ from riskcurve.reading import delimited, formats, sheets
 from riskcurve.reading.body import Body
 from riskcurve.reading.column import Column
 from riskcurve.reading.files import File
-from riskcurve.reading.header import HEAD_ROWS, Header, Row
+from riskcurve.reading.header import HEAD_ROWS, Header, TextRow
 from riskcurve.reading.lines import Lines
 from riskcurve.reading.numbers import decimal_marks
 from riskcurve.types import Name
@@ -35,7 +35,7 @@ class Layout:
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class RawTable:
     """The wanted columns of a table as text, with notes on how they were read."""
 
     name: str
@@ -69,12 +69,12 @@ class _Request(NamedTuple):
 
 def read_table(
     origin: Any, key: str, wanted: Sequence[str], layout: Layout, optional: Sequence[str] = (), every: bool = False
-) -> Sheet:
+) -> RawTable:
     """Read a path or a DataFrame. With nothing `wanted`, it must have one column; `every` adds all named columns."""
     request = _Request(wanted, optional, every)
     if not isinstance(origin, str):
         sheet = _read_frame(origin, request, layout)
-    elif (file := File.at(origin, key).unpacked()).content.startswith(formats.PARQUET):
+    elif (file := File.at(origin, key).unpack()).content.startswith(formats.PARQUET):
         sheet = _read_parquet(file, request, layout)
     elif formats.is_workbook(file.name, file.content):
         sheet = _read_workbook(file, request, layout)
@@ -90,25 +90,25 @@ def read_table(
     return sheet
 
 
-def _read_frame(frame: Any, request: _Request, layout: Layout) -> Sheet:
+def _read_frame(frame: Any, request: _Request, layout: Layout) -> RawTable:
     header, below, rest = _split(sheets.frame_rows(frame), request, layout)
     sheet = _read_rows("the DataFrame", header, chain(below, rest), request, layout)
     return replace(sheet, digest=_digest(sheet.columns))
 
 
-def _read_parquet(file: File, request: _Request, layout: Layout) -> Sheet:
+def _read_parquet(file: File, request: _Request, layout: Layout) -> RawTable:
     from riskcurve.reading.parquet import Parquet  # pyarrow is kept off the start-up path
 
     table = Parquet(file)
     columns = table.columns(request.places(table.header, file.name))
     kept = {name: column[~np.isin(column.rows, layout.skip_rows)] for name, column in columns.items()}
-    return Sheet(file.name, kept, file.digest, _likely_decimal(set(), ""))
+    return RawTable(file.name, kept, file.digest, _likely_decimal(set(), ""))
 
 
-def _read_workbook(file: File, request: _Request, layout: Layout) -> Sheet:
+def _read_workbook(file: File, request: _Request, layout: Layout) -> RawTable:
     from riskcurve.reading import workbooks  # calamine is kept off the start-up path
 
-    found = workbooks.worksheets(file, layout.sheet)
+    found = workbooks.read_worksheets(file, layout.sheet)
     if not found:
         raise InputError(f"{file.name} is empty.")
     parts = {title: _split(each.rows(), request, layout) for title, each in found.items()}
@@ -116,7 +116,7 @@ def _read_workbook(file: File, request: _Request, layout: Layout) -> Sheet:
     if len(titles) > 1:
         raise InputError(f"Several sheets of {file.name} could be meant: {list_names(titles)}. Set dataset.sheet.")
     name, worksheet, (header, below, rest) = f"{file.name} (sheet {titles[0]})", found[titles[0]], parts[titles[0]]
-    sheet = _read_rows(name, header, worksheet.filled_down(chain(below, rest), header.skipped), request, layout)
+    sheet = _read_rows(name, header, worksheet.fill_down(chain(below, rest), header.skipped), request, layout)
     columns, errors = workbooks.without_errors(sheet.columns)
     for column in columns.values():
         workbooks.refuse_two_scales(column)
@@ -124,14 +124,14 @@ def _read_workbook(file: File, request: _Request, layout: Layout) -> Sheet:
     return replace(sheet, columns=columns, digest=file.digest, notes=[*sheet.notes, *merges, *errors])
 
 
-def _read_delimited(file: File, request: _Request, layout: Layout) -> Sheet:
-    decoded = file.decoded(layout.encoding)
+def _read_delimited(file: File, request: _Request, layout: Layout) -> RawTable:
+    decoded = file.decode(layout.encoding)
     content, notes = decoded.content, decoded.notes(file.name)
     start = content[:HEAD_BYTES].decode(errors="ignore")  # its last letter may be cut in two
     formats.refuse_markup(file.name, start)
     delimiter = layout.delimiter or delimited.choose_delimiter(file.name, start, request.wanted, layout.header)
     lines = Lines.of(content, delimiter)
-    rows = delimited.rows(file.name, content, delimiter) if lines is None else iter(lines)
+    rows = delimited.read_rows(file.name, content, delimiter) if lines is None else iter(lines)
     header, below, rest = _split(rows, request, layout)
     if layout.header and delimited.may_have_row_names(start, delimiter) and header.lacks_row_names(below):
         header = header._replace(names=["", *header.names])
@@ -141,7 +141,9 @@ def _read_delimited(file: File, request: _Request, layout: Layout) -> Sheet:
     return replace(sheet, digest=file.digest, likely_decimal=likely, notes=[*notes, *sheet.notes], delimiter=delimiter)
 
 
-def _split(rows: Iterator[Row], request: _Request, layout: Layout) -> tuple[Header, list[Row], Iterator[Row]]:
+def _split(
+    rows: Iterator[TextRow], request: _Request, layout: Layout
+) -> tuple[Header, list[TextRow], Iterator[TextRow]]:
     """Return the header, the first rows below it, and the rest."""
     head = list(islice(rows, HEAD_ROWS))
     header = Header.find(head, request.wanted, layout.header)
@@ -149,8 +151,8 @@ def _split(rows: Iterator[Row], request: _Request, layout: Layout) -> tuple[Head
 
 
 def _read_rows(
-    name: str, header: Header, rows: Iterator[Row], request: _Request, layout: Layout, lines: Lines | None = None
-) -> Sheet:
+    name: str, header: Header, rows: Iterator[TextRow], request: _Request, layout: Layout, lines: Lines | None = None
+) -> RawTable:
     """Return the wanted columns of the rows below the header. The caller adds the digest."""
     first, notes = list(islice(rows, 2)), []
     extra = range(header.skipped + 1, header.skipped + 1 + header.survey_rows(first))
@@ -158,7 +160,7 @@ def _read_rows(
         notes.append(f"Left out of {name}, as part of a survey export's header: row {list_names(extra)}.")
     body = Body(name, header, request.places(header, name), [*layout.skip_rows, *extra], layout.footer)
     columns = body.read(chain(first, rows), lines)
-    return Sheet(name, columns, "", _likely_decimal(set(), ""), notes + body.notes)
+    return RawTable(name, columns, "", _likely_decimal(set(), ""), notes + body.notes)
 
 
 def _likely_decimal(marks: set[str], delimiter: str) -> tuple[tuple[str, str], ...]:

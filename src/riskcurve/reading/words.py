@@ -28,7 +28,7 @@ PIECE = 1_000_000  # characters split at once
 DOCUMENTS_AT_ONCE = 100
 
 
-def lower(text: str) -> str:
+def lower_case(text: str) -> str:
     """Return the text in lower case, with accents composed. İ becomes a plain i, as in Turkish."""
     return unicodedata.normalize("NFC", text).replace("İ", "i").lower()
 
@@ -42,7 +42,7 @@ def _word_finder() -> Callable[[str], list[str]]:
 
 def _words(token: str) -> list[str]:
     """Splitting on spaces is several times faster than the pattern, which so sees each distinct token once."""
-    return ASCII_WORD.findall(token.lower()) if token.isascii() else _word_finder()(lower(token))
+    return ASCII_WORD.findall(token.lower()) if token.isascii() else _word_finder()(lower_case(token))
 
 
 def count_words(text: str) -> Counter[str]:

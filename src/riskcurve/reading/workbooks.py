@@ -20,7 +20,7 @@ from riskcurve.errors import InputError, list_names, suggestion
 from riskcurve.reading.column import Column
 from riskcurve.reading.files import File
 from riskcurve.reading.formats import ZIP
-from riskcurve.reading.header import Row
+from riskcurve.reading.header import TextRow
 from riskcurve.reading.sheets import cell_text
 from riskcurve.types import Name
 
@@ -36,13 +36,13 @@ class Worksheet:
     cells: CalamineSheet
     merged: list[tuple[tuple[int, int], tuple[int, int]]]
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[TextRow]:
         """Yield the rows from row 1, each from column A."""
         margin = [""] * (self.cells.start or (0, 0))[1]
         for row in self.cells.iter_rows(preserve_errors=True):
             yield margin + [ERROR + cell.value if type(cell) is CellError else cell_text(cell) for cell in row]
 
-    def filled_down(self, rows: Iterable[Row], skipped: int) -> Iterator[Row]:
+    def fill_down(self, rows: Iterable[TextRow], skipped: int) -> Iterator[TextRow]:
         """Yield the rows below the `skipped` ones, with a merged cell's value in each row that it spans."""
         starting, spanning = defaultdict(list), list[tuple[int, int, str]]()
         for (top, column), (bottom, _) in self.merged:
@@ -63,7 +63,7 @@ class Worksheet:
         return [f"In {source}, a merged cell of {list_names(names)} holds for all its rows."] if names else []
 
 
-def worksheets(file: File, sheet: Name | None) -> dict[str, Worksheet]:
+def read_worksheets(file: File, sheet: Name | None) -> dict[str, Worksheet]:
     """Return the chosen sheet, or every visible one, unless it is empty."""
     try:
         if file.content.startswith(ZIP):
@@ -100,7 +100,7 @@ def without_errors(columns: dict[str, Column]) -> tuple[dict[str, Column], list[
     cleared, notes = dict(columns), []
     for name, column in columns.items():
         if errors := [text.removeprefix(ERROR) for text in column.texts if text.startswith(ERROR)]:
-            cleared[name] = column.mapped(lambda text: "" if text.startswith(ERROR) else text)
+            cleared[name] = column.map(lambda text: "" if text.startswith(ERROR) else text)
             count = column.where(lambda text: text.startswith(ERROR)).sum()
             notes.append(f"Error cells count as missing: {count:,} in {column.name} ({list_names(errors)}).")
     return cleared, notes

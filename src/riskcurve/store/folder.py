@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from riskcurve.errors import InputError, list_names
-from riskcurve.paths import expanded
+from riskcurve.paths import expand_user
 from riskcurve.store import csv_files
 from riskcurve.store.files import PARTIAL, digest_of, keep_if_edited, subfolder, write_whole
 from riskcurve.store.journal import Finished, saved
@@ -66,7 +66,7 @@ class Folder:
     @classmethod
     def open(cls, path: str | Path) -> "Folder":
         """Return the result folder at this path, or refuse one that riskcurve did not write."""
-        place = expanded(path)
+        place = expand_user(path)
         try:
             manifest = json.loads((place / MANIFEST).read_bytes())
             known = manifest["format"] <= FORMAT
@@ -249,7 +249,7 @@ def _is_input(folder: Path, name: str, inputs: Collection[Path]) -> bool:
 def _made(out: str | None) -> Path:
     try:
         if out is not None:
-            (place := expanded(out)).mkdir(parents=True, exist_ok=True)
+            (place := expand_user(out)).mkdir(parents=True, exist_ok=True)
             return place
         stamp = datetime.now().strftime("%Y-%m-%d_%H-%M-%S")
         for attempt in count(1):

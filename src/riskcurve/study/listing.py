@@ -34,13 +34,13 @@ def description(composer: Composer, group: str, name: str) -> str:
 
 def fits(catalogue: Catalogue, group: str, name: str) -> str:
     """Return what an option fits, or defaults to, in words."""
-    kind = catalogue.kind(group, name) if group in ("likelihood", "prior", "dataset") else None
+    kind = catalogue.option_class(group, name) if group in ("likelihood", "prior", "dataset") else None
     if kind is None:
         return ""
     if group == "likelihood":
         return f"prior={kind.default_prior}, dataset={kind.default_dataset} by default"
     return ", ".join(
-        catalogue.those("likelihood", kind.fits if group == "dataset" else lambda model: model.accepts(kind))
+        catalogue.options_where("likelihood", kind.fits if group == "dataset" else lambda model: model.accepts(kind))
     )
 
 

@@ -17,7 +17,7 @@ from riskcurve.config.composer import composer_for
 from riskcurve.config.flags import parse_flags
 from riskcurve.config.settings import RUN_KEYS, RunSettings, Settings
 from riskcurve.config.sweep import CellConfig, Sweep
-from riskcurve.paths import expanded
+from riskcurve.paths import expand_user
 from riskcurve.study.study import Study
 
 
@@ -26,7 +26,7 @@ class Request:
 
     def __init__(self, flags: argparse.Namespace, frames: Mapping[str, Any] | None = None) -> None:
         self.flags, self.frames = flags, frames or {}
-        folders = [expanded(folder).resolve() for folder in flags.config_dir]
+        folders = [expand_user(folder).resolve() for folder in flags.config_dir]
         for folder in [Path.cwd(), *folders]:
             plugins.allow_imports_from(folder)
         self.composer = composer_for(folders, flags.config_name.removesuffix(".yaml"))
@@ -56,7 +56,7 @@ class Request:
         given = {key: self.first.config[key] for key in RUN_KEYS if key in self.first.config}
         settings, hydras = construct(RunSettings, given), self._hydra_folder()
         out = settings.out or hydras
-        return replace(settings, out=str(expanded(out)) if out else None)
+        return replace(settings, out=str(expand_user(out)) if out else None)
 
     def study(self) -> Study:
         flags = self.flags
@@ -92,7 +92,7 @@ class Request:
         hydra = self.composer.with_hydra([*self.hydra_words, *name]).hydra
         keys = ("sweep.dir", "run.dir") if self.flags.multirun or self.first.swept else ("run.dir", "sweep.dir")
         key = next((key for key in keys if key in given), None)
-        return hydra_keys.folder(key, hydra, self.first.config, self.sweep.words) if key else None
+        return hydra_keys.output_folder(key, hydra, self.first.config, self.sweep.words) if key else None
 
     @contextmanager
     def _helpful(self) -> Iterator[None]:

@@ -8,7 +8,7 @@ from tempfile import gettempdir
 
 from riskcurve.config.checking import instantiate
 from riskcurve.config.options import PATH_KEYS
-from riskcurve.paths import expanded
+from riskcurve.paths import expand_user
 from riskcurve.result import Result
 from riskcurve.store.folder import CONFIG, Folder
 from riskcurve.store.journal import Finished, Job, save
@@ -62,7 +62,7 @@ def _inputs(request: Request, study: Study) -> set[Path]:
     data = {cell.config["dataset"].get(key) for cell in study.cells for key in PATH_KEYS}
     name = f"{request.flags.config_name.removesuffix('.yaml')}.yaml"
     paths = [Path(path) for path in data if isinstance(path, str)]
-    return {expanded(path) for path in [*paths, *(Path(folder, name) for folder in request.flags.config_dir)]}
+    return {expand_user(path) for path in [*paths, *(Path(folder, name) for folder in request.flags.config_dir)]}
 
 
 def _into(folder: Folder, study: Study, jobs: list[Job], run: Callable[[list[Job]], Iterator[Finished]]) -> Result:

@@ -53,7 +53,7 @@ def _stack(configs: Sequence[CellConfig], queue: deque[int], builder: Builder, b
             priors.append(cell.source.likelihood.bind_prior(builder.prior(current.config["prior"])))
             places.append(queue.popleft())
     except InputError as error:
-        raise current.named_in(error) from None
+        raise current.locate(error) from None
     return Stack(replace(cell, more_priors=priors), places)
 
 

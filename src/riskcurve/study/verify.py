@@ -30,7 +30,7 @@ def verify(path: str, trust: bool, say: Callable[[str], object] = print) -> list
     """Return what differs beyond rounding. Other versions of the libraries are only said."""
     folder = Folder.open(path)
     stored, cells = folder.tables(), stored_cells(folder.read(CONFIG).decode(errors="replace"), CONFIG)
-    unknown = sorted(set(plugins.named_in([cell.config for cell in cells])) - _own_targets())
+    unknown = sorted(set(plugins.code_named_in([cell.config for cell in cells])) - _own_targets())
     written_by = folder.manifest["versions"].get("riskcurve")
     another_version = written_by != __version__ or folder.manifest["format"] != FORMAT
     origin = f"This folder was written by riskcurve {written_by}, in format {folder.manifest['format']}"
@@ -70,7 +70,7 @@ def _changed(what: str, then: dict[str, str], now: dict[str, str]) -> Iterator[s
 
 def _own_targets() -> set[str]:
     options = [yaml_files.parse(file.read_text("utf-8"), file.name) for file in BUILT_IN.glob("*/*.yaml")]
-    return set(plugins.named_in(options))
+    return set(plugins.code_named_in(options))
 
 
 def _differences(name: str, stored: Table, fresh: Table) -> Iterator[str]:
