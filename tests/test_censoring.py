@@ -20,7 +20,7 @@ from riskcurve.numerics.kaplan_meier import KaplanMeier
 from riskcurve.priors.jeffreys import JeffreysPrior
 from riskcurve.ranking.stored import Stored
 from riskcurve.report import survival
-from riskcurve.sampling.observed import merged
+from riskcurve.sampling.observed import merge_equal_rows
 from riskcurve.sampling.plausible import plausible_truths
 
 FILE = "dataset=table dataset.path=lives.csv dataset.column=time dataset.event=died"
@@ -51,7 +51,7 @@ def test_kaplan_meier_is_scipys():
 
 
 def test_equal_times_merge_only_with_equal_events():
-    one = merged(Data(np.ones(6), events=np.arange(6) < 2))
+    one = merge_equal_rows(Data(np.ones(6), events=np.arange(6) < 2))
     assert dict(zip(one.events, one.counts, strict=True)) == {True: 2, False: 4}
 
 

@@ -14,7 +14,7 @@ from riskcurve.distributions import Categorical
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.numerics.special import softmax
 from riskcurve.priors.base import Prior
-from riskcurve.sampling.probes import lopsided
+from riskcurve.sampling.probes import make_probe
 from riskcurve.sampling.source import Probes, Source
 from riskcurve.sets import Batch, chunk_sizes
 from riskcurve.types import Array, between
@@ -83,4 +83,4 @@ class ClassDraws(Source):
     def probes(self, n: int) -> Probes | None:
         labels = np.zeros(min(n, 1000), int)
         data = Data(labels, self.dataset.inputs(labels, default_rng(0)))
-        return lopsided(self.likelihood, data, np.arange(len(labels))) if n else None
+        return make_probe(self.likelihood, data, np.arange(len(labels))) if n else None

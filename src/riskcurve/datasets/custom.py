@@ -96,8 +96,8 @@ class CustomDataset(Dataset):
         text = f"from {self.function}({', '.join(f'{key}={value}' for key, value in sampler.args.items())})"
         if on_outcome:
             test = sampler.sample(self.test_rows or TEST_ROWS, rng)
-            truth = observed.held_out(
-                model.outcome, observed.merged(test) if test.inputs is None else test, len(model.labels)
+            truth = observed.make_test_truth(
+                model.outcome, observed.merge_equal_rows(test) if test.inputs is None else test, len(model.labels)
             )
             text += f", and scored on {len(test):,} new rows"
         return Generated(

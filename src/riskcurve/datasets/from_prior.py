@@ -16,7 +16,7 @@ from riskcurve.likelihoods.gamma import GammaLikelihood
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.priors.base import ParameterDistribution, Prior
 from riskcurve.priors.independent import IndependentPrior
-from riskcurve.sampling.independent import bound_to
+from riskcurve.sampling.independent import bind_family
 from riskcurve.sampling.probes import Pair, as_probes, extreme_pairs, ordinary_pair, tail_chances, typical_size
 from riskcurve.sampling.source import Probes, Source
 from riskcurve.sets import Batch, Sets
@@ -39,7 +39,7 @@ class FromPrior(Dataset):
     uses_prior = True
 
     def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
-        family = bound_to(likelihood, self._schema(likelihood.outcome, prior))
+        family = bind_family(likelihood, self._schema(likelihood.outcome, prior))
         distribution = prior.bind(family)
         if not isinstance(distribution, ParameterDistribution) or not distribution.proper or distribution.from_pool:
             example = ", such as prior=independent" if family.accepts(IndependentPrior) else ""

@@ -16,7 +16,7 @@ from riskcurve.likelihoods.grouped import FAMILIES, Grouped
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.priors.base import Prior, format_values
 from riskcurve.sampling.groups import KnownGroups
-from riskcurve.sampling.independent import bound_to
+from riskcurve.sampling.independent import bind_family
 from riskcurve.sampling.source import Source
 from riskcurve.types import Positive, Range, Trials, between
 
@@ -57,7 +57,7 @@ class Groups(Dataset):
         known_sd = likelihood.sd if isinstance(likelihood, GaussianMeanLikelihood) else None
         sd = self.sd or known_sd or 1.0
         trials = self.trials if kind is Outcome.SUCCESSES else 1
-        family = bound_to(likelihood, Schema(Normal(0.0, sd), ("0", "1") if kind in CHANCES else (), trials=trials))
+        family = bind_family(likelihood, Schema(Normal(0.0, sd), ("0", "1") if kind in CHANCES else (), trials=trials))
         true_family = replace(family, sd=sd) if isinstance(family, GaussianMeanLikelihood) else family
         values = (np.array(self.values, float), np.full(count, sd**2))[: len(family.parameters)]
         schema = replace(family.schema, outcome=Mixture(np.full(count, 1 / count), true_family.distribution(values)))

@@ -13,7 +13,7 @@ from riskcurve.distributions.compositions import composition_count, compositions
 from riskcurve.errors import InputError, list_names
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.priors.base import Prior
-from riskcurve.sampling.resampling import Resampling, every_row
+from riskcurve.sampling.resampling import Resampling, take_every_row
 from riskcurve.sampling.source import Source
 from riskcurve.statistics import Listing, Statistics
 from riskcurve.types import Array, Growth, Name, Probability
@@ -102,6 +102,6 @@ class JointTable(Resampling):
     def exact(self, n: int, growth: Growth) -> Listing:
         def build() -> tuple[Statistics, Array]:
             counts, weights = compositions(self.chances.probs, n)
-            return self.likelihood.statistics(self.table, *every_row(counts)), weights
+            return self.likelihood.statistics(self.table, *take_every_row(counts)), weights
 
         return Listing(composition_count(self.chances.probs, n), build)

@@ -87,10 +87,10 @@ class Misspellings(Dataset):
             return np.where(chosen >= 0, np.array(labels)[chosen], words).tolist()
 
         absent = np.sum(intended.indices(labels)[known] < 0)
-        return observed.pool(
+        return observed.open_pool(
             model,
             data,
-            observed.held_out(Outcome.WORD, Data(answers, candidates)[known], slots),
+            observed.make_test_truth(Outcome.WORD, Data(answers, candidates)[known], slots),
             self.corpus.name,
             sizes=sizes_up_to(data.size, max(data.size // 1000, 10), 8),
             replications=20,

@@ -111,10 +111,12 @@ class TableDataset(TableKeys, Dataset):
         if test is None:
             if data.events is not None:
                 check_fit(likelihood, data, rows.name)
-            return observed.population(likelihood, data, labels, rows.name, **facts)
+            return observed.open_population(likelihood, data, labels, rows.name, **facts)
         model = likelihood.bind(observed.schema_of(likelihood, data, labels))
-        truth = observed.held_out(kind, observed.merged(test.data(kind, labels, self.success)), len(labels))
-        return observed.pool(model, data, truth, rows.name, **facts)
+        truth = observed.make_test_truth(
+            kind, observed.merge_equal_rows(test.data(kind, labels, self.success)), len(labels)
+        )
+        return observed.open_pool(model, data, truth, rows.name, **facts)
 
     def _complete(self, rows: FileRows) -> FileRows:
         """Return the rows that have a value in every column that is not an input."""

@@ -8,7 +8,7 @@ from riskcurve.likelihoods.base import Likelihood
 from riskcurve.likelihoods.gamma import GammaLikelihood
 from riskcurve.likelihoods.gamma_censored import CensoredGamma
 from riskcurve.likelihoods.parametric import Parametric
-from riskcurve.sampling.observed import fitted_parameters
+from riskcurve.sampling.observed import fit_parameters
 
 
 def censored_form(likelihood: Likelihood) -> Parametric:
@@ -28,7 +28,7 @@ def check_fit(likelihood: Likelihood, data: Data, name: str) -> None:
     assert data.events is not None and isinstance(likelihood, Parametric)
     if not data.weights @ data.outcomes:
         raise InputError(f"Every time in {name} is 0, so no time was spent at risk. Check dataset.column.")
-    fitted = [value.mean for value in fitted_parameters(likelihood, data).values()]
+    fitted = [value.mean for value in fit_parameters(likelihood, data).values()]
     if len(likelihood.parameters) > 1 and not np.isfinite(fitted).all():
         raise InputError(
             f"In {name}, {data.weights @ data.events:,.0f} of the {data.size:,} lifetimes ended, which leaves the "

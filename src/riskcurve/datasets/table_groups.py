@@ -26,7 +26,7 @@ from riskcurve.sampling.file_groups import (
     group_sizes,
     within_variance,
 )
-from riskcurve.sampling.group_pool import ExposurePool, GroupPool, TrialPool, later_truth, merged_in_groups
+from riskcurve.sampling.group_pool import ExposurePool, GroupPool, TrialPool, make_later_truth, merge_within_groups
 from riskcurve.sampling.source import Queries, Source
 from riskcurve.types import Array, Table
 
@@ -141,7 +141,7 @@ class GroupedTable:
         model, usual, later = self.model, self._usual_size, self._outcomes(test)
         observed.check_pool_size(self.data)
         assert later.groups is not None
-        cases = merged_in_groups(later[later.groups >= 0])
+        cases = merge_within_groups(later[later.groups >= 0])
         if not len(cases):
             raise InputError(f"{test.name} has none of the groups of {self.rows.name}, such as {self.names[0]}.")
         assert cases.groups is not None
@@ -151,13 +151,13 @@ class GroupedTable:
         return pool(
             likelihood=model,
             data=self.data,
-            truth=later_truth(cases),
+            truth=make_later_truth(cases),
             text=f"without replacement from each group of {self.rows.name}, and scored on {cases.size:,} later "
             f"observations of {len(np.unique(cases.groups)):,} of the groups",
             as_in_file=usual,
             sizes=default_sizes(model, usual, usual),
             replications=min(
-                default_replications(model), observed.rounded_replications(2e6 / (len(cases) + len(self.data)))
+                default_replications(model), observed.round_replications(2e6 / (len(cases) + len(self.data)))
             ),
             notes=[_new_groups(test, new)] if new else [],
         )
@@ -207,7 +207,7 @@ class GroupedTable:
     def _outcomes(self, rows: FileRows) -> Data:
         data = observations(self.keys, rows).data(self.kind, self.labels, self.keys.success)
         data = replace(data, groups=self._groups(rows).repeat(len(data) // len(rows)))
-        return merged_in_groups(data) if self.kind is Outcome.BINARY else data
+        return merge_within_groups(data) if self.kind is Outcome.BINARY else data
 
     def _family(self) -> Likelihood:
         """Return the likelihood with its sd filled in: 1 for standard errors, or else that within the groups."""

@@ -99,14 +99,14 @@ class EncodedTable:
         data, clusters = self.data, self.clusters_of(self.rows)
         observed.check_pool_size(data)
         units, noun = (data.size, "rows") if clusters is None else (int(clusters.max()) + 1, "clusters")
-        count = folds.fold_count(self.keys.test_share, units, noun, len(data))
+        count = folds.count_folds(self.keys.test_share, units, noun, len(data))
         strata = data.outcomes if self.labels else np.zeros(len(data), int)
         held = folds.split(strata, count, seed, data.counts, clusters)
         pools = [self._fold(number, each, clusters, with_queries) for number, each in enumerate(held, 1)]
         cases, places = folds.in_fold_order(data, held)
         whole = self._pool(data, cases, None if clusters is None else clusters[places])
         notes = table_notes.note_folds(self.labels, data.outcomes, held, self.keys.cluster, units)
-        return folds.cross_validated(
+        return folds.attach_folds(
             replace(whole, notes=notes), pools, f"the {data.size:,} observations of {self.rows.name}"
         )
 
@@ -117,7 +117,7 @@ class EncodedTable:
         return self._queries(asked, inputs, shown)
 
     def _fold(self, number: int, held: Array, clusters: Array | None, with_queries: bool) -> Source:
-        (train, test), tested = folds.parts(self.data, held), held > 0
+        (train, test), tested = folds.partition(self.data, held), held > 0
         pool = self._pool(train, test, None if clusters is None else clusters[tested])
         if not with_queries:
             return pool
@@ -126,8 +126,8 @@ class EncodedTable:
 
     def _pool(self, train: Data, test: Data, clusters: Array | None) -> Source:
         model = self.likelihood.bind(observed.schema_of(self.likelihood, train, self.labels))
-        truth = observed.held_out(model.outcome, test, len(self.labels), clusters)
-        return observed.pool(model, train, truth, self.rows.name, queries=None)
+        truth = observed.make_test_truth(model.outcome, test, len(self.labels), clusters)
+        return observed.open_pool(model, train, truth, self.rows.name, queries=None)
 
     def _queries(self, rows: FileRows, inputs: Features, shown: Table) -> Queries:
         notes = table_notes.note_each_row(self.likelihood, rows, inputs, self.encoder.names)

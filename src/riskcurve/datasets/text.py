@@ -101,12 +101,12 @@ class Text(Dataset):
         notes = [f"Read {data.size:,} {self.unit}s of {len(train.counts):,} types from {train.name}."]
         notes += [note for corpus in self.corpora.values() for note in corpus.notes]
         if test is None:
-            return observed.population(likelihood, data, labels, train.name, notes=notes, hashes=hashes)
+            return observed.open_population(likelihood, data, labels, train.name, notes=notes, hashes=hashes)
         cases = test.data(labels)
         notes.append(
             f"{cases.weights[-1]:,.0f} of the {cases.size:,} in {test.name} are of other types, and count as {UNKNOWN}."
         )
         model = likelihood.bind(observed.schema_of(likelihood, data, labels))
-        truth = observed.held_out(Outcome.LABEL, cases, len(labels))
+        truth = observed.make_test_truth(Outcome.LABEL, cases, len(labels))
         sizes = sizes_up_to(data.size, min(100, data.size // 10), 9)
-        return observed.pool(model, data, truth, train.name, notes=notes, hashes=hashes, sizes=sizes)
+        return observed.open_pool(model, data, truth, train.name, notes=notes, hashes=hashes, sizes=sizes)

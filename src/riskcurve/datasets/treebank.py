@@ -107,17 +107,17 @@ class EncodedTreebank:
     def cross_validated(self, share: float, seed: int, with_queries: bool) -> Source:
         """Return all the sentences with their folds, which predict their own test words if they are `with_queries`."""
         data, pools = self.encode(self.tokens), []
-        count = folds.fold_count(share, self.sentence_count, "sentences", len(data))
+        count = folds.count_folds(share, self.sentence_count, "sentences", len(data))
         held = folds.split(np.zeros(self.sentence_count, int), count, seed)[:, self.tokens.sentences]
         for number, tested in enumerate(held, 1):
-            (train, cases), test = folds.parts(data, tested), self.tokens.at(tested)
+            (train, cases), test = folds.partition(data, tested), self.tokens.at(tested)
             shown: Table = {**_shown(test.words), "fold": [number] * len(cases), "actual": test.tags.cells()}
             pool = self._pool(train, np.flatnonzero(~tested), cases, test)
             pools.append(replace(pool, queries=Queries(cases.inputs, shown) if with_queries else None))
         cases, places = folds.in_fold_order(data, held)
         whole = self._pool(data, np.arange(len(data)), cases, self.tokens.at(places))
         described = f"the {self.sentence_count:,} sentences of {self.tokens.words.source}"
-        return folds.cross_validated(whole, pools, described)
+        return folds.attach_folds(whole, pools, described)
 
     @cached_property
     def _contexts(self) -> dict[str, Column]:
@@ -136,7 +136,7 @@ class EncodedTreebank:
             likelihood=model,
             table=data,
             data=data,
-            truth=observed.held_out(Outcome.LABEL, cases, len(self.labels), test.sentences),
+            truth=observed.make_test_truth(Outcome.LABEL, cases, len(self.labels), test.sentences),
             sentences=sentences,
             words=train.words.codes,
             test_words=test.words.indices(train.words.texts),
@@ -145,7 +145,7 @@ class EncodedTreebank:
                 f"and scored on {len(cases):,} test words"
             ),
             sizes=sizes_up_to(count, 10 if count > 1000 else 1, 7),
-            replications=observed.rounded_replications(2e6 / work) if model.cost == 1 else 3,
+            replications=observed.round_replications(2e6 / work) if model.cost == 1 else 3,
         )
 
 

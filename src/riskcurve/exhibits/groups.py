@@ -15,7 +15,7 @@ from riskcurve.exhibits.estimates import LEVELS
 from riskcurve.exhibits.group_comparisons import compare_independent, compare_joint
 from riskcurve.likelihoods.grouped import Grouped, GroupPosterior
 from riskcurve.losses.selection import Selection
-from riskcurve.priors.groups.posterior import GroupPosterior as HierarchicalPosterior
+from riskcurve.priors.groups.posterior import PartialPoolingPosterior
 from riskcurve.risk.cell import Cell
 from riskcurve.sampling.file_groups import default_posterior, group_sizes
 from riskcurve.sampling.groups import draw_statistics
@@ -47,7 +47,7 @@ def groups(cell: Cell) -> Tables:
     posterior, names = _posterior(cell), {"group": list(model.schema.groups)}
     each = posterior.distribution.marginal()
     about["without_posterior"] = join_names(compress(model.schema.groups, ~np.resize(posterior.exists, model.width)))
-    shares_a_variance = len(model.parameters) > 1 and isinstance(posterior.distribution, HierarchicalPosterior)
+    shares_a_variance = len(model.parameters) > 1 and isinstance(posterior.distribution, PartialPoolingPosterior)
     about["observed_spread"] = int(goodness(cell).overall.rejected and not shares_a_variance)
     return {
         "grouping": from_rows([about | _learnt(posterior)]),
@@ -86,7 +86,7 @@ def _posterior(cell: Cell) -> GroupPosterior:
 def _learnt(posterior: GroupPosterior) -> dict[str, float]:
     """Return the centre and the standard deviation of the groups' true values, if the prior learns them."""
     distribution = posterior.distribution
-    if not isinstance(distribution, HierarchicalPosterior):
+    if not isinstance(distribution, PartialPoolingPosterior):
         return {"shrunk": 0}
     # Medians, as with few groups the means need not exist.
     ends = {f"spread_{name}": distribution.spread.quantile(level).item() for name, level in LEVELS.items()}
@@ -109,7 +109,7 @@ def _estimates(model: Grouped, data: Data, each: Distribution) -> Table:
 def _comparisons(model: Grouped, posterior: GroupPosterior, each: Distribution, seed: int) -> Table:
     distribution, rng = posterior.distribution, default_rng(seed)
     lower_is_better = model.schema.lower_is_better
-    if not isinstance(distribution, HierarchicalPosterior) or not posterior.defined.all():
+    if not isinstance(distribution, PartialPoolingPosterior) or not posterior.defined.all():
         return compare_independent(each, lower_is_better)
     return compare_joint(each, partial(distribution.sampler, rng), lower_is_better)
 

@@ -15,7 +15,7 @@ from riskcurve.likelihoods.gaussian_groups import BorrowingJeffreys
 from riskcurve.likelihoods.grouped import Grouped
 from riskcurve.priors.base import ParameterDistribution
 from riskcurve.priors.beta import BetaPrior
-from riskcurve.priors.groups.posterior import GroupPosterior
+from riskcurve.priors.groups.posterior import PartialPoolingPosterior
 from riskcurve.sampling.groups import KnownGroups, draw_rows, draw_statistics
 from riskcurve.sampling.observed import TWO_WAY
 from riskcurve.sampling.source import Probes, Source, sizes_up_to
@@ -97,7 +97,7 @@ class PosteriorGroups(FileGroups):
     @cached_property
     def at_spread_limits(self) -> Sequence[Source]:
         """This source with the groups' spread at each end of its 95% range, where the prior learns that."""
-        if not isinstance(self.distribution, GroupPosterior):
+        if not isinstance(self.distribution, PartialPoolingPosterior):
             return ()
         return [replace(self, distribution=self.distribution.given_spread(u)) for u in SPREAD_LIMITS]
 
@@ -125,14 +125,14 @@ class PosteriorGroups(FileGroups):
     def _layout(self, n: int) -> tuple[Array, Array | None]:
         """Return the group of each row of a training set, and its exposure or precision if rows have one."""
         if n == self.as_in_file:
-            rows = one_by_one(self.data)
+            rows = expand_counts(self.data)
             assert rows.groups is not None
             return rows.groups, rows.sizes
         groups = np.arange(self.likelihood.width).repeat(n)
         return groups, None if self.data.sizes is None else (self.whole.statistics.n[0] / self.file_sizes)[groups]
 
 
-def one_by_one(data: Data) -> Data:
+def expand_counts(data: Data) -> Data:
     """Return the data with a row for each observation."""
     if data.counts is None:
         return data

@@ -21,7 +21,7 @@ MOST_COPIED = 10**7  # rows in all the training parts together
 AnySource = TypeVar("AnySource", bound=Source)
 
 
-def fold_count(share: float, units: int, noun: str, rows: int) -> int:
+def count_folds(share: float, units: int, noun: str, rows: int) -> int:
     """Return the number of folds for a test share: at least 2, and at most one for each unit that is dealt out."""
     if units < 2:
         raise InputError(f"Cross-validation needs at least 2 {noun}, and there is {units}. Give dataset.test.")
@@ -81,7 +81,7 @@ def _deal_clusters(strata: Array, counts: Array | None, clusters: Array, count: 
     return folds
 
 
-def parts(data: Data, held: Array) -> tuple[Data, Data]:
+def partition(data: Data, held: Array) -> tuple[Data, Data]:
     """Return a fold's training part and its test part. Both know only the training part's levels and words."""
     train, test = _taken(data, data.weights - held), _taken(data, held)
     train_inputs, test_inputs = (part.inputs.known_to(train.inputs) for part in (train, test))
@@ -99,7 +99,7 @@ def _taken(data: Data, counts: Array) -> Data:
     return replace(data[rows], counts=None if data.counts is None else counts[rows])
 
 
-def cross_validated(whole: AnySource, folds: Sequence[Source], described: str) -> AnySource:
+def attach_folds(whole: AnySource, folds: Sequence[Source], described: str) -> AnySource:
     """Give the source of all the rows its folds. `all` is then the size of the smallest training part."""
     smallest = min(folds, key=lambda fold: fold.pool_size or 0)
     size, largest = smallest.pool_size or 0, max(fold.pool_size or 0 for fold in folds)

@@ -10,7 +10,7 @@ from riskcurve.caching import cached_property
 from riskcurve.data import Data, Truth
 from riskcurve.distributions import Point
 from riskcurve.likelihoods.grouped import GroupCases
-from riskcurve.sampling.file_groups import FileGroups, one_by_one
+from riskcurve.sampling.file_groups import FileGroups, expand_counts
 from riskcurve.sampling.source import Probes
 from riskcurve.sets import Batch, Sets, chunk_sizes
 from riskcurve.types import Array
@@ -58,7 +58,7 @@ class GroupPool(FileGroups):
 
     @cached_property
     def _rows(self) -> Data:
-        return one_by_one(self.data)
+        return expand_counts(self.data)
 
 
 class TrialPool(GroupPool):
@@ -103,7 +103,7 @@ class ExposurePool(GroupPool):
         return Batch.end_to_end(table, count)
 
 
-def merged_in_groups(data: Data) -> Data:
+def merge_within_groups(data: Data) -> Data:
     """Return equal rows of a group as one, with their count. Rows that never occur are left out."""
     assert data.groups is not None
     parts = [data.outcomes, data.groups] if data.sizes is None else [data.sizes, data.outcomes, data.groups]
@@ -113,7 +113,7 @@ def merged_in_groups(data: Data) -> Data:
     return replace(data[order[starts]], counts=counts)[counts > 0]
 
 
-def later_truth(cases: Data) -> Truth:
+def make_later_truth(cases: Data) -> Truth:
     """Return test rows as cases, weighted so that each group counts the same."""
     assert cases.groups is not None
     in_group = np.bincount(cases.groups, cases.weights)

@@ -55,7 +55,7 @@ class Independent(Source):
         return extreme_samples(self.likelihood, self.truth.outcome, n)
 
 
-def bound_to(likelihood: Likelihood, schema: Schema) -> Parametric:
+def bind_family(likelihood: Likelihood, schema: Schema) -> Parametric:
     family = likelihood.bind(schema)
     assert isinstance(family, Parametric)
     return family
@@ -64,11 +64,11 @@ def bound_to(likelihood: Likelihood, schema: Schema) -> Parametric:
 def simulate(
     likelihood: Likelihood, outcome: Distribution, text: str, labels: Sequence[Name] = (), trials: int = 1, **more: Any
 ) -> Independent:
-    family = bound_to(likelihood, Schema(outcome, labels, trials=trials))
-    truth = Truth(outcome, family.true_parameters(outcome), has_density=comparable(family, outcome))
+    family = bind_family(likelihood, Schema(outcome, labels, trials=trials))
+    truth = Truth(outcome, family.true_parameters(outcome), has_density=_are_on_one_scale(family, outcome))
     return Independent(likelihood=family, truth=truth, text=f"from {text}", **more)
 
 
-def comparable(family: Parametric, outcome: Distribution) -> bool:
+def _are_on_one_scale(family: Parametric, outcome: Distribution) -> bool:
     """Whether the truth and the model are both discrete, or both continuous."""
     return family.distribution(tuple(map(np.asarray, family.closest(outcome)))).discrete == outcome.discrete

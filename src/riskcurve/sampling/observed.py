@@ -14,7 +14,7 @@ from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.likelihoods.family import Family
 from riskcurve.likelihoods.parametric import Parametric
-from riskcurve.sampling.independent import Independent, bound_to
+from riskcurve.sampling.independent import Independent, bind_family
 from riskcurve.sampling.resampling import Pool, Population
 from riskcurve.sampling.source import Queries, Source, sizes_up_to
 from riskcurve.types import Array, Name, Table
@@ -52,7 +52,7 @@ def schema_of(likelihood: Likelihood, pool: Data, labels: Sequence[Name]) -> Sch
     return Schema(single_outcomes(likelihood.outcome, pool, len(labels)), labels, inputs, counts=counts)
 
 
-def merged(data: Data) -> Data:
+def merge_equal_rows(data: Data) -> Data:
     """Equal rows as one, with their count, where that makes the table much shorter."""
     if data.outcomes.ndim > 1:
         return data
@@ -65,15 +65,17 @@ def merged(data: Data) -> Data:
     return replace(data[first], counts=np.bincount(back, data.counts)) if 2 * len(first) <= len(data) else data
 
 
-def population(likelihood: Likelihood, data: Data, labels: Sequence[Name], name: str, **more: Any) -> Source:
+def open_population(likelihood: Likelihood, data: Data, labels: Sequence[Name], name: str, **more: Any) -> Source:
     """Return the data as their own truth, from which training sets are drawn with replacement."""
-    return merged_population(likelihood, merged(data), labels, name, **more)
+    return open_merged_population(likelihood, merge_equal_rows(data), labels, name, **more)
 
 
-def merged_population(likelihood: Likelihood, data: Data, labels: Sequence[Name], name: str, **more: Any) -> Source:
+def open_merged_population(
+    likelihood: Likelihood, data: Data, labels: Sequence[Name], name: str, **more: Any
+) -> Source:
     """Return `population` for data whose equal rows are merged already, which spares a long file a sort."""
     kind = likelihood.outcome
-    family = bound_to(likelihood, schema_of(likelihood, data, labels))
+    family = bind_family(likelihood, schema_of(likelihood, data, labels))
     outcome = family.schema.outcome
     more |= {
         "likelihood": family,
@@ -88,23 +90,23 @@ def merged_population(likelihood: Likelihood, data: Data, labels: Sequence[Name]
         replications = int(np.clip(2 * 10**6 // (family.width * family.cost), 20, 10_000))
         return Independent(truth=truth, sizes=sizes_up_to(largest), replications=replications, **more)
     if kind is Outcome.COUNT and data.sizes is not None:  # the next row has an exposure of its own
-        truth = replace(held_out(kind, data, 0), test_rows=None)
+        truth = replace(make_test_truth(kind, data, 0), test_rows=None)
         parameters = family.true_parameters(Point(data.weights @ data.outcomes / (data.weights @ data.sizes)))
         truth = replace(truth, parameters=parameters)
     elif data.censored:
-        truth = Truth(outcome, fitted_parameters(family, data), has_density=False, censored=True)
+        truth = Truth(outcome, fit_parameters(family, data), has_density=False, censored=True)
     else:
         discrete = kind in (*TWO_WAY, Outcome.TALLIES, Outcome.COUNT)
         truth = Truth(outcome, family.true_parameters(outcome), has_density=discrete)
     if data.sizes is not None and not isinstance(family, Family):  # pooling the rows would give another value
-        fitted = fitted_parameters(family, data)
+        fitted = fit_parameters(family, data)
         truth = replace(truth, parameters={name: at for name, at in fitted.items() if np.isfinite(at.mean)})
     largest = largest if len(data) <= LARGEST_RESAMPLE else LARGEST_RESAMPLE
     if isinstance(family, Family):
         sizes, replications = sizes_up_to(largest), 2000 if family.cost == 1 else 1000
     else:  # every fit is a search, and every posterior a grid
         affordable = min(NUMERIC_WORK / family.cost, 2e6 / family.work_of_a_set(data, 1))
-        sizes, replications = sizes_up_to(largest, smallest=5, most=6), rounded_replications(affordable)
+        sizes, replications = sizes_up_to(largest, smallest=5, most=6), round_replications(affordable)
     return Population(
         table=data,
         truth=truth,
@@ -116,7 +118,7 @@ def merged_population(likelihood: Likelihood, data: Data, labels: Sequence[Name]
 
 
 @np.errstate(all="ignore")
-def fitted_parameters(family: Parametric, data: Data) -> dict[str, Point]:
+def fit_parameters(family: Parametric, data: Data) -> dict[str, Point]:
     """Return the MLE of all the rows, with their events or sizes. A parameter that they leave open is not finite."""
     fitted = family.maximize(family.statistics_of(data))
     return {name: Point(np.squeeze(value)) for name, value in zip(family.parameters, fitted, strict=True)}
@@ -128,7 +130,7 @@ def _why_no_verdict(data: Data, outcome: Distribution) -> str:
     return "" if np.any(outcome.variance > 0) else NO_VARIETY
 
 
-def held_out(kind: Outcome, test: Data, size: int, clusters: Array | None = None) -> Truth:
+def make_test_truth(kind: Outcome, test: Data, size: int, clusters: Array | None = None) -> Truth:
     """Test rows as cases. Without inputs, equal outcomes are one case."""
     if kind in (*TWO_WAY, *LABELLED) and test.inputs is None:
         single = single_outcomes(kind, test, size)
@@ -160,16 +162,16 @@ def check_pool_size(data: Data) -> None:
         )
 
 
-def pool(model: Likelihood, data: Data, truth: Truth, name: str, **more: Any) -> Source:
+def open_pool(model: Likelihood, data: Data, truth: Truth, name: str, **more: Any) -> Source:
     """Return the data as a pool to draw from without replacement. `model` is bound to them already."""
     check_pool_size(data)
     assert truth.test_rows is not None
-    data = data if model.takes_inputs else merged(data)
+    data = data if model.takes_inputs else merge_equal_rows(data)
     work = model.work_of_a_set(data, len(truth.weights))
     more.setdefault(
         "sizes", sizes_up_to(data.size, smallest=min(5, data.size // 4) if data.size < 5000 else 50, most=9)
     )
-    more.setdefault("replications", rounded_replications(2e6 / (work + min(model.width, 10**5))))
+    more.setdefault("replications", round_replications(2e6 / (work + min(model.width, 10**5))))
     if "queries" not in more:
         seen = truth.outcome.nodes()[0][0].tolist()
         actual = [model.labels[int(i)] for i in seen] if model.labels and model.outcome is not Outcome.VECTOR else seen
@@ -182,6 +184,6 @@ def pool(model: Likelihood, data: Data, truth: Truth, name: str, **more: Any) ->
     return Pool(likelihood=model, table=data, data=data, truth=truth, text=text + scored, **more)
 
 
-def rounded_replications(affordable: float) -> int:
+def round_replications(affordable: float) -> int:
     """Return the largest round number of replications that is affordable, and at least 10."""
     return max(count for count in (10, 20, 50, 100, 200, 500, 1000) if count <= max(affordable, 10))

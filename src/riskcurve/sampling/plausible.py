@@ -16,7 +16,7 @@ from riskcurve.likelihoods.family import Family
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.numerics.special import softmax
 from riskcurve.sampling.file_groups import PosteriorGroups
-from riskcurve.sampling.observed import merged_population
+from riskcurve.sampling.observed import open_merged_population
 from riskcurve.sampling.source import Source
 from riskcurve.types import Array
 
@@ -121,5 +121,5 @@ def _orthonormal(statistics: list[Array], shares: Array) -> list[Array]:
 
 def _reweighted(source: Source, data: Data, tilt: Array) -> Source:
     counts = data.size * softmax(np.log(data.weights) + tilt.clip(-LARGEST_TILT, LARGEST_TILT))
-    other = merged_population(source.likelihood, replace(data, counts=counts), source.likelihood.labels, "")
+    other = open_merged_population(source.likelihood, replace(data, counts=counts), source.likelihood.labels, "")
     return replace(other, likelihood=source.likelihood, data=None)

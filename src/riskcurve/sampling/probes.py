@@ -84,7 +84,7 @@ def typical_size(distribution: Distribution) -> float:
     return float(np.abs([distribution.quantile(0.25), distribution.quantile(0.75)]).max()) or 1.0
 
 
-def lopsided(likelihood: Likelihood, data: Data, rows: Array, weights: Array | None = None) -> Probes:
+def make_probe(likelihood: Likelihood, data: Data, rows: Array, weights: Array | None = None) -> Probes:
     """One training set that can happen, such as one that misses a class."""
     batch = Batch(data, rows[None], None if weights is None else weights[None])
     return Probes(Sets.of_rows([batch], likelihood.statistics), np.full(1, np.inf))

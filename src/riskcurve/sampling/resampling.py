@@ -12,17 +12,17 @@ from riskcurve.data import Data
 from riskcurve.distributions import Categorical
 from riskcurve.numerics.arrays import weigh
 from riskcurve.sampling.guide import GuideTable
-from riskcurve.sampling.probes import lopsided
+from riskcurve.sampling.probes import make_probe
 from riskcurve.sampling.source import Probes, Source
 from riskcurve.sets import Batch, Sets, chunk_sizes
 from riskcurve.statistics import ContinuousStatistic, Listing, Statistics, concatenate
 from riskcurve.types import Array, Growth
 
 MOST_LISTED = 2 * 10**7  # observations
-Choice = tuple[Array, Array | None]  # the rows of each set, and how often each is taken
+RowChoice = tuple[Array, Array | None]  # the rows of each set, and how often each is taken
 
 
-def every_row(counts: Array) -> Choice:
+def take_every_row(counts: Array) -> RowChoice:
     """Return the choice in which each set takes every row as often as `counts` says."""
     return np.broadcast_to(np.arange(counts.shape[1]), counts.shape), counts
 
@@ -33,10 +33,10 @@ class Resampling(Source):
 
     table: Data
 
-    def choose(self, n: int, rng: Generator, count: int) -> Choice:
+    def choose(self, n: int, rng: Generator, count: int) -> RowChoice:
         """Draw the rows of `count` training sets of size n."""
         if n > len(self.table):
-            return every_row(rng.multinomial(n, self.chances.probs, count))
+            return take_every_row(rng.multinomial(n, self.chances.probs, count))
         if self.data is None:
             return self._guide.indices(rng.random((count, n))), None
         return self.rows_at(rng.integers(int(self._ends[-1]), size=(count, n))), None
@@ -81,7 +81,7 @@ class Resampling(Source):
             rows = self.ranked[np.array([[0], [self.table.events[self.ranked].argmax()]])]
             batch = Batch(self.table, rows, np.full((2, 1), float(n)))
             return Probes(Sets.of_rows([batch], self.likelihood.statistics), np.full(1, np.inf))
-        return lopsided(self.likelihood, self.table, self.ranked[:1], np.full(1, float(n)))
+        return make_probe(self.likelihood, self.table, self.ranked[:1], np.full(1, float(n)))
 
     @cached_property
     def chances(self) -> Categorical:
@@ -117,10 +117,10 @@ class Pool(Resampling):
 
     with_replacement = False
 
-    def choose(self, n: int, rng: Generator, count: int) -> Choice:
+    def choose(self, n: int, rng: Generator, count: int) -> RowChoice:
         """Draw the rows of `count` training sets, none of which takes an observation twice."""
         if n > len(self.table):
-            return every_row(rng.multivariate_hypergeometric(self.table.weights.astype(np.int64), n, count))
+            return take_every_row(rng.multivariate_hypergeometric(self.table.weights.astype(np.int64), n, count))
         places = np.array([rng.choice(self.table.size, n, replace=False) for _ in range(count)])
         return self.rows_at(places), None
 
@@ -132,7 +132,7 @@ class Pool(Resampling):
         """Return the most lopsided training set that the pool can give."""
         weights = self.table.weights[self.ranked]
         counts = np.clip(n - (weights.cumsum() - weights), 0, weights)
-        return lopsided(self.likelihood, self.table, self.ranked[counts > 0], counts[counts > 0])
+        return make_probe(self.likelihood, self.table, self.ranked[counts > 0], counts[counts > 0])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -170,7 +170,7 @@ class Sentences(Pool):
         tested = np.unique(self.truth.outcome.nodes()[0])
         has_it = np.bincount(self.sentences, self.table.outcomes == tested[counts[tested].argmin()])
         rows = np.flatnonzero(np.isin(self.sentences, np.argsort(has_it, kind="stable")[:n]))
-        return lopsided(self.likelihood, self.table, rows)
+        return make_probe(self.likelihood, self.table, rows)
 
     @cached_property
     def whole(self) -> Sets:
@@ -187,7 +187,7 @@ class Sentences(Pool):
         means = {name: weigh(part, losses).sum(axis=1) / part.sum(axis=1) for name, part in parts.items()}
         return means | {"unknown_share": parts["risk_unknown"].sum(axis=1)}
 
-    def _padded(self, rows: Array, n: int) -> Choice:
+    def _padded(self, rows: Array, n: int) -> RowChoice:
         """Statistics that keep their rows must all have as many, so the spare ones weigh nothing."""
         if self.likelihood.row_width == 1:
             return rows[None], None

@@ -94,7 +94,7 @@ class Groups(ABC):
         high = (self.log_reach - np.log(self.resolution))[:, 0]
 
         def log_density(place: Array) -> Array:
-            return self.rough_log_height(self.dispersion_at(place)) + log_stretch(place)
+            return self.rough_log_height(self.dispersion_at(place)) + log_jacobian(place)
 
         return GridPosterior.placed(log_density, np.full_like(high, LOWEST_PLACE), high, GRID_SIZE).points
 
@@ -104,7 +104,7 @@ class Groups(ABC):
         return (self.given(self.dispersion_at(grid.mode[:, None])).mode()[..., 0],)
 
 
-def log_stretch(place: Array) -> Array:
+def log_jacobian(place: Array) -> Array:
     """Return the log of the slope of the log dispersion along the grid."""
     return np.log1p(np.exp(-place))
 

@@ -14,7 +14,7 @@ from riskcurve.errors import InputError
 from riskcurve.numerics.grid import GridPosterior
 from riskcurve.numerics.quadrature import lattice_rule
 from riskcurve.priors.base import ParameterDistribution
-from riskcurve.priors.groups.base import Conditional, Groups, Populations, log_stretch
+from riskcurve.priors.groups.base import Conditional, Groups, Populations, log_jacobian
 from riskcurve.statistics import Statistics
 from riskcurve.types import Array, Parameters, Real, Shape
 
@@ -37,7 +37,7 @@ class Hyperparameter:
 
 
 @dataclass(frozen=True, eq=False)
-class GroupPosterior(ParameterDistribution):
+class PartialPoolingPosterior(ParameterDistribution):
     """The posterior of every group under a hierarchical prior.
 
     Results are shaped (training sets, groups), and NaN where the posterior is improper.
@@ -83,7 +83,7 @@ class GroupPosterior(ParameterDistribution):
         """The standard deviation of that population, on the parameter's own scale."""
         return Hyperparameter(self._even_populations.spread, self.groups.bounded)
 
-    def given_spread(self, u: float) -> "GroupPosterior":
+    def given_spread(self, u: float) -> "PartialPoolingPosterior":
         """Return the posterior with the strength held where the groups' dispersion has its quantile `u`."""
         return replace(self, fixed=self._grid.smooth_quantiles(0, np.array([[u]])))
 
@@ -114,9 +114,9 @@ class GroupPosterior(ParameterDistribution):
     @cached_property
     def _grid(self) -> GridPosterior:
         def log_density(place: Array) -> Array:
-            return self.groups.given(self.groups.dispersion_at(place)).log_height + log_stretch(place)
+            return self.groups.given(self.groups.dispersion_at(place)).log_height + log_jacobian(place)
 
-        return GridPosterior(log_density, self._places, self._given.log_height + log_stretch(self._places))
+        return GridPosterior(log_density, self._places, self._given.log_height + log_jacobian(self._places))
 
     @property
     def _weights(self) -> Array:

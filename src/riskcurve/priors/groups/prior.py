@@ -12,7 +12,7 @@ from riskcurve.priors.groups.base import Groups
 from riskcurve.priors.groups.beta import BetaGroups
 from riskcurve.priors.groups.gamma import GammaGroups
 from riskcurve.priors.groups.normal import NormalGroups, SharedVarianceGroups
-from riskcurve.priors.groups.posterior import GroupPosterior
+from riskcurve.priors.groups.posterior import PartialPoolingPosterior
 from riskcurve.statistics import Spread, Statistics, Totals, map_arrays
 from riskcurve.types import Array, Parameters
 
@@ -24,10 +24,10 @@ class GroupPrior(ParameterDistribution):
     def groups(self, likelihood: Any, statistics: Statistics) -> Groups:
         """Return the model of the groups that have these statistics."""
 
-    def update(self, likelihood: Any, statistics: Statistics) -> GroupPosterior:
+    def update(self, likelihood: Any, statistics: Statistics) -> PartialPoolingPosterior:
         shape = np.broadcast_shapes(*map(np.shape, statistics))
         statistics = map_arrays(lambda part: np.broadcast_to(part, shape).astype(float), statistics)
-        return GroupPosterior(self.groups(likelihood, statistics), statistics)
+        return PartialPoolingPosterior(self.groups(likelihood, statistics), statistics)
 
     @property
     def cost(self) -> int:
@@ -38,7 +38,7 @@ class GroupPrior(ParameterDistribution):
     def proper(self) -> Array:
         return np.zeros((), bool)
 
-    def log_evidence(self, posterior: GroupPosterior, log_likelihood: LogLikelihood) -> Array:
+    def log_evidence(self, posterior: PartialPoolingPosterior, log_likelihood: LogLikelihood) -> Array:
         return np.full(len(posterior.proper), np.nan)
 
     def marginal(self, index: int = 0) -> NoReturn:
@@ -64,7 +64,7 @@ class BetaGroupPrior(GroupPrior):
     def proper(self) -> Array:
         return np.ones((), bool)
 
-    def log_evidence(self, posterior: GroupPosterior, log_likelihood: LogLikelihood) -> Array:
+    def log_evidence(self, posterior: PartialPoolingPosterior, log_likelihood: LogLikelihood) -> Array:
         """Return the evidence of the rows, whose `log_likelihood` takes chances shaped (training sets, groups)."""
         n, total = posterior.statistics
         chances = (total + 1) / (n + 2)
