@@ -12,7 +12,7 @@ from riskcurve.likelihoods.backoff import BackoffTaggerLikelihood
 from riskcurve.likelihoods.linear import LinearLikelihood
 from riskcurve.likelihoods.logistic import LogisticLikelihood
 from riskcurve.likelihoods.naive_bayes import NaiveBayesLikelihood
-from riskcurve.risk.folds import over_folds
+from riskcurve.risk.folds import pool_folds
 from riskcurve.risk.moments import Segments
 from riskcurve.risk.summary import Summary
 from riskcurve.sampling import folds
@@ -184,6 +184,6 @@ def test_the_simulations_error_is_that_of_a_stratified_mean():
     losses = np.random.default_rng(0).normal(np.arange(5)[:, None], size=(5, 3))
     sums = {"all": np.array([3.0])} | dict.fromkeys(["undefined", "infinite", "any_infinite"], np.zeros(1))
     folds = [Summary(sums, {"loss": Segments.single(np.ones(3)).moments(each)}) for each in losses]
-    whole = over_folds(folds, np.full(5, 0.2)).moments["loss"]
+    whole = pool_folds(folds, np.full(5, 0.2)).moments["loss"]
     assert whole.mean == pytest.approx([losses.mean()])
     assert whole.standard_error == pytest.approx([np.sqrt((0.2**2 * losses.var(axis=1, ddof=1) / 3).sum())])

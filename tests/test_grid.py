@@ -8,7 +8,7 @@ import pytest
 from helpers import PLUG_IN, catalogue, run
 
 from riskcurve import InputError
-from riskcurve.risk.evaluation import risks
+from riskcurve.risk.evaluation import compute_risks
 from riskcurve.study.request import Request, parse_flags
 
 OPTIONS = catalogue()
@@ -32,7 +32,7 @@ def risks_by_loss(words):
         if loss == "squared":
             return run(words).results
         config = study.cells[0].config | {"loss": OPTIONS.composer.option("loss", loss)}
-        return pd.DataFrame(risks(study.builder.cell(config)))
+        return pd.DataFrame(compute_risks(study.builder.cell(config)))
 
     return table
 

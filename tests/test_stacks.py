@@ -78,7 +78,7 @@ def test_the_journal_gives_back_infinities():
     done = journal.Finished(journal.Job(3, False), {"t": {"x": [np.inf, -np.inf, np.float64(0.1)]}}, stacked=[4, 9])
     with Path("journal").open("wb") as file:
         journal.save(file, done)
-    assert list(journal.saved([Path("journal").read_bytes()])) == [done]
+    assert list(journal.read_saved([Path("journal").read_bytes()])) == [done]
     assert json.loads(Path("journal").read_bytes())[1] == [4, 9]
 
 

@@ -9,7 +9,7 @@ import pytest
 from helpers import write
 from scipy import stats
 
-from riskcurve.risk.evaluation import risks
+from riskcurve.risk.evaluation import compute_risks
 from riskcurve.study.request import Request, parse_flags
 from riskcurve.study.study import build_cell
 from riskcurve.targets.search import search, size_to_match
@@ -63,7 +63,7 @@ def test_a_simulated_range_holds_the_true_size_and_the_study_shows_the_target_me
     assert sum(each.n_lower <= true <= each.n_upper for each in answers) >= 26
     assert np.median([each.n_upper / each.n_lower for each in answers]) < 1.2
     for each, answer in zip(cells, answers, strict=True):
-        assert risks(replace(each, sizes=[answer.n], replications=answer.replications))["power"][0] >= 0.8
+        assert compute_risks(replace(each, sizes=[answer.n], replications=answer.replications))["power"][0] >= 0.8
     assert search(cells[0], Target(power=0.8), cell.estimators[0]) == answers[0]
 
 

@@ -12,7 +12,7 @@ Shape: TypeAlias = tuple[int, ...]
 Parameters: TypeAlias = tuple[Real, ...]  # in the order of `Likelihood.parameters`
 Config: TypeAlias = dict[str, Any]
 Table: TypeAlias = dict[str, list[Any]]  # columns by name
-Row: TypeAlias = dict[str, Any]  # one row of a table, by column
+Record: TypeAlias = dict[str, Any]  # one row of a table, by column
 Tables: TypeAlias = dict[str, Table]
 Name: TypeAlias = str | int | float | bool  # a label or a column, which is text unless a number prints as it was typed
 # How a loss grows with the error, which decides whether a risk can be exact, or infinite.

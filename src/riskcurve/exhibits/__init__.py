@@ -10,7 +10,7 @@ from riskcurve.tables import concat_tables
 from riskcurve.types import Tables
 
 
-def tables(cell: Cell, illustrated: bool) -> Tables:
+def tabulate(cell: Cell, illustrated: bool) -> Tables:
     """Return the cell's tables beside the risks and the predictions. A maker gives none where it does not apply."""
     of_loss = cell.loss.exhibits(cell.source.likelihood)
     found = {name: concat_tables([table] * len(cell.priors)) for name, table in of_loss.items()}
@@ -22,21 +22,32 @@ def tables(cell: Cell, illustrated: bool) -> Tables:
 def _makers(cell: Cell, illustrated: bool) -> Iterator[Callable[[Cell], Tables]]:
     """Yield the makers for this kind of study. The others are not imported, which would slow every start."""
     model, observed = cell.source.likelihood, cell.source.data is not None
-    yield from (facts.facts, estimates.estimates)
+    yield from (facts.tabulate_facts, estimates.tabulate_estimates)
     if observed and model.takes_inputs:
         from riskcurve.exhibits import cutoffs
 
-        yield cutoffs.cutoffs
+        yield cutoffs.tabulate_cutoffs
     if isinstance(model, Grouped):
         from riskcurve.exhibits import groups
 
-        yield groups.groups
+        yield groups.tabulate_groups
     if observed and isinstance(model, Parametric | Grouped):
         from riskcurve.exhibits import checks, held_out
 
-        yield from (checks.checks, held_out.held_out)
+        yield from (checks.tabulate_checks, held_out.tabulate_held_out)
     if illustrated:
         from riskcurve.exhibits import curves, groups, information, model_fit, survival
 
-        yield from (curves.sampling, curves.updates, curves.fits, groups.illustrations, model_fit.model_fit)
-        yield from (information.joint, information.divergences, information.family, survival.survival)
+        yield from (
+            curves.illustrate_sampling,
+            curves.illustrate_updates,
+            curves.illustrate_fits,
+            groups.illustrate_groups,
+            model_fit.illustrate_model_fit,
+        )
+        yield from (
+            information.tabulate_joint,
+            information.tabulate_divergences,
+            information.tabulate_family,
+            survival.illustrate_survival,
+        )

@@ -17,18 +17,18 @@ from riskcurve.tables import from_rows
 from riskcurve.types import Tables
 
 # A misfit matters if it moves the centre by so many standard errors, or the standard error by this factor.
-SHIFT, STRETCH = 0.5, 1.1
+SHIFT, SE_RATIO = 0.5, 1.1
 Row = dict[str, object]
 
 
-def checks(cell: Cell) -> Tables:
+def tabulate_checks(cell: Cell) -> Tables:
     """Return the table of checks, and one row that sums up the misfit."""
     source = cell.source
     model, data = source.likelihood, source.data
     if data is None or not isinstance(model, Parametric | Grouped):
         return {}
     key = ("misfit", cell.seed)
-    found = goodness(cell)
+    found = check_fit(cell)
     if key not in source.memo:
         source.memo[key] = _misfit(Fitted(model, data, statistics=source.whole.statistics), found, cell.seed)
     rows = [
@@ -44,7 +44,7 @@ def checks(cell: Cell) -> Tables:
     return {"checks": from_rows(rows), "misfit": from_rows([source.memo[key]])}
 
 
-def goodness(cell: Cell) -> Goodness:
+def check_fit(cell: Cell) -> Goodness:
     """Return the checks of the cell's file, which the cells of a sweep share."""
     source, key = cell.source, ("goodness", cell.seed)
     if key not in source.memo:
@@ -106,7 +106,7 @@ def _moves_the_mean(fit: Fitted, estimate: float, error: float) -> bool:
     size = fit.average(sizes)
     centre = fit.average(scale * fit.distribution.mean) / size
     claimed = np.sqrt(fit.average(scale**2 * fit.distribution.variance) / fit.data.size) / size
-    return not (abs(centre - estimate) <= SHIFT * error and error / STRETCH <= claimed <= error * STRETCH)
+    return not (abs(centre - estimate) <= SHIFT * error and error / SE_RATIO <= claimed <= error * SE_RATIO)
 
 
 def _median(fit: Fitted, rejected: bool) -> Row:

@@ -10,7 +10,7 @@ from riskcurve.types import Array, Table
 MOST_REFITS = 50  # more clusters are left out in so many lots
 
 
-def widened_for_clusters(estimates: Table, cell: Cell) -> Table:
+def widen_for_clusters(estimates: Table, cell: Cell) -> Table:
     """Return the estimates with each interval at least as wide as the jackknife over the clusters gives."""
     clusters = cell.source.clusters
     if clusters is None or not estimates["estimate"] or not clusters.any():

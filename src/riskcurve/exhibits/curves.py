@@ -25,7 +25,7 @@ LARGE_N = 500  # at which the MLE's spread stands for its limit, also under a wr
 LARGEST_EXAMPLE = 1000
 
 
-def spread_out(sizes: Sequence[int], most: int) -> list[int]:
+def _spread_out(sizes: Sequence[int], most: int) -> list[int]:
     """Return at most so many of the sizes that are small enough to draw, evenly spread."""
     usable = [n for n in sizes if 0 < n <= LARGEST_EXAMPLE]
     return sorted({usable[round(i)] for i in np.linspace(0, len(usable) - 1, most)}) if usable else []
@@ -42,7 +42,7 @@ def _judged_number(cell: Cell) -> str | None:
     return cell.loss.judged if cell.loss.judged in family.parameters else family.parameters[0]
 
 
-def sampling(cell: Cell) -> Tables:
+def illustrate_sampling(cell: Cell) -> Tables:
     """One estimator's error in units of the normal limit's sd, at several n."""
     source, name = cell.source, _judged_number(cell)
     if name is None or not source.with_replacement or source.no_verdict:
@@ -59,7 +59,7 @@ def sampling(cell: Cell) -> Tables:
 
     far = errors(MaximumLikelihood(), LARGE_N, count // (2 if source.rows_drawn(LARGE_N) else 1))
     unit = np.sqrt(LARGE_N * np.mean(far**2)) if len(far) else 0
-    curves = [(n, errors(shown, n, count) * np.sqrt(n) / unit) for n in spread_out(cell.sizes, 4)] if unit else []
+    curves = [(n, errors(shown, n, count) * np.sqrt(n) / unit) for n in _spread_out(cell.sizes, 4)] if unit else []
     parts = [_curve(shown.name, *_histogram(z), parameter=name, n=n) for n, z in curves if len(np.unique(z)) > 1]
     return {"sampling": concat_tables(parts)} if parts else {}
 
@@ -90,7 +90,7 @@ def _examples(cell: Cell, sizes: Sequence[int]) -> list[tuple[int, Data]]:
     return [*earlier, (pool.size, pool)]
 
 
-def updates(cell: Cell) -> Tables:
+def illustrate_updates(cell: Cell) -> Tables:
     """The prior, the posterior after more and more data, and the likelihood of the last."""
     family, name, prior = cell.source.likelihood, _judged_number(cell), cell.prior
     if (
@@ -99,7 +99,7 @@ def updates(cell: Cell) -> Tables:
         or not any(each.uses_prior for each in cell.estimators)
     ):
         return {}
-    sizes = spread_out([n for n in cell.sizes if n <= 200 and n >= min(2, cell.sizes[-1])], 3)
+    sizes = _spread_out([n for n in cell.sizes if n <= 200 and n >= min(2, cell.sizes[-1])], 3)
     index, seen = (
         family.parameters.index(name),
         [(n, family.statistics_of(data)) for n, data in _examples(cell, sizes)],
@@ -140,7 +140,7 @@ def _likelihood(family: ScalarFamily, statistics: Totals, drawn: Array) -> tuple
     return x, np.exp(np.ravel(family.log_kernel(x, statistics)) - logs.max()) / area
 
 
-def fits(cell: Cell) -> Tables:
+def illustrate_fits(cell: Cell) -> Tables:
     """Each estimator's curve through one training set, and the predictive band of Bayes."""
     source, model = cell.source, cell.source.likelihood
     pool = model.schema.inputs
@@ -148,7 +148,7 @@ def fits(cell: Cell) -> Tables:
         return {}
     x = np.linspace(pool.numbers.min(), pool.numbers.max(), 150)
     grid, parts = Features.of_numbers(x[:, None], pool.number_names), []
-    sizes = spread_out([n for n in cell.sizes if 10 <= n <= 100] or cell.sizes, 3)
+    sizes = _spread_out([n for n in cell.sizes if 10 <= n <= 100] or cell.sizes, 3)
     examples = (
         _examples(cell, sizes) if source.data else [(n, source.sample(n, default_rng([cell.seed, n]))) for n in sizes]
     )

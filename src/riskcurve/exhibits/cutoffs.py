@@ -8,7 +8,7 @@ from scipy.special import expit
 from riskcurve.beliefs import Belief
 from riskcurve.data import Data, Features
 from riskcurve.estimators.no_inputs import NoInputs
-from riskcurve.exhibits.estimates import fitted_beliefs
+from riskcurve.exhibits.estimates import fit_estimators
 from riskcurve.likelihoods.recalibration import RecalibrationLikelihood
 from riskcurve.losses.decision import Choice
 from riskcurve.risk.cell import Cell
@@ -21,14 +21,14 @@ BINS = 10
 CLEARLY = 2.5  # standard errors
 
 
-def cutoffs(cell: Cell) -> Tables:
+def tabulate_cutoffs(cell: Cell) -> Tables:
     """Return the scores in bins, each fit's curve and, under a loss that decides, each action's range of scores."""
     likelihood, data = cell.source.likelihood, cell.source.data
     if not isinstance(likelihood, RecalibrationLikelihood) or data is None:
         return {}
     fits = {
         estimator.name: belief
-        for estimator, belief in fitted_beliefs(cell)
+        for estimator, belief in fit_estimators(cell)
         if not estimator.runs_users_code and not isinstance(estimator, NoInputs) and np.all(belief.defined)
     }
     failure, success = map(str, likelihood.labels)

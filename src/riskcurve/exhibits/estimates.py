@@ -8,7 +8,7 @@ from riskcurve.beliefs import Belief, Estimate
 from riskcurve.data import Data
 from riskcurve.estimators.base import Estimator
 from riskcurve.estimators.mle import MaximumLikelihood
-from riskcurve.exhibits.clusters import widened_for_clusters
+from riskcurve.exhibits.clusters import widen_for_clusters
 from riskcurve.likelihoods.grouped import Grouped
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.risk.cell import Cell
@@ -18,19 +18,19 @@ from riskcurve.types import Array, Table, Tables
 LEVELS = {"lower": 0.025, "upper": 0.975}
 
 
-def fitted_beliefs(cell: Cell) -> Iterator[tuple[Estimator, Belief]]:
+def fit_estimators(cell: Cell) -> Iterator[tuple[Estimator, Belief]]:
     """Yield each estimator with its fit to all the labelled rows."""
     training = cell.training(cell.source.whole)
     return ((estimator, training.belief(estimator)) for estimator in cell.estimators)
 
 
-def estimates(cell: Cell) -> Tables:
+def tabulate_estimates(cell: Cell) -> Tables:
     """Return the table of estimates, with a row for each estimator and parameter; simulated data have none."""
     source, parts = cell.source, []
     if source.data is None:
         return {}
     terms = source.likelihood.terms
-    for estimator, belief in fitted_beliefs(cell):
+    for estimator, belief in fit_estimators(cell):
         evidence = np.nan
         if estimator.uses_prior:
             evidence = source.likelihood.log_evidence(cell.training(source.whole).posterior, source.data)
@@ -39,7 +39,7 @@ def estimates(cell: Cell) -> Tables:
             table |= _columns("estimate", marginal, belief.has_estimates, len(names))
             parts.append(add_labels(table, estimator=estimator.name) | {"log_evidence": [evidence] * len(names)})
     empty: Table = {name: [] for name in ("estimator", "parameter", "term", "estimate", *LEVELS, "log_evidence")}
-    table = widened_for_clusters(concat_tables([empty, *parts]), cell)
+    table = widen_for_clusters(concat_tables([empty, *parts]), cell)
     return {"estimates": table | _robust_columns(table, cell)}
 
 

@@ -30,7 +30,7 @@ CONTINUOUS = (Outcome.REAL, Outcome.POSITIVE, Outcome.DURATION, Outcome.VECTOR)
 MOST_CHECKED = 20  # components
 
 
-def facts(cell: Cell) -> Tables:
+def tabulate_facts(cell: Cell) -> Tables:
     """Return the table `cells`, with a row for each of the cell's priors."""
     source, prior = cell.source, cell.prior
     observed = source.data is not None

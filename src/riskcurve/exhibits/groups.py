@@ -10,7 +10,7 @@ from numpy.random import default_rng
 from riskcurve.checks.dispersion import with_observed_spread
 from riskcurve.data import Data
 from riskcurve.distributions import Distribution
-from riskcurve.exhibits.checks import goodness, independent_rows
+from riskcurve.exhibits.checks import check_fit, independent_rows
 from riskcurve.exhibits.estimates import LEVELS
 from riskcurve.exhibits.group_comparisons import compare_independent, compare_joint
 from riskcurve.likelihoods.grouped import Grouped, GroupPosterior
@@ -31,7 +31,7 @@ CURVE_POINTS, TESTS_DRAWN = 120, 10_000
 SIZE_RANGE = 20  # wrong picks are shown for tests up to this many times smaller and larger than the file's
 
 
-def groups(cell: Cell) -> Tables:
+def tabulate_groups(cell: Cell) -> Tables:
     """Return what holds for all the groups and, for a file, each group's estimates and comparisons."""
     model = cell.source.likelihood
     if not isinstance(model, Grouped):
@@ -48,7 +48,7 @@ def groups(cell: Cell) -> Tables:
     each = posterior.distribution.marginal()
     about["without_posterior"] = join_names(compress(model.schema.groups, ~np.resize(posterior.exists, model.width)))
     shares_a_variance = len(model.parameters) > 1 and isinstance(posterior.distribution, PartialPoolingPosterior)
-    about["observed_spread"] = int(goodness(cell).overall.rejected and not shares_a_variance)
+    about["observed_spread"] = int(check_fit(cell).overall.rejected and not shares_a_variance)
     return {
         "grouping": from_rows([about | _learnt(posterior)]),
         "groups": names | _estimates(model, cell.source.data, each),
@@ -56,7 +56,7 @@ def groups(cell: Cell) -> Tables:
     }
 
 
-def illustrations(cell: Cell) -> Tables:
+def illustrate_groups(cell: Cell) -> Tables:
     """Return, for a file with few groups, their posterior densities and the chance of a wrong pick in a new test."""
     model = cell.source.likelihood
     if not isinstance(model, Grouped) or cell.source.data is None or model.width > MOST_ARMS:
@@ -72,7 +72,7 @@ def _evidence(cell: Cell) -> Sets:
     source = cell.source
     model, statistics = source.likelihood, source.whole.statistics
     assert isinstance(model, Grouped)
-    if not goodness(cell).overall.rejected or not isinstance(statistics, Totals):  # a Gaussian fits its spread
+    if not check_fit(cell).overall.rejected or not isinstance(statistics, Totals):  # a Gaussian fits its spread
         return source.whole
     return Sets.of_statistics(with_observed_spread(model, independent_rows(cell), statistics))
 

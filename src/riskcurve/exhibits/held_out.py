@@ -19,7 +19,7 @@ MOST_OBSERVATIONS = 50_000
 FEWEST_OBSERVATIONS = 5
 
 
-def held_out(cell: Cell) -> Tables:
+def tabulate_held_out(cell: Cell) -> Tables:
     """Return one row: the cross-validated log loss of Bayes in bits, and the same on the rows that it was fitted to.
 
     Every likelihood gets the same folds. `batches` are shares of the loss that add up to it, for paired errors.

@@ -19,7 +19,7 @@ from riskcurve.types import Array, Tables
 EXAMPLE_SIZE = 100
 
 
-def joint(cell: Cell) -> Tables:
+def tabulate_joint(cell: Cell) -> Tables:
     """Return the sum, product and Bayes rules worked out on a joint table, if the truth is one."""
     source = cell.source
     if not isinstance(source, JointTable):
@@ -65,7 +65,7 @@ def _information(table: Array) -> float:
     return max(_bits(table.sum(axis=0)) + _bits(table.sum(axis=1)) - _bits(table), 0)
 
 
-def divergences(cell: Cell) -> Tables:
+def tabulate_divergences(cell: Cell) -> Tables:
     """Of each estimator's prediction q, from one training set, and the truth p."""
     source, p = cell.source, cell.source.truth.outcome
     plain = isinstance(p, Categorical | Bernoulli) and not p.batch and source.likelihood.width <= 10**5
@@ -89,7 +89,7 @@ def divergences(cell: Cell) -> Tables:
     return {"divergences": from_rows(rows)} if rows else {}
 
 
-def family(cell: Cell) -> Tables:
+def tabulate_family(cell: Cell) -> Tables:
     """What the likelihood shows of the observed data, or of one simulated sample."""
     source = cell.source
     if not isinstance(source.likelihood, Family):

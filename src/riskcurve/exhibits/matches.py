@@ -11,7 +11,7 @@ from riskcurve.types import Table, Tables
 
 
 @np.errstate(all="ignore")
-def matches(cell: Cell, results: Table) -> Tables:
+def tabulate_matches(cell: Cell, results: Table) -> Tables:
     """Return the table `matches`, for the middle one of the sizes at which the baseline is behind.
 
     As in the report, the first estimator with a finite risk stands in for a baseline that has none.

@@ -21,7 +21,7 @@ FEWEST_ROWS = 5
 FARTHEST = 1e-15  # a smaller tail is lost to rounding, so its residual is drawn at 8
 
 
-def model_fit(cell: Cell) -> Tables:
+def illustrate_model_fit(cell: Cell) -> Tables:
     """Return the table `model_fit`, whose column `figure` says which kind of figure suits these rows."""
     model, data = cell.source.likelihood, cell.source.data
     if data is None or data.events is not None or data.size < FEWEST_ROWS:

@@ -8,7 +8,7 @@ from riskcurve.beliefs import Belief
 from riskcurve.data import Features
 from riskcurve.distributions import Distribution
 from riskcurve.estimators.base import Estimator, Training
-from riskcurve.exhibits.estimates import fitted_beliefs, with_interval
+from riskcurve.exhibits.estimates import fit_estimators, with_interval
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.grouped import GroupCases, Grouped
 from riskcurve.losses.decision import Choice, CostMatrix, Reject, ZeroOne
@@ -27,7 +27,7 @@ FROM_ALL_GROUPS = "The group is new, so this is the prediction for all the group
 NO_ROWS = "No prediction: the group is new."
 
 
-def predictions(cell: Cell) -> Tables:
+def tabulate_predictions(cell: Cell) -> Tables:
     """Return a row for each estimator and query. One without a prediction stays, and its `note` says why."""
     queries, likelihood = cell.source.queries, cell.source.likelihood
     if queries is None or likelihood.outcome is Outcome.VECTOR:
@@ -40,7 +40,7 @@ def predictions(cell: Cell) -> Tables:
     new: Array = inputs.groups < 0 if isinstance(inputs, GroupCases) else np.zeros(rows, bool)
     shown = dict(queries.columns)
     notes, parts = shown.pop("note", [""] * rows), []
-    for estimator, belief in fitted_beliefs(cell):
+    for estimator, belief in fit_estimators(cell):
         answers, undefined = _answers(cell, belief.predict(inputs), belief, queries)
         reasons = np.where(undefined & ~unusable, NO_ESTIMATE, np.array(notes, object))
         if new.any():

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from riskcurve.exhibits.estimates import fitted_beliefs
+from riskcurve.exhibits.estimates import fit_estimators
 from riskcurve.numerics.kaplan_meier import KaplanMeier
 from riskcurve.risk.cell import Cell
 from riskcurve.tables import add_labels, concat_tables
@@ -12,14 +12,14 @@ MOST_STEPS = 500
 FITTED_POINTS = 120
 
 
-def survival(cell: Cell) -> Tables:
+def illustrate_survival(cell: Cell) -> Tables:
     """Return the table `survival` for a file with events. Its curve `kaplan_meier` holds from each time to the next."""
     data = cell.source.data
     if data is None or data.events is None:
         return {}
     curve = KaplanMeier.of(data.outcomes, data.events, data.counts)
     parts, times = [_steps(curve)], curve.times[-1] * np.linspace(0, 1, FITTED_POINTS) ** 2
-    for estimator, belief in fitted_beliefs(cell):
+    for estimator, belief in fit_estimators(cell):
         shares = np.ravel(belief.predict().survival(times[:, None, None]))
         if np.all(belief.defined) and np.isfinite(shares).any():
             parts.append(add_labels({"time": times.tolist(), "survival": shares.tolist()}, curve=estimator.name))

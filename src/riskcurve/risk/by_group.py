@@ -10,7 +10,7 @@ from riskcurve.losses.base import Oracle
 from riskcurve.losses.selection import Selection
 from riskcurve.numerics.special import TIE
 from riskcurve.risk.cell import Cell
-from riskcurve.risk.methods import BLOCK_NUMBERS, LongList, Part, Quadrature, Summaries, listed_statistics
+from riskcurve.risk.methods import BLOCK_NUMBERS, LongList, Part, Quadrature, Summaries, list_statistics
 from riskcurve.risk.moments import Moments
 from riskcurve.risk.summary import Summary
 from riskcurve.sampling.groups import KnownGroups
@@ -106,7 +106,7 @@ class TwoGroups(Part):
 
     def _merits(self, group: Cell, estimator: Estimator, loss: Selection) -> tuple[Array, Array]:
         """Return the believed merit for each statistic of one group, or NaN if there is none, and its chance."""
-        statistics, chances = listed_statistics(group, self.sizes[0], "other")
+        statistics, chances = list_statistics(group, self.sizes[0], "other")
         step, merits = max(BLOCK_NUMBERS // group.prior.cost, 1), []
         for first in range(0, len(chances), step):
             sets = Sets.of_statistics(take(statistics, slice(first, first + step)))

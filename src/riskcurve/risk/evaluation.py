@@ -13,8 +13,8 @@ from riskcurve.priors.base import Prior
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.methods import Part, Simulation
 from riskcurve.risk.plan import plan
-from riskcurve.risk.rows import Scoring, results
-from riskcurve.risk.tails import tails
+from riskcurve.risk.rows import Scoring, tabulate_risks
+from riskcurve.risk.tails import probe_tails
 from riskcurve.types import Table
 
 
@@ -33,24 +33,24 @@ def evaluate(
     """Return the rows of the results, with the first estimator as the baseline."""
     source = dataset.open(likelihood, prior, seed)
     draws = replications or min(each.default_replications(source.replications) for each in estimators)
-    return risks(
+    return compute_risks(
         Cell.bound(source, prior, loss, estimators, estimators[0], [*dict.fromkeys(sizes)], "auto", draws, seed)
     )
 
 
-def risks(cell: Cell) -> Table:
+def compute_risks(cell: Cell) -> Table:
     """Return the rows of a cell's results, worked out on the spot."""
-    return results(cell, [score_parts(each, list(_blocks(each, plan(each)))) for each in cell.folds or [cell]])
+    return tabulate_risks(cell, [score_parts(each, list(_blocks(each, plan(each)))) for each in cell.folds or [cell]])
 
 
-def risks_of(cell: Cell, estimator: Estimator) -> Table:
+def compute_risks_of(cell: Cell, estimator: Estimator) -> Table:
     """Return one estimator's rows, on the very training sets that it gets beside the others, which are not run."""
     scorings = []
     for each in cell.folds or [cell]:
         unpaired = replace(each, baseline=None)
         parts = plan(replace(unpaired, estimators=[estimator]))
         scorings.append(score_parts(unpaired, list(_blocks(unpaired, parts))))
-    return results(replace(cell, estimators=[estimator], baseline=None), scorings)
+    return tabulate_risks(replace(cell, estimators=[estimator], baseline=None), scorings)
 
 
 def score_parts(cell: Cell, parts: Sequence[Part]) -> Scoring:
@@ -59,7 +59,7 @@ def score_parts(cell: Cell, parts: Sequence[Part]) -> Scoring:
     for part in parts:
         done = Scoring({(part.sizes[0], part.estimators[0].name): (part, part.run(cell))})
         for n in part.sizes if part.needs_probes(cell) else ():
-            done.tails |= {(name, n): tail for name, tail in tails(cell, part.estimators, n).items()}
+            done.tails |= {(name, n): tail for name, tail in probe_tails(cell, part.estimators, n).items()}
         scoring.add(done)
     return scoring
 

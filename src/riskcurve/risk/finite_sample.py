@@ -5,9 +5,9 @@ import numpy as np
 from riskcurve.data import Truth
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.scoring import WITH_ERRORS
-from riskcurve.risk.summary import FOLDS, Summary
+from riskcurve.risk.summary import BATCHES, Summary
 from riskcurve.tables import join_numbers
-from riskcurve.types import Array, Row
+from riskcurve.types import Array, Record
 
 # A pool of N rows moves the risk about as much as a test set of N rows does: exactly so for a linear fit. This factor
 # on that variance, found by simulation, also covers the rows that folds share.
@@ -15,7 +15,7 @@ POOL_VARIANCE = 1.25
 DOMINANT_SHARE = 0.75  # of the variance; where one row adds more, the rows cannot tell how large the error is
 
 
-def finite_sample_errors(summary: Summary, cell: Cell) -> Row:
+def finite_sample_errors(summary: Summary, cell: Cell) -> Record:
     """Return the errors from the test rows and the pool, of the risk and of its difference from the baseline."""
     truth, pool = cell.source.truth, cell.source.data
     assert truth.test_rows is not None
@@ -34,7 +34,7 @@ def finite_sample_errors(summary: Summary, cell: Cell) -> Row:
         pool_se = np.nan
     # Sums with fixed random signs are a sketch, from which the error of the difference of any two rows follows.
     signs = np.random.default_rng(0).choice([-1.0, 1.0], len(terms))
-    sketch = np.bincount(np.arange(len(terms)) % FOLDS, signs * terms, FOLDS) * np.sqrt(1 + pool_ratio)
+    sketch = np.bincount(np.arange(len(terms)) % BATCHES, signs * terms, BATCHES) * np.sqrt(1 + pool_ratio)
     return {
         "test_se": test_se,
         "delta_test_se": delta_se,

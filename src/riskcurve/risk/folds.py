@@ -9,7 +9,7 @@ from riskcurve.risk.summary import BY_CASE, KEPT_LOSSES, Summary
 from riskcurve.types import Array
 
 
-def over_folds(folds: Sequence[Summary], shares: Array) -> Summary:
+def pool_folds(folds: Sequence[Summary], shares: Array) -> Summary:
     """Return the summary of all the folds. How they differ is part of the test rows' error, not the simulation's."""
     per_set = [share / fold.sums["all"] for fold, share in zip(folds, shares, strict=True)]
     moments = {}
@@ -20,7 +20,7 @@ def over_folds(folds: Sequence[Summary], shares: Array) -> Summary:
         name: np.sum([weight * fold.sums[name] for fold, weight in zip(folds, per_set, strict=True)], axis=0)
         for name in ("all", "undefined", "infinite", "any_infinite")
     }
-    if "fold_size" in folds[0].sums:
+    if "batch_size" in folds[0].sums:
         sums |= _batches(folds, moments["loss"])
     return Summary(
         sums,
@@ -46,10 +46,10 @@ def _stratified(parts: Sequence[Moments], per_set: Array) -> Moments:
 
 def _batches(folds: Sequence[Summary], whole: Moments) -> dict[str, Array]:
     """Batch sums in which each loss is measured from its own fold's mean."""
-    size = np.sum([fold.sums["fold_size"] for fold in folds], axis=0)
-    offsets = sum(fold.sums["fold_loss"] - fold.sums["fold_size"] * fold.moments["loss"].centre for fold in folds)
+    size = np.sum([fold.sums["batch_size"] for fold in folds], axis=0)
+    offsets = sum(fold.sums["batch_loss"] - fold.sums["batch_size"] * fold.moments["loss"].centre for fold in folds)
     draws = np.array([fold.moments["loss"].weight for fold in folds])
-    return {"fold_size": size, "fold_loss": size * whole.centre + offsets * np.sqrt(_lost_freedom(draws))}
+    return {"batch_size": size, "batch_loss": size * whole.centre + offsets * np.sqrt(_lost_freedom(draws))}
 
 
 def _lost_freedom(draws: Array) -> Array:

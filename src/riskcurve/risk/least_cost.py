@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from riskcurve.losses.decision import CostMatrix, Reject
 from riskcurve.risk.cell import Cell
-from riskcurve.risk.rows import Scoring, results
+from riskcurve.risk.rows import Scoring, tabulate_risks
 from riskcurve.types import Tables
 
 KEPT = ("estimator", "n", "risk", "risk_se", "whole_se", "reject_rate", "error_rate", "folds", "test_folds")
@@ -24,9 +24,9 @@ def with_least_cost(cell: Cell) -> Cell:
     return replace(cell, least_cost=twin(cell))
 
 
-def least_cost(cell: Cell, scorings: Sequence[Scoring]) -> Tables:
+def tabulate_least_cost(cell: Cell, scorings: Sequence[Scoring]) -> Tables:
     """Return the table `least_cost`, with a row for each estimator, if the cell has such a twin."""
     if cell.least_cost is None:
         return {}
-    table = results(cell.least_cost, scorings)
+    table = tabulate_risks(cell.least_cost, scorings)
     return {"least_cost": {column: table[column] for column in KEPT if column in table}}

@@ -17,7 +17,7 @@ from riskcurve.risk.moments import Segments
 from riskcurve.risk.quadrature import normal_nodes
 from riskcurve.risk.scoring import Scored, score, score_distinct
 from riskcurve.risk.stacking import stack_priors
-from riskcurve.risk.summary import Summary, one_by_one, summarize
+from riskcurve.risk.summary import Summary, list_replications, summarize
 from riskcurve.sets import Sets
 from riskcurve.statistics import ContinuousStatistic, Listing, Statistics, concatenate, take
 from riskcurve.types import Array, Growth
@@ -31,7 +31,7 @@ SHARES = 8  # the fewest blocks for users' code, which may be slow, so that work
 TRIAL_PART = 16  # its first block is so many times smaller, and soon shows its pace
 
 
-def merged(first: Summaries, second: Summaries) -> Summaries:
+def merge_summaries(first: Summaries, second: Summaries) -> Summaries:
     return {name: summary + second[name] for name, summary in first.items()}
 
 
@@ -83,7 +83,7 @@ class Part(ABC):
         if first_draw is None or first_draw >= cell.recorded:
             return summaries
         return {
-            name: replace(summary, replications=(one_by_one(scored[name], first_draw, cell.recorded),))
+            name: replace(summary, replications=(list_replications(scored[name], first_draw, cell.recorded),))
             for name, summary in summaries.items()
         }
 
@@ -109,7 +109,7 @@ class ShortLists(Part):
     def run(self, cell: Cell) -> Summaries:
         key, memo = ("lists", tuple(self.sizes), self.growth), cell.source.memo
         if key not in memo:
-            statistics, weights = zip(*(listed_statistics(cell, n, self.growth) for n in self.sizes), strict=True)
+            statistics, weights = zip(*(list_statistics(cell, n, self.growth) for n in self.sizes), strict=True)
             segments = Segments(np.concatenate(weights), np.array([len(part) for part in weights]))
             memo[key] = Sets.of_statistics(concatenate(list(statistics))), segments
         sets, segments = memo[key]
@@ -124,14 +124,14 @@ class ShortLists(Part):
 
 class LongList(Part):
     def run(self, cell: Cell) -> Summaries:
-        statistics, weights = listed_statistics(cell, self.sizes[0], self.growth)
+        statistics, weights = list_statistics(cell, self.sizes[0], self.growth)
         step = int(np.clip(BLOCK_NUMBERS // (numbers_per_set(cell) * cell.prior.cost), 1, LARGEST_BLOCK))
         blocks = (slice(first, first + step) for first in range(0, len(weights), step))
         parts = (
             self.summaries(cell, Sets.of_statistics(take(statistics, at)), Segments.single(weights[at]))
             for at in blocks
         )
-        return reduce(merged, parts)
+        return reduce(merge_summaries, parts)
 
 
 class Quadrature(Part):
@@ -199,7 +199,7 @@ class Simulation(Part):
             yield replace(self, first=cell.first_draw + first, count=end - first, each=each)
 
 
-def listed_statistics(cell: Cell, n: int, growth: Growth) -> tuple[Statistics, Array]:
+def list_statistics(cell: Cell, n: int, growth: Growth) -> tuple[Statistics, Array]:
     """Return every statistic of size n that can matter, with its chance."""
     listing = cell.source.exact(n, growth)
     assert isinstance(listing, Listing)

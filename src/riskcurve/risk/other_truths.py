@@ -6,7 +6,7 @@ from math import nan
 import numpy as np
 
 from riskcurve.risk.cell import Cell
-from riskcurve.risk.rows import Scoring, results
+from riskcurve.risk.rows import Scoring, tabulate_risks
 from riskcurve.sampling.plausible import has_many_labels
 from riskcurve.tables import add_labels, concat_tables
 from riskcurve.types import Tables
@@ -23,11 +23,11 @@ def true_value(cell: Cell) -> tuple[str, float]:
     return (name, float(value.mean.item())) if np.size(value.mean) == 1 else ("", nan)
 
 
-def other_truths(cell: Cell, scorings: Sequence[Scoring]) -> Tables:
+def tabulate_other_truths(cell: Cell, scorings: Sequence[Scoring]) -> Tables:
     """Return the table `truths`, with a row for each other truth, estimator and size."""
     parts, moves = [], "labels" if has_many_labels(cell.source.likelihood) else "mean"
     for place, (other, scoring) in enumerate(zip(cell.other_truths, scorings, strict=True)):
-        table, (name, value) = results(other, [scoring]), true_value(other)
+        table, (name, value) = tabulate_risks(other, [scoring]), true_value(other)
         kept = {column: table[column] for column in KEPT if column in table}
         parts.append(add_labels(kept, truth=place, moves=moves, parameter=name, value=value))
     return {"truths": concat_tables(parts)} if parts else {}

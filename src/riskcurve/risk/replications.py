@@ -13,7 +13,7 @@ from riskcurve.types import Array, Table, Tables
 Recorded = dict[tuple[str, int], list[dict[str, Array]]]  # the blocks of each estimator and size
 
 
-def replications(cell: Cell, scorings: Sequence[Scoring]) -> Tables:
+def tabulate_replications(cell: Cell, scorings: Sequence[Scoring]) -> Tables:
     """Return the tables `replications` and `intervals`, where the cell has them."""
     if not cell.recorded:
         return {}

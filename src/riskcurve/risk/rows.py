@@ -11,12 +11,12 @@ from riskcurve.risk.cell import Cell
 from riskcurve.risk.column_errors import exact_errors, settle_model_se, simulation_errors
 from riskcurve.risk.finite_sample import finite_sample_errors, input_errors
 from riskcurve.risk.floor import floor_of
-from riskcurve.risk.folds import over_folds
-from riskcurve.risk.methods import Part, Summaries, merged
+from riskcurve.risk.folds import pool_folds
+from riskcurve.risk.methods import Part, Summaries, merge_summaries
 from riskcurve.risk.summary import BY_CASE, Summary
 from riskcurve.risk.tails import Tail, with_tail
 from riskcurve.tables import join_numbers
-from riskcurve.types import Array, Row, Table
+from riskcurve.types import Array, Record, Table
 
 LEADING = ("risk", "risk_se", "method", "approximation", "floor", "delta", "delta_se")
 SUMMARISED = ("loss", "delta", "error", *BY_CASE)
@@ -32,11 +32,11 @@ class Scoring:
     def add(self, other: "Scoring") -> None:
         """Take in more parts, or more blocks of the same parts."""
         for key, (part, summaries) in other.parts.items():
-            self.parts[key] = part, merged(self.parts[key][1], summaries) if key in self.parts else summaries
+            self.parts[key] = part, merge_summaries(self.parts[key][1], summaries) if key in self.parts else summaries
         self.tails |= other.tails
 
 
-def results(cell: Cell, scorings: Sequence[Scoring]) -> Table:
+def tabulate_risks(cell: Cell, scorings: Sequence[Scoring]) -> Table:
     """Return a row for each prior, estimator and size, from the cell's scoring or from that of each of its folds."""
     names, sizes = [each.name for each in cell.estimators], {n: place for place, n in enumerate(cell.sizes)}
     rows = np.arange(len(cell.priors) * len(names) * len(sizes)).reshape(-1, len(names), len(sizes))
@@ -68,7 +68,7 @@ class _Columns(dict[str, Array]):
     def __init__(self, height: int) -> None:
         self._height = height
 
-    def fill(self, rows: Array | int, given: Row) -> None:
+    def fill(self, rows: Array | int, given: Record) -> None:
         for name, values in given.items():
             if name not in self:
                 self[name] = (
@@ -76,20 +76,20 @@ class _Columns(dict[str, Array]):
                 )
             self[name][rows] = values
 
-    def row(self, place: int) -> Row:
+    def row(self, place: int) -> Record:
         return {name: values[place] for name, values in self.items()}
 
 
-def _over_folds(cell: Cell, summaries: Sequence[Summary]) -> tuple[Summary, Row]:
+def _over_folds(cell: Cell, summaries: Sequence[Summary]) -> tuple[Summary, Record]:
     if not cell.folds:
         return summaries[0], {}
     tested = np.array([fold.source.test_size for fold in cell.folds])
     shares = tested / tested.sum()
     risks = np.concatenate([_columns(summary, False)["risk"] for summary in summaries])
-    return over_folds(summaries, shares), {"fold_risks": join_numbers(risks), "fold_shares": join_numbers(shares)}
+    return pool_folds(summaries, shares), {"fold_risks": join_numbers(risks), "fold_shares": join_numbers(shares)}
 
 
-def _of_part(cell: Cell, part: Part, summary: Summary, floor: float) -> Row:
+def _of_part(cell: Cell, part: Part, summary: Summary, floor: float) -> Record:
     """Where each training set has its own truth, the summary's mean floor takes the place of `floor`."""
     drawn = part.method == "monte_carlo"
     fixed = dict.fromkeys(LEADING, nan) | {
@@ -129,9 +129,9 @@ def _columns(summary: Summary, drawn: bool) -> dict[str, Array]:
     return columns | {name: value.mean for name, value in moments.items() if name not in SUMMARISED}
 
 
-def _spread(summary: Summary) -> Row:
+def _spread(summary: Summary) -> Record:
     """Describe the simulated losses. `top_share` is the part of their sum that the worst hundredth adds."""
-    row = {"failure": summary.failure, "folds": join_numbers(summary.sums["fold_loss"] / summary.sums["fold_size"])}
+    row = {"failure": summary.failure, "folds": join_numbers(summary.sums["batch_loss"] / summary.sums["batch_size"])}
     losses = np.sort(summary.losses)
     if not len(losses):
         return row | dict.fromkeys(("median", "q10", "q90", "top_share"), nan)

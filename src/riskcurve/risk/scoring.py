@@ -54,7 +54,7 @@ def score_distinct(cell: Cell, estimators: Sequence[Estimator], sets: Sets, reco
     return {name: scored.at(back) for name, scored in once.items()}
 
 
-def over_cases(values: Array, weights: Array, count: int) -> Array:
+def average_over_cases(values: Array, weights: Array, count: int) -> Array:
     """The average over the cases, for each of `count` training sets."""
     if np.shape(values) == (count, 1) and weights.shape == (1,):
         return values[:, 0].astype(float, copy=False)
@@ -70,7 +70,7 @@ def _score(cell: Cell, estimator: Estimator, training: Training, truth: Truth, s
     error, shape = scores.pop("error", None), (count, len(truth.weights))
     if sets.truth:
         scores["floor"] = cell.loss.floor(truth)
-    columns = {name: over_cases(values, truth.weights, count) for name, values in scores.items()}
+    columns = {name: average_over_cases(values, truth.weights, count) for name, values in scores.items()}
     columns |= sets.breakdown(scores["loss"])
     defined = np.broadcast_to(belief.defined, (count, 1))[:, 0] & ~np.isnan(columns["loss"])
     if error is not None:

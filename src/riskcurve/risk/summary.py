@@ -8,7 +8,7 @@ from riskcurve.risk.moments import Moments, Segments
 from riskcurve.risk.scoring import WITH_ERRORS, Scored
 from riskcurve.types import Array
 
-FOLDS = 32  # batch means, from which the paired error of any two rows follows
+BATCHES = 32  # batch means, from which the paired error of any two rows follows
 KEPT_LOSSES = 20_000
 KEPT_ERROR_NUMBERS, FEWEST_ERRORS_KEPT = 2**17, 32
 BY_CASE = tuple(f"case_{name}" for name in ("loss", "delta", *WITH_ERRORS))
@@ -67,13 +67,16 @@ def summarize(scored: Scored, baseline: Scored | None, sets: Segments, first_dra
             moments["case_delta"] = both.moments(scored.by_case["loss"] - baseline.by_case["loss"], spread=False)
     if first_draw is None:
         return Summary(sums, moments, approximation=scored.approximation)
-    folds = (first_draw + np.flatnonzero(finite)) % FOLDS
-    sums["fold_loss"], sums["fold_size"] = (np.bincount(folds, loss[finite], FOLDS), np.bincount(folds, None, FOLDS))
+    folds = (first_draw + np.flatnonzero(finite)) % BATCHES
+    sums["batch_loss"], sums["batch_size"] = (
+        np.bincount(folds, loss[finite], BATCHES),
+        np.bincount(folds, None, BATCHES),
+    )
     errors = _first_errors(scored, first_draw)
     return Summary(sums, moments, loss[finite][:KEPT_LOSSES], scored.approximation, scored.failure, errors)
 
 
-def one_by_one(scored: Scored, first_draw: int, end: int) -> dict[str, Array]:
+def list_replications(scored: Scored, first_draw: int, end: int) -> dict[str, Array]:
     """Return a row for each training set with a number below `end`. One without an estimate has empty cells."""
     count = min(len(scored.defined), end - first_draw)
     given = scored.estimates | {"loss": scored.columns["loss"]}

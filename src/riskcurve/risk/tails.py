@@ -12,7 +12,7 @@ from riskcurve.risk.cell import Cell
 from riskcurve.risk.scoring import Scored, score
 from riskcurve.sampling.source import Probes
 from riskcurve.statistics import Totals
-from riskcurve.types import Array, Row
+from riskcurve.types import Array, Record
 
 INFINITE = 0.985  # an index of 1, measured with some slack
 UNBOUNDED_COLUMNS = ("loss", "floor", "bias", "variance", "width", "model_variance", "test_error")
@@ -29,7 +29,7 @@ class Tail(NamedTuple):
     chance: float = 0.0  # of such a training set, where it is known
 
 
-def tails(cell: Cell, estimators: Sequence[Estimator], n: int) -> dict[str, Tail]:
+def probe_tails(cell: Cell, estimators: Sequence[Estimator], n: int) -> dict[str, Tail]:
     """Return the tail of each estimator's loss, unless the loss is bounded."""
     if cell.loss.growth == "bounded":
         return {}
@@ -41,7 +41,7 @@ def tails(cell: Cell, estimators: Sequence[Estimator], n: int) -> dict[str, Tail
     return found | {each.name: _tail(cell, each, n, probes, scores[each.name]) for each in probed}
 
 
-def with_tail(row: Row, tail: Tail, losses: Array) -> Row:
+def with_tail(row: Record, tail: Tail, losses: Array) -> Record:
     """Return the row corrected for what no draw or listing shows: infinite means, and errors that mislead.
 
     `losses` are the finite simulated losses that were kept, and empty for an exact row.

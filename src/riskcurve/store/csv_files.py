@@ -35,7 +35,7 @@ def to_csv(table: Table) -> Iterator[bytes]:
         yield _lines(zip(*pieces, strict=True))
 
 
-def joined(columns: Sequence[str], files: Iterable[Path]) -> Iterator[bytes]:
+def concatenate_files(columns: Sequence[str], files: Iterable[Path]) -> Iterator[bytes]:
     """Yield one file with the rows of all these. A column that a file lacks is empty in its rows."""
     yield (header := _lines([map(_cell, columns)]))
     for path in files:

@@ -26,7 +26,7 @@ def write_whole(place: Path, chunks: Iterable[bytes]) -> str:
     return digest.hexdigest()
 
 
-def subfolder(place: Path) -> Path:
+def make_subfolder(place: Path) -> Path:
     """Return a folder to write into, which may not lead elsewhere."""
     if place.is_symlink():
         raise InputError(f"{place} is a link to another folder. Remove it.")

@@ -13,10 +13,10 @@ from typing import IO, Any
 from riskcurve.errors import InputError, list_names
 from riskcurve.paths import expand_user
 from riskcurve.store import csv_files
-from riskcurve.store.files import PARTIAL, digest_of, keep_if_edited, subfolder, write_whole
-from riskcurve.store.journal import Finished, saved
+from riskcurve.store.files import PARTIAL, digest_of, keep_if_edited, make_subfolder, write_whole
+from riskcurve.store.journal import Finished, read_saved
 from riskcurve.store.lock import locked
-from riskcurve.store.migration import FORMAT, migrated
+from riskcurve.store.migration import FORMAT, migrate
 from riskcurve.store.stored_tables import HeldFile, LongFile, StoredTables
 from riskcurve.store.unfinished import LONG_TABLES, Unfinished
 from riskcurve.tables import is_text
@@ -185,7 +185,7 @@ class Folder:
                     held[name] = HeldFile(path.name, texts, path.read_bytes())
                 else:
                     long[name] = LongFile(path.absolute(), texts, path.stat().st_mtime_ns)
-        return StoredTables({**migrated(parsed, self.manifest), **held}, long)
+        return StoredTables({**migrate(parsed, self.manifest), **held}, long)
 
     def read(self, name: str) -> bytes:
         """Return the content of one of the folder's files."""
@@ -208,7 +208,7 @@ class Folder:
     def saved_cells(self) -> Iterator[Finished]:
         """Yield the cells that earlier runs of this study finished."""
         lines = self.read(JOURNAL).splitlines() if (self.path / JOURNAL).exists() else []
-        return filter(self.unfinished.has_long_tables, saved(lines))
+        return filter(self.unfinished.has_long_tables, read_saved(lines))
 
     @contextmanager
     def journal(self) -> Iterator[IO[bytes]]:
@@ -232,7 +232,7 @@ class Folder:
 
     def _write(self, name: str, chunks: Iterable[bytes]) -> str:
         if "/" in name:
-            subfolder((self.path / name).parent)
+            make_subfolder((self.path / name).parent)
         return write_whole(self.path / name, chunks)
 
 

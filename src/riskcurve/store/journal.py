@@ -45,7 +45,7 @@ def save(journal: IO[bytes], done: Finished) -> None:
         journal.write(orjson.dumps(line, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE))
 
 
-def saved(lines: Iterable[bytes]) -> Iterator[Finished]:
+def read_saved(lines: Iterable[bytes]) -> Iterator[Finished]:
     """Yield what each whole line of a journal holds."""
     for line in lines:
         with suppress(ValueError):  # the line that a kill cut short

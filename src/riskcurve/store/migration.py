@@ -9,6 +9,6 @@ from riskcurve.types import Tables
 FORMAT = 2
 
 
-def migrated(tables: Tables, manifest: Mapping[str, Any]) -> Tables:
+def migrate(tables: Tables, manifest: Mapping[str, Any]) -> Tables:
     """Format 1 had no standings, so they are worked out from the errors that it stored."""
     return with_verdicts(tables, manifest["swept"]) if manifest["format"] == 1 else tables

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from riskcurve import tables
 from riskcurve.store import csv_files
-from riskcurve.store.files import PARTIAL, subfolder, write_whole
+from riskcurve.store.files import PARTIAL, make_subfolder, write_whole
 from riskcurve.store.journal import Finished
 
 LONG_TABLES = ("predictions", "replications")  # with a row for each row of the data, or each training set
@@ -29,7 +29,7 @@ class Unfinished:
         short = dict(done.tables)
         for name in short.keys() & LONG_TABLES:
             table = tables.unify_types(tables.add_labels(short[name], **swept))
-            subfolder(self.path)
+            make_subfolder(self.path)
             write_whole(self._piece(name, done.job.place), csv_files.to_csv(table))
             short[name] = {column: values[:1] for column, values in table.items()}
         return done._replace(tables=short)
@@ -40,12 +40,12 @@ class Unfinished:
 
     def long_table(self, name: str, columns: Sequence[str], places: Sequence[int]) -> Iterator[bytes]:
         """Yield the file that joins the tables of those cells."""
-        subfolder(self.path)
-        return csv_files.joined(columns, [self._piece(name, place) for place in places])
+        make_subfolder(self.path)
+        return csv_files.concatenate_files(columns, [self._piece(name, place) for place in places])
 
     def save_snapshot(self, place: int, content: bytes) -> None:
         """Replace the snapshot of a cell."""
-        write_whole(subfolder(self.path) / f"{place}.json", [content])
+        write_whole(make_subfolder(self.path) / f"{place}.json", [content])
 
     def snapshots(self) -> dict[int, Path]:
         """Return the file of each cell that has a snapshot."""
@@ -53,11 +53,11 @@ class Unfinished:
 
     def drop_snapshot(self, place: int) -> None:
         """Remove the snapshot of a cell."""
-        (subfolder(self.path) / f"{place}.json").unlink(missing_ok=True)
+        (make_subfolder(self.path) / f"{place}.json").unlink(missing_ok=True)
 
     def clear(self) -> None:
         """Remove it all."""
-        shutil.rmtree(subfolder(self.path))
+        shutil.rmtree(make_subfolder(self.path))
 
     def _piece(self, name: str, place: int) -> Path:
         return self.path / f"{place}.{name}.csv"

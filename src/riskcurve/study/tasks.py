@@ -10,15 +10,15 @@ import numpy as np
 
 from riskcurve import exhibits, tables
 from riskcurve.estimators.base import Estimator
-from riskcurve.exhibits.predictions import predictions
+from riskcurve.exhibits.predictions import tabulate_predictions
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.evaluation import score_parts
-from riskcurve.risk.least_cost import least_cost
+from riskcurve.risk.least_cost import tabulate_least_cost
 from riskcurve.risk.methods import OnlySet, Part, ShortLists, Simulation
-from riskcurve.risk.other_truths import other_truths
+from riskcurve.risk.other_truths import tabulate_other_truths
 from riskcurve.risk.plan import plan
-from riskcurve.risk.replications import replications
-from riskcurve.risk.rows import Scoring, results
+from riskcurve.risk.replications import tabulate_replications
+from riskcurve.risk.rows import Scoring, tabulate_risks
 from riskcurve.study.seeding import SeededCell, Stream, seeded
 from riskcurve.targets.target import SearchResult, Target
 from riskcurve.types import Table, Tables
@@ -51,13 +51,13 @@ class Progress:
         scorings, own = [self.scorings[place] for place in range(len(cell.scored))], len(cell.folds) or 1
         twins = own + len(cell.other_truths)
         with np.errstate(all="ignore"):
-            found = {"results": results(cell, scorings[:own]), **self.tables}
-            found |= other_truths(cell, scorings[own:twins]) | least_cost(cell, scorings[twins:])
-        found |= replications(cell, scorings[:own])
+            found = {"results": tabulate_risks(cell, scorings[:own]), **self.tables}
+            found |= tabulate_other_truths(cell, scorings[own:twins]) | tabulate_least_cost(cell, scorings[twins:])
+        found |= tabulate_replications(cell, scorings[:own])
         if illustrated:
-            from riskcurve.exhibits.matches import matches  # kept off the start-up path
+            from riskcurve.exhibits.matches import tabulate_matches  # kept off the start-up path
 
-            found |= matches(cell, found["results"])
+            found |= tabulate_matches(cell, found["results"])
         if cell.folds and "predictions" in found:
             found["predictions"] = _in_file_order(found["predictions"], cell)
         return found
@@ -119,9 +119,9 @@ class Task(NamedTuple):
             done.answers = [search(cell, target, estimator)]
             done.tables = plan_tables(cell, target, estimator.name, done.answers[0])
         if (self.predicts or self.last) and self.keeps_predictions:
-            done.tables = predictions(cell)
+            done.tables = tabulate_predictions(cell)
         if self.last:
-            done.tables |= exhibits.tables(cell, self.illustrated)
+            done.tables |= exhibits.tabulate(cell, self.illustrated)
         return done
 
 

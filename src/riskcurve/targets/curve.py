@@ -9,13 +9,13 @@ import numpy as np
 from riskcurve.caching import cached_property
 from riskcurve.estimators.base import Estimator
 from riskcurve.risk.cell import FEWEST_DRAWS_A_FOLD, Cell
-from riskcurve.risk.evaluation import risks_of
+from riskcurve.risk.evaluation import compute_risks_of
 from riskcurve.risk.methods import work_per_set
 from riskcurve.risk.plan import exact_work
 from riskcurve.sampling.source import Source
 from riskcurve.tables import from_rows
 from riskcurve.targets.target import Target, shortfall
-from riskcurve.types import Row, Table
+from riskcurve.types import Record, Table
 
 LARGEST = 10**9
 ALWAYS_IN_REACH = 20_000
@@ -44,8 +44,8 @@ class SearchCurve:
             cell, estimators=[estimator], method=method, baseline=None, other_truths=(), keep_replications=False
         )
         self.estimator, self.wanted = estimator, target.values
-        self.rows: list[Row] = []
-        self._first: dict[int, Row] = {}
+        self.rows: list[Record] = []
+        self._first: dict[int, Record] = {}
 
     @cached_property
     def largest(self) -> int:
@@ -69,40 +69,40 @@ class SearchCurve:
         """Return a share of the study's replications, or of as many as are affordable at n."""
         return max(ceil(share * min(self.cell.replications, MOST_WORK_A_SIZE / self.work(n))), FEWEST_DRAWS)
 
-    def at(self, sizes: Iterable[int]) -> list[Row]:
+    def at(self, sizes: Iterable[int]) -> list[Record]:
         """Return a row for each size. One that is new is exact, or else simulated with few replications."""
         sizes = list(sizes)
         if new := sorted(set(sizes) - self._first.keys()):
             self._first |= {row["n"]: row for row in self.draw(new, self.replications(new[-1], GLANCE))}
         return [self._first[n] for n in sizes]
 
-    def draw(self, sizes: Sequence[int], replications: int) -> list[Row]:
+    def draw(self, sizes: Sequence[int], replications: int) -> list[Record]:
         """Return rows from training sets that neither the study nor an earlier call has used."""
         seed = self.cell.seed + SEEDS_APART * (len(self.rows) + 1)
         rows = self._evaluate(replace(self.cell, seed=seed), sizes, replications)
         self.rows += rows
         return rows
 
-    def as_in_study(self, n: int, replications: int) -> Row:
+    def as_in_study(self, n: int, replications: int) -> Record:
         """Return the row that the study itself gets at n with so many replications."""
         return self._evaluate(replace(self.study, keep_replications=False), [n], replications)[0]
 
-    def far_off(self) -> Row:
+    def far_off(self) -> Record:
         """Return a quick simulation at the largest size, which shows where the curve is heading."""
         cell = replace(self.cell, method="monte_carlo")
         return self._evaluate(cell, [self.largest], self.replications(self.largest, GLANCE))[0]
 
-    def is_usable(self, row: Row) -> bool:
+    def is_usable(self, row: Record) -> bool:
         """Return whether the row has a finite value for each column of the target."""
         return row["p_undefined"] <= MOST_UNDEFINED and all(isfinite(row[column]) for column in self.wanted)
 
-    def missed(self, row: Row, errors: float = 0.0) -> list[str]:
+    def missed(self, row: Record, errors: float = 0.0) -> list[str]:
         """Return the columns in which the row misses the target by more than so many standard errors."""
         if row["p_undefined"] > MOST_UNDEFINED:
             return list(self.wanted)
         return [column for column in self.wanted if not self._excess(row, column, errors) <= 0]
 
-    def asymptote(self, row: Row, column: str) -> float:
+    def asymptote(self, row: Record, column: str) -> float:
         """Return the value toward which a column falls: the floor of a risk, which may be NaN, and else 0."""
         return row["floor"] if column == "risk" else 0.0
 
@@ -112,20 +112,22 @@ class SearchCurve:
         kept = ["n", *(name for column in self.wanted for name in (column, f"{column}_se"))]
         return from_rows([{name: row[name] for name in kept} for row in best.values()])
 
-    def _excess(self, row: Row, column: str, errors: float) -> float:
+    def _excess(self, row: Record, column: str, errors: float) -> float:
         wanted, base, error = self.wanted[column], self.asymptote(row, column), row[f"{column}_se"]
         slack = ROUNDING * abs(wanted - base if isfinite(base) else wanted)
         return float(shortfall(column, row[column], wanted) - slack - (errors * error if isfinite(error) else 0))
 
     @np.errstate(all="ignore")
-    def _evaluate(self, cell: Cell, sizes: Sequence[int], replications: int) -> list[Row]:
+    def _evaluate(self, cell: Cell, sizes: Sequence[int], replications: int) -> list[Record]:
         each = max(ceil(replications / len(cell.folds or [cell])), FEWEST_DRAWS_A_FOLD)
         cell = replace(cell, sizes=sizes, replications=each * len(cell.folds or [cell]))
         folds = [
             replace(cell, source=fold.source, prior=fold.prior, replications=each, first_draw=place * each, folds=())
             for place, fold in enumerate(cell.folds)
         ]
-        table = risks_of(replace(cell, folds=folds), self.estimator) | {"replications": [replications] * len(sizes)}
+        table = compute_risks_of(replace(cell, folds=folds), self.estimator) | {
+            "replications": [replications] * len(sizes)
+        }
         # A column that only some rows have is None in the others.
         columns = [[np.nan if value is None else value for value in values] for values in table.values()]
         return [dict(zip(table, values, strict=True)) for values in zip(*columns, strict=True)]

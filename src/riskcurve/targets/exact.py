@@ -5,7 +5,7 @@ from math import ceil, isfinite
 import numpy as np
 
 from riskcurve.targets.curve import SearchCurve
-from riskcurve.types import Row
+from riskcurve.types import Record
 
 SCAN_WORK = 10**6  # for one look at a jagged curve, which is about a second
 FEWEST_CHECKED = 4
@@ -61,7 +61,7 @@ def _find_crossing(curve: SearchCurve, miss: int, met: int) -> int:
 
 
 @np.errstate(all="ignore")
-def _secant(curve: SearchCurve, one: Row, other: Row) -> float:
+def _secant(curve: SearchCurve, one: Record, other: Record) -> float:
     """Return the size at which the last column to meet the target does so, on the line through two rows."""
     guesses = []
     for column, wanted in curve.wanted.items():

@@ -8,7 +8,7 @@ from riskcurve.risk.cell import Cell
 from riskcurve.risk.floor import floor_of
 from riskcurve.targets.curve import MOST_UNDEFINED, SearchCurve, pool_limit
 from riskcurve.targets.target import SizeEstimate, shortfall
-from riskcurve.types import Row
+from riskcurve.types import Record
 
 BEYOND_THE_FILE = "the target is beyond the file's rows"
 NO_DIFFERENCE = "there is no difference between the groups"
@@ -21,7 +21,7 @@ def groups_are_alike(cell: Cell) -> bool:
     return isinstance(cell.loss, Selection) and not cell.loss.costs(cell.source.truth).any()
 
 
-def below_the_floor(curve: SearchCurve, row: Row) -> str:
+def below_the_floor(curve: SearchCurve, row: Record) -> str:
     """Return the reason if the risk asked for is one that not even the truth itself would give, and else nothing."""
     floor, wanted = row["floor"], curve.wanted.get("risk", np.inf)
     # Where each training set has its own truth, the floor is simulated too.
@@ -43,7 +43,7 @@ def too_close_to_tell(curve: SearchCurve, size: SizeEstimate) -> str:
     return f"no simulation can show that coverage for intervals that aim at {100 * level:g}%; ask for a little less"
 
 
-def above_the_level(curve: SearchCurve, row: Row) -> str:
+def above_the_level(curve: SearchCurve, row: Record) -> str:
     """Return the reason if the row misses a coverage that the intervals do not even aim to pass, and else nothing."""
     level = curve.cell.loss.nominal_coverage
     if level is not None and "coverage" in curve.missed(row, CLEAR) and curve.wanted["coverage"] >= level:
@@ -51,7 +51,7 @@ def above_the_level(curve: SearchCurve, row: Row) -> str:
     return ""
 
 
-def never_met(curve: SearchCurve, row: Row) -> str:
+def never_met(curve: SearchCurve, row: Record) -> str:
     """Return why the target is still missed in this row, which is at the largest size within reach."""
     if pool_limit(curve.cell.source):
         return BEYOND_THE_FILE
@@ -94,7 +94,7 @@ def _even_the_truth_misses(curve: SearchCurve, column: str) -> str:
     )
 
 
-def _has_levelled_off(curve: SearchCurve, row: Row, column: str) -> bool:
+def _has_levelled_off(curve: SearchCurve, row: Record, column: str) -> bool:
     """Return whether the column is hardly nearer to the target than with a tenth of the data."""
     earlier = max((each for each in curve.rows if 10 * each["n"] <= row["n"]), key=lambda each: each["n"])
     now, before = (shortfall(column, each[column], curve.wanted[column]) for each in (row, earlier))

@@ -10,7 +10,7 @@ from scipy.special import chdtri
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.targets.curve import SearchCurve
 from riskcurve.targets.target import RISING, SHARES, SizeEstimate, shortfall
-from riskcurve.types import Array, Real, Row
+from riskcurve.types import Array, Real, Record
 
 Z = 1.96
 CLEAR = 3.0  # standard errors, by which one row alone settles its side of the target
@@ -97,7 +97,7 @@ def _first_clearly_met(curve: SearchCurve, beyond: int) -> float:
     return min((row["n"] for row in curve.rows if row["n"] > beyond and _is_clear(curve, row, met=True)), default=inf)
 
 
-def _is_clear(curve: SearchCurve, row: Row, met: bool) -> bool:
+def _is_clear(curve: SearchCurve, row: Record, met: bool) -> bool:
     """Return whether the row is on that side of the target beyond doubt.
 
     A rare event that no draw showed leaves doubt.
@@ -111,7 +111,7 @@ def _is_clear(curve: SearchCurve, row: Row, met: bool) -> bool:
     return not curve.missed(row, -CLEAR) if met else bool(curve.missed(row, CLEAR))
 
 
-def _fit_band(curve: SearchCurve, rows: Sequence[Row], column: str, sizes: Array) -> Band:
+def _fit_band(curve: SearchCurve, rows: Sequence[Record], column: str, sizes: Array) -> Band:
     """Fit a parabola in log n to a column, with each row weighted by its replications.
 
     The rows' own errors give the band, but not the weights, as a row that is low by luck also looks precise.
@@ -141,7 +141,7 @@ def _fit_band(curve: SearchCurve, rows: Sequence[Row], column: str, sizes: Array
     return Band(np.asarray(shortfall(column, weights @ heights, goal)), error, teeth)
 
 
-def _errors(curve: SearchCurve, row: Row, column: str) -> tuple[float, float]:
+def _errors(curve: SearchCurve, row: Record, column: str) -> tuple[float, float]:
     """Return the error that is a row's own, and that which all the rows share through their test rows and pool."""
     own = row[f"{column}_se"]
     if column != "risk":
