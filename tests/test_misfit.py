@@ -12,7 +12,7 @@ import riskcurve
 from riskcurve.data import Data
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.candidates import best_fitting, shuffled
-from riskcurve.ranking.held_out import SHARED_TRAINING, Contender, Contest
+from riskcurve.ranking.held_out import SHARED_TRAINING, Contender, LikelihoodContest
 from riskcurve.ranking.stored import Row, Stored
 from riskcurve.report.blocks import Lead
 from riskcurve.report.document import compose
@@ -140,4 +140,4 @@ def test_a_likelihood_is_behind_at_bonferronis_level_over_the_ordered_pairs(p_va
     noise = np.random.default_rng(0).normal(size=20)
     worse = noise - noise.mean() + stats.t.isf(p_value, 19) * SHARED_TRAINING * stats.sem(noise)
     first, second, third = map(contender, [np.ones(20), 1 + worse, 9 + worse])
-    assert Contest([first, second, third]).is_behind(second) == behind
+    assert LikelihoodContest([first, second, third]).is_behind(second) == behind

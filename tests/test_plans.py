@@ -6,7 +6,7 @@ import pytest
 from helpers import run, write
 
 import riskcurve
-from riskcurve.ranking.comparison import comparisons
+from riskcurve.ranking.comparison import find_comparisons
 from riskcurve.report import margins
 from riskcurve.report.needs import needs
 from riskcurve.study.verify import verify
@@ -31,7 +31,7 @@ def test_a_swept_target_gives_one_curve_and_an_answer_each():
         "91 observations.",
         "34 observations.",
     ]
-    (comparison,) = comparisons(result._stored)
+    (comparison,) = find_comparisons(result._stored)
     assert (len(comparison.curves), comparison.sizes) == (1, [5, 50])
 
 
@@ -81,7 +81,7 @@ def test_a_target_that_does_not_fit_is_refused(words, says):
 def test_the_size_that_matches_the_leader_is_exact():
     result = riskcurve.run("dataset.p=0.3", "prior=beta_2_3", "estimator=bayes", "sample_sizes=[10,1000]")
     bayes = (10 * 0.21 + (2 - 5 * 0.3) ** 2) / 15**2
-    sentences = margins.remarks(*comparisons(result._stored))
+    sentences = margins.remarks(*find_comparisons(result._stored))
     assert f"MLE needs n = {ceil(0.21 / bayes)}, 110% more data, to match what Bayes does with 10." in sentences
 
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from riskcurve.ranking.comparison import Comparison, comparisons
+from riskcurve.ranking.comparison import Comparison, find_comparisons
 from riskcurve.ranking.gaps import NEGLIGIBLE
-from riskcurve.ranking.standings import contests
-from riskcurve.ranking.stored import Stored, grouped
+from riskcurve.ranking.standings import find_contests
+from riskcurve.ranking.stored import Stored, group_by
 from riskcurve.tables import from_rows
 from riskcurve.types import Array, Table
 
@@ -22,19 +22,19 @@ def held_out_risk(fold_risks: Array, shares: Array) -> float:
     return float(np.sum((weighted * picked).sum(axis=0) / picked.sum(axis=0)) / shares.sum())
 
 
-def choices(stored: Stored) -> Table:
+def tabulate_choices(stored: Stored) -> Table:
     """A row for each estimator and size at which cross-validated settings compete, under the keys of the pick."""
     if "fold_risks" not in stored.risks.draws:
         return {}
-    found = contests(stored)
+    found = find_contests(stored)
     comparable = set(found.places[found.comparable].tolist())
-    swept = (each for each in comparisons(stored) if len(each.cells) > 1)
+    swept = (each for each in find_comparisons(stored) if len(each.cells) > 1)
     return from_rows([row for each in swept for row in _picks(stored, each, comparable)])
 
 
 def _picks(stored: Stored, comparison: Comparison, comparable: set[int]) -> Iterator[dict[str, Any]]:
     results, risks = stored.tables["results"], stored.risks
-    for curves in grouped(comparison.curves, lambda curve: curve.estimator).values():
+    for curves in group_by(comparison.curves, lambda curve: curve.estimator).values():
         for n in comparison.sizes:
             rows = (curve.points[n].place for curve in curves if np.isfinite(curve.at(n)))
             places = np.array([place for place in rows if place in comparable], int)

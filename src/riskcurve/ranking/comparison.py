@@ -12,7 +12,7 @@ from riskcurve.caching import cached_property
 from riskcurve.errors import format_swept
 from riskcurve.ranking.gaps import Gaps
 from riskcurve.ranking.held_out import scored_in_sample
-from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped, is_argument
+from riskcurve.ranking.stored import Row, Stored, StoredCell, group_by, is_argument
 from riskcurve.types import Array
 from riskcurve.wording import display_name, name_setting
 
@@ -72,9 +72,9 @@ class Curve:
     def is_simulated(self, n: int) -> bool:
         return n in self.places and self.points[n].text("method") == "monte_carlo"
 
-    def is_wild(self, n: int) -> bool:
+    def is_heavy_tailed(self, n: int) -> bool:
         """Whether a few draws make the simulated mean, so that it is not to be trusted."""
-        return n in self.places and bool(self.cell.stored.risks.wild[self.places[n]])
+        return n in self.places and bool(self.cell.stored.risks.heavy_tailed[self.places[n]])
 
     def error(self, n: int) -> float:
         """The whole standard error of the risk, or NaN where it is unknown."""
@@ -89,7 +89,7 @@ class Curve:
         return self.cell.stored.standings[self.places[n]] if n in self.places else "unranked"
 
 
-def gaps(curves: Sequence[Curve], others: Sequence[Curve], n: int) -> Gaps:
+def measure_gaps(curves: Sequence[Curve], others: Sequence[Curve], n: int) -> Gaps:
     """The risk of each curve minus that of the other in the same place, at a size that all of them have."""
     first, second = ([curve.places[n] for curve in each] for each in (curves, others))
     return curves[0].cell.stored.risks.gaps(first, second)
@@ -102,11 +102,11 @@ class Gap(NamedTuple):
     error: float
 
 
-def gap(curve: Curve, other: Curve, n: int) -> Gap:
+def measure_gap(curve: Curve, other: Curve, n: int) -> Gap:
     """One risk minus another, which is NaN where either lacks this size."""
     if n not in curve.places or n not in other.places:
         return Gap(nan, nan)
-    found = gaps([curve], [other], n)
+    found = measure_gaps([curve], [other], n)
     return Gap(found.value.item(), found.error.item())
 
 
@@ -155,7 +155,7 @@ class Comparison:
                     found[key] = Curve(cell, name, choices, places)
                 elif joins_cells:
                     found[key].places.update(places)
-        return [curve for same in grouped(found.values(), lambda curve: curve.estimator).values() for curve in same]
+        return [curve for same in group_by(found.values(), lambda curve: curve.estimator).values() for curve in same]
 
     @cached_property
     def sizes(self) -> list[int]:
@@ -198,7 +198,7 @@ class Comparison:
     def standing(self, n: int) -> Standing:
         """The curves by their stored standing at this size."""
         if n not in self._standings:
-            found = grouped(self.curves, lambda curve: curve.standing(n))
+            found = group_by(self.curves, lambda curve: curve.standing(n))
             close, behind = (sorted(found.get(name, []), key=lambda c: c.at(n)) for name in ("close", "behind"))
             self._standings[n] = Standing(found.get("best", []), close, behind)
         return self._standings[n]
@@ -212,13 +212,13 @@ class Comparison:
         if len(self.curves) <= most:
             return self.curves
         middle = self.ranked(self.sizes[len(self.sizes) // 2])
-        bests = (same[0] for same in grouped(middle, lambda curve: curve.estimator).values())
+        bests = (same[0] for same in group_by(middle, lambda curve: curve.estimator).values())
         leaders = (curve for n in self.sizes for curve in self.ranked(n)[:1])
         wanted = list(dict.fromkeys(filter(None, [self.reference, *bests, *leaders]))) or self.curves
         return sorted(wanted[:most], key=self.curves.index)
 
 
-def comparisons(stored: Stored) -> list[Comparison]:
+def find_comparisons(stored: Stored) -> list[Comparison]:
     """The cells of a result, grouped by their truth and their loss. A density and a probability are kept apart."""
 
     def question(cell: StoredCell) -> tuple[Any, ...]:
@@ -226,7 +226,7 @@ def comparisons(stored: Stored) -> list[Comparison]:
         return *fixed, cell.facts.text("axis"), cell.facts.text("measure")
 
     if "comparisons" not in stored.memo:
-        groups = grouped(stored.cells, question).values()
+        groups = group_by(stored.cells, question).values()
         stored.memo["comparisons"] = [Comparison(same) for cells in groups for same in _by_truth(cells)]
     return stored.memo["comparisons"]
 
@@ -236,4 +236,4 @@ def _by_truth(cells: list[StoredCell]) -> list[list[StoredCell]]:
     rows = {cell.facts.text("rows_read") for cell in cells}
     if len(rows) > 1 and all(rows):
         return [cells]
-    return list(grouped(cells, lambda cell: cell.facts.text("training_sets")).values())
+    return list(group_by(cells, lambda cell: cell.facts.text("training_sets")).values())

@@ -59,7 +59,7 @@ class Risks:
         return self._columns[name]
 
     @cached_property
-    def wild(self) -> Array:
+    def heavy_tailed(self) -> Array:
         """Whether a few of many draws make each simulated mean, so that it is not to be trusted."""
         spread = self.column("q90") > self.column("median")
         wild = np.isnan(self.column("risk_se")) | ((self.column("top_share") > 0.5) & spread)
@@ -70,7 +70,7 @@ class Risks:
     @cached_property
     def errors(self) -> Array:
         """The whole standard error of each risk, or NaN where it is unknown."""
-        return np.where(self.wild, np.nan, self._whole("whole_se", "risk_se", "test_se"))
+        return np.where(self.heavy_tailed, np.nan, self._whole("whole_se", "risk_se", "test_se"))
 
     @cached_property
     def _delta_errors(self) -> Array:

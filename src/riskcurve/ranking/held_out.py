@@ -7,7 +7,7 @@ from math import isfinite
 import numpy as np
 from scipy.special import stdtr
 
-from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
+from riskcurve.ranking.stored import Row, Stored, StoredCell, group_by
 from riskcurve.types import Array
 
 SHARED_TRAINING = 1.5  # folds share their training rows, so the spread of the rows' losses understates the error
@@ -54,7 +54,7 @@ class Contender:
 
 
 @dataclass(frozen=True, eq=False)
-class Contest:
+class LikelihoodContest:
     """Models of the same observations on the same scale, the lowest loss first and those without one last."""
 
     contenders: Sequence[Contender]
@@ -68,7 +68,7 @@ class Contest:
         return bool(stdtr(len(first.batches) - 1, -gap / error) < FALSE_LEADS / (count * (count - 1)))
 
 
-def held_out_contests(stored: Stored) -> list[Contest]:
+def find_likelihood_contests(stored: Stored) -> list[LikelihoodContest]:
     """Return a contest for each set of rows and each scale. A density is never ranked against a probability."""
 
     def question(each: Contender) -> tuple[str, ...]:
@@ -76,11 +76,11 @@ def held_out_contests(stored: Stored) -> list[Contest]:
         return *data, each.cell.facts.text("rows_read"), each.row.text("observations"), each.row.text("scale")
 
     def distinct(same: list[Contender]) -> list[Contender]:
-        models = [alike[0] for alike in grouped(same, lambda each: str(each.keys)).values()]
+        models = [alike[0] for alike in group_by(same, lambda each: str(each.keys)).values()]
         return sorted(models, key=lambda each: (np.isnan(each.loss), each.loss))
 
     having = (Contender(cell) for cell in stored.cells if cell.places("held_out"))
-    return [Contest(distinct(same)) for same in grouped(having, question).values()]
+    return [LikelihoodContest(distinct(same)) for same in group_by(having, question).values()]
 
 
 def scored_in_sample(cells: Sequence[StoredCell]) -> list[Contender]:
@@ -90,7 +90,7 @@ def scored_in_sample(cells: Sequence[StoredCell]) -> list[Contender]:
 
 
 @np.errstate(all="ignore")
-def optimism(stored: Stored, places: Array, leaders: Array) -> tuple[Array, Array]:
+def estimate_optimism(stored: Stored, places: Array, leaders: Array) -> tuple[Array, Array]:
     """Return how much of each leader's lead over a result may come from being scored on its own file, and an error.
 
     Both are 0 unless the two have different likelihoods, and are scored in sample.

@@ -1,10 +1,10 @@
 """The curve that a report recommends, and so illustrates."""
 
-from riskcurve.ranking.comparison import Curve, comparisons
+from riskcurve.ranking.comparison import Curve, find_comparisons
 from riskcurve.ranking.stored import Stored, StoredCell
 
 
-def recommended(stored: Stored) -> Curve:
+def recommend(stored: Stored) -> Curve:
     """Return the lowest curve of the first comparison at its largest size, the yardstick `no_inputs` aside."""
     curves = best_first(stored)
     return next((curve for curve in curves if curve.estimator != "no_inputs"), curves[0])
@@ -12,7 +12,7 @@ def recommended(stored: Stored) -> Curve:
 
 def best_first(stored: Stored) -> list[Curve]:
     """Return the curves of the first comparison by their risk at its largest size, with the unranked ones last."""
-    comparison = comparisons(stored)[0]
+    comparison = find_comparisons(stored)[0]
     return list(dict.fromkeys([*comparison.ranked(comparison.sizes[-1]), *reversed(comparison.curves)]))
 
 

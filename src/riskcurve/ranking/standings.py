@@ -6,9 +6,9 @@ import numpy as np
 from scipy.special import ndtri
 
 from riskcurve.caching import cached_property
-from riskcurve.ranking.comparison import STANDINGS, comparisons
+from riskcurve.ranking.comparison import STANDINGS, find_comparisons
 from riskcurve.ranking.gaps import NEGLIGIBLE
-from riskcurve.ranking.held_out import optimism
+from riskcurve.ranking.held_out import estimate_optimism
 from riskcurve.ranking.stored import Stored
 from riskcurve.tables import height
 from riskcurve.types import Array, Table
@@ -64,7 +64,7 @@ class Contests:
         gaps = self.stored.risks.gaps(places, lowest)
         tied, behind = gaps.value == 0, gaps.are_shown(self.level)
         if "held_out" in self.stored.tables:
-            excess, error = optimism(self.stored, places, lowest)
+            excess, error = estimate_optimism(self.stored, places, lowest)
             fair = gaps._replace(value=gaps.value - excess, data_error=np.hypot(gaps.data_error, error))
             behind &= (excess + error == 0) | (fair.value > -ndtri(self.level) * fair.error)
         moves = np.array(self.stored.tables.get("truths", {}).get("moves", []))
@@ -84,7 +84,7 @@ class Contests:
         return np.bincount(self.contest[entries], minlength=self.contest.max(initial=0) + 1)
 
 
-def contests(stored: Stored) -> Contests:
+def find_contests(stored: Stored) -> Contests:
     """The contests of a result, which are found once."""
     if "contests" not in stored.memo:
         stored.memo["contests"] = _contests(stored)
@@ -94,7 +94,7 @@ def contests(stored: Stored) -> Contests:
 def _contests(stored: Stored) -> Contests:
     cells = [
         (cell.places("results"), number, not each.no_verdict and cell not in each.on_other_rows | each.overfitted)
-        for number, each in enumerate(comparisons(stored))
+        for number, each in enumerate(find_comparisons(stored))
         for cell in each.cells
     ]
     counts = np.array([len(own) for own, _, _ in cells], int)
@@ -106,16 +106,16 @@ def _contests(stored: Stored) -> Contests:
 
     admitted &= ~np.isnan(stored.risks.column("risk")[places])
     if stored.rare_sizes:  # rivals from other cells were not evaluated there
-        alone = np.array([len(each.cells) == 1 for each in comparisons(stored)])[comparison]
+        alone = np.array([len(each.cells) == 1 for each in find_comparisons(stored)])[comparison]
         admitted &= alone | ~np.isin(sizes[size], list(stored.rare_sizes))
     left_out, least = stored.risks.column("p_undefined", 0)[places], np.ones(len(places))
     np.minimum.at(least, contest[admitted], left_out[admitted])
     return Contests(stored, places, contest, admitted & (left_out <= least[contest] + NEGLIGIBLE))
 
 
-def standings(stored: Stored) -> Table:
+def tabulate_standings(stored: Stored) -> Table:
     """The table of standings, row for row with the results."""
-    results, found = stored.tables["results"], contests(stored)
+    results, found = stored.tables["results"], find_contests(stored)
     codes = np.full(height(results), BEST)
     np.maximum.at(codes, found.places, found.standings())  # a row that method=auto shares gets the lesser claim
     keys = {key: results[key] for key in [*stored.swept, "estimator", "n"]}

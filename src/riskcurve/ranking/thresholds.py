@@ -66,7 +66,7 @@ class Rules:
         return least if least.cost <= bar + NEGLIGIBLE * abs(bar) else pick
 
 
-def rules(comparison: Comparison) -> Rules | None:
+def find_rules(comparison: Comparison) -> Rules | None:
     """Return the rules of the lowest curve that uses the inputs, or None if it has no reject option."""
     n = comparison.sizes[-1]
     usable = (curve for curve in comparison.ranked(n) if curve.estimator != "no_inputs" and isfinite(curve.at(n)))

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from riskcurve.ranking.choices import choices
-from riskcurve.ranking.standings import standings
+from riskcurve.ranking.choices import tabulate_choices
+from riskcurve.ranking.standings import tabulate_standings
 from riskcurve.ranking.stored import Stored
 from riskcurve.types import Tables
 
@@ -11,5 +11,5 @@ from riskcurve.types import Tables
 def with_verdicts(tables: Tables, swept: Sequence[str]) -> Tables:
     """These tables with the standings, and with the choices where a sweep makes any."""
     stored = Stored(tables, {"swept": swept})
-    verdicts = {"standings": standings(stored), "choices": choices(stored)}
+    verdicts = {"standings": tabulate_standings(stored), "choices": tabulate_choices(stored)}
     return tables | {name: table for name, table in verdicts.items() if table}

@@ -8,10 +8,10 @@ import numpy as np
 
 from riskcurve.caching import cached_property
 from riskcurve.errors import format_swept
-from riskcurve.ranking.comparison import Comparison, Curve, gaps
+from riskcurve.ranking.comparison import Comparison, Curve, measure_gaps
 from riskcurve.ranking.gaps import NEGLIGIBLE, Gaps
-from riskcurve.ranking.standings import contests
-from riskcurve.ranking.stored import grouped
+from riskcurve.ranking.standings import find_contests
+from riskcurve.ranking.stored import group_by
 from riskcurve.report.blocks import Grid
 from riskcurve.report.coverage import with_coverage
 from riskcurve.report.settings import keys_in
@@ -42,7 +42,7 @@ class Ranking:
         found = {}
         for n in focus_sizes(self.comparisons[0].sizes, 3):
             ranked = (curve for each in self.comparisons for curve in each.ranked(n))
-            by_label = grouped(ranked, lambda curve: curve.label)
+            by_label = group_by(ranked, lambda curve: curve.label)
             found[n] = {label: curves for label, curves in by_label.items() if len(curves) == len(self.comparisons)}
         return {n: some for n, some in found.items() if len(some) > 1}
 
@@ -83,7 +83,7 @@ class Ranking:
         n = self.size
         scores, curves = self._scores(n, measure), self.contenders[n]
         best, *others = sorted(scores, key=scores.__getitem__)
-        level = contests(self.comparisons[0].cells[0].stored).level
+        level = find_contests(self.comparisons[0].cells[0].stored).level
         close = [
             curves[label][0]
             for label in curves
@@ -112,8 +112,8 @@ def _gap(own: list[Curve], leading: list[Curve], n: int, measure: str) -> Gaps:
     """Return the gap between two worst cases, or between two means. The mean of errors bounds the error of a mean."""
     if measure == "worst":
         first, second = (max(each, key=lambda curve: curve.at(n)) for each in (own, leading))
-        return gaps([first], [second], n)
-    mean = Gaps(*(np.mean(part, keepdims=True) for part in gaps(own, leading, n)))
+        return measure_gaps([first], [second], n)
+    mean = Gaps(*(np.mean(part, keepdims=True) for part in measure_gaps(own, leading, n)))
     tied = np.abs(mean.value) <= NEGLIGIBLE * np.abs(np.mean([curve.at(n) for curve in leading]))
     return mean._replace(value=np.where(tied, 0, mean.value))
 
@@ -124,6 +124,6 @@ def rankings(comparisons: Sequence[Comparison]) -> Iterator[Ranking]:
     def loss(each: Comparison) -> tuple[object, ...]:
         return each.facts.text("axis"), each.facts.text("measure"), *keys_in(each.conditions, "loss").values()
 
-    groups = grouped((each for each in comparisons if not each.no_verdict), loss).values()
+    groups = group_by((each for each in comparisons if not each.no_verdict), loss).values()
     found = (Ranking(group) for group in [group for group in groups if len(group) > 1][:MOST_LOSSES])
     return (ranking for ranking in found if ranking.contenders)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from math import isfinite
 from typing import TYPE_CHECKING
 
-from riskcurve.ranking.comparison import Comparison, Curve, comparisons, gap
+from riskcurve.ranking.comparison import Comparison, Curve, find_comparisons, measure_gap
 from riskcurve.ranking.stored import Stored
 from riskcurve.report import choices, estimates, examples, risk_charts, sweep_charts, verdict
 from riskcurve.report.across_truths import rankings
@@ -21,7 +21,7 @@ REJECT_COST = "loss.reject_cost"
 
 def leads(stored: Stored) -> list[Lead]:
     """Return a file's estimate, who wins, and if there is room, with what risk. A lesson's finding comes first."""
-    found = comparisons(stored)
+    found = find_comparisons(stored)
     sentences = [*estimates.sentences(stored), *(_of_one(found[0]) if len(found) == 1 else _of_several(found))]
     if finding := _finding(stored):
         sentences = [finding.sentence, sentences[0]]
@@ -32,7 +32,7 @@ def figure(stored: Stored) -> Chart:
     """Return the risk against n or, where a sweep is the point, against what it varies."""
     if (finding := _finding(stored)) and finding.figure:
         return finding.figure
-    found = comparisons(stored)
+    found = find_comparisons(stored)
     if found[0].no_verdict:  # the risks then say little, and the fit says more
         for block in examples.blocks(stored):
             if isinstance(block, Chart):
@@ -67,7 +67,9 @@ def _risks(comparison: Comparison) -> Iterator[str]:
     if comparison.no_verdict or len(ranked) < 2 or not isfinite(ranked[0].at(n)):
         return
     yardsticks: list[Curve | None] = [*(c for c in ranked if c.estimator == "no_inputs"), comparison.reference]
-    other = next((c for c in [*yardsticks, *ranked] if c in ranked and c and gap(c, ranked[0], n).value), ranked[1])
+    other = next(
+        (c for c in [*yardsticks, *ranked] if c in ranked and c and measure_gap(c, ranked[0], n).value), ranked[1]
+    )
     lowest, rival = (f"{verdict.format_risk(curve, n)} for {curve.phrase}" for curve in (ranked[0], other))
     yield f"{comparison.facts.text('axis')} at n = {n:,}: {lowest}, and {rival}."
 
@@ -75,7 +77,7 @@ def _risks(comparison: Comparison) -> Iterator[str]:
 def _medians(comparison: Comparison, n: int) -> Iterator[str]:
     """Yield the lowest median losses, which still compare where wild draws make the means."""
     curves = [curve for curve in comparison.curves if isfinite(curve.at(n, "median"))]
-    if len(curves) > 1 and any(curve.is_wild(n) for curve in curves):
+    if len(curves) > 1 and any(curve.is_heavy_tailed(n) for curve in curves):
         lowest = sorted(curves, key=lambda curve: curve.at(n, "median"))[:MOST_WINNERS]
         medians = join_names(f"{number(curve.at(n, 'median'), 2)} for {curve.phrase}" for curve in lowest)
         yield f"The median loss at n = {n:,} is {medians}."

@@ -5,9 +5,9 @@ from itertools import combinations
 from math import isinf, isnan
 
 from riskcurve.errors import format_swept
-from riskcurve.ranking.comparison import Comparison, Curve, gap
+from riskcurve.ranking.comparison import Comparison, Curve, measure_gap
 from riskcurve.ranking.gaps import NEGLIGIBLE
-from riskcurve.ranking.stored import Stored, grouped
+from riskcurve.ranking.stored import Stored, group_by
 from riskcurve.report.verdict import name_curves
 from riskcurve.wording import at_sizes, display_name, join_names, number, percent
 
@@ -62,7 +62,7 @@ def _cautions(comparison: Comparison, prior: str, lines: list[str]) -> list[str]
 def _alike(comparison: Comparison, holds: Callable[[Curve, int], bool]) -> Iterator[tuple[str, str, Curve, int]]:
     """Yield, for curves of which something holds at the same sizes, their names, those sizes, and one example."""
     curves = comparison.shown(MOST_CURVES)
-    for sizes, same in grouped(curves, lambda curve: tuple(n for n in curve.points if holds(curve, n))).items():
+    for sizes, same in group_by(curves, lambda curve: tuple(n for n in curve.points if holds(curve, n))).items():
         if sizes:
             yield (name_curves(same), at_sizes(sorted(sizes), comparison.sizes), same[0], min(sizes))
 
@@ -90,7 +90,7 @@ def _infinite(comparison: Comparison) -> Iterator[str]:
 
 
 def _wild(comparison: Comparison) -> Iterator[str]:
-    for names, where, curve, n in _alike(comparison, Curve.is_wild):
+    for names, where, curve, n in _alike(comparison, Curve.is_heavy_tailed):
         yield (
             f"The mean of {names} {where} is not to be trusted: a few wild draws dominate it, so it is not ranked. "
             f"At n = {n:,}, that of {curve.label} is {number(curve.at(n), 2)}, "
@@ -100,7 +100,9 @@ def _wild(comparison: Comparison) -> Iterator[str]:
 
 
 def _doubtful(comparison: Comparison) -> Iterator[str]:
-    for names, where, _, _ in _alike(comparison, lambda curve, n: curve.is_doubtful(n) and not curve.is_wild(n)):
+    for names, where, _, _ in _alike(
+        comparison, lambda curve, n: curve.is_doubtful(n) and not curve.is_heavy_tailed(n)
+    ):
         yield (
             f"The risk of {names} {where} is doubtful, and is not ranked: "
             "it rests on too few draws or test rows for its error to be known."
@@ -111,9 +113,9 @@ def _coinciding(comparison: Comparison) -> Iterator[str]:
     twins: dict[Curve, Curve] = {}
     for first, second in combinations(comparison.shown(MOST_CURVES), 2):
         sizes = [n for n in comparison.sizes if not isnan(first.at(n) + second.at(n)) and not isinf(first.at(n))]
-        if sizes and all(gap(first, second, n).value == 0 for n in sizes):
+        if sizes and all(measure_gap(first, second, n).value == 0 for n in sizes):
             twins.setdefault(second, first)
-    for first, others in grouped(twins, twins.__getitem__).items():
+    for first, others in group_by(twins, twins.__getitem__).items():
         names = name_curves([first, *others])
         yield f"The curves of {names} coincide: under this loss, their actions cost the same."
 

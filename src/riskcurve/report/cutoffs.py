@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 from math import floor, isfinite, log10
 
-from riskcurve.ranking.comparison import Comparison, Curve, comparisons
+from riskcurve.ranking.comparison import Comparison, Curve, find_comparisons
 from riskcurve.ranking.stored import Row, Stored
 from riskcurve.report.blocks import Block, Grid, Lead, Line, LineChart, Points, colour_of
 from riskcurve.report.illustrated import coordinates
@@ -17,7 +17,7 @@ NO_COSTS = "For cut-offs, name your costs with loss=cost_matrix or loss=reject."
 
 def opening(stored: Stored) -> list[Block]:
     """Return the answer for each comparison on `dataset.probability`, and a chart of the first."""
-    found = [each for each in comparisons(stored) if _curves(each, "given") and each.cells[0].places("scores")]
+    found = [each for each in find_comparisons(stored) if _curves(each, "given") and each.cells[0].places("scores")]
     shown = pick_evenly(found, MOST_COMPARISONS)
     blocks = [block for each in shown for block in _answer(each)]
     if len(shown) < len(found):

@@ -7,7 +7,7 @@ from itertools import count
 
 import numpy as np
 
-from riskcurve.ranking.comparison import Comparison, comparisons
+from riskcurve.ranking.comparison import Comparison, find_comparisons
 from riskcurve.ranking.stored import Stored
 from riskcurve.report import (
     choices,
@@ -43,7 +43,7 @@ def compose(stored: Stored) -> Document:
     failed = Section("Cells that failed", _bullets(stored.failures[:MOST_FAILURES]))
     if not stored.cells:
         return Document("No results", "", [failed])
-    found, lesson = comparisons(stored), stored.cells[0].facts.text("lesson")
+    found, lesson = find_comparisons(stored), stored.cells[0].facts.text("lesson")
     first = openings.first_screen(stored)
     further = repeats.without(first, openings.further(stored))
     said = [*first, *further]

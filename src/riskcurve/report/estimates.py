@@ -6,7 +6,7 @@ from math import isfinite, isnan
 
 from riskcurve.errors import format_swept
 from riskcurve.ranking.recommended import cells_best_first
-from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
+from riskcurve.ranking.stored import Row, Stored, StoredCell, group_by
 from riskcurve.report import methods, misfit
 from riskcurve.report.blocks import Block, Grid
 from riskcurve.report.evidences import log_evidence, same_rows
@@ -20,7 +20,7 @@ def fitted_cells(stored: Stored) -> list[StoredCell]:
     """Return one cell for each fit that has estimates, the recommended first. The loss does not change a fit."""
     if "estimates" not in stored.tables:
         return []
-    fits = grouped(cells_best_first(stored), lambda cell: tuple(_fit_keys(cell).values()))
+    fits = group_by(cells_best_first(stored), lambda cell: tuple(_fit_keys(cell).values()))
     return [cells[0] for cells in fits.values() if cells[0].places("estimates")]
 
 

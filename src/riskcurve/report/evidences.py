@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import exp, isfinite, nan
 
 from riskcurve.errors import format_swept
-from riskcurve.ranking.stored import Stored, StoredCell, grouped
+from riskcurve.ranking.stored import Stored, StoredCell, group_by
 from riskcurve.report.blocks import Block, Chart, Lead, Line, LineChart, colour_of
 from riskcurve.report.settings import FIT_GROUPS, group_of, prefixed
 from riskcurve.wording import name_setting, number
@@ -38,7 +38,7 @@ def opening(stored: Stored) -> list[Block]:
     keys = [key for key in stored.swept if key in MODEL_KEYS]
     fixed = [key for key in stored.swept if key not in keys and group_of(key) in FIT_GROUPS]
     fitted = [cell for cell in stored.cells if cell.places("estimates")] if keys else []
-    sweeps = list(grouped(fitted, lambda cell: tuple(str(cell.swept[key]) for key in fixed)).values())
+    sweeps = list(group_by(fitted, lambda cell: tuple(str(cell.swept[key]) for key in fixed)).values())
     return [block for cells in sweeps[:MOST_SWEEPS] for block in _compared(cells, keys, fixed)]
 
 

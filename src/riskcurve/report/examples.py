@@ -6,8 +6,8 @@ import numpy as np
 from scipy.special import ndtr
 
 from riskcurve.errors import format_swept
-from riskcurve.ranking.comparison import comparisons
-from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
+from riskcurve.ranking.comparison import find_comparisons
+from riskcurve.ranking.stored import Row, Stored, StoredCell, group_by
 from riskcurve.report.blocks import GREY, SEQUENCE_COLOURS, Block, Chart, Grid, Line, LineChart, colour_of
 from riskcurve.report.illustrated import coordinates, one_of_each
 from riskcurve.report.methods import prior_text
@@ -37,7 +37,7 @@ def updates(stored: Stored) -> Iterator[Chart]:
         rows, lines = cell.rows("updates"), []
         posteriors = zip(SEQUENCE_COLOURS[1:], (4, 3, 0), strict=True)
         fixed = {"prior": (SEQUENCE_COLOURS[0], 1), "likelihood": (GREY, 2)}
-        for (curve, n), points in grouped(rows, lambda row: (row.text("curve"), row.number("n"))).items():
+        for (curve, n), points in group_by(rows, lambda row: (row.text("curve"), row.number("n"))).items():
             label, (colour, style) = f"{curve}, n = {n:,}" if n else curve, fixed.get(curve) or next(posteriors)
             lines.append(Line(label, *coordinates(points), colour, style, "smooth" if len(points) > 40 else "marked"))
         caption = f"The prior is {prior_text(cell)}."
@@ -63,7 +63,7 @@ def sampling(stored: Stored) -> Iterator[Chart]:
     """Yield the distribution of one estimator's error at several sizes, with the normal curve."""
     for cell in one_of_each(stored, "sampling"):
         rows, z = cell.rows("sampling"), np.linspace(-4, 4, 161)
-        by_size = grouped(rows, lambda row: row.number("n"))
+        by_size = group_by(rows, lambda row: row.number("n"))
         lines = [
             Line(f"n = {n:,}", *coordinates(points), SEQUENCE_COLOURS[i], len(by_size) - 1 - i, "steps")
             for i, (n, points) in enumerate(by_size.items())
@@ -89,7 +89,7 @@ def fits(stored: Stored) -> Iterator[Chart]:
     cells = one_of_each(stored, "fits", "model")
     if not cells:
         return
-    comparison, ordered = comparisons(stored)[0], sorted(cells, key=lambda cell: cell.facts.place)
+    comparison, ordered = find_comparisons(stored)[0], sorted(cells, key=lambda cell: cell.facts.place)
     winners = {curve.cell.facts.text("model") for n in comparison.sizes for curve in comparison.ranked(n)[:1]}
     wanted = [
         cells[0],
@@ -101,13 +101,13 @@ def fits(stored: Stored) -> Iterator[Chart]:
         shown.sort(key=ordered.index)
     followed = shown[-1] if cells[0].facts.text("lesson") else shown[0]
     for cell in shown:
-        by_size = list(grouped(cell.rows("fits"), lambda row: row.number("n")).items())
+        by_size = list(group_by(cell.rows("fits"), lambda row: row.number("n")).items())
         for n, rows in by_size if cell is followed else by_size[:1]:
             yield _fit(cell, n, rows)
 
 
 def _fit(cell: StoredCell, n: float, rows: list[Row]) -> Chart:
-    curves = {name: coordinates(points) for name, points in grouped(rows, lambda row: row.text("curve")).items()}
+    curves = {name: coordinates(points) for name, points in group_by(rows, lambda row: row.text("curve")).items()}
     data, truth, lower, upper = (curves.pop(name, None) for name in ("data", "truth", "lower", "upper"))
     assert data
     lines = [Line("data", *data, "#000000", kind="dots")] + ([Line("truth", *truth, kind="guide")] if truth else [])

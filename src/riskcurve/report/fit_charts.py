@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from riskcurve.ranking.stored import StoredCell, grouped
+from riskcurve.ranking.stored import StoredCell, group_by
 from riskcurve.report.blocks import GREY, Chart, Line, LineChart, colour_of
 from riskcurve.types import Array
 
@@ -20,7 +20,7 @@ def charts(cell: StoredCell, name: str) -> Iterator[Chart]:
         return
     curves = {
         curve: (np.array([row.number("x") for row in own]), np.array([row.number("y") for row in own]))
-        for curve, own in grouped(rows, lambda row: row.text("curve")).items()
+        for curve, own in group_by(rows, lambda row: row.text("curve")).items()
     }
     where = f": {name}" if name else ""
     match rows[0].text("figure"):

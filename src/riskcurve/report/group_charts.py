@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from riskcurve.ranking.stored import grouped
+from riskcurve.ranking.stored import group_by
 from riskcurve.report.blocks import SEQUENCE_COLOURS, Chart, Line, LineChart, RowChart, colour_of
 from riskcurve.report.group_fits import GroupFit
 from riskcurve.wording import number, upper_first
@@ -15,7 +15,7 @@ RIDGE_HEIGHT = 0.85  # of a row
 
 def posteriors(fit: GroupFit) -> Iterator[Chart]:
     """Yield the groups' posterior densities above each other, on one axis."""
-    points = grouped(fit.cell.rows("group_posteriors"), lambda row: row.text("group"))
+    points = group_by(fit.cell.rows("group_posteriors"), lambda row: row.text("group"))
     if not points:
         return
     order, lines = fit.best_first()[::-1], []

@@ -6,7 +6,7 @@ import numpy as np
 
 from riskcurve.caching import cached_property
 from riskcurve.errors import format_swept
-from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
+from riskcurve.ranking.stored import Row, Stored, StoredCell, group_by
 from riskcurve.report.illustrated import cells_with
 from riskcurve.report.settings import FIT_GROUPS, keys_in, prefixed
 from riskcurve.types import Array
@@ -100,5 +100,5 @@ class GroupFit:
 
 def group_fits(stored: Stored) -> list[GroupFit]:
     """Return each fit of a file's groups once."""
-    fits = grouped(cells_with(stored, "groups"), lambda cell: format_swept(keys_in(cell.swept, *FIT_GROUPS)))
+    fits = group_by(cells_with(stored, "groups"), lambda cell: format_swept(keys_in(cell.swept, *FIT_GROUPS)))
     return [GroupFit(cells[0], name) for name, cells in fits.items()]

@@ -5,7 +5,7 @@ from math import isfinite
 
 import numpy as np
 
-from riskcurve.ranking.comparison import Comparison, Curve, comparisons, gap
+from riskcurve.ranking.comparison import Comparison, Curve, find_comparisons, measure_gap
 from riskcurve.report.blocks import Grid
 from riskcurve.report.group_fits import GroupFit
 from riskcurve.report.methods import prior_name
@@ -39,7 +39,7 @@ def spread(fit: GroupFit) -> str:
 
 def gain(fit: GroupFit) -> Iterator[str]:
     """Yield what the standings show of Bayes against the raw estimates, at the file's own sizes."""
-    comparison = next(each for each in comparisons(fit.cell.stored) if fit.cell in each.cells)
+    comparison = next(each for each in find_comparisons(fit.cell.stored) if fit.cell in each.cells)
     own = fit.cell.facts.number("as_in_file")
     n = int(own) if isfinite(own) else comparison.sizes[-1]
     bayes, raw = (_curve(comparison, fit, name, n) for name in ("bayes", "mle"))
@@ -49,7 +49,7 @@ def gain(fit: GroupFit) -> Iterator[str]:
     risks = " against ".join(number(c.at(n)) + (" (doubtful)" if c.is_doubtful(n) else "") for c in (bayes, raw))
     loss = fit.cell.facts.text("loss_text")
     if _is_ahead(bayes, raw, n):
-        share = -gap(bayes, raw, n).value / raw.at(n)
+        share = -measure_gap(bayes, raw, n).value / raw.at(n)
         amount = f" by {percent(share)}" if 0 < share < 1 else ""
         yield f"At their sizes, shrinking cuts the risk{amount}: {risks} for the raw estimates ({loss})."
     elif _is_ahead(raw, bayes, n):

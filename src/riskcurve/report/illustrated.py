@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from riskcurve.ranking.recommended import cells_best_first
-from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
+from riskcurve.ranking.stored import Row, Stored, StoredCell, group_by
 
 
 def cells_with(stored: Stored, table: str) -> list[StoredCell]:
@@ -18,5 +18,5 @@ def coordinates(rows: Sequence[Row], x: str = "x", y: str = "y") -> tuple[list[f
 
 def one_of_each(stored: Stored, table: str, *facts: str) -> list[StoredCell]:
     """Return one cell with this table for each value of the facts, with the recommended one first."""
-    alike = grouped(cells_with(stored, table), lambda cell: tuple(map(cell.facts.text, facts)))
+    alike = group_by(cells_with(stored, table), lambda cell: tuple(map(cell.facts.text, facts)))
     return [cells[0] for cells in alike.values()]

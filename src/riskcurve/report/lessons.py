@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import rel_entr
 
-from riskcurve.ranking.comparison import comparisons
-from riskcurve.ranking.stored import Row, Stored, grouped
+from riskcurve.ranking.comparison import find_comparisons
+from riskcurve.ranking.stored import Row, Stored, group_by
 from riskcurve.report import examples
 from riskcurve.report.blocks import Chart
 from riskcurve.report.illustrated import cells_with, coordinates, one_of_each
@@ -61,9 +61,9 @@ def _bayes_rule(stored: Stored) -> Iterator[Finding]:
 def _central_limit(stored: Stored) -> Iterator[Finding]:
     """Yield how near to normal the error is, where a single estimator leaves nothing to rank."""
     rows = stored.cells[0].rows("sampling")
-    if not rows or stored.cells[0].facts.text("data") != "simulated" or len(comparisons(stored)[0].curves) > 1:
+    if not rows or stored.cells[0].facts.text("data") != "simulated" or len(find_comparisons(stored)[0].curves) > 1:
         return
-    by_size = grouped(rows, lambda row: row.number("n"))
+    by_size = group_by(rows, lambda row: row.number("n"))
     smallest, largest = min(by_size), max(by_size)
     before, after = (examples.distance_from_normal(*coordinates(by_size[n])) for n in (smallest, largest))
     how = "close to" if after < examples.NEARLY_NORMAL else "not close to"
@@ -99,7 +99,7 @@ def _huffman_code(stored: Stored) -> Iterator[Finding]:
 
 def _unseen_outcomes(stored: Stored) -> Iterator[Finding]:
     """Yield what smoothing gives to the outcomes that the data lack, if the estimates are chances of outcomes."""
-    rows = grouped(stored.cells[0].rows("estimates"), lambda row: row.text("estimator"))
+    rows = group_by(stored.cells[0].rows("estimates"), lambda row: row.text("estimator"))
     mle, bayes = (np.array([row.number("estimate") for row in rows.get(name, [])]) for name in ("mle", "bayes"))
     are_chances = len(mle) == len(bayes) > 2 and np.allclose([mle.sum(), bayes.sum()], 1)
     if are_chances and (unseen := mle == 0).any():

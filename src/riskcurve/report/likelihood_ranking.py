@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import inf, isfinite, isnan
 
 from riskcurve.errors import format_swept
-from riskcurve.ranking.held_out import Contender, Contest, held_out_contests
+from riskcurve.ranking.held_out import Contender, LikelihoodContest, find_likelihood_contests
 from riskcurve.ranking.stored import Stored
 from riskcurve.report.blocks import Block, Grid, Lead
 from riskcurve.report.settings import keys_in, prefixed
@@ -18,7 +18,7 @@ def opening(stored: Stored) -> list[Block]:
     """Return a sentence and a table for each set of likelihoods that can be compared."""
     if "held_out" not in stored.tables:
         return []
-    contests = held_out_contests(stored)
+    contests = find_likelihood_contests(stored)
     rivals = [each for each in contests if len(each.contenders) > 1 and isfinite(each.contenders[0].loss)]
     blocks = [block for contest in rivals[:MOST_CONTESTS] for block in _ranked(contest)]
     if len({contest.contenders[0].row.text("scale") for contest in contests}) > 1:
@@ -31,7 +31,7 @@ def _name(contender: Contender) -> str:
     return ", ".join(name_setting(key, value) for key, value in contender.keys.items())
 
 
-def _ranked(contest: Contest) -> Iterator[Block]:
+def _ranked(contest: LikelihoodContest) -> Iterator[Block]:
     first = contest.contenders[0]
     where = format_swept(keys_in(first.cell.swept, "dataset"))
     yield Lead(prefixed(where, _sentence(contest)))
@@ -49,7 +49,7 @@ def _gap(contender: Contender, first: Contender) -> str:
     return NONE if contender is first else with_error(contender.loss - first.loss, contender.error_against(first))
 
 
-def _sentence(contest: Contest) -> str:
+def _sentence(contest: LikelihoodContest) -> str:
     first, *others = (each for each in contest.contenders if not isnan(each.loss))
     behind = [_name(each) for each in others if contest.is_behind(each)]
     close = [_name(each) for each in others if not contest.is_behind(each)]

@@ -7,9 +7,9 @@ from math import ceil, exp, isfinite, log
 import numpy as np
 from scipy.special import ndtri
 
-from riskcurve.ranking.comparison import Comparison, Curve, gaps
-from riskcurve.ranking.standings import contests
-from riskcurve.ranking.stored import grouped
+from riskcurve.ranking.comparison import Comparison, Curve, measure_gaps
+from riskcurve.ranking.standings import find_contests
+from riskcurve.ranking.stored import group_by
 from riskcurve.wording import at_sizes, join_names, number, percent
 
 
@@ -30,7 +30,7 @@ def _ahead_of_reference(comparison: Comparison) -> dict[int, Curve]:
 
 def _margins(comparison: Comparison) -> Iterator[str]:
     reference, ahead = comparison.reference, _ahead_of_reference(comparison)
-    for curve, sizes in list(grouped(ahead, ahead.__getitem__).items())[:3]:
+    for curve, sizes in list(group_by(ahead, ahead.__getitem__).items())[:3]:
         assert reference
         ends = dict.fromkeys([sizes[0], sizes[-1]])
         margins = join_names(f"{_margin(curve, reference, n)} at n = {n:,}" for n in ends)
@@ -103,11 +103,11 @@ def _unsettled(comparison: Comparison) -> Iterator[str]:
     """Yield what would settle the close calls, if the gaps stay as they are: more replications, or more rows."""
     factors: dict[int, float] = {}
     limited = []
-    level = contests(comparison.cells[0].stored).level
+    level = find_contests(comparison.cells[0].stored).level
     for n, (_, close, _) in comparison.standings.items():
         if len(close) < 2:
             continue
-        found = gaps(close, [close[0]] * len(close), n)
+        found = measure_gaps(close, [close[0]] * len(close), n)
         undecided = (found.value > 0) & ~found.are_shown(level)
         value, simulation, data = (part[undecided] for part in (found.value, found.simulation_error, found.data_error))
         room = (value / ndtri(level)) ** 2 - data**2

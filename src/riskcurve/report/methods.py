@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from riskcurve.ranking.stored import Stored, StoredCell, grouped
+from riskcurve.ranking.stored import Stored, StoredCell, group_by
 from riskcurve.report.blocks import Block, Command, Points
 from riskcurve.report.settings import group_of, keys_in, list_values, said_once
 from riskcurve.wording import display_name, join_names, upper_first
@@ -63,7 +63,7 @@ def _priors(stored: Stored) -> str:
     """Return the priors, with what each name in a sweep's labels stands for."""
     if "prior" not in stored.swept:
         return said_once(map(prior_text, stored.cells))
-    texts = grouped(stored.cells, lambda cell: cell.swept["prior"])
+    texts = group_by(stored.cells, lambda cell: cell.swept["prior"])
     meanings = {name: said_once(cell.facts.text("prior_text") for cell in cells) for name, cells in texts.items()}
     return list_values([f"{name} = {text}" for name, text in meanings.items()], "priors")
 

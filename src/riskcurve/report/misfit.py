@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import isfinite, isnan
 
 from riskcurve.errors import format_swept
-from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
+from riskcurve.ranking.stored import Row, Stored, StoredCell, group_by
 from riskcurve.report import fit_charts
 from riskcurve.report.blocks import Block, Grid, Lead
 from riskcurve.report.settings import keys_in, prefixed
@@ -27,7 +27,7 @@ def opening(stored: Stored) -> list[Block]:
     misled = {name: cell for name, cell in _fits(stored, "misfit").items() if matters(cell)}
     without_groups = [name for name, cell in misled.items() if not cell.places("groups")]
     blocks: list[Block] = []
-    for names in grouped(pick_evenly(without_groups, MOST_FITS), lambda name: _name(misled[name], "dataset")).values():
+    for names in group_by(pick_evenly(without_groups, MOST_FITS), lambda name: _name(misled[name], "dataset")).values():
         first = misled[names[0]]
         why, *others = (f"{what_is_wrong(misled[name])} {_way_out(misled[name])}" for name in names)
         blocks += [
@@ -144,7 +144,7 @@ def _p_value(value: float) -> str:
 def _fits(stored: Stored, *tables: str) -> dict[str, StoredCell]:
     """Return, by name, one cell with any of these tables for each file and likelihood."""
     having = (cell for cell in stored.cells if any(cell.places(table) for table in tables))
-    alike = grouped(having, lambda cell: _name(cell, "dataset", "likelihood"))
+    alike = group_by(having, lambda cell: _name(cell, "dataset", "likelihood"))
     return {name: cells[0] for name, cells in alike.items()}
 
 

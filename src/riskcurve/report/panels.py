@@ -8,7 +8,7 @@ import numpy as np
 
 from riskcurve.ranking.comparison import Curve
 from riskcurve.ranking.gaps import NEGLIGIBLE
-from riskcurve.ranking.stored import grouped
+from riskcurve.ranking.stored import group_by
 from riskcurve.report.blocks import Chart, Line, LineChart, LogAxes, colour_of
 from riskcurve.report.coverage import format_nominal
 from riskcurve.report.settings import suffixed
@@ -137,7 +137,7 @@ class Panel:
     def medians(self) -> Iterator[Chart]:
         """Yield the figure of the median losses, where a few draws make the means."""
         points = (point for trace in self.traces for point in trace.points)
-        if any(c.is_wild(n) or (c.is_simulated(n) and c.at(n, "finite_risk") == np.inf) for c, n in points):
+        if any(c.is_heavy_tailed(n) or (c.is_simulated(n) and c.at(n, "finite_risk") == np.inf) for c, n in points):
             lines = [
                 Line(t.curve.label, t.x, t.column("median"), band=(t.column("q10"), t.column("q90")), **self._look(t))
                 for t in self.traces
@@ -161,7 +161,7 @@ class Panel:
 
     def _best_choices(self) -> list[Trace]:
         """Return one line for each estimator: that with the lowest risk at a typical x."""
-        by_estimator = grouped(self.traces, lambda trace: trace.curve.estimator).values()
+        by_estimator = group_by(self.traces, lambda trace: trace.curve.estimator).values()
         return [min(same, key=_typical_risk) for same in by_estimator]
 
     def _dropped(self) -> str:

@@ -7,7 +7,7 @@ from math import inf
 import numpy as np
 
 from riskcurve.errors import format_swept
-from riskcurve.ranking.stored import grouped
+from riskcurve.ranking.stored import group_by
 from riskcurve.report.blocks import Chart, Line, LineChart
 from riskcurve.report.needs import Need
 from riskcurve.report.panels import MOST_LINES, band, look
@@ -23,9 +23,9 @@ def charts(found: Sequence[Need]) -> Iterator[Chart]:
     for key in found[0].conditions:
         values = {need.conditions[key] for need in found}
         if len(values) > 1 and not any(isinstance(value, str) for value in values):
-            panels = grouped(found, partial(_others, key=key))
+            panels = group_by(found, partial(_others, key=key))
             yield from (_along(same, key) for same in pick_evenly(list(panels.values()), MOST_PANELS))
-    settings = grouped(found, lambda need: need.setting).values()
+    settings = group_by(found, lambda need: need.setting).values()
     hardest = max(settings, key=lambda same: min((need.size for need in same if need.size < inf), default=0))
     yield from (_meeting(pick_evenly(hardest, MOST_LINES), column) for column in hardest[0].goals)
 
@@ -36,7 +36,7 @@ def _others(need: Need, key: str) -> str:
 
 def _along(found: Sequence[Need], key: str) -> Chart:
     lines, curves = [], [need.curve for need in found]
-    for same in pick_evenly(list(grouped(found, lambda need: need.label).values()), MOST_LINES):
+    for same in pick_evenly(list(group_by(found, lambda need: need.label).values()), MOST_LINES):
         x = np.array([need.conditions[key] for need in same], float)
         columns = np.array([[need.row.number(name) for name in ("n", "n_lower", "n_upper")] for need in same], float)
         n, lower, upper = columns[np.argsort(x)].T

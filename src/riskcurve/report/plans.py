@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import inf, isfinite, isnan
 
-from riskcurve.ranking.stored import Row, Stored, grouped
+from riskcurve.ranking.stored import Row, Stored, group_by
 from riskcurve.report import plan_charts
 from riskcurve.report.blocks import Block, Grid, Lead, Points
 from riskcurve.report.needs import Need, needs
@@ -21,7 +21,7 @@ def opening(stored: Stored) -> list[Block]:
     if not found:
         return []
     blocks: list[Block] = []
-    questions = list(grouped(found, lambda need: need.question).values())
+    questions = list(group_by(found, lambda need: need.question).values())
     for same in pick_evenly(questions, MOST_QUESTIONS):
         lead = _worst_case(same) if same[0].truth else _answer(same)
         blocks.append(Lead(prefixed(same[0].loss, lead)))
@@ -70,7 +70,7 @@ def _answer(same: Sequence[Need]) -> str:
 
 
 def _worst_case(same: Sequence[Need]) -> str:
-    worst = [max(own, key=lambda need: need.size) for own in grouped(same, lambda need: need.label).values()]
+    worst = [max(own, key=lambda need: need.size) for own in group_by(same, lambda need: need.label).values()]
     need, settings = _leading(worst), len({each.truth for each in same})
     scope = f"the worst of the {settings:,} settings"
     if need.size < inf:
@@ -151,7 +151,7 @@ def _side_by_side(found: Sequence[Need]) -> Grid:
 
 
 def _across_sweep(found: Sequence[Need]) -> Grid:
-    settings = list(grouped(found, lambda need: need.setting).values())
+    settings = list(group_by(found, lambda need: need.setting).values())
     labels, rows = pick_evenly(list(dict.fromkeys(need.label for need in found)), 6), []
     for same in pick_evenly(settings, MOST_ROWS):
         sizes = {need.label: _count(need.size) + (f" ({span})" if (span := _range(need)) else "") for need in same}
@@ -178,7 +178,7 @@ def _doubt_of_pilot(need: Need) -> Iterator[str]:
 
 def _reasons(found: Sequence[Need]) -> Iterator[str]:
     """Yield why sizes are missing, unless the lead has given the one reason for all."""
-    reasons = grouped((need for need in found if need.size == inf), lambda need: need.reason)
+    reasons = group_by((need for need in found if need.size == inf), lambda need: need.reason)
     if len(reasons) == 1 and all(need.size == inf and not need.setting for need in found):
         return
     for reason, same in list(reasons.items())[:MOST_REASONS]:

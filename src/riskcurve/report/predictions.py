@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from riskcurve.errors import format_swept
-from riskcurve.ranking.comparison import comparisons
-from riskcurve.ranking.recommended import recommended
-from riskcurve.ranking.stored import Stored, StoredCell, grouped
-from riskcurve.ranking.thresholds import KEY, rules
+from riskcurve.ranking.comparison import find_comparisons
+from riskcurve.ranking.recommended import recommend
+from riskcurve.ranking.stored import Stored, StoredCell, group_by
+from riskcurve.ranking.thresholds import KEY, find_rules
 from riskcurve.report.blocks import Block, Grid, Line, LineChart, LineKind, colour_of
 from riskcurve.report.thresholds import LEAST_COST
 from riskcurve.types import Array
@@ -33,7 +33,7 @@ class Answers(NamedTuple):
 
 def blocks(stored: Stored) -> Iterator[Block]:
     """Yield the charts of error against coverage and of calibration, and the recommended rule's confusion table."""
-    best, found = recommended(stored), rules(comparisons(stored)[0])
+    best, found = recommend(stored), find_rules(find_comparisons(stored)[0])
     cell = best.cell
     by_costs = found is not None and found.recommended is found.least_cost
     if not cell.places("predictions") or not (answers := list(_answers(cell, by_costs))):
@@ -88,7 +88,7 @@ def _answers(cell: StoredCell, by_costs: bool) -> Iterator[Answers]:
     chances = np.array(probability)
     confidence = _confidence(cell, chances, len({*actual, *best} - {""}))
     answered = (i for i, label in enumerate(best) if label and actual[i] != "" and counts[i])
-    for name, rows in grouped(answered, names.__getitem__).items():
+    for name, rows in group_by(answered, names.__getitem__).items():
         if name != "no_inputs":
             right, taken = np.array([actual[i] == best[i] for i in rows]), [action[i] for i in rows]
             yield Answers(name, [actual[i] for i in rows], taken, right, chances[rows], confidence[rows], counts[rows])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from riskcurve.ranking.comparison import Comparison, gap
+from riskcurve.ranking.comparison import Comparison, measure_gap
 from riskcurve.report.blocks import Chart, Line, LineChart
 from riskcurve.report.panels import MOST_LINES, Panel, Trace, band, look
 
@@ -38,7 +38,7 @@ def relative(comparison: Comparison) -> Iterator[Chart]:
     as_ratio = np.all(base[np.isfinite(base)] > 0)
     lines = []
     for curve in curves:
-        y, error = np.array([gap(curve, reference, n) for n in sizes]).T
+        y, error = np.array([measure_gap(curve, reference, n) for n in sizes]).T
         comparable = np.isfinite(base) & ["unranked" not in (curve.standing(n), reference.standing(n)) for n in sizes]
         y = np.where(comparable, y, np.nan)
         y, error = (1 + y / base, error / base) if as_ratio else (y, error)

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import isfinite, isinf, isnan
 
-from riskcurve.ranking.comparison import Comparison, Curve, gap
+from riskcurve.ranking.comparison import Comparison, Curve, measure_gap
 from riskcurve.ranking.gaps import NEGLIGIBLE
-from riskcurve.ranking.stored import StoredCell, grouped
+from riskcurve.ranking.stored import StoredCell, group_by
 from riskcurve.report.blocks import Grid
 from riskcurve.wording import NONE, display_name, number, pick_evenly, with_error
 
@@ -49,7 +49,7 @@ def all_risks(comparison: Comparison, whole: bool) -> Iterator[Grid]:
 
 def _parts(comparison: Comparison) -> list[list[Curve]]:
     """Return the curves of each table, with those of a cell kept together."""
-    by_cell, parts = grouped(comparison.curves, lambda curve: curve.cell), list[list[Curve]]()
+    by_cell, parts = group_by(comparison.curves, lambda curve: curve.cell), list[list[Curve]]()
     for curves in (by_cell[cell] for cell in comparison.cells if cell in by_cell):
         if not parts or len(parts[-1]) + len(curves) > MOST_COLUMNS:
             parts.append([])
@@ -130,7 +130,7 @@ def extras(comparison: Comparison) -> Iterator[Grid]:
 def best_choices(comparison: Comparison) -> Iterator[Grid]:
     """Yield, for each estimator with several choices, the best at each size and how far the others are behind."""
     sizes = pick_evenly(comparison.sizes, MOST_ROWS)
-    for name, curves in grouped(comparison.curves, lambda curve: curve.estimator).items():
+    for name, curves in group_by(comparison.curves, lambda curve: curve.estimator).items():
         orders = {n: [curve for curve in comparison.ranked(n) if curve.estimator == name] for n in sizes}
         orders = {n: order for n, order in orders.items() if order and isfinite(order[0].at(n))}
         if len(curves) == 1 or not orders or comparison.no_verdict:
@@ -140,9 +140,11 @@ def best_choices(comparison: Comparison) -> Iterator[Grid]:
         rows = []
         for n, order in orders.items():
             if few:
-                rest = [with_error(*gap(curve, order[0], n)) if curve in order else NONE for curve in curves]
+                rest = [with_error(*measure_gap(curve, order[0], n)) if curve in order else NONE for curve in curves]
             else:
-                rest = [order[1].variant, with_error(*gap(order[1], order[0], n))] if order[1:] else [NONE, NONE]
+                rest = (
+                    [order[1].variant, with_error(*measure_gap(order[1], order[0], n))] if order[1:] else [NONE, NONE]
+                )
             rows.append([f"{n:,}", order[0].variant, *rest])
         caption = f"{display_name(name)}: the choice with the lowest risk at each size, and paired differences from it."
         if not few:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from math import prod
 
-from riskcurve.ranking.stored import grouped
+from riskcurve.ranking.stored import group_by
 from riskcurve.wording import join_names
 
 FIT_GROUPS = ("dataset", "likelihood", "prior")  # neither the loss nor the way to a risk changes a fit
@@ -47,7 +47,7 @@ def list_values(values: Sequence[str], unit: str = "values") -> str:
 def said_once(texts: Iterable[str]) -> str:
     """Return phrases as one. Those that differ only in numbers share their words: "p = 0.1, 0.5 and 0.9"."""
     parts = [NUMBER.split(text) for text in dict.fromkeys(texts) if text]  # words and numbers take turns
-    alike = grouped(parts, lambda pieces: tuple(pieces[::2])).values()
+    alike = group_by(parts, lambda pieces: tuple(pieces[::2])).values()
     phrases = [phrase for same in alike for phrase in _shared(same)]
     return (
         list_values(phrases, "settings")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
-from riskcurve.ranking.comparison import Comparison, Curve, comparisons
+from riskcurve.ranking.comparison import Comparison, Curve, find_comparisons
 from riskcurve.ranking.gaps import NEGLIGIBLE
 from riskcurve.ranking.stored import Row, Stored
 from riskcurve.report import answer
@@ -75,7 +75,7 @@ def opening(stored: Stored) -> list[Block]:
     """
     if "plan" in stored.tables or not any(_is_study(cell.facts) for cell in stored.cells):
         return []
-    designs = [each for each in comparisons(stored) if _is_study(each.facts)]
+    designs = [each for each in find_comparisons(stored) if _is_study(each.facts)]
     shown = designs if len(designs) <= MOST_DESIGNS else pick_evenly(designs, DESIGNS_OF_MANY)
     found = [*_coverage(stored, designs), *(grid for design in shown for grid in _table(design))]
     if found and len(shown) < len(designs):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from riskcurve.errors import format_swept
-from riskcurve.ranking.stored import Row, Stored, StoredCell, grouped
+from riskcurve.ranking.stored import Row, Stored, StoredCell, group_by
 from riskcurve.report.blocks import GREY, Block, Line, LineChart, colour_of
 from riskcurve.report.illustrated import coordinates, one_of_each
 from riskcurve.wording import display_name
@@ -21,7 +21,7 @@ def charts(stored: Stored) -> list[Block]:
 
 
 def _chart(cell: StoredCell) -> LineChart:
-    curves = dict(grouped(cell.rows("survival"), lambda row: row.text("curve")))
+    curves = dict(group_by(cell.rows("survival"), lambda row: row.text("curve")))
     lines = [_steps(curves.pop("kaplan_meier"))]
     for place, (name, rows) in enumerate(curves.items()):
         x, y = coordinates(rows, "time", "survival")

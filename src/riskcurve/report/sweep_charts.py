@@ -8,7 +8,7 @@ import numpy as np
 
 from riskcurve.errors import format_swept
 from riskcurve.ranking.comparison import Comparison, Curve, is_choice, sets_sizes
-from riskcurve.ranking.stored import Stored, StoredCell, grouped
+from riskcurve.ranking.stored import Stored, StoredCell, group_by
 from riskcurve.report.blocks import Chart, MapChart, colour_of
 from riskcurve.report.panels import MOST_LINES, Panel, Trace
 from riskcurve.report.settings import suffixed
@@ -67,7 +67,7 @@ def _views(stored: Stored) -> Iterator[_View]:
 
 
 def _alike_in(cells: Sequence[StoredCell], keys: list[str]) -> list[list[StoredCell]]:
-    groups = grouped(cells, lambda cell: (*map(cell.swept.get, keys), *map(cell.facts.text, ("axis", "measure"))))
+    groups = group_by(cells, lambda cell: (*map(cell.swept.get, keys), *map(cell.facts.text, ("axis", "measure"))))
     return list(groups.values())
 
 
@@ -83,12 +83,12 @@ def _panel(cells: Sequence[StoredCell], key: str, n: int, where: str) -> Panel:
     for variant in kept:
         ordered = sorted(variant, key=lambda cell: cell.swept[key])
         curves = [curve for cell in ordered for curve in Comparison([cell]).curves if n in curve.points]
-        for same in grouped(curves, lambda curve: curve.estimator).values():
+        for same in group_by(curves, lambda curve: curve.estimator).values():
             first = replace(same[0], choices=same[0].cell.choices(same[0].estimator, others))
             trace = Trace([curve.cell.swept[key] for curve in same], [(curve, n) for curve in [first, *same[1:]]])
             traces.setdefault(first.label, trace)
     note = f" {len(kept)} of the {len(variants):,} choices are drawn." if len(kept) < len(variants) else ""
-    by_estimator = grouped(traces.values(), lambda trace: trace.curve.estimator).values()
+    by_estimator = group_by(traces.values(), lambda trace: trace.curve.estimator).values()
     return Panel([trace for same in by_estimator for trace in same], key, where, note)
 
 
@@ -99,7 +99,7 @@ def winner_maps(stored: Stored, found: Sequence[Comparison]) -> Iterator[Chart]:
     if keys in ([], ["loss"]) or len(found[0].curves) < 2 or found[0].no_verdict or all(map(is_choice, keys)):
         return
     groups = pick_evenly(
-        list(grouped(found, lambda each: tuple(map(each.conditions.get, keys[2:]))).values()), MOST_MAPS
+        list(group_by(found, lambda each: tuple(map(each.conditions.get, keys[2:]))).values()), MOST_MAPS
     )
     maps = []
     for group in groups:
@@ -150,11 +150,11 @@ def _named(some: Sequence[Curve], among: Sequence[Curve]) -> str:
     ordered = sorted(some, key=among.index)
     if len(some) <= MOST_NAMED and len(among) <= MOST_CONTENDERS:
         return join_names(curve.label for curve in ordered)
-    offered = grouped(among, lambda curve: curve.estimator)
+    offered = group_by(among, lambda curve: curve.estimator)
     return join_names(
         (
             display_name(name) if len(own) == len(offered[name]) else f"{display_name(name)} (some choices)"
-            for name, own in grouped(ordered, lambda curve: curve.estimator).items()
+            for name, own in group_by(ordered, lambda curve: curve.estimator).items()
         ),
         len(offered),
     )

@@ -5,10 +5,10 @@ from math import isnan
 
 import numpy as np
 
-from riskcurve.ranking.comparison import Comparison, comparisons
+from riskcurve.ranking.comparison import Comparison, find_comparisons
 from riskcurve.ranking.standings import FALSE_LEADS
 from riskcurve.ranking.stored import Stored
-from riskcurve.ranking.thresholds import KEY, Rule, Rules, rules
+from riskcurve.ranking.thresholds import KEY, Rule, Rules, find_rules
 from riskcurve.report.blocks import Block, Grid, Lead, Line, LineChart, colour_of
 from riskcurve.report.panels import BAND, band
 from riskcurve.report.settings import prefixed
@@ -29,10 +29,10 @@ LEAST_COST = "the rule of least expected cost"
 
 def opening(stored: Stored) -> list[Block]:
     """Return the rule to use in each comparison, and the first one's chart and table of thresholds."""
-    asked = comparisons(stored)
+    asked = find_comparisons(stored)
     if KEY not in stored.swept and (len(asked) > 1 or not _is_on_a_file(asked[0])):
         return []
-    shown = [(each, found) for each in pick_evenly(asked, MOST_COMPARISONS) if (found := rules(each))]
+    shown = [(each, found) for each in pick_evenly(asked, MOST_COMPARISONS) if (found := find_rules(each))]
     if not shown:
         return []
     blocks: list[Block] = [Lead(prefixed(each.name, _answer(found))) for each, found in shown]

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from riskcurve.ranking.comparison import Comparison, Curve, gaps
+from riskcurve.ranking.comparison import Comparison, Curve, measure_gaps
 from riskcurve.ranking.gaps import NEGLIGIBLE
-from riskcurve.ranking.standings import contests
+from riskcurve.ranking.standings import find_contests
 from riskcurve.report.blocks import Chart, Line, LineChart
 from riskcurve.report.panels import MOST_LINES, band, look
 from riskcurve.types import Array
@@ -43,11 +43,11 @@ def _in_doubt(comparison: Comparison) -> list[int]:
     """Return the sizes at which a lead at the file's own truth does not hold at all the others."""
     if not comparison.cells[0].places("truths"):
         return []
-    level = contests(comparison.cells[0].stored).level
+    level = find_contests(comparison.cells[0].stored).level
     return [
         n
         for n, (_, close, _) in comparison.standings.items()
-        if close and gaps(close, [close[0]] * len(close), n).are_shown(level).any()
+        if close and measure_gaps(close, [close[0]] * len(close), n).are_shown(level).any()
     ]
 
 

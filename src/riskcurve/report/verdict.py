@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from math import isfinite, isnan
 
-from riskcurve.ranking.comparison import Comparison, Curve, gaps
+from riskcurve.ranking.comparison import Comparison, Curve, measure_gaps
 from riskcurve.ranking.gaps import NEGLIGIBLE
-from riskcurve.ranking.stored import grouped
+from riskcurve.ranking.stored import group_by
 from riskcurve.report.coverage import with_coverage
 from riskcurve.report.settings import said_once
 from riskcurve.wording import at_sizes, display_name, join_names, upper_first, with_error
@@ -21,7 +21,7 @@ def headline(comparison: Comparison) -> str:
         (curve,), ends = comparison.curves, dict.fromkeys([comparison.sizes[0], comparison.sizes[-1]])
         risks = join_names(_risk_at(curve, n) for n in ends)
         return f"The risk of {curve.phrase} is {risks}{with_coverage((curve, n) for n in ends)}."
-    results = grouped(comparison.sizes, lambda n: _result(comparison, n))
+    results = group_by(comparison.sizes, lambda n: _result(comparison, n))
     clauses = [
         f"{result} {at_sizes(sizes, comparison.sizes)}{_coverage_of_leaders(comparison, sizes)}"
         for result, sizes in results.items()
@@ -42,7 +42,7 @@ def name_curves(curves: Sequence[Curve]) -> str:
     if len(curves) <= 2:
         return join_names(curve.phrase for curve in curves)
     names = []
-    for same in grouped(curves, lambda curve: curve.estimator).values():
+    for same in group_by(curves, lambda curve: curve.estimator).values():
         variants = [curve.variant for curve in same]
         if len(variants) > MOST_NAMES:
             variants = [f"{len(variants):,} settings, led by {variants[0]}"]
@@ -87,7 +87,7 @@ def _result(comparison: Comparison, n: int) -> str:
         return f"{names} lead{' those that can be ranked' if lower else ''}, but are too close to call"
     if len(close) == 1:
         return f"only {names} {_what_sets_apart(comparison, close[0], n)}"
-    return f"{names} tie" if gaps(close[-1:], close[:1], n).value == 0 else f"{names} are too close to call"
+    return f"{names} tie" if measure_gaps(close[-1:], close[:1], n).value == 0 else f"{names} are too close to call"
 
 
 def _what_sets_apart(comparison: Comparison, curve: Curve, n: int) -> str:

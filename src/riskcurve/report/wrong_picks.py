@@ -5,7 +5,7 @@ from math import isfinite
 
 import numpy as np
 
-from riskcurve.ranking.comparison import Comparison, Curve, comparisons
+from riskcurve.ranking.comparison import Comparison, Curve, find_comparisons
 from riskcurve.ranking.stored import Stored
 from riskcurve.report.blocks import Block, Chart, Lead, Line, LineChart, colour_of
 from riskcurve.report.group_fits import GroupFit
@@ -18,7 +18,7 @@ MOST_COMPARISONS, MOST_SIZES = 6, 4
 
 def opening(stored: Stored) -> Iterator[Block]:
     """Yield the chance of a wrong pick for simulated groups under `loss=selection`, and a chart of the first."""
-    found = [each for each in comparisons(stored) if _picks(each)] if "grouping" in stored.tables else []
+    found = [each for each in find_comparisons(stored) if _picks(each)] if "grouping" in stored.tables else []
     for comparison in pick_evenly(found, MOST_COMPARISONS):
         yield Lead(prefixed(comparison.name, _sentence(comparison)))
     for comparison in found[:1]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from riskcurve.ranking.comparison import Comparison, comparisons
+from riskcurve.ranking.comparison import Comparison, find_comparisons
 from riskcurve.ranking.stored import Stored
 from riskcurve.report import choices, estimates, groups, methods, misfit, openings, risk_tables, truths, verdict
 from riskcurve.report.across_truths import rankings
@@ -25,7 +25,7 @@ def summary(stored: Stored) -> str:
 
 def _parts(stored: Stored) -> Iterator[str]:
     """Yield the decision, then the tables and the rest of the verdict, and last how the data were read."""
-    found, said = comparisons(stored), [lead.text for lead in openings.decision(stored)]
+    found, said = find_comparisons(stored), [lead.text for lead in openings.decision(stored)]
     yield "\n".join(said)
     yield from map(_as_text, openings.further(stored))
     if of_groups := list(groups.estimates(stored, 10)):
