@@ -263,3 +263,30 @@ def test_long_and_short_files_are_read_alike(tmp_path, monkeypatch):
         layout = {"delimiter": delimiter, "header": rng.random() < 0.8, "skip_rows": rng.integers(1, 60, 2).tolist()}
         assert outcome(0, **layout) == outcome(10**9, **layout), text
     assert 10 < blocks.count(None) < len(blocks) / 2
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_file_of_no_break_spaces_is_empty(tmp_path, encoding):
+    blank = "\u00a0\u00a0\r\n" * 400
+    (tmp_path / "t.csv").write_bytes(blank.encode(encoding))
+    with pytest.raises(InputError, match="is empty"):
+        read(tmp_path / "t.csv", "x")
+    (tmp_path / "t.txt").write_bytes(f"{blank}word".encode(encoding))
+    assert Corpus.read(str(tmp_path / "t.txt"), "path", None).counts == {"word": 1}
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_prose_over_two_lines_is_one_cell_under_any_line_end(tmp_path, end):
+    (tmp_path / "t.csv").write_bytes(end.join(["x,note", 'A,"one', 'two, three"', 'B,"four, five"', ""]).encode())
+    assert read(tmp_path / "t.csv", "x").columns["x"].cells() == ["A", "B"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("fewest", [0, 10**9])
+def test_exports_joined_end_to_end_are_one_table(tmp_path, monkeypatch, encoding, fewest):
+    monkeypatch.setattr(lines, "FEWEST_BYTES", fewest)
+    towns = ["Genève", "東京", "Bâle"] * 500
+    export = "town,won\r\n" + "".join(f"{town},sí\r\n" for town in towns)
+    (tmp_path / "t.csv").write_bytes(2 * export.encode(encoding))
+    table = read(tmp_path / "t.csv", "town", "won")
+    assert table.columns["town"].cells() == 2 * towns and table.columns["won"].texts == ["sí"]

@@ -73,7 +73,7 @@ def read_rows(name: str, content: bytes, delimiter: str) -> Iterator[TextRow]:
 def _bad_quote(content: bytes, delimiter: str) -> int | None:
     """Return the first line of the first row whose quotes are unbalanced, or swallow other rows."""
     rows, line, width = csv_reader(content, delimiter, strict=True), 0, 0
-    spaced = f"{delimiter} ".encode() in io.BytesIO(content).readline()
+    spaced = f"{delimiter} ".encode() in io.BytesIO(content).readline().partition(b"\r")[0]
     suspects, paragraphs = [], 0
     try:
         for row in rows:

@@ -37,6 +37,10 @@ class Decoded(NamedTuple):
         """The text is a copy of the content, which the reader of tables does without."""
         return self.content.decode()
 
+    def is_blank(self) -> bool:
+        """Return whether the text is only white space, of any script. Its start alone shows that for most files."""
+        return not self.content[:1000].decode(errors="ignore").strip() and not self.text.strip()
+
     def notes(self, name: str) -> list[str]:
         """Return the sentences for the report."""
         return decoding_notes([name] if self.assumed_western else [], {name: self.replacements})
@@ -111,7 +115,7 @@ class File(NamedTuple):
             raise InputError(f"{self.name} is not plain text. {advice}.")
         if decoded.assumed_western and decoded.replacements:
             raise InputError(f"{self.name} is neither UTF-8 nor {WESTERN}. Set dataset.encoding, such as cp1251.")
-        if not content or content.isspace():
+        if decoded.is_blank():
             raise InputError(f"{self.name} is empty.")
         return decoded
 
@@ -130,7 +134,8 @@ class File(NamedTuple):
             text, western = self.content.decode(WESTERN, "replace"), True
         except (LookupError, UnicodeError) as error:
             raise InputError(f"{self.name} cannot be read with dataset.encoding={encoding}: {error}.") from None
-        return Decoded(text.removeprefix("\ufeff").encode(errors="replace"), western, text.count(REPLACEMENT))
+        text = text.removeprefix("\ufeff").replace("\n\ufeff", "\n")  # files joined end to end each bring their mark
+        return Decoded(text.encode(errors="replace"), western, text.count(REPLACEMENT))
 
     def _is_mostly_utf8(self) -> bool:
         """Other encodings seldom form a character of UTF-8 by chance."""
