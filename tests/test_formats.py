@@ -14,9 +14,9 @@ import pytest
 from helpers import run, write
 
 from riskcurve import InputError
-from riskcurve.datasets.text import Corpus
 from riskcurve.reading import body, files, lines
 from riskcurve.reading.conllu import read_conllu
+from riskcurve.reading.corpus import Corpus
 from riskcurve.reading.table import Layout, read_table
 from riskcurve.reading.words import bag_of_words, count_words
 

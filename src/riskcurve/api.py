@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from typing import Any
+from typing import TYPE_CHECKING, TypeAlias
 
 from riskcurve.errors import InputError
 from riskcurve.result import Result
@@ -10,8 +10,18 @@ from riskcurve.store.folder import Folder
 from riskcurve.study.request import Request
 from riskcurve.study.run import conduct
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
-def run(*words: str, out: str | os.PathLike[str] | None = None, data: Any = None, test: Any = None) -> Result:
+FilePath: TypeAlias = str | os.PathLike[str]
+
+
+def run(
+    *words: str,
+    out: FilePath | None = None,
+    data: "DataFrame | FilePath | None" = None,
+    test: "DataFrame | FilePath | None" = None,
+) -> Result:
     """Run the study that these command-line words describe. Nothing is written unless `out` is given.
 
     `data` and `test` are DataFrames, or paths, in place of dataset.path and dataset.test.
@@ -21,9 +31,8 @@ def run(*words: str, out: str | os.PathLike[str] | None = None, data: Any = None
     given = {key: value for key, value in (("path", data), ("test", test)) if value is not None}
     frames = {key: value for key, value in given.items() if not isinstance(value, str | os.PathLike)}
     paths = [f"dataset.{key}={os.fspath(value)}" for key, value in given.items() if key not in frames]
-    table = ["dataset=table"] * (
-        bool(given) and not any(word.startswith(("dataset=", "experiment=")) for word in words)
-    )
+    names_dataset = any(word.startswith(("dataset=", "experiment=")) for word in words)
+    table = ["dataset=table"] if given and not names_dataset else []
     place = [] if out is None else [f"out={os.fspath(out)}"]
     result = conduct(Request.of([*table, *words, *paths, *place], frames), always_write=False)
     for failure in result.failures[:5]:
@@ -31,7 +40,7 @@ def run(*words: str, out: str | os.PathLike[str] | None = None, data: Any = None
     return result
 
 
-def load(folder: str | os.PathLike[str]) -> Result:
-    """A result folder, read as data: no code in it is run."""
+def load(folder: FilePath) -> Result:
+    """Return the result that a folder holds. The folder is read as data: no code in it is run."""
     found = Folder.open(os.fspath(folder))
     return Result(found.tables(), found.manifest, found)

@@ -8,6 +8,8 @@ if TYPE_CHECKING or sys.version_info >= (3, 12):
 else:
 
     class cached_property:
+        """This decorator computes a property once, and keeps its value on the instance."""
+
         def __init__(self, compute: object) -> None:
             self.compute, self.__doc__ = compute, compute.__doc__
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from riskcurve.config.checking import construct, instantiate
 from riskcurve.config.estimators import build_estimators
 from riskcurve.config.options import GROUPS, PATH_KEYS
+from riskcurve.config.plugins import is_built_in
+from riskcurve.config.sample_sizes import as_sizes, resolve_sizes
 from riskcurve.config.settings import RUN_KEYS, Settings
 from riskcurve.config.targets import bind_target
 from riskcurve.datasets.base import Dataset
@@ -20,21 +22,25 @@ from riskcurve.sampling.source import Source
 from riskcurve.targets.target import Target
 from riskcurve.types import Config
 
-MOST_SIZES = 2000
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+T = TypeVar("T")
+
 MOST_KEPT = 3 * 10**7  # numbers held by the sources that are kept for other cells
-LEAST_SIZE = 20_000
-IN_MEMORY = "<DataFrame>"
+SOURCE_OVERHEAD = 20_000  # the numbers that any source counts for, beside its labels and rows
+IN_MEMORY = "<DataFrame>"  # stands in a config for the path of data that have none
 
 
 @dataclass
 class Builder:
-    """Cells that share a dataset share its reading and its counts."""
+    """A builder makes the objects of cells, and keeps them, so that cells with one dataset share its reading."""
 
-    frames: Mapping[str, Any] = field(default_factory=dict)  # DataFrames, by the key that they stand in for
+    frames: Mapping[str, "DataFrame"] = field(default_factory=dict)  # by the key that they stand in for
     _datasets: dict[str, Dataset] = field(default_factory=dict)
     _sources: dict[str, Source] = field(default_factory=dict)
     _others: dict[str, Any] = field(default_factory=dict)
-    _held: int = 0
+    _held: int = 0  # the numbers in `_sources`
 
     def dataset(self, config: Config) -> Dataset:
         """Return the dataset that a config describes, which is kept for the next cells."""
@@ -45,11 +51,11 @@ class Builder:
                 raise InputError("These data were a DataFrame, which is not stored. Run it again from Python.")
             return instantiate("dataset", config | frames, Dataset)
 
-        return _kept(self._datasets, _key(config), make, most=4)
+        return _cached(self._datasets, _key(config), make, most=4)
 
     def prior(self, config: Config) -> Prior:
         """Return the prior that a config describes, not yet bound to a likelihood."""
-        return _kept(self._others, _key("prior", config), lambda: instantiate("prior", config, Prior))
+        return _cached(self._others, _key("prior", config), lambda: instantiate("prior", config, Prior))
 
     def likelihood(self, config: Config) -> Likelihood:
         """Return a cell's likelihood, bound to its data."""
@@ -60,13 +66,13 @@ class Builder:
         """Return the cell that a complete config describes."""
         settings = self._settings(config)
         prior = self.prior(settings.prior)
-        typed = _listed(settings.sample_sizes)
+        typed = as_sizes(settings.sample_sizes)
         source = self._source(settings, prior).keeping_apart({int(size) for size in typed or () if size != "all"})
-        if not type(source.likelihood).__module__.startswith("riskcurve."):
+        if not is_built_in(type(source.likelihood).__module__):
             key = _key(settings.likelihood, settings.prior.get("_target_"))
-            _kept(self._others, key, lambda: check_consistency(source.likelihood, prior))
-        loss = _kept(self._others, _key(settings.loss), lambda: instantiate("loss", settings.loss, Loss))
-        estimators, baseline = _kept(
+            _cached(self._others, key, lambda: check_consistency(source.likelihood, prior))
+        loss = _cached(self._others, _key(settings.loss), lambda: instantiate("loss", settings.loss, Loss))
+        estimators, baseline = _cached(
             self._others, _key(settings.estimator, settings.baseline), lambda: build_estimators(settings)
         )
         return Cell.bound(
@@ -75,7 +81,7 @@ class Builder:
             loss,
             estimators,
             baseline,
-            _sizes(typed, source),
+            resolve_sizes(typed, source),
             settings.method,
             settings.replications or min(each.default_replications(source.replications) for each in estimators),
             settings.seed,
@@ -89,27 +95,29 @@ class Builder:
     def _settings(self, config: Config) -> Settings:
         groups = {group: config[group] for group in GROUPS if group in config}
         plain = config | dict.fromkeys(groups)  # the cells of a sweep mostly share these keys
-        return replace(_kept(self._others, _key(plain), lambda: construct(Settings, plain)), **groups)
+        return replace(_cached(self._others, _key(plain), lambda: construct(Settings, plain)), **groups)
 
     def _source(self, settings: Settings, prior: Prior) -> Source:
+        """Return the opened dataset, which cells with other priors share unless it draws from the prior."""
         key = _key(settings.dataset, settings.likelihood, settings.seed)
         with_prior = key + _key(settings.prior)
         if source := self._sources.get(key) or self._sources.get(with_prior):
             return source
         dataset = self.dataset(settings.dataset)
         source = dataset.open(instantiate("likelihood", settings.likelihood, Likelihood), prior, settings.seed)
-        while self._sources and self._held + _size(source) > MOST_KEPT:
-            self._held -= _size(self._sources.pop(next(iter(self._sources))))
+        while self._sources and self._held + _numbers_held(source) > MOST_KEPT:
+            self._held -= _numbers_held(self._sources.pop(next(iter(self._sources))))
         self._sources[with_prior if dataset.uses_prior else key] = source
-        self._held += _size(source)
+        self._held += _numbers_held(source)
         return source
 
 
-def _key(*configs: Any) -> str:
+def _key(*configs: object) -> str:
     return repr(configs)
 
 
-def _kept(store: dict[str, Any], key: str, make: Callable[[], Any], most: int = 1000) -> Any:
+def _cached(store: dict[str, Any], key: str, make: Callable[[], T], most: int = 1000) -> T:
+    """Return what the store holds under `key`, which is made if need be. The oldest entry makes room."""
     if key not in store:
         if len(store) >= most:
             del store[next(iter(store))]
@@ -117,27 +125,6 @@ def _kept(store: dict[str, Any], key: str, make: Callable[[], Any], most: int = 
     return store[key]
 
 
-def _size(source: Source) -> int:
-    return (
-        LEAST_SIZE + len(source.likelihood.labels) + 10 * sum(len(each.data or ()) for each in (source, *source.folds))
-    )
-
-
-def _listed(typed: Any) -> list[Any] | None:
-    return typed if typed is None or isinstance(typed, list) else [typed]
-
-
-def _sizes(typed: list[Any] | None, source: Source) -> list[int]:
-    given = source.sizes if typed is None else typed
-    if not 0 < len(given) <= MOST_SIZES:
-        raise InputError(f"sample_sizes needs 1 to {MOST_SIZES:,} sizes, as in 'sample_sizes=[10,100]'.")
-    pool = source.pool_size
-    if pool is None and "all" in given:
-        raise InputError("sample_sizes: `all` is the whole of a file, and these data are simulated. Give a number.")
-    sizes = sorted({pool or 0 if size == "all" else int(size) for size in given})
-    if pool is not None and not source.with_replacement and sizes[-1] > pool:
-        raise InputError(
-            f"sample_sizes has {sizes[-1]:,}, but the training pool holds {pool:,} and is drawn from without "
-            f"replacement. Use sizes up to {pool}, or `all`."
-        )
-    return sizes
+def _numbers_held(source: Source) -> int:
+    rows = sum(len(each.data or ()) for each in (source, *source.folds))
+    return SOURCE_OVERHEAD + len(source.likelihood.labels) + 10 * rows

@@ -11,19 +11,19 @@ from riskcurve.types import Config
 
 
 class Change(NamedTuple):
-    """A word, and the one of its values that a cell takes."""
+    """A change is a word with the one of its values that a cell takes."""
 
     word: Word
     value: Any
 
     @property
     def path(self) -> list[str]:
-        """The parts of the dotted key."""
+        """The path lists the parts of the dotted key."""
         return self.word.key.split(".")
 
     @property
     def group(self) -> str:
-        """The top-level key that is changed."""
+        """The group is the top-level key that is changed."""
         return self.path[0]
 
     def found_in(self, config: Config) -> Any:
@@ -49,6 +49,7 @@ def deep_merge(base: Config, over: Config) -> Config:
 
 
 def _apply(node: Any, path: list[str], change: Change) -> Any:
+    """Return a copy of a part of the config, with the change made at `path` below it."""
     word, part, rest = change.word, path[0], path[1:]
     if isinstance(node, list) and part.isdigit() and int(part) < len(node):
         return list(_apply(dict(enumerate(node)), [str(int(part)), *rest], change).values())

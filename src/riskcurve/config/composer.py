@@ -35,11 +35,11 @@ _HYDRA = RLock()  # Hydra's registries and caches are not made for threads
 
 
 class Composed(NamedTuple):
-    """What the files give for one choice of options. It is shared between runs, and never changed."""
+    """A composed config is what the files give for one choice of options. Runs share it, and never change it."""
 
     config: Config
     hydra: Config  # what the files say under `hydra`
-    choices: dict[str, Any]
+    choices: dict[str, Any]  # the option of each group
 
 
 class _Repository(CachingConfigRepository):
@@ -49,7 +49,7 @@ class _Repository(CachingConfigRepository):
 
 
 class Composer:
-    """The built-in options and those in the user's folders."""
+    """A composer finds and combines the built-in options and those in the user's folders."""
 
     def __init__(self, folders: Sequence[Path] = (), name: str = "config") -> None:
         refuse_shadows(folders)
@@ -68,28 +68,32 @@ class Composer:
         self._options: dict[str, list[str]] = {}
 
     def options(self, group: str) -> list[str]:
+        """Return the names of a group's options."""
         if group not in self._options:
             self._options[group] = self._repository.get_group_options(group)
         return list(self._options[group])
 
     def check_option(self, group: str, name: str) -> None:
+        """Refuse an option that the group does not have, and suggest the nearest."""
         if name not in self.options(group) and not NAMED_BETA.fullmatch(f"{group}/{name}"):
             raise InputError(f"There is no {group}={name}. {suggestion(name, self.options(group))}")
 
     def option(self, group: str, name: str) -> Config:
-        """One option, composed alone."""
+        """Return the config of one option, composed alone."""
         self.check_option(group, name)
         return drop_spelling(self._compose(f"{group}/{name}", ()).config.get(group) or {})
 
     def text(self, group: str, name: str) -> str:
+        """Return the YAML text of an option, with its comments."""
         sources = (source for source in self.loader.get_sources() if isinstance(source, OptionFiles))
         return next(source.read(f"{group}/{name}")[0] for source in sources if source.is_config(f"{group}/{name}"))
 
     def compose(self, group_words: Sequence[str]) -> Composed:
+        """Return the config for the options that these words choose."""
         return self._compose(self.name, tuple(group_words))
 
     def with_hydra(self, words: Sequence[str]) -> DictConfig:
-        """The whole config with Hydra's own settings, which takes ten times as long."""
+        """Return the whole config with Hydra's own settings, which takes ten times as long."""
         with _HYDRA, as_input_errors():
             setup_globals()
             return self.loader.load_configuration(self.name, list(words), RunMode.MULTIRUN)
@@ -112,17 +116,18 @@ class Composer:
 
 def composer_for(folders: Sequence[Path], name: str) -> Composer:
     """Return the composer of an earlier run if the folders' files are as they were then, and else a new one."""
-    contents = _contents(folders)
+    contents = _yaml_contents(folders)
     with _HYDRA:
-        return Composer(folders, name) if contents is None else _kept_composer(tuple(folders), name, contents)
+        return Composer(folders, name) if contents is None else _cached_composer(tuple(folders), name, contents)
 
 
 @lru_cache(maxsize=16)
-def _kept_composer(folders: tuple[Path, ...], name: str, contents: frozenset[tuple[Path, bytes]]) -> Composer:
+def _cached_composer(folders: tuple[Path, ...], name: str, contents: frozenset[tuple[Path, bytes]]) -> Composer:
+    """`contents` is only a part of the cache's key."""
     return Composer(folders, name)
 
 
-def _contents(folders: Sequence[Path]) -> frozenset[tuple[Path, bytes]] | None:
+def _yaml_contents(folders: Sequence[Path]) -> frozenset[tuple[Path, bytes]] | None:
     """Return the folders' YAML files, or None if they are too many or do not alone decide what is composed."""
     contents, entries = {}, 0
     for folder in folders:
@@ -156,6 +161,7 @@ def resolve(config: Config) -> Config:
 
 @contextmanager
 def as_input_errors() -> Iterator[None]:
+    """Turn the errors of Hydra and OmegaConf into an `InputError` of one line."""
     try:
         yield
     except (HydraException, OmegaConfBaseException, ValueError) as error:

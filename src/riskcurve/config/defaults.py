@@ -31,40 +31,40 @@ CHOSEN: dict[str, type] = BASES | {"loss": Loss}  # the groups whose default dep
 
 @dataclass(frozen=True)
 class Template:
-    """A composed config. The cells made from it mostly share their groups, so each version is worked out once."""
+    """A template is a composed config. Its cells mostly share their groups, so it works each version out once."""
 
     composer: Composer
     composed: Composed
     _top_levels: dict[str, Config] = field(default_factory=dict)
-    _groups: dict[tuple[str, str | None, str], tuple[Any, Config]] = field(default_factory=dict)
+    _groups: dict[tuple[str, str | None, str], tuple[type[Any], Config]] = field(default_factory=dict)
 
     def top_level(self, changes: Sequence[Change]) -> Config:
         """Return the whole config after these changes, which are to keys outside the chosen groups."""
-        key = _spelling(changes)
+        key = _cache_key(changes)
         if key not in self._top_levels:
             config = apply_changes(self.composed.config, changes)
             self._top_levels[key] = settle(config, keys_of(Settings) | keys_of(RunSettings))
         return dict(self._top_levels[key])
 
-    def group(self, group: str, default: str | None, changes: Sequence[Change]) -> tuple[Any, Config]:
+    def group(self, group: str, default: str | None, changes: Sequence[Change]) -> tuple[type[Any], Config]:
         """Return a group's class and its config after these changes. `default` is its option if none was named."""
-        key = group, default, _spelling(changes)
+        key = group, default, _cache_key(changes)
         if key not in self._groups:
             config = self.composed.config.get(group) or {}
             if default is not None:
                 config = deep_merge(self.composer.option(group, default), config)
             config = apply_changes({group: config}, changes)[group]
-            kind = class_of(group, config, CHOSEN[group])
+            kind: type = class_of(group, config, CHOSEN[group])
             self._groups[key] = kind, settle(config, keys_of(kind))
         return self._groups[key]
 
 
-def _spelling(changes: Sequence[Change]) -> str:
+def _cache_key(changes: Sequence[Change]) -> str:
     return repr([(change.word.key, change.word.deletes, change.value) for change in changes])
 
 
 class Draft:
-    """A cell's config while its groups are chosen. Each choice may depend on those before it."""
+    """A draft is a cell's config while its groups are chosen. Each choice may depend on those before it."""
 
     def __init__(self, catalogue: Catalogue, builder: Builder, template: Template, changes: Sequence[Change]) -> None:
         self.catalogue, self.composer, self.builder = catalogue, catalogue.composer, builder
@@ -110,7 +110,7 @@ class Draft:
         default = None if "prior" in self.named else self.names["prior"]
         return self._with_components(self.template.group("prior", default, changes)[1])
 
-    def _choose(self, group: str, default: Callable[[], str]) -> Any:
+    def _choose(self, group: str, default: Callable[[], str]) -> type[Any]:
         """Fill in a group, from its default if it was not named, and return its class."""
         option = None
         if group not in self.named:
@@ -155,13 +155,14 @@ class Draft:
             baseline = baseline if baseline_named else dataset.usual_baseline() or baseline
         return config | {"estimator": self._with_baseline(chosen, baseline), "baseline": baseline}
 
-    def _with_baseline(self, chosen: Any, baseline: Any) -> Any:
+    def _with_baseline(self, chosen: object, baseline: object) -> object:
+        """Return the chosen estimators with a built-in baseline among them. Bad values are refused only later."""
         if not isinstance(chosen, dict) or not isinstance(baseline, str) or baseline in chosen:
             return chosen
         return self.composer.option("estimator", baseline) | chosen if baseline in BUILT_IN_ESTIMATORS else chosen
 
     def _with_components(self, prior: Config) -> Config:
-        """A mixture's parts may be given by name: beta_2_3, or {prior: beta, a: 2, b: 3}."""
+        """Return the prior with a mixture's parts in full. They may be typed as beta_2_3 or {prior: beta, a: 2}."""
         if not isinstance(prior.get("components"), list):
             return prior
         parts = [part if isinstance(part, dict) else {"prior": part} for part in prior["components"]]
@@ -174,6 +175,6 @@ class Draft:
 
 
 def _with_absolute_paths(dataset: Config) -> Config:
-    """With absolute paths, so that the stored config runs from anywhere."""
+    """Return the dataset's config with absolute paths, so that the stored config runs from anywhere."""
     given = {key: dataset[key] for key in PATH_KEYS if isinstance(dataset.get(key), str) and dataset[key] != IN_MEMORY}
     return dataset | {key: str(expand_user(path).absolute()) for key, path in given.items()}

@@ -17,7 +17,7 @@ BUILT_IN_ESTIMATORS = ("mle", "map", "bayes", "laplace", "no_inputs", "given", "
 
 @dataclass(frozen=True)
 class OwnMethods:
-    """The keys of the group that name a user's own methods. Every other key is an estimator's name."""
+    """These keys of the group name a user's own methods. Every other key is an estimator's name."""
 
     function: str | list[str] | None = None
     model: str | list[str] | None = None
@@ -40,7 +40,7 @@ def build_estimators(settings: Settings) -> tuple[list[Estimator], Estimator | N
     chosen = settings.estimator if isinstance(settings.estimator, dict) else {}
     own_keys = {key: value for key, value in chosen.items() if key in keys_of(OwnMethods)}
     own = construct(OwnMethods, own_keys, "estimator.")
-    estimators = {name: _named(name, config) for name, config in chosen.items() if name not in own_keys}
+    estimators = {name: _build_named(name, config) for name, config in chosen.items() if name not in own_keys}
     if not own.model and "model" in own_keys:
         raise InputError(
             "estimator=sklearn needs a class or a factory, or a list of them, "
@@ -50,16 +50,16 @@ def build_estimators(settings: Settings) -> tuple[list[Estimator], Estimator | N
         raise InputError("estimator=sklearn needs scikit-learn. Run: pip install 'riskcurve[sklearn]'.")
     if not own.function and ("function" in own_keys or not (estimators or own.model)):
         raise InputError("estimator=custom needs estimator.function=MODULE.NAME, or a list of such names.")
-    functions = {dotted: plugins.find("estimator.function", dotted) for dotted in _listed(own.function)}
-    models = {dotted: plugins.find("estimator.model", dotted) for dotted in _listed(own.model)}
+    functions = {dotted: plugins.find("estimator.function", dotted) for dotted in _as_list(own.function)}
+    models = {dotted: plugins.find("estimator.model", dotted) for dotted in _as_list(own.model)}
     methods = [*functions.values(), *models.values()]
     for dotted, function in functions.items():
-        name = _short_name(dotted, estimators)
+        name = short_name(dotted, estimators)
         estimators[name] = Custom(name, function, own.takes, own.args_of(function, methods))
     for dotted, factory in models.items():
         from riskcurve.estimators.scikit_learn import ScikitLearn  # kept off the start-up path
 
-        name = _short_name(dotted, estimators)
+        name = short_name(dotted, estimators)
         estimators[name] = ScikitLearn(name, factory, own.args_of(factory, methods))
     if settings.baseline is not None and settings.baseline not in estimators:
         raise InputError(
@@ -68,7 +68,7 @@ def build_estimators(settings: Settings) -> tuple[list[Estimator], Estimator | N
     return list(estimators.values()), estimators.get(settings.baseline or "")
 
 
-def _named(name: str, config: object) -> Estimator:
+def _build_named(name: str, config: object) -> Estimator:
     if not isinstance(config, dict):
         raise InputError(f"There is no key estimator.{name}. Choose estimators as in 'estimator=[map,bayes]'.")
     estimator = instantiate(f"estimator.{name}", config, Estimator)
@@ -76,10 +76,11 @@ def _named(name: str, config: object) -> Estimator:
     return estimator
 
 
-def _listed(names: str | list[str] | None) -> list[str]:
+def _as_list(names: str | list[str] | None) -> list[str]:
     return [names] if isinstance(names, str) else names or []
 
 
-def _short_name(dotted: str, taken: Collection[str]) -> str:
+def short_name(dotted: str, taken: Collection[str] = ()) -> str:
+    """Return the last part of a dotted name, unless another estimator has that name."""
     short = dotted.rpartition(".")[2]
     return dotted if short in taken or short in BUILT_IN_ESTIMATORS else short

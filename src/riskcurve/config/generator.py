@@ -5,7 +5,7 @@ from typing import Any
 
 from riskcurve.config import plugins
 from riskcurve.config.checking import class_of
-from riskcurve.config.estimators import BUILT_IN_ESTIMATORS
+from riskcurve.config.estimators import short_name
 from riskcurve.datasets.custom import TEST_ROWS, CustomDataset
 from riskcurve.errors import InputError
 from riskcurve.losses.base import Loss
@@ -15,14 +15,14 @@ from riskcurve.types import Config
 
 
 class NamedGenerator(CustomDataset):
-    """A generator that is imported by its dotted name."""
+    """This dataset imports the user's generator by its dotted name."""
 
     def find(self, key: str, name: str) -> Callable[..., Any]:
         return plugins.find(key, name)
 
 
 def needs_no_likelihood(dataset: CustomDataset, config: Config) -> bool:
-    """Whether functions of one sample are all that runs, and are judged against a stated value other than weights."""
+    """Return whether only functions of one sample run, and are judged against a stated value other than weights."""
     estimators, truth = config["estimator"], dataset.truth
     if truth is None or _judges_outcome(config["loss"]) or estimators != _own_keys(estimators):
         return False
@@ -60,12 +60,12 @@ def without_likelihood(config: Config, baseline_named: bool) -> Config:
     first, dataset = str(functions[0] if isinstance(functions, list) else functions), config["dataset"]
     if dataset["truth"] is None:
         dataset = dataset | {"truth_from": dataset["truth_from"] or first}
-    short = first.rpartition(".")[2]
-    baseline = config["baseline"] if baseline_named else first if short in BUILT_IN_ESTIMATORS else short
+    baseline = config["baseline"] if baseline_named else short_name(first)
     return config | {"dataset": dataset, "estimator": _own_keys(config["estimator"]), "baseline": baseline}
 
 
 def _own_keys(estimators: Config) -> Config:
+    """Return the config of `estimator` without the estimators that are classes."""
     return {key: value for key, value in estimators.items() if not (isinstance(value, dict) and "_target_" in value)}
 
 

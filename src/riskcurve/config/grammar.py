@@ -35,21 +35,27 @@ def parse(text: str) -> Override:
 
 
 class _Visitor(HydraOverrideVisitor):
+    """This visitor keeps the spelling of each number."""
+
     def _createPrimitive(self, ctx: Any) -> Any:
         return preserve_spelling(ctx.getText().strip(), super()._createPrimitive(ctx))
 
 
 class _Functions(Functions):
+    """These are Hydra's functions, with our own `choice`, `range`, `sort` and `shuffle`."""
+
     def eval(self, func: FunctionCall) -> Any:
         if func.name in _KEEP_SPELLING:
             return _KEEP_SPELLING[func.name](*map(Override._convert_value, func.args), **func.kwargs)
         if func.name == "tag":
-            return _HYDRAS.eval(func)
-        call = FunctionCall(func.name, list(map(_plain, func.args)), {k: _plain(v) for k, v in func.kwargs.items()})
-        return _range(*call.args, **call.kwargs) if func.name == "range" else _HYDRAS.eval(call)
+            return _HYDRA_FUNCTIONS.eval(func)
+        call = FunctionCall(
+            func.name, list(map(_drop_spelling, func.args)), {k: _drop_spelling(v) for k, v in func.kwargs.items()}
+        )
+        return _range(*call.args, **call.kwargs) if func.name == "range" else _HYDRA_FUNCTIONS.eval(call)
 
 
-def _plain(value: Any) -> Any:
+def _drop_spelling(value: Any) -> Any:
     return replace(value, list=drop_spelling(value.list)) if isinstance(value, ChoiceSweep) else drop_spelling(value)
 
 
@@ -92,5 +98,5 @@ def _reorder(values: tuple[Any, ...], order: Callable[[Any], list[Any]]) -> Any:
     return order(Override._convert_value(given)) if isinstance(given, list) else given
 
 
-_HYDRAS = create_functions()
+_HYDRA_FUNCTIONS = create_functions()
 _KEEP_SPELLING: dict[str, Callable[..., Any]] = {"choice": _choice, "sort": _sort, "shuffle": _shuffle}

@@ -1,7 +1,6 @@
 """Which of Hydra's own settings apply to a study. The others are refused, so that none is silently ignored."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from hydra._internal.config_loader_impl import get_overrides_dirname
 from hydra.core.override_parser.overrides_parser import OverridesParser
@@ -13,9 +12,9 @@ from riskcurve.config.words import Word
 from riskcurve.errors import InputError
 from riskcurve.types import Config
 
-APPLY = ("run.dir", "sweep.dir", "mode", "job.name", "job.config.override_dirname")
-WITH_A_LAUNCHER = ("launcher", "job.env_set", "job.env_copy")
-ALREADY_SO = {"job.chdir": False, "output_subdir": None, "verbose": False}
+USED_KEYS = ("run.dir", "sweep.dir", "mode", "job.name", "job.config.override_dirname")
+LAUNCHER_KEYS = ("launcher", "job.env_set", "job.env_copy")
+HARMLESS = {"job.chdir": False, "output_subdir": None, "verbose": False}  # a study behaves so anyway
 QUIET_OPTIONS = (None, "default", "none", "disabled")
 
 
@@ -35,9 +34,9 @@ def given_keys(composed: Composed, words: Sequence[Word]) -> list[str]:
     for key, value in given.items():
         if _is_under(key, ["sweeper.params"]):
             raise InputError("hydra.sweeper.params belongs in a YAML file. Type a sweep as in -m dataset.p=0.1,0.2.")
-        if _is_under(key, WITH_A_LAUNCHER) and not launched:
+        if _is_under(key, LAUNCHER_KEYS) and not launched:
             raise InputError(f"hydra.{key} needs a launcher. Add one, such as hydra/launcher=joblib, or drop it.")
-        if not _is_under(key, APPLY + WITH_A_LAUNCHER) and (key, value) not in ALREADY_SO.items():
+        if not _is_under(key, USED_KEYS + LAUNCHER_KEYS) and (key, value) not in HARMLESS.items():
             raise InputError(
                 f"hydra.{key} is no setting that a study uses. Those are hydra.run.dir, hydra.sweep.dir, hydra.mode, "
                 "hydra.job.name and hydra.launcher.*."
@@ -57,7 +56,7 @@ def output_folder(key: str, hydra: DictConfig, config: Config, words: Sequence[W
         return str(OmegaConf.select(whole, f"hydra.{key}", throw_on_missing=True))
 
 
-def _leaves(key: str, value: Any) -> Iterator[tuple[str, Any]]:
+def _leaves(key: str, value: object) -> Iterator[tuple[str, object]]:
     if isinstance(value, dict):
         for name, item in value.items():
             yield from _leaves(f"{key}.{name}".lstrip("."), item)

@@ -14,6 +14,7 @@ from riskcurve.config.spelling import drop_spelling, text_of
 from riskcurve.errors import InputError
 from riskcurve.paths import expand_user
 from riskcurve.reading.files import File
+from riskcurve.types import Config
 
 _PACKAGE = Path(__file__).parents[1]
 BUILT_IN = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parents[1] / "conf"  # wheel, checkout
@@ -24,6 +25,8 @@ DOCUMENT_START = re.compile(r"^(%YAML.*|---)", re.MULTILINE)  # it would hide a 
 
 
 class OptionFiles(FileConfigSource):
+    """This source gives Hydra the YAML files of one folder, and the options such as `beta_2_3` that have no file."""
+
     @staticmethod
     def scheme() -> str:
         return "riskcurve"
@@ -39,7 +42,8 @@ class OptionFiles(FileConfigSource):
             raise InputError(f"{config_path}: {error}.") from None
         return ConfigResult(self.provider, f"file://{self.path}", OmegaConf.create(content), header)
 
-    def read(self, config_path: str) -> tuple[str, dict[str, Any]]:
+    def read(self, config_path: str) -> tuple[str, Config]:
+        """Return the text of an option's file and its content, in which numbers keep their spelling."""
         if beta := self._named_beta(config_path):
             return "", self.read("prior/beta")[1] | {"a": float(beta[1]), "b": float(beta[2])}
         place = Path(self.path, self._normalize_file_name(config_path))
@@ -55,9 +59,11 @@ class OptionFiles(FileConfigSource):
             self._anchor_paths(dataset, place.parent)
         return text, content
 
-    def _anchor_paths(self, dataset: Any, folder: Path) -> None:
-        """A relative path is looked for from the file's folder upwards, and never depends on the working one."""
-        for key in PATH_KEYS if isinstance(dataset, dict) else ():
+    def _anchor_paths(self, dataset: object, folder: Path) -> None:
+        """Find each relative path from the file's folder upwards, so that it never depends on the working one."""
+        if not isinstance(dataset, dict):
+            return
+        for key in PATH_KEYS:
             if isinstance(path := dataset.get(key), str) and "${" not in path:
                 places = [base / expand_user(path) for base in (folder, Path(self.path), Path(self.path).parent)]
                 dataset[key] = str(next((place for place in places if place.exists()), places[0]))
@@ -80,7 +86,7 @@ def _for_hydra(node: Any) -> Any:
 
 
 def refuse_shadows(folders: Sequence[Path]) -> None:
-    """Hydra would silently prefer the built-in file."""
+    """Refuse a user's option that Hydra would silently pass over, for a built-in one or for its suffix."""
     for folder in folders:
         if not folder.is_dir():
             raise InputError(f"--config-dir: there is no folder {folder}.")

@@ -16,6 +16,11 @@ NAMED_MODULES: set[str] = set()  # the user's own that a config has named
 CODE_KEYS = ("_target_", "function", "model", "truth_from")
 
 
+def is_built_in(name: str) -> bool:
+    """Return whether a dotted name is one of this package's own."""
+    return name.startswith("riskcurve.")
+
+
 def allow_imports_from(folder: Path) -> None:
     """Let the modules in this folder be found."""
     if str(folder) not in sys.path:
@@ -29,16 +34,17 @@ def find(key: str, name: str) -> Any:
     if not module_name:
         raise InputError(f"{key}={name} must be MODULE.NAME, such as my_module.{name} for the file my_module.py.")
     try:
-        module = _current(module_name, attribute)
+        module = _import_current(module_name, attribute)
     except (Exception, SystemExit) as error:
         hint = " Its file must be in the working folder." if isinstance(error, ModuleNotFoundError) else ""
         raise InputError(f"{key}={name} cannot be imported: {type(error).__name__}: {error}.{hint}") from None
-    if not callable(getattr(module, attribute, None)):
+    found = getattr(module, attribute, None)
+    if not callable(found):
         raise InputError(f"{key}: {module_name} has no function or class '{attribute}'.")
-    return getattr(module, attribute)
+    return found
 
 
-def _current(name: str, attribute: str) -> ModuleType:
+def _import_current(name: str, attribute: str) -> ModuleType:
     """Import a module, and again if it is the user's and it, or one that it imports, has been edited since."""
     user_modules.refresh(_roots(name, attribute))
     if name in user_modules.LOADED:
@@ -55,7 +61,7 @@ def _roots(name: str, attribute: str) -> list[str]:
     import pickletools  # kept off the start-up path
 
     with suppress(Exception):
-        pickled = pickletools.genops(_pickled(sys.modules[name], attribute))
+        pickled = pickletools.genops(_pickle(sys.modules[name], attribute))
         return [text for _, text, _ in pickled if isinstance(text, str) and text.replace(".", "_").isidentifier()]
     return []
 
@@ -79,18 +85,18 @@ def _own_code(module: ModuleType, attribute: str) -> bytes:
     if file := _file_of(module):
         return file.read_bytes()
     try:
-        return _pickled(module, attribute)
+        return _pickle(module, attribute)
     except Exception:  # nothing then shows that it is the same code as before
         return uuid4().bytes
 
 
-def _pickled(module: ModuleType, attribute: str) -> bytes:
+def _pickle(module: ModuleType, attribute: str) -> bytes:
     import cloudpickle  # kept off the start-up path
 
     return cloudpickle.dumps(vars(module)[attribute])
 
 
-def code_named_in(config: Any) -> list[str]:
+def code_named_in(config: object) -> list[str]:
     """Return every class and function that a config would import."""
     if isinstance(config, list):
         return [name for item in config if isinstance(item, dict | list) for name in code_named_in(item)]
@@ -103,4 +109,4 @@ def code_named_in(config: Any) -> list[str]:
 
 def users_code_in(config: Config) -> set[str]:
     """Return the classes and functions that a config would import from outside the package."""
-    return {name for name in code_named_in(config) if not name.startswith("riskcurve.")}
+    return {name for name in code_named_in(config) if not is_built_in(name)}

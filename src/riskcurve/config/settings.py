@@ -12,6 +12,8 @@ RUN_KEYS = ("out", "overwrite", "report", "workers", "engine")  # how a study is
 
 @dataclass(frozen=True)
 class Settings:
+    """These keys decide a cell's numbers and how they are presented. Each group is checked by its own class."""
+
     likelihood: Any
     prior: Any
     estimator: Any
@@ -31,6 +33,8 @@ class Settings:
 
 @dataclass(frozen=True)
 class RunSettings:
+    """These keys say how a study is run and where it is written, which never changes a number."""
+
     engine: Any = None
     out: str | None = None
     overwrite: bool = False

@@ -27,7 +27,7 @@ def preserve_spelling(text: str, value: Any) -> Any:
     return text.encode() if equals_an_integer or str(value) != text else value
 
 
-def text_of(value: Any) -> str:
+def text_of(value: object) -> str:
     """Return a single value as it was typed."""
     return value.decode() if isinstance(value, bytes) else str(value)
 
@@ -41,7 +41,8 @@ def settle(config: Config, keys: Mapping[str, tuple[Any, bool]]) -> Config:
     """Return a copy with text where the annotation in `keys` asks for a name, and numbers elsewhere."""
     return {
         drop_spelling(key): _settle(
-            _with_thousands(value) if key in COUNTING_KEYS else value, _options(keys[key][0]) if key in keys else ()
+            _with_thousands(value) if key in COUNTING_KEYS else value,
+            _allowed_types(keys[key][0]) if key in keys else (),
         )
         for key, value in config.items()
     }
@@ -57,21 +58,21 @@ def settle_like(value: Any, model: Any) -> Any:
     return text_of(value) if isinstance(value, bytes) and isinstance(model, str) else drop_spelling(value)
 
 
-def _settle(value: Any, options: tuple[Any, ...]) -> Any:
+def _settle(value: Any, allowed: tuple[Any, ...]) -> Any:
     if isinstance(value, list):
-        items = _inside(options, list, 0)
+        items = _item_types(allowed, list, 0)
         return [_settle(item, items) for item in value]
     if isinstance(value, dict):
-        names, items = _inside(options, dict, 0), _inside(options, dict, 1)
+        names, items = _item_types(allowed, dict, 0), _item_types(allowed, dict, 1)
         return {_settle(name, names): _settle(item, items) for name, item in value.items()}
-    takes_only_text = str in options and not {int, float, bool} & set(options)
+    takes_only_text = str in allowed and not {int, float, bool} & set(allowed)
     if isinstance(value, bytes):
-        takes_a_name = {str, int, float, bool} <= set(options)
-        return value.decode() if takes_a_name or takes_only_text else _number(value.decode())
+        takes_a_name = {str, int, float, bool} <= set(allowed)
+        return value.decode() if takes_a_name or takes_only_text else _parse_scalar(value.decode())
     return str(value) if takes_only_text and type(value) in (int, float) else value
 
 
-def _number(text: str) -> Any:
+def _parse_scalar(text: str) -> object:
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
     for read in (int, float):
@@ -87,17 +88,17 @@ def _with_thousands(value: Any) -> Any:
 
 
 @cache
-def _options(hint: Any) -> tuple[Any, ...]:
+def _allowed_types(hint: Any) -> tuple[Any, ...]:
     """Return the types that an annotation allows."""
     if get_origin(hint) is Annotated:
-        return _options(get_args(hint)[0])
+        return _allowed_types(get_args(hint)[0])
     if get_origin(hint) in (Union, UnionType):
-        return tuple(option for each in get_args(hint) for option in _options(each))
+        return tuple(option for each in get_args(hint) for option in _allowed_types(each))
     return (hint,)
 
 
-def _inside(options: tuple[Any, ...], container: type, place: int) -> tuple[Any, ...]:
-    """Return the types allowed for the items, or the keys, of the lists or mappings among `options`."""
+def _item_types(allowed: tuple[Any, ...], container: type, place: int) -> tuple[Any, ...]:
+    """Return the types allowed for the items, or the keys, of the lists or mappings among `allowed`."""
     return tuple(
-        inner for each in options if get_origin(each) is container for inner in _options(get_args(each)[place])
+        inner for each in allowed if get_origin(each) is container for inner in _allowed_types(get_args(each)[place])
     )

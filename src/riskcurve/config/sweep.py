@@ -23,7 +23,7 @@ from riskcurve.types import Config
 
 @dataclass(frozen=True)
 class CellConfig:
-    """A cell's values of the swept keys, its complete config, and notes on what was chosen for it."""
+    """A cell's config comes with its values of the swept keys, and with notes on what was chosen for it."""
 
     swept: dict[str, Any]
     config: Config
@@ -42,7 +42,7 @@ class CellConfig:
 
 @dataclass
 class Sweep:
-    """The words of a study. Each combination of their values is a cell."""
+    """A sweep holds the words of a study. Each combination of their values is a cell."""
 
     composer: Composer
     builder: Builder
@@ -71,7 +71,7 @@ class Sweep:
 
     @property
     def first_group_words(self) -> list[str]:
-        """The words that choose the options of the first cell."""
+        """These words choose the options of the first cell."""
         return self.group_words([word.values[0] for word in self.words])
 
     def group_words(self, values: Sequence[Any]) -> list[str]:
@@ -97,25 +97,25 @@ class Sweep:
                 yield cell
 
     def _combinations(self) -> Iterator[CellConfig]:
-        """A prior's numbers decide no default, so the cells that differ only in those share all the rest."""
+        """Yield every combination. A prior's numbers decide no default, so cells that differ in them share the rest."""
         catalogue, templates = Catalogue(self.composer), dict[tuple[str, ...], Template]()
         firsts: dict[tuple[int, ...], tuple[Draft, CellConfig]] = {}  # by the places of the other words' values
-        tuned = [_sweeps_prior_numbers(word) for word in self.words]
-        others = [not each for each in tuned]
+        of_prior = [_sweeps_prior_numbers(word) for word in self.words]
+        others = [not each for each in of_prior]
         choices = [[Change(word, value) for value in word.values] for word in self.words]
         for typed, places in zip(product(*choices), product(*(range(len(each)) for each in choices)), strict=True):
             if (key := tuple(compress(places, others))) in firsts:
-                (draft, first), numbers = firsts[key], list(compress(typed, tuned))
+                (draft, first), numbers = firsts[key], list(compress(typed, of_prior))
                 config = first.config | {"prior": draft.prior_with(numbers)}
-                yield CellConfig(first.swept | _swept(numbers, config), config, first.notes)
+                yield CellConfig(first.swept | _swept_values(numbers, config), config, first.notes)
                 continue
             if (groups := tuple(self.group_words([change.value for change in typed]))) not in templates:
                 templates[groups] = Template(self.composer, self.composer.compose(list(groups)))
             changes = [change for change in typed if not _is_group(*change) and change.group != "hydra"]
             draft = Draft(catalogue, self.builder, templates[groups], changes)
             config, notes = draft.complete()
-            yield (cell := CellConfig(_swept(typed, config), config, notes))
-            if any(tuned) and not interpolates(draft.config):
+            yield (cell := CellConfig(_swept_values(typed, config), config, notes))
+            if any(of_prior) and not interpolates(draft.config):
                 firsts[key] = draft, cell
 
 
@@ -124,17 +124,17 @@ def _sweeps_prior_numbers(word: Word) -> bool:
     return word.swept and word.key.startswith("prior.") and numbers
 
 
-def _swept(changes: Sequence[Change], config: Config) -> dict[str, Any]:
+def _swept_values(changes: Sequence[Change], config: Config) -> dict[str, Any]:
     """Return the value of each swept key among these, as the tables show it."""
     return {
-        change.word.key: _shown(settle_like(change.value, change.found_in(config)))
+        change.word.key: _for_table(settle_like(change.value, change.found_in(config)))
         for change in changes
         if change.word.swept
     }
 
 
 def _last_of_each(words: Sequence[Word]) -> list[Word]:
-    """Drop the words that a later one replaces. A mapping for a group adds to its option, and replaces nothing."""
+    """Return the words that no later one replaces. A mapping for a group adds to its option, and replaces nothing."""
     kept: dict[str | int, Word] = {}
     for place, word in enumerate(words):
         adds = word.key in GROUPS and all(isinstance(value, dict) for value in word.values)
@@ -147,18 +147,19 @@ def _last_of_each(words: Sequence[Word]) -> list[Word]:
     return list(kept.values())
 
 
-def _is_group(word: Word, value: Any) -> bool:
+def _is_group(word: Word, value: object) -> bool:
     return (word.key in GROUPS or word.key.startswith("hydra/")) and not isinstance(value, dict)
 
 
 def _as_one_cell(word: Word) -> Word:
-    """A row does not depend on the other estimators, so a sweep over them is one cell with all of them."""
+    """Return a sweep over estimators as one cell with all of them, since no row depends on the other estimators."""
     if word.key != "estimator" or not word.swept:
         return word
     names = (name for value in word.values for name in (value if isinstance(value, list) else [value]))
     return replace(word, values=[list(dict.fromkeys(map(text_of, names)))], swept=False)
 
 
-def _shown(value: Any) -> Any:
-    plain = isinstance(value, str | int | float) and not isinstance(value, bool)
-    return value if plain else json.dumps(value, separators=(",", ":"), ensure_ascii=False).replace('"', "")
+def _for_table(value: object) -> str | float:
+    if isinstance(value, str | int | float) and not isinstance(value, bool):
+        return value
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False).replace('"', "")

@@ -10,8 +10,8 @@ from riskcurve.losses.estimation import Interval
 from riskcurve.risk.cell import Cell
 from riskcurve.targets.target import Target
 
-OF_INTERVALS = ("width", "coverage", "power")
-OWNERS = {
+INTERVAL_COLUMNS = ("width", "coverage", "power")
+LOSSES_WITH = {
     "width": "loss=interval",
     "coverage": "loss=interval",
     "power": "loss=interval",
@@ -22,7 +22,7 @@ OWNERS = {
 
 def default_loss(target: object) -> str:
     """Return the loss for a config that names none. Its `target` is checked only later."""
-    on_intervals = isinstance(target, dict) and any(target.get(column) is not None for column in OF_INTERVALS)
+    on_intervals = isinstance(target, dict) and any(target.get(column) is not None for column in INTERVAL_COLUMNS)
     return "interval" if on_intervals else "squared"
 
 
@@ -38,7 +38,8 @@ def bind_target(target: Target, cell: Cell) -> Target:
     for column in target.values:
         if column != "risk" and column not in _columns(cell):
             raise InputError(
-                f"target.{column}: the {cell.loss.describe()} has no {column}. Use {OWNERS[column]}, or target.risk."
+                f"target.{column}: the {cell.loss.describe()} has no {column}. "
+                f"Use {LOSSES_WITH[column]}, or target.risk."
             )
     return target
 
@@ -47,7 +48,7 @@ def _columns(cell: Cell) -> Collection[str]:
     """Return what the loss gives beside the risk. Any other than these shows it when it scores the truth itself."""
     loss, truth = cell.loss, cell.source.truth
     if isinstance(loss, Interval):
-        return OF_INTERVALS
+        return INTERVAL_COLUMNS
     if isinstance(loss, Reject) or (isinstance(loss, CostMatrix) and loss.matrix.shape[1] > len(loss.labels)):
         return "error_rate", "reject_rate"
     if isinstance(loss, CostMatrix):

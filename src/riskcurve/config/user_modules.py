@@ -16,7 +16,7 @@ STANDARD_LIBRARY = Path(ast.__file__).parent
 
 
 class Module(NamedTuple):
-    """A module as it now is on disk. A package without an `__init__.py` has no file."""
+    """A module is held as it now is on disk. A package without an `__init__.py` has no file."""
 
     source: bytes
     file: str | None
@@ -63,14 +63,14 @@ def imported_names(source: bytes, package: str) -> list[str]:
     """Return the names that the source may import as modules, also inside functions."""
     names = []
     with suppress(SyntaxError, ValueError):  # importing it will say what is wrong
-        for name in _imported(ast.parse(source)):
+        for name in _import_statements(ast.parse(source)):
             with suppress(ImportError):
                 parts = resolve_name(name, package).split(".")
                 names += [".".join(parts[: end + 1]) for end in range(len(parts))]
     return names
 
 
-def _imported(tree: ast.AST) -> Iterator[str]:
+def _import_statements(tree: ast.AST) -> Iterator[str]:
     for node in ast.walk(tree):
         match node:
             case ast.Import():
@@ -86,7 +86,8 @@ def _imported(tree: ast.AST) -> Iterator[str]:
 
 
 def _read(name: str) -> Module | None:
-    if name.partition(".")[0] in ("", "riskcurve", "__main__") or not (spec := _spec(name)):
+    """Return the module of this name, or None unless it is the user's own."""
+    if name.partition(".")[0] in ("", "riskcurve", "__main__") or not (spec := _find_spec(name)):
         return None
     folders = None if spec.submodule_search_locations is None else list(spec.submodule_search_locations)
     if spec.origin is None:
@@ -97,7 +98,7 @@ def _read(name: str) -> Module | None:
     return None
 
 
-def _spec(name: str) -> ModuleSpec | None:
+def _find_spec(name: str) -> ModuleSpec | None:
     """Find a module without importing its package, which `find_spec` would do."""
     parent, _, last = name.rpartition(".")
     with suppress(ImportError, ValueError):
@@ -113,7 +114,7 @@ def _is_users(path: Path) -> bool:
 
 
 def _drop_stale_bytecode(file: Path) -> None:
-    """Python's own check counts whole seconds, and so misses a quick edit."""
+    """Delete bytecode older than its source. Python's own check counts whole seconds, and misses a quick edit."""
     bytecode = Path(cache_from_source(str(file)))
     with suppress(OSError):
         if bytecode.stat().st_mtime_ns <= file.stat().st_mtime_ns:

@@ -13,13 +13,13 @@ from riskcurve.config import grammar
 from riskcurve.errors import InputError
 from riskcurve.paths import expand_user
 
-PLACES = ("dataset.path", "dataset.test", "out", "hydra.run.dir", "hydra.sweep.dir")
+PATH_WORDS = ("dataset.path", "dataset.test", "out", "hydra.run.dir", "hydra.sweep.dir")
 FUNCTION = re.compile(r"(range|choice|glob|sort|shuffle|interval|tag|int|float|str|bool)\(")
 
 
 @dataclass(frozen=True)
 class Word:
-    """One KEY=VALUE, with several values if it is swept. Its `text` is in the form that Hydra reads."""
+    """A word is one KEY=VALUE, with several values if it is swept. Its `text` is in the form that Hydra reads."""
 
     key: str
     values: Sequence[Any]
@@ -29,6 +29,7 @@ class Word:
 
     @classmethod
     def read(cls, text: str, multirun: bool, options: Callable[[str], list[str]]) -> "Word":
+        """Return the word that was typed. `options` lists a group's options, for a glob to choose among."""
         override = _parse(text, multirun)
         key = override.key_or_group
         if override.package:
@@ -48,23 +49,23 @@ class Word:
 
 
 def _parse(text: str, multirun: bool) -> Override:
-    """Text that the grammar has no room for (accents, brackets, ~) is quoted for the user."""
+    """Return Hydra's reading of a word. Text that its grammar has no room for (accents, brackets, ~) is quoted."""
     key, equals, value = text.partition("=")
     if not equals and not key.startswith("~"):
         raise InputError(f"'{text}' is not KEY=VALUE, nor one of the commands list, report and verify. See --help.")
     if len(re.findall(r"[\[{(]", value)) > 50 and max(_depths(value)) > 20:
         raise InputError(f"{key} is nested more than 20 levels deep.")
     quoted = value[:1] in ("'", '"') or "${" in value or value == "null" or FUNCTION.match(value)
-    is_place = key.lstrip("+") in PLACES and not quoted
-    if is_place and not (multirun and "," in value and key.startswith("dataset") and not _exists(value)):
-        attempts = [_quoted(value)]
+    is_path = key.lstrip("+") in PATH_WORDS and not quoted
+    if is_path and not (multirun and "," in value and key.startswith("dataset") and not _exists(value)):
+        attempts = [_quote(value)]
     elif quoted or value.startswith("{"):
         attempts = [value]
     elif value.startswith("["):
         flat = re.fullmatch(r"\[([^\[\]{}'\"]*)\]", value)
-        attempts = [value, f"[{_each_quoted(flat[1])}]" if flat else value]
+        attempts = [value, f"[{_quote_each(flat[1])}]" if flat else value]
     else:
-        attempts = [value, _each_quoted(value) if multirun else _quoted(value)]
+        attempts = [value, _quote_each(value) if multirun else _quote(value)]
     for attempt in attempts:
         try:
             return grammar.parse(key + equals + attempt)
@@ -76,7 +77,7 @@ def _parse(text: str, multirun: bool) -> Override:
 
 
 def _exists(path: str) -> bool:
-    """A long list of files is too long for a file's name, which `Path.exists` takes for an error."""
+    """Return whether the path exists. `Path.exists` would raise on a list of files that is too long for a name."""
     return os.path.exists(expand_user(path))  # noqa: PTH110
 
 
@@ -87,13 +88,13 @@ def _depths(value: str) -> list[int]:
     return depths
 
 
-def _quoted(text: str) -> str:
+def _quote(text: str) -> str:
     return QuotedString(text, Quote.single).with_quotes()
 
 
-def _each_quoted(text: str) -> str:
+def _quote_each(text: str) -> str:
     parts = [part.strip() for part in text.split(",")]
-    return ",".join(_quoted(part) for part in parts) if all(parts) else text
+    return ",".join(_quote(part) for part in parts) if all(parts) else text
 
 
 def _swept_values(override: Override, options: Callable[[str], list[str]]) -> list[Any]:

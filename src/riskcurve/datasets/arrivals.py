@@ -14,7 +14,7 @@ from riskcurve.types import between
 
 @dataclass(frozen=True)
 class Arrivals(Dataset):
-    """It simulates Poisson counts with a known rate."""
+    """This dataset simulates Poisson counts with a known rate."""
 
     rate: Annotated[float, between(0, 10**6)]
     outcomes, default_likelihood = (Outcome.COUNT,), "poisson"

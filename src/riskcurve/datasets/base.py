@@ -10,7 +10,7 @@ from riskcurve.sampling.source import Source
 
 
 class Dataset(ABC):
-    """Where training sets come from. Positional fields are config keys."""
+    """A dataset says where training sets come from. Its positional fields are config keys."""
 
     outcomes: ClassVar[tuple[Outcome, ...]]  # those of the likelihoods that it can feed
     has_inputs: ClassVar[tuple[bool, ...]] = (False,)
@@ -21,7 +21,7 @@ class Dataset(ABC):
 
     @classmethod
     def fits(cls, likelihood: type[Likelihood]) -> bool:
-        """Return whether it can feed this likelihood."""
+        """Return whether the dataset can feed this likelihood."""
         modelled = not issubclass(likelihood, NoLikelihood)
         return modelled and likelihood.outcome in cls.outcomes and likelihood.takes_inputs in cls.has_inputs
 

@@ -13,7 +13,7 @@ from riskcurve.types import Probability, Trials
 
 @dataclass(frozen=True)
 class Batches(Dataset):
-    """It simulates rows that each count the successes in `trials` trials with the chance `p`."""
+    """This dataset simulates rows that each count the successes in `trials` trials with the chance `p`."""
 
     p: Probability
     trials: Trials

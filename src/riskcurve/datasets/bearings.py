@@ -14,7 +14,7 @@ from riskcurve.types import Positive, between
 
 @dataclass(frozen=True)
 class Bearings(Dataset):
-    """Times to failure, whose hazard is a power of age."""
+    """This dataset simulates times to failure, whose hazard is a power of age."""
 
     scale: Positive
     shape: Annotated[float, between(0.2, 10**6)]

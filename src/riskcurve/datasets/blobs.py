@@ -20,7 +20,7 @@ PLANE_POINTS = 60_000
 
 @dataclass(frozen=True)
 class Blobs(Classes):
-    """It simulates classes that are unit Gaussians about centres `separation` apart."""
+    """This dataset simulates classes that are unit Gaussians about centres `separation` apart."""
 
     dimensions: Annotated[int, between(1, 200)]
     separation: NonNegative
@@ -31,11 +31,11 @@ class Blobs(Classes):
 
     @cached_property
     def centres(self) -> Array:
-        """The classes' centres: on a circle, or in one dimension on a line, with neighbours `separation` apart."""
+        """The centres lie on a circle, or in one dimension on a line, with neighbours `separation` apart."""
         steps = np.arange(self.classes)
         if self.dimensions == 1:
             return self.separation * (steps - steps.mean())[:, None]
-        angles, radius = (2 * np.pi * steps / self.classes, self.separation / (2 * np.sin(np.pi / self.classes)))
+        angles, radius = 2 * np.pi * steps / self.classes, self.separation / (2 * np.sin(np.pi / self.classes))
         return np.pad(radius * np.column_stack([np.cos(angles), np.sin(angles)]), ((0, 0), (0, self.dimensions - 2)))
 
     def inputs(self, labels: Array, rng: Generator) -> Features:
@@ -46,7 +46,7 @@ class Blobs(Classes):
         return inputs.numbers @ self.centres.T - (self.centres**2).sum(axis=1) / 2
 
     def finer_truth(self) -> Truth:
-        """Only the line or the plane of the centres bears on the class, so the rule need cover no more."""
+        """Return a rule over the line or the plane of the centres, since no other direction bears on the class."""
         on_a_line = self.classes == 2 or self.dimensions == 1
         centres = self.centres[:, :1] if on_a_line else self.centres[:, :2]
         offsets, weights = _line_rule(self.separation / 2) if on_a_line else _plane_rule(PLANE_POINTS // self.classes)
@@ -56,7 +56,7 @@ class Blobs(Classes):
 
 
 def _line_rule(boundary: float) -> Rule:
-    """Gauss panels for a standard normal, with an edge at each boundary between the classes."""
+    """Return Gauss panels for a standard normal, with an edge at each boundary between the classes."""
     edges = np.unique(np.append(np.linspace(-REACH, REACH, 801), np.clip([-boundary, boundary], -REACH, REACH)))
     points, weights = uniform_rule(4)
     z = (edges[:-1, None] + np.diff(edges)[:, None] * points).ravel()
@@ -65,7 +65,7 @@ def _line_rule(boundary: float) -> Rule:
 
 
 def _plane_rule(count: int) -> Rule:
-    """Equally likely points of a standard normal in two dimensions, on a sunflower's spiral."""
+    """Return equally likely points of a standard normal in two dimensions, on a sunflower's spiral."""
     steps = np.arange(count) + 0.5
     radii, angles = np.sqrt(-2 * np.log(steps / count)), np.pi * (3 - np.sqrt(5)) * steps
     return radii[:, None] * np.column_stack([np.cos(angles), np.sin(angles)]), np.full(count, 1 / count)

@@ -24,14 +24,14 @@ CASES = 2000
 
 @dataclass(frozen=True)
 class Classes(Dataset):
-    """Equally likely classes. Beliefs are scored against the true p(y given x) at a fixed sample of inputs."""
+    """These classes are equally likely. Beliefs are scored against the true p(y given x) at fixed inputs."""
 
     classes: Annotated[int, between(2, 100)]
     outcomes, has_inputs = (Outcome.LABEL,), (True,)
 
     @abstractmethod
     def inputs(self, labels: Array, rng: Generator) -> Features:
-        """Draw the inputs of rows that have these labels."""
+        """Return random inputs for rows that have these labels."""
 
     @abstractmethod
     def log_likelihoods(self, inputs: Features) -> Array:
@@ -43,7 +43,7 @@ class Classes(Dataset):
 
     @property
     def draws_a_row(self) -> int:
-        """The random numbers behind one row, where they are more than the model holds of it."""
+        """One row takes this many random numbers, where that is more than the model holds of it."""
         return 1
 
     def finer_truth(self) -> Truth | None:
@@ -52,7 +52,7 @@ class Classes(Dataset):
 
     def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
         inputs = self.inputs(np.arange(CASES) % self.classes, default_rng(seed))
-        shares, labels = (np.full(self.classes, 1 / self.classes), [f"class{k + 1}" for k in range(self.classes)])
+        shares, labels = np.full(self.classes, 1 / self.classes), [f"class{k + 1}" for k in range(self.classes)]
         outcome = Categorical(softmax(self.log_likelihoods(inputs)))
         model = likelihood.bind(Schema(Categorical(shares), labels, inputs))
         return ClassDraws(
@@ -68,7 +68,7 @@ class Classes(Dataset):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ClassDraws(Source):
-    """A source that draws each training row's class, and then its inputs."""
+    """This source draws each training row's class, and then its inputs."""
 
     dataset: Classes
 

@@ -13,7 +13,7 @@ from riskcurve.types import Probability
 
 @dataclass(frozen=True)
 class Coin(Dataset):
-    """It simulates tosses of a coin that shows 1 with the chance `p`."""
+    """This dataset simulates tosses of a coin that shows 1 with the chance `p`."""
 
     p: Probability
     outcomes, default_likelihood = (Outcome.BINARY,), "bernoulli"

@@ -31,7 +31,7 @@ UNKNOWN = Point(np.nan)
 
 @dataclass(frozen=True)
 class CustomDataset(Dataset):
-    """It draws training sets from a user's own function.
+    """This dataset draws training sets from a user's own function.
 
     The function is called as f(n, rng, **args), and returns a sample or (X, y).
     """
@@ -55,7 +55,7 @@ class CustomDataset(Dataset):
 
     @cached_property
     def sampler(self) -> Sampler:
-        """The generator, with the form that a trial sample shows."""
+        """The sampler calls the generator, and knows from a trial sample what form it returns."""
         if self.function is None:
             raise InputError("dataset=custom needs dataset.function=MODULE.NAME, which is called as f(n, rng).")
         sampler = Sampler(self.function, self.find("dataset.function", self.function), self.args or {})
@@ -82,7 +82,9 @@ class CustomDataset(Dataset):
     def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
         """Return the generator as a source, with the truth that is stated or found."""
         rng = default_rng(seed).spawn(1)[0]  # a stream that no training set uses
-        model, sampler = self._unmodelled() if isinstance(likelihood, NoLikelihood) else self._bound(likelihood, rng)
+        model, sampler = (
+            self._without_likelihood() if isinstance(likelihood, NoLikelihood) else self._bind(likelihood, rng)
+        )
         trial, names = sampler.sample(TRIAL_SIZE, rng), parameter_names(model)
         parameters, notes = stated_values(self.truth, model), list[str]()
         on_outcome = bool(self.test_rows) or not names
@@ -91,7 +93,7 @@ class CustomDataset(Dataset):
         if lacks_some and not (on_outcome and model.takes_inputs):
             size = max(PART_SIZES[1] // (model.cost * model.row_width), PART_SIZES[0])
             found, errors = estimate_truth(lambda n: self._estimates(model, sampler, n, rng, parameters), size)
-            notes += [self._closeness(name, found[name], errors[name], PARTS * size) for name in found]
+            notes += [self._note_on_truth(name, found[name], errors[name], PARTS * size) for name in found]
             parameters, truth = parameters | found, replace(truth, errors=errors)
         text = f"from {self.function}({', '.join(f'{key}={value}' for key, value in sampler.args.items())})"
         if on_outcome:
@@ -110,7 +112,7 @@ class CustomDataset(Dataset):
             sampler=sampler,
         )
 
-    def _unmodelled(self) -> tuple[Likelihood, Sampler]:
+    def _without_likelihood(self) -> tuple[Likelihood, Sampler]:
         if self.test_rows:
             raise InputError("A loss on the next outcome needs a likelihood. Use loss=squared, absolute or interval.")
         names = tuple(self.truth) if isinstance(self.truth, dict) and self.truth else ("estimate",)
@@ -120,11 +122,9 @@ class CustomDataset(Dataset):
         self.sampler.sample(TRIAL_SIZE, default_rng(0))  # which checks the pair; it is then passed on as it is
         return model, replace(self.sampler, form=Form.OBJECT)
 
-    def _bound(self, likelihood: Likelihood, rng: Generator) -> tuple[Likelihood, Sampler]:
-        sampler, needed = (
-            replace(self.sampler, outcome=likelihood.outcome),
-            Form.PAIR if likelihood.takes_inputs else Form.ARRAY,
-        )
+    def _bind(self, likelihood: Likelihood, rng: Generator) -> tuple[Likelihood, Sampler]:
+        sampler = replace(self.sampler, outcome=likelihood.outcome)
+        needed = Form.PAIR if likelihood.takes_inputs else Form.ARRAY
         if sampler.form is not needed:
             raise InputError(
                 f"This likelihood needs {needed.value}, and what {self.function} returns is {sampler.form.value}. "
@@ -146,13 +146,13 @@ class CustomDataset(Dataset):
         """Return the estimates, from one new sample, of the parameters that are not `known`."""
         names = parameter_names(model)
         if self.truth_from:
-            return {names[0]: self._analysed(self.truth_from, self.sampler.sample(n, rng), names[0])}
+            return {names[0]: self._apply_users_function(self.truth_from, self.sampler.sample(n, rng), names[0])}
         if isinstance(model, NoLikelihood):
             raise InputError("With no likelihood, give the value to estimate in dataset.truth.")
         fitted = zip(names, model.mle(model.statistics_of(sampler.sample(n, rng))).marginals(), strict=False)
         return {name: np.squeeze(estimate.mean) for name, (_, estimate) in fitted if name not in known}
 
-    def _analysed(self, function: str, data: Data, name: str) -> Array:
+    def _apply_users_function(self, function: str, data: Data, name: str) -> Array:
         analyse = self.find("dataset.truth_from", function)
         sample = (data.outcomes,) if data.inputs is None else (data.inputs.numbers, data.outcomes)
         try:
@@ -166,7 +166,7 @@ class CustomDataset(Dataset):
                 "Give it in dataset.truth."
             ) from None
 
-    def _closeness(self, name: str, value: Point, error: float, size: int) -> str:
+    def _note_on_truth(self, name: str, value: Point, error: float, size: int) -> str:
         shown = ", ".join(f"{number:.6g}" for number in value.mean.ravel()[:8])
         return (
             f"The true {name} is taken to be {shown}: what {self.truth_from or 'the MLE'} gives on a sample of "

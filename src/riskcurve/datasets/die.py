@@ -2,29 +2,20 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from riskcurve.datasets.base import Dataset
+from riskcurve.datasets.probabilities import normalize
 from riskcurve.distributions import Categorical
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.priors.base import Prior, format_values
 from riskcurve.sampling.independent import simulate
 from riskcurve.sampling.source import Source
-from riskcurve.types import Array, Name, Probability, Trials
-
-
-def normalize(key: str, probs: list[float]) -> Array:
-    """Return probabilities scaled to sum to 1, as they must already but for the rounding of their last typed digit."""
-    digits = max((len(f"{p:.15f}".rstrip("0")) - 2 for p in probs), default=0)
-    if not probs or abs(sum(probs) - 1) > min(len(probs) * 0.5 * 10.0 ** -max(digits, 2), 0.03) + 1e-12:
-        raise InputError(f"{key} must sum to 1, and these sum to {sum(probs):.6g}.")
-    return np.divide(probs, sum(probs))
+from riskcurve.types import Name, Probability, Trials
 
 
 @dataclass(frozen=True)
 class Die(Dataset):
-    """It simulates rolls of a die whose faces have the chances `probs`."""
+    """This dataset simulates rolls of a die whose faces have the chances `probs`."""
 
     probs: list[Probability]
     labels: list[Name] | None = None
@@ -43,14 +34,14 @@ class Die(Dataset):
 
 
 class JaynesDie(Die):
-    """A die that is fitted by maximum entropy unless another likelihood is named."""
+    """This die is fitted by maximum entropy unless another likelihood is named."""
 
     default_likelihood = "maxent"
 
 
 @dataclass(frozen=True)
 class Rolls(Die):
-    """It simulates rows that each count the faces in `trials` rolls of a die."""
+    """This dataset simulates rows that each count the faces in `trials` rolls of a die."""
 
     trials: Trials = 10
     outcomes, default_likelihood = (Outcome.TALLIES,), "multinomial"

@@ -18,7 +18,7 @@ from riskcurve.sampling.source import Source
 
 @dataclass(frozen=True)
 class AnyDistribution(Dataset):
-    """Independent draws from the distribution `name`, with its shapes, `loc` and `scale` in `args`."""
+    """This dataset draws from SciPy's distribution `name`, with its shapes, `loc` and `scale` in `args`."""
 
     name: str
     args: Arguments | None = None
@@ -28,7 +28,7 @@ class AnyDistribution(Dataset):
 
     @cached_property
     def outcome(self) -> ScipyDistribution:
-        """The distribution of one outcome."""
+        """Each outcome has this distribution."""
         return find_in_scipy("dataset", self.name, self.args or [])
 
     def choose_likelihood(self) -> str:
@@ -54,7 +54,7 @@ class AnyDistribution(Dataset):
         return replace(source, truth=replace(source.truth, parameters=stated | others))
 
     def _require_mean(self) -> None:
-        """Refuses a distribution without a mean, by which the true parameters are defined."""
+        """Refuse a distribution without a mean, by which the true parameters are defined."""
         outcome = self.outcome
         if not np.isfinite(outcome.mean):
             raise InputError(
@@ -63,7 +63,7 @@ class AnyDistribution(Dataset):
             )
 
     def _yields(self, kind: Outcome) -> bool:
-        """Whether every value of the distribution is of this kind."""
+        """Return whether every value of the distribution is of this kind."""
         (low, high), discrete = self.outcome.bounds, self.outcome.discrete
         counts = discrete and low >= 0 and low.is_integer()
         return {

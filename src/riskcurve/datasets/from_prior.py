@@ -30,7 +30,7 @@ TRUTH_DEPTHS = (1, 2, 4, 8)  # a prior that is solved by quadrature is not resol
 
 @dataclass(frozen=True)
 class FromPrior(Dataset):
-    """It draws a new truth from the prior for each training set, so that the risk is the Bayes risk."""
+    """This dataset draws a new truth from the prior for each training set, so that the risk is the Bayes risk."""
 
     size: Annotated[int, between(1, 100_000)] | None = None  # categories or dimensions; None: the prior's
     trials: Trials = 10
@@ -61,7 +61,7 @@ class FromPrior(Dataset):
         size = DEFAULT_SIZES.get(kind, 0)
         if kind in (Outcome.LABEL, Outcome.TALLIES, Outcome.VECTOR):
             size = self.size or next(map(len, lists), size)
-        first = kind in (Outcome.LABEL, Outcome.TALLIES)
+        first = 1 if kind in (Outcome.LABEL, Outcome.TALLIES) else 0  # as on a die
         return Schema(
             Normal(np.zeros(size), np.ones(size)) if kind is Outcome.VECTOR else Normal(0.0, 1.0),
             [str(label + first) for label in range(size)],
@@ -71,7 +71,7 @@ class FromPrior(Dataset):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PriorDraws(Source):
-    """A source whose training sets each come from their own draw from the prior.
+    """This source draws each training set from a truth of its own, which is drawn from the prior.
 
     `truth` is a typical one, which stands in where no training set is at hand.
     """
@@ -114,7 +114,7 @@ class PriorDraws(Source):
 
     @cached_property
     def _extreme_truths(self) -> list[tuple[list[Parameters], float]]:
-        """Pairs of truths with one parameter far out in a heavy tail of its prior, and how much rarer the second is."""
+        """Each pair of truths has one parameter far out in a heavy tail, and says how much rarer the second is."""
         if self.likelihood.outcome in (Outcome.BINARY, Outcome.SUCCESSES, Outcome.LABEL, Outcome.TALLIES):
             return []  # chances are bounded
         found = []

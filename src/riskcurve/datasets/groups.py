@@ -32,7 +32,7 @@ GROUPS_DRAWN = 40_000  # over all the training sets of one size, by default
 
 @dataclass(frozen=True)
 class Groups(Dataset):
-    """It simulates several groups whose true values are known.
+    """This dataset simulates several groups whose true values are known.
 
     The groups are called A, B and so on, or are numbered where the letters would not do.
     """

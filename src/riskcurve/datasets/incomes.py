@@ -15,7 +15,7 @@ from riskcurve.types import Positive, between
 
 @dataclass(frozen=True)
 class Incomes(Dataset):
-    """Amounts whose logarithms are normal, with the standard deviation sigma."""
+    """This dataset simulates amounts whose logarithms are normal, with the standard deviation `sigma`."""
 
     mean: Positive
     sigma: Annotated[float, between(1e-6, 5)]

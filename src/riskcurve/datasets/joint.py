@@ -7,7 +7,7 @@ import numpy as np
 
 from riskcurve.data import Data, Features, Schema, Truth
 from riskcurve.datasets.base import Dataset
-from riskcurve.datasets.die import normalize
+from riskcurve.datasets.probabilities import normalize
 from riskcurve.distributions import Categorical
 from riskcurve.distributions.compositions import composition_count, compositions
 from riskcurve.errors import InputError, list_names
@@ -24,7 +24,7 @@ Chances = dict[Name, Probability] | list[Probability]
 
 @dataclass(frozen=True)
 class Joint(Dataset):
-    """It simulates rows from a table of the joint chances of classes and inputs.
+    """This dataset simulates rows from a table of the joint chances of classes and inputs.
 
     An input named `a+b`, with levels such as `low+red`, is two inputs that may depend on each other.
     """
@@ -38,7 +38,7 @@ class Joint(Dataset):
             return EXAMPLE.open(likelihood, prior, seed)
         if self.classes is None or self.inputs is None:
             raise InputError("dataset=joint needs both dataset.classes and dataset.inputs.")
-        labels, shares = (list(map(str, self.classes)), normalize("dataset.classes", list(self.classes.values())))
+        labels, shares = list(map(str, self.classes)), normalize("dataset.classes", list(self.classes.values()))
         tables = {name: _table(name, rows, labels) for name, rows in self.inputs.items()}
         sizes = [len(levels) for levels, _ in tables.values()]
         if not sizes or prod(sizes) * len(labels) > MOST_CELLS:
@@ -70,7 +70,7 @@ EXAMPLE = Joint(
 
 
 def _table(name: str, given: dict[Name, Chances], labels: list[str]) -> tuple[list[str], Array]:
-    """The levels, and p(x given y) shaped (levels, classes)."""
+    """Return the levels, and p(x given y) shaped (levels, classes)."""
     key = f"dataset.inputs.{name}"
     rows = {
         str(label): {str(level): p for level, p in (row.items() if isinstance(row, dict) else enumerate(row))}
@@ -97,7 +97,7 @@ def _features(levels: dict[str, list[str]], places: Array) -> Features:
 
 
 class JointTable(Resampling):
-    """A source that draws rows from the cells of a joint table."""
+    """This source draws rows from the cells of a joint table."""
 
     def exact(self, n: int, growth: Growth) -> Listing:
         def build() -> tuple[Statistics, Array]:

@@ -13,7 +13,7 @@ from riskcurve.types import Positive
 
 @dataclass(frozen=True)
 class Lifetimes(Dataset):
-    """It simulates exponential lifetimes with a known rate."""
+    """This dataset simulates exponential lifetimes with a known rate."""
 
     rate: Positive
     outcomes, default_likelihood = (Outcome.DURATION, Outcome.POSITIVE), "exponential"

@@ -13,7 +13,7 @@ from riskcurve.types import Positive, Probability, Trials
 
 @dataclass(frozen=True)
 class Litters(Dataset):
-    """Successes in rows that each draw their own chance from a beta distribution."""
+    """This dataset simulates successes in rows that each draw their own chance from a beta distribution."""
 
     p: Probability
     concentration: Positive

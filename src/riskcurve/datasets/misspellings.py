@@ -4,19 +4,20 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from importlib.resources import files
+from typing import NamedTuple
 
 import numpy as np
 
 from riskcurve.caching import cached_property
 from riskcurve.data import Data
 from riskcurve.datasets.base import Dataset
-from riskcurve.datasets.text import Corpus
 from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.likelihoods.noisy_channel import NoisyChannelLikelihood
 from riskcurve.priors.base import Prior
 from riskcurve.reading import missing
 from riskcurve.reading.column import Column
+from riskcurve.reading.corpus import Corpus
 from riskcurve.reading.numbers import Notation
 from riskcurve.reading.outcomes import Observations
 from riskcurve.reading.rows import FileRows
@@ -29,16 +30,25 @@ from riskcurve.types import Array
 TABLE_SUFFIX = re.compile(r"\.(csv|tsv|xlsx?|ods|parquet)(\.gz)?$", re.I)
 
 
+class WordPairs(NamedTuple):
+    """Word pairs are the typed and the intended words of a file, with notes on how it was read and its hash."""
+
+    typed: Column
+    intended: Column
+    notes: list[str]
+    digest: str
+
+
 @dataclass(frozen=True)
 class Misspellings(Dataset):
-    """A user's corpus to learn words from, with typed and intended words to test a spelling corrector on."""
+    """This dataset learns words from a user's corpus, and tests a spelling corrector on typed and intended words."""
 
     path: str | None = None
     test: str | None = None
     encoding: str | None = None
     outcomes, default_likelihood, observed = (Outcome.WORD,), "noisy_channel", True
 
-    def places(self) -> tuple[str, str]:
+    def paths(self) -> tuple[str, str]:
         """Return the paths of the corpus and of the test pairs, which must both be given."""
         if self.path is None or self.test is None:
             raise InputError(
@@ -49,25 +59,25 @@ class Misspellings(Dataset):
 
     @cached_property
     def corpus(self) -> Corpus:
-        """The word counts, from a text or from a table of words and counts."""
-        path = self.places()[0]
+        """The word counts come from a text, or from a table of words and counts."""
+        path = self.paths()[0]
         if not TABLE_SUFFIX.search(path):
             return Corpus.read(path, "dataset.path", self.encoding)
-        sheet = read_table(path, "dataset.path", ["word", "count"], Layout(encoding=self.encoding, footer=False))
-        rows = _rows_with(sheet, "word")
+        raw = read_table(path, "dataset.path", ["word", "count"], Layout(encoding=self.encoding, footer=False))
+        rows = _rows_with(raw, "word")
         words = rows.columns["word"].map(lower_case)
         times = Observations([rows.columns["count"]], rows.notation).data(Outcome.COUNT, [], None)
         counts = np.bincount(words.codes, times.outcomes).astype(int).tolist()
-        return Corpus(sheet.name, Counter(dict(zip(words.texts, counts, strict=True))), sheet.digest, rows.notes)
+        return Corpus(raw.name, Counter(dict(zip(words.texts, counts, strict=True))), raw.digest, rows.notes)
 
     @cached_property
-    def pairs(self) -> tuple[Column, Column, list[str], str]:
-        """The typed and the intended words of the test file, with notes on how it was read and its hash."""
+    def pairs(self) -> WordPairs:
+        """The pairs come from the test file, and are in lower case."""
         layout = Layout(encoding=self.encoding, footer=False)
-        sheet = read_table(self.places()[1], "dataset.test", ["typed", "intended"], layout)
-        rows = _rows_with(sheet, "typed")
+        raw = read_table(self.paths()[1], "dataset.test", ["typed", "intended"], layout)
+        rows = _rows_with(raw, "typed")
         typed, intended = (rows.columns[name].map(lower_case) for name in ("typed", "intended"))
-        return typed, intended, list(rows.notes), sheet.digest
+        return WordPairs(typed, intended, list(rows.notes), raw.digest)
 
     def open(self, likelihood: Likelihood, prior: Prior, seed: int) -> Source:
         labels, (typed, intended, notes, digest) = self.corpus.commonest_first(), self.pairs
@@ -78,11 +88,12 @@ class Misspellings(Dataset):
         words, meant = np.array(typed.cells()), np.array(intended.cells())
         slots = candidates.words.shape[1]
         matches = (candidates.words == intended.indices(labels)[:, None]) & (candidates.words >= 0)
-        answers = np.where(matches.any(axis=1), matches.argmax(axis=1), slots - 1 - (words == meant))
+        otherwise = np.where(words == meant, slots - 2, slots - 1)  # the slots of the typed word and of any other
+        answers = np.where(matches.any(axis=1), matches.argmax(axis=1), otherwise)
         if not (known := np.flatnonzero(meant != "")).size:
             raise InputError("No row of dataset.test has an intended word, so nothing can be scored.")
 
-        def names(choices: Array) -> list[str]:
+        def chosen_words(choices: Array) -> list[str]:
             chosen = candidates.words[np.arange(len(words)), choices]
             return np.where(chosen >= 0, np.array(labels)[chosen], words).tolist()
 
@@ -95,7 +106,9 @@ class Misspellings(Dataset):
             sizes=sizes_up_to(data.size, max(data.size // 1000, 10), 8),
             replications=20,
             queries=Queries(
-                candidates, {"row": typed.rows.tolist(), "typed": words.tolist(), "actual": meant.tolist()}, names
+                candidates,
+                {"row": typed.rows.tolist(), "typed": words.tolist(), "actual": meant.tolist()},
+                chosen_words,
             ),
             notes=[
                 *self.corpus.notes,
@@ -107,16 +120,16 @@ class Misspellings(Dataset):
         )
 
 
-def _rows_with(sheet: RawTable, name: str) -> FileRows:
+def _rows_with(raw: RawTable, name: str) -> FileRows:
     """Return the rows in which that column is not empty."""
-    notation = Notation(likely=sheet.likely_decimal)
-    gaps = {name: missing.find_gaps(sheet.columns[name], [], notation)}
-    return FileRows(sheet.name, sheet.columns, notation, gaps, sheet.notes).complete([name])
+    notation = Notation(likely=raw.likely_decimal)
+    gaps = {name: missing.find_gaps(raw.columns[name], [], notation)}
+    return FileRows(raw.name, raw.columns, notation, gaps, raw.notes).complete([name])
 
 
 class MisspellingsSample(Misspellings):
-    """A short text and misspellings of its words, both written for this package."""
+    """This dataset is a short text and misspellings of its words, both written for this package."""
 
-    def places(self) -> tuple[str, str]:
+    def paths(self) -> tuple[str, str]:
         folder = files("riskcurve").joinpath("samples")
         return self.path or str(folder.joinpath("story.txt")), self.test or str(folder.joinpath("misspellings.csv"))

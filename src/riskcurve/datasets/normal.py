@@ -13,7 +13,7 @@ from riskcurve.types import Positive
 
 @dataclass(frozen=True)
 class Measurements(Dataset):
-    """It simulates normal measurements with a known mean and standard deviation."""
+    """This dataset simulates normal measurements with a known mean and standard deviation."""
 
     mean: float
     sd: Positive

@@ -16,7 +16,7 @@ from riskcurve.sampling.source import SIZES, Source
 
 @dataclass(frozen=True)
 class Vectors(Dataset):
-    """It simulates normal vectors with a known mean and covariance."""
+    """This dataset simulates normal vectors with a known mean and covariance."""
 
     mean: list[float]
     covariance: list[list[float]]

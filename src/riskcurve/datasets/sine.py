@@ -31,7 +31,7 @@ def _inputs(x: Array) -> Features:
 
 
 def _curve(x: Array) -> Array:
-    """sin 2πx on [0, 1], to 1e-14. np.sin takes five times as long, which would be half of a run."""
+    """Return sin 2πx on [0, 1], to 1e-14. np.sin takes five times as long, which would be half of a run."""
     t = np.pi - 2 * np.pi * x
     square = t * t
     total = SERIES[0] * square
@@ -45,7 +45,7 @@ def _curve(x: Array) -> Array:
 
 @dataclass(frozen=True)
 class Sine(Dataset):
-    """It simulates points on the curve sin 2πx with normal noise, at random or evenly spaced x in [0, 1]."""
+    """This dataset simulates points on the curve sin 2πx with normal noise, at random or evenly spaced x in [0, 1]."""
 
     noise_sd: Positive
     design: Literal["random", "grid"]
@@ -70,7 +70,7 @@ class Sine(Dataset):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SinePoints(Source):
-    """A source of noisy points on the sine curve.
+    """This source draws noisy points on the sine curve.
 
     Noise is the same in any rotated frame, so it is added to the triangular factor, not to n points.
     """
@@ -93,7 +93,7 @@ class SinePoints(Source):
         return Sets.of_statistics(self._noisy(factor, n, rng.standard_normal((count, size + 1)), scatter))
 
     def exact(self, n: int, growth: Growth) -> Listing | None:
-        """On a grid these losses are quadratic in the noise, and two points on each axis are exact."""
+        """Return two points on each axis of the noise, which on a grid are exact for a loss that is quadratic in it."""
         if not (self.grid and (growth == "quadratic" or (growth == "logarithmic" and self.likelihood.noise_sd))):
             return None
         axes = self.likelihood.size + 1

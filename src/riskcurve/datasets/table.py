@@ -16,7 +16,7 @@ from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.likelihoods.logistic import LogisticLikelihood
 from riskcurve.likelihoods.recalibration import NEEDS_CHANCES, RecalibrationLikelihood
 from riskcurve.priors.base import Prior
-from riskcurve.reading.outcomes import UNKNOWN
+from riskcurve.reading.labels import UNKNOWN
 from riskcurve.reading.rows import FileRows
 from riskcurve.reading.suggestion import suggest_likelihood
 from riskcurve.sampling import observed
@@ -25,7 +25,7 @@ from riskcurve.sampling.source import Source
 
 @dataclass(frozen=True)
 class TableDataset(TableKeys, Dataset):
-    """A CSV, TSV, Parquet or XLSX file, or a DataFrame. It is read once, for all the cells that share it."""
+    """This dataset is a CSV, TSV, Parquet or XLSX file, or a DataFrame. It is read once for all its cells."""
 
     outcomes = tuple(kind for kind in Outcome if kind is not Outcome.WORD)
     has_inputs, default_likelihood, observed = (False, True), "categorical", True
@@ -33,17 +33,17 @@ class TableDataset(TableKeys, Dataset):
 
     @cached_property
     def rows(self) -> FileRows:
-        """Every row of `dataset.path`."""
+        """These are all the rows of `dataset.path`."""
         return read_training_rows(self)
 
     @cached_property
     def spelled_out(self) -> TableKeys:
-        """These keys, with every input named."""
+        """These keys name every input, also where `inputs` is `all`."""
         return self.with_columns(self.rows.columns)
 
     @cached_property
     def test_rows(self) -> FileRows | None:
-        """Every row of `dataset.test`."""
+        """These are all the rows of `dataset.test`."""
         return read_test_rows(self.spelled_out)
 
     def choose_likelihood(self) -> str:

@@ -21,12 +21,12 @@ PERCENTAGES = "A percentage is read as the number before its sign: 47% is 47."
 FEWEST_ROWS = 10  # in fewer, any column may have a level for each
 
 
-def interpret_cells(keys: TableKeys, sheet: RawTable, notation: Notation) -> FileRows:
+def interpret_cells(keys: TableKeys, raw: RawTable, notation: Notation) -> FileRows:
     """Return a file's rows without units, with their gaps marked and one spelling for each label."""
     codes = None if keys.missing is None else as_names(keys.missing)
     labels = {*as_names(keys.categories), *as_names(keys.group_column), *as_names(keys.cluster), *as_names(keys.text)}
-    columns, gaps, notes = dict(sheet.columns), {}, list(sheet.notes)
-    for name, column in sheet.columns.items():
+    columns, gaps, notes = dict(raw.columns), {}, list(raw.notes)
+    for name, column in raw.columns.items():
         is_text = name in as_names(keys.text)
         na_is_a_word = is_text and name not in as_names(keys.complete)
         gaps[name] = missing.find_gaps(column, [] if na_is_a_word else codes, notation)
@@ -44,12 +44,12 @@ def interpret_cells(keys: TableKeys, sheet: RawTable, notation: Notation) -> Fil
             column = column.map(lambda text: usual.get(text, text))
             pairs = list_names((f"{text} as {label}" for text, label in usual.items()), 8)
             way_out = "" if keys.case == "keep" else " dataset.case=keep keeps labels apart, except yes and no."
-            notes.append(f"In {column.name} of {sheet.name}, read {pairs}.{way_out}")
+            notes.append(f"In {column.name} of {raw.name}, read {pairs}.{way_out}")
         signed = name not in as_names(keys.probability) and any(text.endswith("%") for text in column.texts[:100])
         if signed and PERCENTAGES not in notes and mostly_numbers(filled):
             notes.append(PERCENTAGES)
         columns[name] = column
-    return FileRows(sheet.name, columns, notation, gaps, notes, sheet.digest, keys.case == "keep")
+    return FileRows(raw.name, columns, notation, gaps, notes, raw.digest, keys.case == "keep")
 
 
 def with_note_on_unused_codes(keys: TableKeys, rows: FileRows) -> FileRows:
@@ -68,9 +68,11 @@ def with_note_on_unused_codes(keys: TableKeys, rows: FileRows) -> FileRows:
 
 
 def note_decimal_marks(rows: FileRows, numbers: Iterable[str]) -> list[str]:
-    """Say how commas and doubtful points were read in these columns of numbers."""
+    """Return a note on how commas and doubtful points were read in these columns of numbers."""
     choices = list(
-        filter(None, (rows.notation.choice(rows.without_gaps(name)) for name in numbers if name in rows.columns))
+        filter(
+            None, (rows.notation.describe_marks(rows.without_gaps(name)) for name in numbers if name in rows.columns)
+        )
     )
     return [f"In {rows.name}, {list_names(choices, 3)}. If not, set dataset.decimal."] if choices else []
 

@@ -7,13 +7,12 @@ import numpy as np
 
 from riskcurve.caching import cached_property
 from riskcurve.data import Data
+from riskcurve.datasets.table_group_checks import check_groups, with_noise
 from riskcurve.datasets.table_keys import TableKeys, as_names
 from riskcurve.datasets.table_rows import labelled_rows, observations, provenance, spread_over_rows, without_zero_counts
 from riskcurve.errors import InputError, list_names
 from riskcurve.likelihoods.base import Likelihood, Outcome
-from riskcurve.likelihoods.gaussian import GaussianLikelihood
 from riskcurve.likelihoods.gaussian_groups import GaussianOfGroups
-from riskcurve.likelihoods.gaussian_mean import GaussianMeanLikelihood
 from riskcurve.likelihoods.grouped import GroupCases, Grouped
 from riskcurve.reading.groups import group_column, group_names
 from riskcurve.reading.rows import FileRows
@@ -24,13 +23,11 @@ from riskcurve.sampling.file_groups import (
     default_replications,
     default_sizes,
     group_sizes,
-    within_variance,
 )
 from riskcurve.sampling.group_pool import ExposurePool, GroupPool, TrialPool, make_later_truth, merge_within_groups
 from riskcurve.sampling.source import Queries, Source
 from riskcurve.types import Array, Table
 
-MOST_DISTINCT = 0.9  # groups for each single trial
 MOST_ARMS = 10  # with more groups the question is what shrinking gains, and not how large a test must be
 TYPICAL_DRAWS = 15  # their median stands for the truth where no training set is at hand
 
@@ -52,7 +49,7 @@ def source_with_groups(keys: TableKeys, likelihood: Likelihood, rows: FileRows, 
 
 @dataclass(frozen=True, eq=False)
 class GroupedTable:
-    """The complete rows of a file, each in its group."""
+    """A grouped table has the complete rows of a file, each in its group."""
 
     keys: TableKeys
     likelihood: Likelihood
@@ -60,28 +57,28 @@ class GroupedTable:
 
     @property
     def kind(self) -> Outcome:
-        """How the outcome is read. Totals of successes are read as their single trials, which n counts."""
+        """The outcome is read as this kind. Totals of successes are read as their single trials, which n counts."""
         binomial = self.likelihood.outcome is Outcome.SUCCESSES and self.keys.trials is not None
         return Outcome.BINARY if binomial else self.likelihood.outcome
 
     @cached_property
     def labels(self) -> list[str]:
-        """Failure and success, for an outcome that is one of those."""
+        """The labels name a failure and a success, for an outcome that is one of those."""
         return observations(self.keys, self.rows).labels(self.kind, self.keys.success, False)
 
     @cached_property
     def names(self) -> list[str]:
-        """The groups, with the reference first."""
+        """The groups are named in the order of the file, but with the reference first."""
         return group_names(group_column(self.rows, self.keys.group_column), as_names(self.keys.reference))
 
     @cached_property
     def data(self) -> Data:
-        """These rows, as the likelihood sees them."""
+        """The data are these rows as the likelihood sees them."""
         return self._outcomes(self.rows)
 
     @property
     def rows_of_trials(self) -> Data | None:
-        """The rows with their trials, where every group has several and so shows a spread of its own."""
+        """These rows keep their trials, where every group has several and so shows a spread of its own."""
         if self.keys.trials is None:
             return None
         data = observations(self.keys, self.rows).data(Outcome.SUCCESSES, self.labels, self.keys.success)
@@ -90,14 +87,15 @@ class GroupedTable:
 
     @cached_property
     def model(self) -> Grouped:
-        """The likelihood, for each of the groups."""
-        family = self._family().bind(observed.schema_of(self.likelihood, self.data, self.labels))
-        self._check_groups()
+        """The model gives each of the groups the likelihood."""
+        family = with_noise(self.likelihood, self.keys, self.data, self.names)
+        family = family.bind(observed.schema_of(self.likelihood, self.data, self.labels))
+        check_groups(self.keys, self.kind, self.data, self.names)
         return Grouped.of(family, self.names, self.data, self.keys.better == "lower")
 
     @property
     def meaning_of_n(self) -> str:
-        """A sentence that says what n counts."""
+        """This sentence says what n counts."""
         sizes, unit = group_sizes(self.model, self.data), "trials" if self.kind is Outcome.BINARY else "observations"
         if self.keys.exposure is not None:
             unit = f"units of {self.keys.exposure}"
@@ -108,7 +106,7 @@ class GroupedTable:
 
     @property
     def borrowing_notes(self) -> list[str]:
-        """A sentence on the Gaussian groups that the weak prior would leave without an interval, if there are any."""
+        """These notes name any Gaussian groups that the weak prior would leave without an interval."""
         if self.model.learns_its_prior or not isinstance(self.model.family, GaussianOfGroups):
             return []
         flat = [self.names[i] for i in np.flatnonzero(self.model.statistics_of(self.data).scatter == 0)]
@@ -147,8 +145,7 @@ class GroupedTable:
         assert cases.groups is not None
         column = group_column(test, self.keys.group_column)
         new = column[self._groups(test) < 0].texts
-        pool = TrialPool if self.kind is Outcome.BINARY else GroupPool if self.keys.exposure is None else ExposurePool
-        return pool(
+        return self._pool_class(
             likelihood=model,
             data=self.data,
             truth=make_later_truth(cases),
@@ -169,22 +166,6 @@ class GroupedTable:
         named = {"row": asked.row_numbers.tolist(), "group": group_column(asked, self.keys.group_column).cells()}
         return Queries(GroupCases(self._groups(asked), observations(self.keys, asked).sizes), named | shown)
 
-    def _check_groups(self) -> None:
-        """Refuse groups from which nothing can be learnt."""
-        data, count = self.data, len(self.names)
-        if count < 2:
-            raise InputError(f"dataset.group finds only the group {self.names[0]}. Drop it, or name another column.")
-        if self.kind is Outcome.BINARY and count > max(MOST_DISTINCT * data.size, 2):
-            raise InputError(
-                f"dataset.group={self.keys.group} makes {count:,} groups of {data.size:,} single trials, and one "
-                "trial cannot show how a group differs. Name a column that rows share, or add dataset.trials."
-            )
-        if self.kind is Outcome.DURATION and not (totals := np.bincount(self._groups(self.rows), data.outcomes)).all():
-            raise InputError(
-                f"Every time in the group {self.names[totals.argmin()]} is 0, so its rate is infinite. "
-                "Give times that were rounded to 0 a small value, or leave those rows out."
-            )
-
     def _shown(self, rows: FileRows) -> Table:
         data = observations(self.keys, rows).data(self._row_kind, self.labels, self.keys.success)
         outcomes = data.outcomes.tolist()
@@ -192,6 +173,12 @@ class GroupedTable:
         if self.keys.trials is not None and data.sizes is not None:
             shown["trials"] = data.sizes.astype(int).tolist()
         return shown if data.counts is None else shown | {"rows": data.counts.astype(int).tolist()}
+
+    @property
+    def _pool_class(self) -> type[GroupPool]:
+        if self.kind is Outcome.BINARY:
+            return TrialPool
+        return GroupPool if self.keys.exposure is None else ExposurePool
 
     @property
     def _row_kind(self) -> Outcome:
@@ -208,29 +195,6 @@ class GroupedTable:
         data = observations(self.keys, rows).data(self.kind, self.labels, self.keys.success)
         data = replace(data, groups=self._groups(rows).repeat(len(data) // len(rows)))
         return merge_within_groups(data) if self.kind is Outcome.BINARY else data
-
-    def _family(self) -> Likelihood:
-        """Return the likelihood with its sd filled in: 1 for standard errors, or else that within the groups."""
-        family = self.likelihood
-        known_sd = isinstance(family, GaussianMeanLikelihood) and family.sd is not None
-        if self.keys.se is not None:
-            if known_sd or not isinstance(family, GaussianMeanLikelihood):
-                raise InputError(
-                    "dataset.se goes with likelihood=gaussian_mean, and no likelihood.sd. Drop those keys."
-                )
-            return replace(family, sd=1.0)
-        if self.kind is not Outcome.REAL or known_sd:
-            return family
-        gaussian = GaussianLikelihood().bind(observed.schema_of(family, self.data, ()))
-        variance = within_variance(Grouped.of(gaussian, self.names).statistics_of(self.data))
-        if not variance:
-            raise InputError(
-                "No group has two different values, so noise cannot be told from real differences. "
-                "Give each row's standard error in dataset.se, or name a dataset.group that rows share."
-            )
-        if isinstance(family, GaussianMeanLikelihood):
-            return replace(family, sd=variance**0.5)
-        return GaussianOfGroups() if type(family) is GaussianLikelihood else family
 
     @property
     def _usual_size(self) -> int:

@@ -14,7 +14,7 @@ from riskcurve.datasets.table_rows import labelled_rows, observations, provenanc
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.reading.chances import ChanceEncoder
 from riskcurve.reading.inputs import Encoder
-from riskcurve.reading.outcomes import as_labels, in_natural_order
+from riskcurve.reading.labels import as_labels, in_natural_order
 from riskcurve.reading.rows import FileRows
 from riskcurve.sampling import folds, observed
 from riskcurve.sampling.source import Queries, Source
@@ -70,7 +70,7 @@ def _usable(keys: TableKeys, likelihood: Likelihood, rows: FileRows) -> FileRows
 
 @dataclass(frozen=True, eq=False)
 class EncodedTable:
-    """The labelled rows of a file. They are encoded once, and each fold takes its part of them."""
+    """An encoded table has the labelled rows of a file. They are encoded once, and each fold takes its part."""
 
     keys: TableKeys
     likelihood: Likelihood
@@ -79,14 +79,14 @@ class EncodedTable:
 
     @cached_property
     def encoder(self) -> Encoder:
-        """The encoder that knows the levels and words of all these rows."""
+        """The encoder knows the levels and words of all these rows."""
         if self.keys.probability is not None:
             return ChanceEncoder(self.rows, as_names(self.keys.probability), [])
         return encoder_of(self.keys, self.rows)
 
     @cached_property
     def data(self) -> Data:
-        """These rows, as the likelihood sees them."""
+        """The data are these rows as the likelihood sees them."""
         return replace(self._outcomes(self.rows), inputs=self.encoder.encode(self.rows))
 
     def scored_on(self, test: FileRows, inputs: Features) -> Source:

@@ -13,7 +13,7 @@ TestShare = Annotated[float, Range(lambda share: 0 <= share < 1, "from 0 up to, 
 
 @dataclass(frozen=True)
 class TableKeys:
-    """What a user says about a table. `conf/dataset/table.yaml` explains each key."""
+    """These keys are what a user says about a table. `conf/dataset/table.yaml` explains each."""
 
     path: Origin | None = None
     column: Name | list[Name] | None = None
@@ -101,34 +101,34 @@ class TableKeys:
 
     @property
     def group_column(self) -> str | None:
-        """The column that names each row's group; None where each row is a group, or there are no groups."""
+        """This column names each row's group. It is None where each row is a group, or there are no groups."""
         return None if self.group in (None, "row") else str(self.group)
 
     @property
     def fixed_trials(self) -> int | None:
-        """`trials` as a number is the trials of every row, unless a column has that name."""
+        """Every row has this many trials, where `trials` is a number and no column has that name."""
         return self.trials if isinstance(self.trials, int) and self.trials > 0 else None
 
     @property
     def outcome_names(self) -> list[str]:
-        """The columns of the outcome, and those that give its size or say whether it ended."""
+        """These columns hold the outcome, give its size, or say whether it ended."""
         trials = None if self.fixed_trials else self.trials
         keys = self.column, trials, self.exposure, self.se, self.count, self.event
         return [name for key in keys for name in as_names(key)]
 
     @property
     def input_names(self) -> list[str]:
-        """The columns to predict from."""
+        """These are the columns to predict from."""
         return as_names(self.inputs) + as_names(self.text) + as_names(self.probability)
 
     @property
     def takes_every_column(self) -> bool:
-        """Whether `inputs` is the word `all`. In a list, that is the name of a column."""
+        """Every column is an input if `inputs` is the word `all`. In a list, that is the name of a column."""
         return self.inputs == "all"
 
     @property
     def named_inputs(self) -> list[str]:
-        """The columns to predict from, as far as they are known before the file is read."""
+        """These are the columns to predict from, as far as they are known before the file is read."""
         return as_names(self.categories) + as_names(self.text) if self.takes_every_column else self.input_names
 
     def with_columns(self, columns: Iterable[str]) -> "TableKeys":
@@ -143,12 +143,12 @@ class TableKeys:
 
     @property
     def group_case_names(self) -> list[str]:
-        """With groups, the columns that a test row needs to get its prediction."""
+        """With groups, a test row needs these columns to get its prediction."""
         return as_names(self.group_column) + as_names(self.exposure) + as_names(self.se)
 
     @property
     def required_names(self) -> list[str]:
-        """The columns in which a row needs a value to be fitted or scored, whatever the likelihood."""
+        """A row needs a value in these columns to be fitted or scored, whatever the likelihood."""
         return self.outcome_names + as_names(self.group_column) + as_names(self.cluster) + as_names(self.complete)
 
 

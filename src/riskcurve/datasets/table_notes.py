@@ -17,7 +17,7 @@ from riskcurve.types import Array, Name
 
 
 def note_inputs(encoder: Encoder, inputs: Features) -> list[str]:
-    """Say how each input was understood, and whether rows that lack one were kept."""
+    """Return notes on how each input was understood, and on whether rows that lack one were kept."""
     parts = [f"{name} ({'dates' if name in encoder.dates else 'numbers'})" for name in encoder.numbers]
     parts += [f"{name} ({len(labels):,} categories)" for name, labels in encoder.level_names.items()]
     if encoder.text:
@@ -42,7 +42,7 @@ def note_inputs(encoder: Encoder, inputs: Features) -> list[str]:
 
 
 def note_chances(data: Data, labels: Sequence[str]) -> list[str]:
-    """Say what the user's scores were taken for, and what becomes of those that are certain."""
+    """Return notes on what the user's scores were taken for, and on what becomes of those that are certain."""
     name, chances = data.inputs.number_names[0], data.inputs.numbers[:, 0]
     notes = [f"{name} is taken as the chance of {labels[1]}, from a model that was not trained on these rows."]
     if certain := data.weights @ np.isin(chances, (0, 1)):
@@ -54,7 +54,7 @@ def note_chances(data: Data, labels: Sequence[str]) -> list[str]:
 
 
 def note_folds(labels: Sequence[str], outcomes: Array, held: Array, cluster: Name | None, units: int) -> list[str]:
-    """Say what stayed together, and which classes some fold had to test without having learnt them."""
+    """Return notes on what stayed together, and on the classes that a fold had to test without having learnt them."""
     notes = [] if cluster is None else [f"Rows that share a value of {cluster} stay in one fold ({units:,} clusters)."]
     if labels:
         folds_with_class = sum(np.bincount(outcomes, fold, len(labels)) > 0 for fold in held)
@@ -66,7 +66,7 @@ def note_folds(labels: Sequence[str], outcomes: Array, held: Array, cluster: Nam
 
 
 def note_shared_clusters(cluster: Sequence[str], train: FileRows, test: FileRows) -> list[str]:
-    """Say so if the test file has clusters that were trained on."""
+    """Return a note if the test file has clusters that were trained on."""
     shared = {name: set(train.columns[name].texts) & set(test.columns[name].texts) for name in cluster}
     return [
         f"Both files have {len(values):,} of the values of {name}. If those are the same clusters, "
@@ -77,7 +77,7 @@ def note_shared_clusters(cluster: Sequence[str], train: FileRows, test: FileRows
 
 
 def note_new_rows(likelihood: Likelihood, encoder: Encoder, asked: FileRows) -> list[str]:
-    """Say which levels of the test file are spelled otherwise or are new, and how many rows get no prediction."""
+    """Return notes on the test file's levels that are respelled or new, and on its rows that get no prediction."""
     notes, other, new = [], list[str](), list[str]()
     for name, levels in encoder.level_names.items():
         texts = asked.without_gaps(name).texts

@@ -21,7 +21,7 @@ MARKS = {"comma": ",", "point": ".", "semicolon": ";", "tab": "\t", "pipe": "|"}
 
 
 class Provenance(TypedDict):
-    """The fields of a source that say where its rows came from."""
+    """These fields of a source say where its rows came from."""
 
     notes: list[str]
     hashes: dict[str, str]
@@ -29,7 +29,7 @@ class Provenance(TypedDict):
 
 
 def read_training_rows(keys: TableKeys) -> FileRows:
-    """Read every row of `dataset.path`, complete or not."""
+    """Return every row of `dataset.path`, complete or not."""
     if keys.path is None:
         raise InputError("dataset=table needs a file: add dataset.path=FILE.")
     keys.check()
@@ -39,7 +39,7 @@ def read_training_rows(keys: TableKeys) -> FileRows:
 
 
 def read_test_rows(keys: TableKeys) -> FileRows | None:
-    """Read every row of `dataset.test`. With inputs or groups, a row needs no outcome to get its prediction."""
+    """Return every row of `dataset.test`. With inputs or groups, a row needs no outcome to get its prediction."""
     if keys.test is None:
         return None
     wanted = keys.input_names or (keys.group_column and keys.group_case_names) or keys.outcome_names
@@ -54,9 +54,9 @@ def _read(
     delimiter = MARKS.get(keys.delimiter or "", keys.delimiter)
     layout = Layout(keys.header, delimiter, keys.encoding, keys.sheet, skip, keys.footer)
     wanted, optional = list(dict.fromkeys(wanted)), optional + as_names(keys.fixed_trials)
-    sheet = read_table(origin, key, wanted, layout, optional, keys.takes_every_column)
-    notation = Notation(MARKS.get(keys.decimal or "", keys.decimal), sheet.likely_decimal, sheet.delimiter)
-    return interpret_cells(keys, sheet, notation)
+    raw = read_table(origin, key, wanted, layout, optional, keys.takes_every_column)
+    notation = Notation(MARKS.get(keys.decimal or "", keys.decimal), raw.likely_decimal, raw.delimiter)
+    return interpret_cells(keys, raw, notation)
 
 
 def observations(keys: TableKeys, rows: FileRows) -> Observations:
@@ -74,9 +74,9 @@ def without_zero_counts(keys: TableKeys, rows: FileRows) -> FileRows:
     held = observations(keys, rows).occurring
     if held.all():
         return rows
-    what = "count" if keys.trials is None else "trials"
+    key, plural = ("count", "counts") if keys.trials is None else ("trials", "trials")
     if not held.any():
-        raise InputError(f"The {what.removesuffix('s')}s of {rows.name} add up to 0. Check dataset.{what}.")
+        raise InputError(f"The {plural} of {rows.name} add up to 0. Check dataset.{key}.")
     why = "a count of 0" if keys.trials is None else "holding no trial"
     note = f"Left out {(~held).sum():,} of the {len(rows):,} rows of {rows.name} for {why}."
     return replace(rows[held], notes=[*rows.notes, note])
@@ -110,7 +110,7 @@ def spread_over_rows(known: Table, labelled: FileRows | None, asked: FileRows) -
 def provenance(
     keys: TableKeys, kind: Outcome, labels: Sequence[str], train: FileRows, test: FileRows | None
 ) -> Provenance:
-    """Say which rows were used, and how their outcomes were understood."""
+    """Return a record of which rows were used, and of how their outcomes were understood."""
     files = {key: rows for key, rows in (("dataset.path", train), ("dataset.test", test)) if rows is not None}
     notes = [note for rows in files.values() for note in rows.summary]
     if keys.trials is not None or kind not in (Outcome.BINARY, Outcome.LABEL):

@@ -15,7 +15,7 @@ from riskcurve.types import Array, between
 
 @dataclass(frozen=True)
 class Topics(Classes):
-    """It simulates documents of `length` words, whose topic is their class."""
+    """This dataset simulates documents of `length` words, whose topic is their class."""
 
     size: Annotated[int, between(2, 1_000_000)]
     length: Annotated[int, between(1, 10_000)]
@@ -30,7 +30,7 @@ class Topics(Classes):
 
     @cached_property
     def probs(self) -> Array:
-        """The words' chances: Zipf's law, tilted in a fixed way for each topic."""
+        """The words' chances follow Zipf's law, tilted in a fixed way for each topic."""
         weights = default_rng(0).lognormal(0, 0.4, (self.classes, self.size)) / np.arange(1, self.size + 1)
         return weights / weights.sum(axis=1, keepdims=True)
 

@@ -28,7 +28,7 @@ DEFAULT_CONTEXTS = ("word", "suffix3", "shape", "previous_lower", "next_lower")
 
 
 class TreebankFile(NamedTuple):
-    """The tokens of one file, its hash, and notes on how it was read."""
+    """A treebank's file has tokens, a hash, and notes on how it was read."""
 
     tokens: Tokens
     digest: str = ""
@@ -37,7 +37,7 @@ class TreebankFile(NamedTuple):
 
 @dataclass(frozen=True)
 class Treebank(Dataset):
-    """A user's CoNLL-U file."""
+    """This dataset is a user's CoNLL-U file."""
 
     path: str | None = None
     tag: Literal["upos", "xpos"] = "upos"
@@ -48,7 +48,7 @@ class Treebank(Dataset):
 
     @cached_property
     def banks(self) -> dict[str, TreebankFile]:
-        """Each file, by the key that names it."""
+        """Each file stands under the key that names it."""
         if self.path is None:
             raise InputError("dataset=treebank needs a CoNLL-U file: add dataset.path=FILE.")
         paths = {"dataset.path": self.path, "dataset.test": self.test}
@@ -80,7 +80,7 @@ class Treebank(Dataset):
 
 @dataclass(frozen=True, eq=False)
 class EncodedTreebank:
-    """The training file's tokens. Their contexts are found once, and each fold takes its part of them."""
+    """An encoded treebank finds the contexts of the training tokens once, and each fold takes its part of them."""
 
     likelihood: Likelihood
     tokens: Tokens
@@ -88,7 +88,7 @@ class EncodedTreebank:
 
     @property
     def sentence_count(self) -> int:
-        """The number of sentences in the training file."""
+        """The training file has this many sentences."""
         return int(self.tokens.sentences[-1]) + 1
 
     def encode(self, tokens: Tokens) -> Data:
@@ -125,11 +125,9 @@ class EncodedTreebank:
         return {name: context_column(self.tokens, name) for name in (DEFAULT_CONTEXTS if names is None else names)}
 
     def _pool(self, data: Data, places: Array, cases: Data, test: Tokens) -> Sentences:
-        """`data` are the tokens at those places of the training file, and `cases` are those of `test`."""
-        train, model = (
-            self.tokens.at(places),
-            self.likelihood.bind(observed.schema_of(self.likelihood, data, self.labels)),
-        )
+        """Return a pool of `data`, the tokens at those places of the training file, scored on the `cases` of `test`."""
+        train = self.tokens.at(places)
+        model = self.likelihood.bind(observed.schema_of(self.likelihood, data, self.labels))
         distinct, sentences = np.unique(train.sentences, return_inverse=True)
         count, work = len(distinct), len(cases) * len(self.labels) + model.width
         return Sentences(
@@ -154,11 +152,11 @@ def _shown(words: Column) -> Table:
 
 
 class TaggedSample(Treebank):
-    """A few sentences written for this package, and model-labelled."""
+    """This dataset is a few sentences that were written for this package, and model-labelled."""
 
     @cached_property
     def banks(self) -> dict[str, TreebankFile]:
-        """The sample, in the place of a training file."""
+        """The sample takes the place of a training file."""
         lines = files("riskcurve").joinpath("samples/tagged.txt").read_text("utf-8").splitlines()
         tokens = [(*token.rsplit("/", 1), i) for i, line in enumerate(lines) for token in line.split()]
         words, tags, sentences = zip(*tokens, strict=True)

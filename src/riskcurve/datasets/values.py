@@ -20,7 +20,7 @@ COUNTS = "dataset.counts"
 
 @dataclass(frozen=True)
 class Values(Dataset):
-    """A list of observations, each of which may have a count."""
+    """This dataset is a list of observations, each of which may have a count."""
 
     values: list[Name] | list[list[float]]
     counts: list[Count] | None = None
@@ -40,7 +40,7 @@ class Values(Dataset):
 
     @cached_property
     def table(self) -> TableDataset:
-        """The values as a table, so that they are read as a file's rows would be."""
+        """The values become a table, so that they are read as a file's rows would be."""
         rows = [value if isinstance(value, list) else [value] for value in self.values]
         if len(set(map(len, rows))) != 1 or not rows[0]:
             raise InputError("dataset.values needs at least one value, or lists that are all of one length.")
@@ -57,7 +57,7 @@ class Values(Dataset):
 
 @dataclass(frozen=True, kw_only=True)
 class TypedTable(TableDataset):
-    """A table whose rows are given, not read. Its test file has one column."""
+    """This table's rows are given, not read. Its test file has one column."""
 
     typed: FileRows
     labels_in_order = True

@@ -14,7 +14,7 @@ from riskcurve.types import between
 
 @dataclass(frozen=True)
 class Visits(Dataset):
-    """Counts with the variance mean + mean² / shape."""
+    """This dataset simulates counts with the variance mean + mean² / shape."""
 
     mean: Annotated[float, between(1e-6, 10**4)]
     shape: Annotated[float, between(0.05, 10**9)]

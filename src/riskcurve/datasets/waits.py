@@ -14,7 +14,7 @@ from riskcurve.types import Positive, Range
 
 @dataclass(frozen=True)
 class Waits(Dataset):
-    """It simulates waiting times from a gamma distribution with a known shape and rate."""
+    """This dataset simulates waiting times from a gamma distribution with a known shape and rate."""
 
     shape: Annotated[
         float, Range(lambda shape: shape >= 0.03, "of 0.03 or more, as smaller ones give waits that underflow")

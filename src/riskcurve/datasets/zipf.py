@@ -18,7 +18,7 @@ MOST_CATEGORIES = 50_000_000
 
 @dataclass(frozen=True)
 class Zipf(Dataset):
-    """It simulates words from a vocabulary of `size`, whose chances fall as a power of their rank."""
+    """This dataset simulates words from a vocabulary of `size`, whose chances fall as a power of their rank."""
 
     size: Annotated[int, between(1, MOST_CATEGORIES)]
     exponent: Annotated[float, between(0, 20)]

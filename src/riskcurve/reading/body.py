@@ -22,7 +22,7 @@ TOTAL = re.compile(r"(grand )?totals?:?|sum(me)?|(ins)?gesamt(ergebnis|summe)?|t
 
 @dataclass
 class Body:
-    """The rows below the header, less those that are not data."""
+    """A body collects the rows below the header, less those that are not data."""
 
     name: str
     header: Header
@@ -32,7 +32,7 @@ class Body:
     notes: list[str] = field(default_factory=list)
     dropped: set[int] = field(default_factory=set)
     unsplit: set[int] = field(default_factory=set)  # lines without a delimiter
-    repeats: int = 0
+    repeats: int = 0  # of the header
 
     def __post_init__(self) -> None:
         self.interners = {name: Interner() for name in self.places}
@@ -63,7 +63,7 @@ class Body:
 
     def _take_rows(self, rows: Iterator[TextRow]) -> None:
         while chunk := list(islice(rows, CHUNK)):
-            self._screen(chunk, self.next_row, self.recent[-1] if self.recent else [])
+            self._check_rows(chunk, self.next_row, self.recent[-1] if self.recent else [])
             for name, place in self.places.items():
                 self.codes[name].append(self.interners[name].codes(map(itemgetter(place), chunk)))
             self.next_row, self.recent = self.next_row + len(chunk), self.recent[-CHUNK:] + chunk
@@ -94,11 +94,11 @@ class Body:
 
     @cached_property
     def _suspects(self) -> set[str]:
-        """What the first wanted column holds in a blank row or a repeated header."""
+        """The first wanted column holds one of these in a blank row or a repeated header."""
         return {"", self.header.names[self._first_place]}
 
-    def _screen(self, chunk: list[TextRow], start: int, before: TextRow) -> None:
-        """Pads short rows, refuses long ones, and notes blank rows and repeated headers."""
+    def _check_rows(self, chunk: list[TextRow], start: int, before: TextRow) -> None:
+        """Pad short rows, refuse long ones, and note blank rows and repeated headers."""
         width = len(self.header.names)
         if set(map(len, chunk)) != {width}:
             for number, row in enumerate(chunk, start):
@@ -121,12 +121,15 @@ class Body:
                 self.dropped.add(number)
             elif row[place].strip() == names[place] and self._is_header(row):
                 self.repeats += 1
-                self.dropped |= {number, number - (count_filled(previous) == 1)}  # with its title
+                self.dropped.add(number)
+                if count_filled(previous) == 1:  # the title of the next table
+                    self.dropped.add(number - 1)
 
     def _is_header(self, row: TextRow) -> bool:
         return self.header.skipped > 0 and count_filled(row) > 1 and list(map(tidy, row)) == self.header.names
 
     def _drop_footer(self, recent: list[TextRow], start: int) -> None:
+        """Drop a total and footnotes among the last rows, of which the first has the number `start`."""
         if not self.footer or count_filled(self.header.names) < 2:
             return
         empty, last = left_margin(recent), len(recent)
@@ -137,11 +140,17 @@ class Body:
         breaks = (i for i in range(last, len(recent)) if not count_filled(recent[i]) or start + i in self.unsplit)
         gap = next(breaks, len(recent))
         footer = [i for i in range(gap, len(recent)) if count_filled(recent[i])] if last else []
-        if last > 1 and (label := next(filter(TOTAL.fullmatch, map(tidy, recent[last - 1][:2])), None)):
-            footer += [last - 1] * all(label not in row[:2] for row in recent[: last - 1])
+        if last > 1 and _is_total(recent[last - 1], recent[: last - 1]):
+            footer.append(last - 1)
         if footer:
             self.dropped |= {start + i for i in footer}
             self.notes.append(
                 f"Left out below the data of {self.name}, as a total or a footnote: row "
                 f"{list_names(sorted(start + i for i in footer))}. dataset.footer=false keeps such rows."
             )
+
+
+def _is_total(row: TextRow, above: Sequence[TextRow]) -> bool:
+    """Return whether a row starts with a word such as Total, which none of the rows above starts with."""
+    label = next(filter(TOTAL.fullmatch, map(tidy, row[:2])), None)
+    return label is not None and all(label not in other[:2] for other in above)

@@ -13,7 +13,7 @@ NO_CHANCE = (
 
 
 class ChanceEncoder(Encoder):
-    """Its only number column holds chances. One that is written as 47% is 0.47."""
+    """This encoder reads its only column of numbers as chances. One that is written as 47% is 0.47."""
 
     def encode(self, rows: FileRows) -> Features:
         """Return the chances of these rows, with NaN for a missing one. Any other number is refused."""

@@ -1,6 +1,7 @@
 """Tagged sentences in CoNLL-U."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ DECLARED_FIELDS = re.compile(r"\s*#\s*global\.columns\s*=(.*)")  # the first lin
 
 
 class Tokens(NamedTuple):
-    """The words of a treebank, with the tag and the sentence of each."""
+    """Tokens are the words of a treebank, with the tag and the sentence of each."""
 
     words: Column
     tags: Column
@@ -27,7 +28,7 @@ class Tokens(NamedTuple):
 
 
 def read_conllu(name: str, text: str, tag: str) -> Tokens:
-    """Read CoNLL-U or CoNLL-U Plus. Comments, multiword ranges (3-4) and empty nodes (3.1) are not words."""
+    """Return the words of CoNLL-U or CoNLL-U Plus, without comments, multiword ranges (3-4) and empty nodes (3.1)."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     names = (declared[1] if (declared := DECLARED_FIELDS.match(text)) else FIELDS).upper().split()
     if lacking := [field for field in ("ID", "FORM", tag.upper()) if field not in names]:
@@ -52,5 +53,5 @@ def read_conllu(name: str, text: str, tag: str) -> Tokens:
     if not words:
         raise InputError(f"{name} has no words.")
     columns = (Column.of(title, name, cells).map(tidy) for title, cells in (("form", words), (tag, tags)))
-    form, tagged = (Column(part.name, name, part.texts, part.codes, np.array(lines)) for part in columns)
+    form, tagged = (replace(column, rows=np.array(lines)) for column in columns)
     return Tokens(form, tagged, np.cumsum(starts) - 1)

@@ -17,12 +17,13 @@ EDGE = "<edge>"
 
 
 def word_shape(word: str) -> str:
-    """McDonald's becomes XxXx'x, and 3.14 becomes d.d."""
+    """Return the kinds of a word's characters: McDonald's becomes XxXx'x, and 3.14 becomes d.d."""
     kinds = ("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word)
     return re.sub(r"(.)\1+", r"\1", "".join(kinds))
 
 
 def context_column(tokens: Tokens, name: str) -> Column:
+    """Return each token's value of the context with this name."""
     return reduce(_pair_up, (_part(tokens, part.strip()) for part in name.split("+")))
 
 

@@ -5,14 +5,18 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from riskcurve.errors import InputError
 from riskcurve.reading.header import HEAD_ROWS, Header, TextRow, count_filled
 
+if TYPE_CHECKING:
+    from _csv import Reader
+
 DELIMITERS = ("\t", ";", ",", "|")
 # A line of quoted names, and then a quoted cell: how R's write.table starts.
 QUOTED_START = re.compile(r'"[^"\n]*"(?:([ \t;,])"[^"\n]*")*\r?\n"[^"\n]*"([ \t;,])\S')
+NUMBER_PAIRS = re.compile(r"(\s*-?\d+,\d+\s*)+")
 
 csv.field_size_limit(2**31 - 1)
 
@@ -21,6 +25,7 @@ def choose_delimiter(name: str, text: str, wanted: Sequence[str], has_header: bo
     """Return the delimiter under which the start of a file has the wanted columns, and rows that fit the header."""
 
     def merit(delimiter: str) -> tuple[bool, bool, bool]:
+        """Return whether the wanted columns are found, whether the rows fit, and whether there are several."""
         quoting = csv.QUOTE_NONE if delimiter == "\t" and not has_header else csv.QUOTE_MINIMAL
         head = list(islice(csv_reader(text.encode(), delimiter, quoting=quoting), HEAD_ROWS))
         header = Header.find(head, wanted, has_header)
@@ -36,12 +41,7 @@ def choose_delimiter(name: str, text: str, wanted: Sequence[str], has_header: bo
     complete, _, split = merits[best]
     if has_header and not complete and not split and all(merit(" ")):  # last, since names and labels hold spaces too
         return " "
-    if (
-        best == ","
-        and not has_header
-        and wanted == ["1"]
-        and re.fullmatch(r"(\s*-?\d+,\d+\s*)+", text[:2000].rsplit("\n", 1)[0])
-    ):
+    if best == "," and not has_header and wanted == ["1"] and NUMBER_PAIRS.fullmatch(text[:2000].rsplit("\n", 1)[0]):
         raise InputError(
             f"{name} could be two columns, or one with decimal commas. "
             "Set dataset.delimiter=comma for two, or dataset.delimiter=semicolon for one."
@@ -102,7 +102,7 @@ def _is_several_rows(row: TextRow, delimiter: str, width: int, spaced: bool) -> 
     return width > 1 and all(line.count(delimiter) == width - 1 for line in lines)
 
 
-def csv_reader(content: bytes, delimiter: str, **dialect: Any) -> Any:
+def csv_reader(content: bytes, delimiter: str, **dialect: Any) -> "Reader":
     """Return the csv module's reader of UTF-8 text. It takes the quotation marks on trust."""
     lines = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")  # a quarter of StringIO's memory
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, **dialect)

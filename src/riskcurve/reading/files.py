@@ -47,7 +47,7 @@ class Decoded(NamedTuple):
 
 
 def decoding_notes(western: list[str], replacements: dict[str, int]) -> list[str]:
-    """Say which files were taken for Windows-1252, and which hold characters that an earlier program lost."""
+    """Return notes on the files that were taken for Windows-1252, and on characters that an earlier program lost."""
     notes = []
     if western:
         notes.append(
@@ -63,7 +63,7 @@ def decoding_notes(western: list[str], replacements: dict[str, int]) -> list[str
 
 
 class File(NamedTuple):
-    """A file's name and bytes, and the hash of those bytes as they are stored."""
+    """A file has a name and bytes, and the hash of those bytes as they are stored."""
 
     name: str
     content: bytes
@@ -71,7 +71,7 @@ class File(NamedTuple):
 
     @classmethod
     def at(cls, path: str | Path, key: str) -> "File":
-        """Read the file that the config's `key` names."""
+        """Return the file at the path that the config gives under `key`."""
         place = expand_user(path)
         try:
             if not place.is_file():
@@ -106,7 +106,7 @@ class File(NamedTuple):
         return self.decode(None).text
 
     def decode(self, encoding: str | None) -> Decoded:
-        """Decode by `encoding`, by the byte order mark, as UTF-8, or else as Windows-1252. No byte is replaced."""
+        """Return the text, read by `encoding`, by the byte order mark, as UTF-8, or else as Windows-1252."""
         refuse_unless_text(self.name, self.content)
         decoded = Decoded(self.content, False, 0) if self.content.isascii() and not encoding else self._recode(encoding)
         if b"\0" in (content := decoded.content):
@@ -138,7 +138,7 @@ class File(NamedTuple):
         return Decoded(text.encode(errors="replace"), western, text.count(REPLACEMENT))
 
     def _is_mostly_utf8(self) -> bool:
-        """Other encodings seldom form a character of UTF-8 by chance."""
+        """Return whether most bytes beyond ASCII are valid UTF-8, which other encodings seldom form by chance."""
         valid = self.content.decode("utf-8", "ignore")
         beyond_ascii = len(valid) - len(valid.encode("ascii", "ignore"))
         return beyond_ascii >= len(self.content) - len(valid.encode())

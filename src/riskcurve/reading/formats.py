@@ -15,7 +15,7 @@ UNPACK = "Unpack it, and name the file inside"
 
 
 class Format(NamedTuple):
-    """A format that is not text. `start` is a pattern for the first bytes."""
+    """A format that is not text is known by its suffix, or by the pattern `start` in its first bytes."""
 
     name: str
     start: bytes | None

@@ -14,10 +14,12 @@ SURVEY_FIELDS = {"responseid", "startdate", "enddate", "recordeddate"}
 
 
 def tidy(cell: str) -> str:
+    """Return a cell without the spaces round it, and with its accents composed."""
     return cell.strip() if cell.isascii() else unicodedata.normalize("NFC", cell).strip()
 
 
 def count_filled(row: TextRow) -> int:
+    """Return how many cells of a row are not blank."""
     return sum(1 for cell in row if cell.strip())
 
 
@@ -26,16 +28,18 @@ def left_margin(rows: Sequence[TextRow]) -> int:
     return min((next(i for i, cell in enumerate(row) if cell.strip()) for row in rows if count_filled(row)), default=0)
 
 
-def _letters(name: str) -> str:
+def _squeeze(name: str) -> str:
+    """Return a name in lower case, without spaces and underscores."""
     return re.sub(r"[\s_]", "", name).casefold()
 
 
-def _plain(name: str) -> str:
+def _fold(name: str) -> str:
+    """Return a name in lower case, with single spaces."""
     return " ".join(tidy(name).casefold().split())
 
 
 class Header(NamedTuple):
-    """The names of a table's columns, and where its data start."""
+    """A header has the names of a table's columns, and says where its data start."""
 
     skipped: int  # rows down to the header, itself included
     names: TextRow
@@ -43,15 +47,15 @@ class Header(NamedTuple):
 
     @classmethod
     def find(cls, head: Sequence[TextRow], wanted: Sequence[str], present: bool) -> "Header":
-        """Find the row that names the wanted columns. If none is `present`, the columns are numbered from 1."""
+        """Return the row that names the wanted columns. If none is `present`, the columns are numbered from 1."""
         widths = Counter(len(row) for row in head if count_filled(row))
         width = max(widths, key=lambda size: (widths[size], size), default=0)
         if not present:
             numbers, empty = [str(place + 1) for place in range(width)], left_margin(head)
             names = [name if place >= empty or name in wanted else "" for place, name in enumerate(numbers)]
             return cls(0, names, set(wanted) <= set(names))
-        keys = set(map(_plain, wanted))
-        found = [i for i, row in enumerate(head) if keys and keys <= set(map(_plain, row))]
+        keys = set(map(_fold, wanted))
+        found = [i for i, row in enumerate(head) if keys and keys <= set(map(_fold, row))]
         # A title may be the very name of a column, so a row with more names is the likelier header.
         most = max(map(count_filled, head), default=0)
         likely = found or [i for i, row in enumerate(head) if count_filled(row)]
@@ -67,9 +71,9 @@ class Header(NamedTuple):
                 return count
         if not below or not count_filled(below[0]):
             return 0
-        pairs = [(_letters(name), _letters(cell)) for name, cell in zip(self.names, below[0], strict=False)]
+        pairs = [(_squeeze(name), _squeeze(cell)) for name, cell in zip(self.names, below[0], strict=False)]
         restated = any(cell in SURVEY_FIELDS and name in (cell, "v1") for name, cell in pairs)
-        choices = pairs[:1] == [("respondentid", "")] and "collectorid" in map(_letters, self.names)
+        choices = pairs[:1] == [("respondentid", "")] and "collectorid" in map(_squeeze, self.names)
         return int(restated or choices)
 
     def lacks_row_names(self, below: Sequence[TextRow]) -> bool:
@@ -80,7 +84,7 @@ class Header(NamedTuple):
 
     def place(self, name: str, source: str) -> int:
         """Return the index of the one column of that name, in another case or spacing if need be."""
-        for match in (tidy, _plain):
+        for match in (tidy, _fold):
             places = [i for i, cell in enumerate(self.names) if match(cell) == match(name)]
             if len(places) > 1:
                 raise InputError(f"{source} has {len(places)} columns named '{name}'. Rename all but one.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,16 +11,19 @@ from riskcurve.data import Features
 from riskcurve.errors import InputError
 from riskcurve.reading.column import Column
 from riskcurve.reading.dates import DateOrder, parse_days
+from riskcurve.reading.labels import as_labels, in_natural_order
 from riskcurve.reading.levels import references_first
-from riskcurve.reading.outcomes import as_labels, in_natural_order
 from riskcurve.reading.rows import FileRows
 from riskcurve.reading.words import bag_of_words
 from riskcurve.types import Array
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
 
 @dataclass(frozen=True, eq=False)
 class Encoder:
-    """Turns the input columns of the pool, or of any other rows, into the pool's features."""
+    """An encoder turns the input columns of the pool, or of any other rows, into the pool's features."""
 
     pool: FileRows
     numbers: Sequence[str]
@@ -31,12 +34,12 @@ class Encoder:
 
     @property
     def names(self) -> list[str]:
-        """The names of all the input columns."""
+        """The input columns are the numbers, then the categories, and then the text."""
         return [*self.numbers, *self.categories, *([self.text] if self.text else [])]
 
     @cached_property
     def level_names(self) -> dict[str, list[str]]:
-        """The levels of each category column, its reference first."""
+        """Each category column has these levels, with its reference first."""
         levels = {name: in_natural_order(as_labels(self.pool.without_gaps(name)).texts) for name in self.categories}
         return references_first(levels, self.references)
 
@@ -64,13 +67,13 @@ class Encoder:
         return np.where(rows.gaps[name], -1, rows.respell(name, labels).columns[name].indices(labels))
 
     @cached_property
-    def _pool_words(self) -> tuple[Any, list[str]]:
+    def _pool_words(self) -> tuple["csr_array", list[str]]:
         counts, vocabulary = bag_of_words(self.pool.columns[str(self.text)].texts)
         if not vocabulary:
             raise InputError(f"The column '{self.text}' has no words. Check dataset.text.")
         return counts, vocabulary
 
-    def _words(self, column: Column) -> Any:
+    def _words(self, column: Column) -> "csr_array":
         counts, vocabulary = self._pool_words
         if column is self.pool.columns[str(self.text)]:
             return counts[column.codes]

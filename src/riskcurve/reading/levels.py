@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from riskcurve.data import NO, YES
 from riskcurve.errors import InputError, suggestion
-from riskcurve.reading.outcomes import without_decimal_zeros
+from riskcurve.reading.labels import without_decimal_zeros
 
 
 def match_levels(texts: Sequence[str], levels: Sequence[str]) -> dict[str, str]:
@@ -15,19 +15,19 @@ def match_levels(texts: Sequence[str], levels: Sequence[str]) -> dict[str, str]:
     """
     yes_or_no = all(level.casefold() in YES + NO for level in levels)
 
-    def plain(text: str) -> str:
+    def canonical(text: str) -> str:
         word = without_decimal_zeros(text).casefold()
         return str(int(word in YES)) if yes_or_no and word in YES + NO else word
 
-    exact, spellings = set(levels), list(map(plain, levels))
+    exact, spellings = set(levels), list(map(canonical, levels))
     times = Counter(spellings)
     loose = {spelling: level for spelling, level in zip(spellings, levels, strict=True) if times[spelling] == 1}
-    found = {text: text if text in exact else loose.get(plain(text)) for text in texts}
+    found = {text: text if text in exact else loose.get(canonical(text)) for text in texts}
     return {text: level for text, level in found.items() if level is not None}
 
 
 def references_first(levels: Mapping[str, list[str]], references: Sequence[str]) -> dict[str, list[str]]:
-    """Move a reference to the front of each column's levels. Where a column has several, the earliest counts."""
+    """Return each column's levels with its reference in front. Where a column has several, the earliest counts."""
     first: dict[str, str] = {}
     for reference in references:
         exact = {name: reference for name, labels in levels.items() if reference in labels}

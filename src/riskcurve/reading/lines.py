@@ -18,7 +18,7 @@ NEWLINE, QUOTE = b'\n"'
 
 @dataclass(frozen=True, eq=False)
 class Lines:
-    """Delimited text with a row on each line. Lines are numbered from 1."""
+    """Lines are delimited text with a row on each. They are numbered from 1."""
 
     content: bytes
     delimiter: str

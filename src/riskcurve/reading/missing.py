@@ -7,8 +7,8 @@ import numpy as np
 from riskcurve.errors import InputError, list_names
 from riskcurve.reading.column import Column
 from riskcurve.reading.dates import mostly_dates
+from riskcurve.reading.labels import is_yes_or_no
 from riskcurve.reading.numbers import LONG_CODE, Notation, mostly_numbers
-from riskcurve.reading.outcomes import is_yes_or_no
 from riskcurve.types import Array
 
 SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
@@ -37,7 +37,7 @@ def find_codes(column: Column, codes: Sequence[str], notation: Notation) -> dict
 
 
 def _usual_markers(column: Column) -> Collection[str]:
-    """`None`, `null` or `-` may well be a category, so they are missing only among numbers, dates, or yes and no."""
+    """Return the texts that mark a gap. `None`, `null` or `-` do so only among numbers, dates, or yes and no."""
     if AMONG_NUMBERS.isdisjoint(column.texts):
         return ()
     rest = column[~column.where(AMONG_NUMBERS.__contains__)]

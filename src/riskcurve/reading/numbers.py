@@ -64,22 +64,22 @@ def has_long_codes(column: Column) -> bool:
 
 @dataclass(frozen=True)
 class Notation:
-    """How one file writes its numbers."""
+    """A notation says how one file writes its numbers."""
 
-    decimal: str | None = None  # the user's word
+    decimal: str | None = None  # the mark that the user named
     likely: tuple[tuple[str, str], ...] = ((".", "."),)  # what the rest of the file suggests, by the mark in doubt
     delimiter: str = ""  # empty where the cells were numbers already, as in a workbook
 
     def numbers(self, column: Column) -> Array:
         """Return each row's number. A cell that is none, or that could be two, is refused."""
-        values, codes = self._parsed(column)
+        values, codes = self._parse(column)
         return values[codes]
 
     def distinct_numbers(self, column: Column) -> Array:
         """Return the numbers that occur in a column, without repeating them for each row."""
-        return self._parsed(column)[0]
+        return self._parse(column)[0]
 
-    def _parsed(self, column: Column) -> tuple[Array, Array]:
+    def _parse(self, column: Column) -> tuple[Array, Array]:
         """Return the number of each distinct text, and each row's place among them."""
         column = _without_signs(column)
         mark, doubt = self._mark(column)
@@ -87,7 +87,7 @@ class Notation:
             column.refuse(column.where(lambda text: mark in text), doubt)
         values = _values(column.texts, mark)
         if not (usable := np.abs(values) < 1e150).all():
-            column.refuse(np.isnan(values)[column.codes], _way_out)
+            column.refuse(np.isnan(values)[column.codes], _why_no_number)
             column.refuse(~usable[column.codes], "is too large to compute with.")
         return values, column.codes
 
@@ -100,7 +100,7 @@ class Notation:
         values[others] = _values([column.texts[i] for i in others.tolist()], OTHER_MARK[mark])
         return values[column.codes]
 
-    def choice(self, column: Column) -> str | None:
+    def describe_marks(self, column: Column) -> str | None:
         """Return an example of how this column's marks were read, unless the user said so or they are plain points."""
         if self.decimal:
             return None
@@ -174,7 +174,7 @@ def _values(texts: Sequence[str], mark: str) -> Array:
     return np.array([text.translate(plain) if fits(text) else "nan" for text in texts], float)
 
 
-def _way_out(text: str, row: int) -> str:
+def _why_no_number(text: str, row: int) -> str:
     if _is_number(text):
         return "does not have the decimal mark of the other rows. Correct it, or set dataset.decimal."
     if unit := unit_of(text):

@@ -16,7 +16,7 @@ from riskcurve.reading.sheets import cell_text
 
 
 class Parquet:
-    """An open Parquet file. Its rows are numbered as in a CSV file, where the header is row 1."""
+    """An open Parquet file numbers its rows as a CSV file does, where the header is row 1."""
 
     def __init__(self, file: File) -> None:
         self.file = file

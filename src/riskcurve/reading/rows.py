@@ -17,7 +17,7 @@ from riskcurve.types import Array
 
 @dataclass(frozen=True, eq=False)
 class FileRows:
-    """Some rows of a table, as text. Rows that were typed into a config have no `digest`."""
+    """These are some rows of a table, as text. Rows that were typed into a config have no `digest`."""
 
     name: str
     columns: Mapping[str, Column]
@@ -36,12 +36,12 @@ class FileRows:
 
     @property
     def row_numbers(self) -> Array:
-        """The number of each row, as a spreadsheet shows it."""
+        """Each row has the number that a spreadsheet shows for it."""
         return next(iter(self.columns.values())).rows
 
     @property
     def summary(self) -> list[str]:
-        """Sentences that say what was read from the file, and what was left out."""
+        """The summary says what was read from the file, and what was left out."""
         names = list_names(column.name for column in self.columns.values())
         return [f"Read {len(self):,} rows of {self.name}: {names}.", *self.notes] if self.digest else []
 

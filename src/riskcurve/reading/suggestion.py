@@ -7,8 +7,9 @@ from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.candidates import best_fitting
 from riskcurve.reading.dates import mostly_dates
+from riskcurve.reading.labels import is_yes_or_no
 from riskcurve.reading.numbers import mostly_numbers
-from riskcurve.reading.outcomes import Observations, is_yes_or_no
+from riskcurve.reading.outcomes import Observations
 from riskcurve.reading.units import refuse_amounts
 from riskcurve.types import Name
 

@@ -6,12 +6,15 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from riskcurve.reading.column import Interner
 from riskcurve.types import Array
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 ASCII_WORD = re.compile(r"\w+")
 # Chinese, hiragana, and Thai, Lao, Khmer and Burmese, where only a dictionary could tell the ends of words.
@@ -41,7 +44,7 @@ def _word_finder() -> Callable[[str], list[str]]:
 
 
 def _words(token: str) -> list[str]:
-    """Splitting on spaces is several times faster than the pattern, which so sees each distinct token once."""
+    """Return the words of a token without spaces. The pattern is slow, so it is shown each distinct token once."""
     return ASCII_WORD.findall(token.lower()) if token.isascii() else _word_finder()(lower_case(token))
 
 
@@ -64,8 +67,8 @@ def _pieces(text: str) -> Iterator[str]:
         start = space.end()
 
 
-def bag_of_words(documents: Sequence[str]) -> tuple[Any, list[str]]:
-    """Sparse counts, shaped (documents, words), and the words."""
+def bag_of_words(documents: Sequence[str]) -> tuple["csr_array", list[str]]:
+    """Return the sparse counts, shaped (documents, words), and the words."""
     tokens, words = Interner(), Interner()
     codes, lengths = [np.empty(0, np.int32)], list[int]()
     for first in range(0, len(documents), DOCUMENTS_AT_ONCE):
@@ -77,7 +80,7 @@ def bag_of_words(documents: Sequence[str]) -> tuple[Any, list[str]]:
     return _counts(np.concatenate(codes), lengths, len(parts)) @ by_token, words.texts
 
 
-def _counts(codes: Array, lengths: list[int], size: int) -> Any:
+def _counts(codes: Array, lengths: list[int], size: int) -> "csr_array":
     from scipy import sparse  # kept off the start-up path
 
     ends = np.cumsum([0, *lengths], dtype=np.int32)

@@ -31,7 +31,7 @@ PERCENTAGE = re.compile(r"[-+−]?[\d.,]+\s*%")
 
 @dataclass(frozen=True)
 class Worksheet:
-    """One sheet. Each merged range is its top left and bottom right cell, as (row, column) from zero."""
+    """A worksheet has cells and merged ranges: a top left and a bottom right cell, as (row, column) from zero."""
 
     cells: CalamineSheet
     merged: list[tuple[tuple[int, int], tuple[int, int]]]
@@ -57,7 +57,7 @@ class Worksheet:
             yield row
 
     def merge_notes(self, source: str, places: dict[str, int], skipped: int) -> list[str]:
-        """Say which of these columns have merged cells below the `skipped` rows."""
+        """Return a note on those of these columns that have merged cells below the `skipped` rows."""
         tall = {column for (top, column), (bottom, _) in self.merged if skipped <= top < bottom}
         names = [name for name, place in places.items() if place in tall]
         return [f"In {source}, a merged cell of {list_names(names)} holds for all its rows."] if names else []
