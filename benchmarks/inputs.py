@@ -86,3 +86,25 @@ def write_treebank(path, words):
     path.write_text(
         "".join(f"{i % 20 + 1}\t{word}\t_\t{tag}" + "\t_" * 6 + "\n" * (1 + (i % 20 == 19)) for i, (word, tag) in rows)
     )
+
+
+def write_customers(path, rows):
+    """A column for each kind of study of one's own table."""
+    rng = np.random.default_rng(5)
+    frame = pd.DataFrame(rng.standard_normal((rows, 5)).round(3), columns=list("abcde"))
+    shop = rng.integers(max(rows // 50, 3), size=rows)
+    score = frame @ np.linspace(-1, 1, 5)
+    months, followed, visits = rng.weibull(1.5, rows) * 20, rng.uniform(5, 40, rows), rng.integers(1, 60, rows)
+    frame.assign(
+        region=rng.choice(list("NESW"), rows),
+        shop=np.char.add("shop ", shop.astype(str)),
+        page=rng.choice(["old", "new"], rows),
+        bought=np.where(rng.logistic(score) > 1, "yes", "no"),
+        chance=(1 / (1 + np.exp(-score))).round(4),
+        plan=np.array(["free", "basic", "full"])[np.digitize(rng.logistic(score), [-1, 1])],
+        spent=rng.lognormal(3 + score / 3 + np.sin(shop) / 4, 0.5).round(2),
+        visits=visits,
+        orders=rng.binomial(visits, rng.beta(2, 9, rows)),
+        months=np.minimum(months, followed).round(1) + 0.1,
+        left=(months < followed).astype(int),
+    ).to_csv(path, index=False)
