@@ -25,17 +25,19 @@ def compositions(probs: Array, n: int) -> tuple[Array, Array]:
     Each category in turn takes a binomial share of what is left, and the likeliest takes the rest.
     """
     order = np.argsort(probs)[-np.count_nonzero(probs) :]
-    counts, weights = np.zeros((1, len(probs)), int), np.ones(1)
-    counts[0, order[-1]] = n
+    left, weights, steps = np.full(1, n), np.ones(1), []
     remaining = probs[order][::-1].cumsum()[::-1]
     for category, rest in zip(order[:-1], remaining, strict=False):
-        left, back = np.unique(counts[:, order[-1]], return_inverse=True)
-        taken, chances = Binomial(left, probs[category] / rest).nodes()
-        parent, step = np.nonzero((chances > 0).T[back])
-        amounts = taken[step, back[parent]].astype(int)
-        counts, weights = counts[parent], weights[parent] * chances[step, back[parent]]
-        counts[:, category] = amounts
-        counts[:, order[-1]] -= amounts
+        distinct, back = np.unique(left, return_inverse=True)
+        taken, chances = Binomial(distinct, probs[category] / rest).nodes()
+        parents, step = np.nonzero((chances > 0).T[back])
+        amounts = taken[step, back[parents]].astype(int)
+        left, weights = left[parents] - amounts, weights[parents] * chances[step, back[parents]]
+        steps.append((category, parents, amounts))
+    counts, ancestors = np.zeros((len(left), len(probs)), int), np.arange(len(left))
+    counts[:, order[-1]] = left
+    for category, parents, amounts in reversed(steps):
+        counts[:, category], ancestors = amounts[ancestors], parents[ancestors]
     return _with_misses(counts, weights, probs, n)
 
 

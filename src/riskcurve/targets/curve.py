@@ -125,9 +125,6 @@ class SearchCurve:
             replace(cell, source=fold.source, prior=fold.prior, replications=each, first_draw=place * each, folds=())
             for place, fold in enumerate(cell.folds)
         ]
-        table = compute_risks_of(replace(cell, folds=folds), self.estimator) | {
-            "replications": [replications] * len(sizes)
-        }
-        # A column that only some rows have is None in the others.
-        columns = [[np.nan if value is None else value for value in values] for values in table.values()]
-        return [dict(zip(table, values, strict=True)) for values in zip(*columns, strict=True)]
+        table = compute_risks_of(replace(cell, folds=folds), self.estimator)
+        table["replications"] = [replications] * len(sizes)
+        return [dict(zip(table, values, strict=True)) for values in zip(*table.values(), strict=True)]

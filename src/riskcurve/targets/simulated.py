@@ -17,6 +17,7 @@ CLEAR = 3.0  # standard errors, by which one row alone settles its side of the t
 WINDOW = 2.0  # the fit reaches from the answer over this to the answer times this
 # Each round's sizes, as powers of the window about the answer so far, and each size's share of the replications.
 ROUNDS = (((-1, -0.5, 0, 0.5, 1), 1 / 8), ((-0.6, -0.3, 0.3, 0.6), 1 / 4), ((-0.15, 0, 0.15), 1 / 2))
+PRECISE = 1.02  # a range whose ends are within this factor needs no further round
 MOST_MOVES = 3  # of the window, before the answer is inside it
 MISFIT_LEVEL = 0.01
 COUNTS = (Outcome.BINARY, Outcome.SUCCESSES, Outcome.COUNT)
@@ -47,6 +48,8 @@ def simulated_size(curve: SearchCurve, guess: int) -> SizeEstimate | None:
                 break
         if found.n > high:
             return None
+        if found.upper <= PRECISE * found.lower:
+            break
     for step in range(MOST_MOVES):  # a flat curve is clear of its target only far from the answer
         wanted = [low // WINDOW**step] if found.lower < low else []
         wanted += [high * WINDOW ** (2 * step + 1)] if found.upper > high * WINDOW ** (2 * step + 1) else []
