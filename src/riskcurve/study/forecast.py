@@ -23,7 +23,7 @@ ADVICE = "For less, lower replications or sample_sizes, or use a smaller model. 
 
 @dataclass
 class Forecast:
-    """The length of a run of some cells, from its pace so far."""
+    """A forecast tells the length of a run of some cells from its pace so far."""
 
     study: Study
     cells: int
@@ -39,12 +39,15 @@ class Forecast:
         self.said = seconds
         if self.done:
             return f"At its pace so far, this run will take about {_duration(seconds)}. {ADVICE}"
-        return f"This run will take at least {_duration(seconds)}, as its first block is still under way. {ADVICE}"
+        return f"This run will take at least {_duration(seconds)}, as its first part is still under way. {ADVICE}"
 
     @cached_property
     def _rounds(self) -> float:
-        """How many times the first block the run takes. Users' code is not safe to call from this thread."""
-        if self.study.user_code:
+        """The run takes so many times as long as its first block.
+
+        Users' code is not safe to call from this thread, and a search for a target comes before any block.
+        """
+        if self.study.user_code or self.study.cells[0].config.get("target"):
             return 1
         cell = build_cell(Builder(self.study.builder.frames), self.study.cells[0].config)
         work = np.array([task.work for task in tasks(cell, False)])
