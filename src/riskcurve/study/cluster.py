@@ -21,7 +21,7 @@ KILLED = (
 
 
 class Cluster(Executor):
-    """It runs bundles of tasks. The user's own modules go with them, so that workers need no shared disk."""
+    """A cluster runs bundles of tasks. The user's modules go with them, so workers need no shared disk."""
 
     def __init__(self, client: Client, patience: float) -> None:
         self._client, self._patience = client, patience
@@ -74,7 +74,7 @@ class Cluster(Executor):
 
 
 class _Pending(Future[list[Progress]]):
-    """A bundle whose result the cluster still owes."""
+    """This future stands for a bundle whose result the cluster still owes."""
 
     def __init__(
         self, cluster: Cluster, function: Callable[..., Any], bundle: Sequence[Task], sent: DaskFuture | None
@@ -83,7 +83,7 @@ class _Pending(Future[list[Progress]]):
         self._cluster, self.function, self.bundle, self.sent = cluster, function, bundle, sent
 
     def done(self) -> bool:
-        """Whether there is no worker to wait for."""
+        """Return whether there is no worker to wait for."""
         return self.sent is None or self.sent.done()
 
     def result(self, timeout: float | None = None) -> list[Progress]:

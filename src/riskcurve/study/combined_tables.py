@@ -7,8 +7,9 @@ from pathlib import PurePath
 from typing import Any
 
 from riskcurve import tables
-from riskcurve.config.building import IN_MEMORY
+from riskcurve.config.building import IN_MEMORY, Builder
 from riskcurve.config.sweep import CellConfig
+from riskcurve.priors.jeffreys import JeffreysPrior
 from riskcurve.ranking.verdicts import with_verdicts
 from riskcurve.store.journal import Finished
 from riskcurve.study.study import Study
@@ -24,7 +25,7 @@ def collect(study: Study, finished: Iterable[Finished]) -> Tables:
     places = defaultdict[str, list[int]](list)  # of the cell that each row belongs to
     for done in sorted(finished, key=lambda done: done.job.place):
         cells = [study.cells[place] for place in done.places]
-        for name, table in (done.tables | {"cells": _facts(done, cells[0])}).items():
+        for name, table in (done.tables | {"cells": _facts(done, cells[0], study.builder)}).items():
             rows = tables.height(table) // len(cells)
             swept = {
                 key: _each([cell.swept[key] for cell in cells], rows) for key in cells[0].swept if key not in table
@@ -42,12 +43,12 @@ def collect(study: Study, finished: Iterable[Finished]) -> Tables:
     return with_verdicts({name: tables.unify_types(table) for name, table in whole.items()}, list(study.cells[0].swept))
 
 
-def _facts(done: Finished, first: CellConfig) -> Table:
+def _facts(done: Finished, first: CellConfig, builder: Builder) -> Table:
     """Return the table `cells`, with what only the config knows. That is the same for all the cells of a stack."""
     count, facts = len(done.places), done.tables.get("cells", {})
     notes = ["\n".join(filter(None, [*first.notes, own])) for own in facts.get("notes", [""] * count)]
     texts = {key: first.config.get(key) or "" for key in ("title", "lesson")}
-    jeffreys = int(first.config["prior"]["_target_"] == "riskcurve.priors.jeffreys.JeffreysPrior")
+    jeffreys = int(isinstance(builder.prior(first.config["prior"]), JeffreysPrior))
     shared = _subject(first.config["dataset"]) | texts | {"jeffreys": jeffreys, "failure": done.failure}
     return facts | {"notes": notes} | {name: [text] * count for name, text in shared.items()}
 

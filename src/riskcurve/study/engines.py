@@ -18,7 +18,7 @@ THREAD_WORK = 100_000  # a lighter task is quicker run on the spot
 
 
 class Workers(NamedTuple):
-    """What an engine offers for one run."""
+    """An engine offers these workers for one run."""
 
     executor: Executor
     number: int
@@ -27,16 +27,20 @@ class Workers(NamedTuple):
 
 
 class Engine(ABC):
+    """An engine decides where the tasks of a study run."""
+
     @abstractmethod
-    def start(self, workers: int | None) -> AbstractContextManager[Workers]: ...
+    def start(self, workers: int | None) -> AbstractContextManager[Workers]:
+        """Start so many workers, or one for each core, and stop them when the context ends."""
 
 
 def cores() -> int:
+    """Return the number of cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Local(Engine):
-    """Threads, as NumPy lets go of the interpreter's lock in all heavy work; processes for users' code."""
+    """The local engine uses threads, as NumPy frees the interpreter in heavy work, and processes for users' code."""
 
     @contextmanager
     def start(self, workers: int | None) -> Iterator[Workers]:
@@ -50,7 +54,7 @@ class Local(Engine):
 
 @dataclass(frozen=True)
 class Dask(Engine):
-    """A Dask cluster: the one at `address`, or a new one on this machine."""
+    """This engine uses the Dask cluster at `address`, or starts a new one on this machine."""
 
     address: str | None = None
     patience: float = 30  # seconds to wait while it has no workers

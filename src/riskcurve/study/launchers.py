@@ -57,7 +57,7 @@ class _RunCell:
 
 @dataclass
 class _Batches:
-    """It launches jobs until each has finished, or is known to die."""
+    """The batches launch jobs until each has finished, or is known to die."""
 
     study: Study
     composer: Composer

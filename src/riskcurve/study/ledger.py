@@ -14,12 +14,12 @@ from riskcurve.study.tasks import Progress, Task
 from riskcurve.targets.target import SearchResult
 
 SECONDS_BETWEEN = 1.0
-SAVING_SHARE = 0.05  # of the time at most, where snapshots are large
+SAVING_SHARE = 0.02  # of the time at most, where snapshots are large
 SAVED_CLASSES = (Summary, Moments, Tail, SearchResult)
 
 
 class Ledger:
-    """The progress of the cells under way, by their places. With a folder, it is saved about once a second."""
+    """A ledger holds the progress of the cells under way. With a folder, it saves that about once a second."""
 
     def __init__(self, unfinished: Unfinished | None) -> None:
         self._unfinished, self._due = unfinished, monotonic() + SECONDS_BETWEEN

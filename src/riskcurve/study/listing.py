@@ -27,7 +27,7 @@ def options(composer: Composer, groups: Sequence[str]) -> str:
 
 
 def description(composer: Composer, group: str, name: str) -> str:
-    """The first comment of its file."""
+    """Return the first comment of an option's file."""
     comments = (line[1:].strip() for line in composer.text(group, name).splitlines() if line.startswith("#"))
     return next((comment for comment in comments if not comment.startswith("@")), "")
 

@@ -29,7 +29,7 @@ KILLED = (
 
 
 class Processes(ExitStack):
-    """The workers of one run. They end with it, so none holds the code of an earlier run."""
+    """These processes are the workers of one run. They end with it, so none holds the code of an earlier run."""
 
     def __init__(self, number: int, at_once: bool) -> None:
         super().__init__()

@@ -1,6 +1,7 @@
 """What was asked for, on the command line or from Python."""
 
 import argparse
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -22,7 +23,7 @@ from riskcurve.study.study import Study
 
 
 class Request:
-    """A command's flags and words, with any DataFrames that stand for its files."""
+    """A request holds a command's flags and words, with any DataFrames that stand for its files."""
 
     def __init__(self, flags: argparse.Namespace, frames: Mapping[str, Any] | None = None) -> None:
         self.flags, self.frames = flags, frames or {}
@@ -38,12 +39,14 @@ class Request:
 
     @cached_property
     def sweep(self) -> Sweep:
+        """The sweep holds the words, and has one cell if none of them is swept."""
         words = [*self.flags.words, *(f"dataset.{key}={IN_MEMORY}" for key in self.frames)]
         multirun = self.flags.multirun or any(word.upper() == "HYDRA.MODE=MULTIRUN" for word in words)
         return Sweep.read(self.composer, Builder(self.frames), words, multirun)
 
     @cached_property
     def first(self) -> CellConfig:
+        """The first cell also gives the keys that hold for the whole run."""
         with self._helpful():
             first = next(self.sweep.cells())
         known = [*keys_of(Settings), *RUN_KEYS, "experiment"]
@@ -53,38 +56,37 @@ class Request:
 
     @cached_property
     def settings(self) -> RunSettings:
+        """The settings say how the study is run and where it goes."""
         given = {key: self.first.config[key] for key in RUN_KEYS if key in self.first.config}
         settings, hydras = construct(RunSettings, given), self._hydra_folder()
         out = settings.out or hydras
         return replace(settings, out=str(expand_user(out)) if out else None)
 
     def study(self) -> Study:
+        """Return the checked study, whose command leaves out the words that change no result."""
         flags = self.flags
-        words = [
-            word
-            for word in flags.words
-            if word.lstrip("+~").split("=")[0].split(".")[0].split("/")[0] not in (*RUN_KEYS, "hydra")
-        ]
+        words = [word for word in flags.words if _top_key(word) not in (*RUN_KEYS, "hydra")]
         names = [] if flags.config_name == "config" else ["--config-name", flags.config_name]
+        sweeps = ["-m"] if flags.multirun else []
         folders = chain.from_iterable(("--config-dir", folder) for folder in flags.config_dir)
         with self._helpful():
-            return Study.checked(
-                self.sweep.cells(), self.sweep.builder, [*["-m"] * flags.multirun, *folders, *names, *words]
-            )
+            return Study.checked(self.sweep.cells(), self.sweep.builder, [*sweeps, *folders, *names, *words])
 
     @property
     def hydra_words(self) -> list[str]:
+        """These words are all that Hydra needs to set up a launcher."""
         return self.sweep.first_group_words + [
             word.text for word in self.sweep.words if word.key.split(".")[0] == "hydra"
         ]
 
     @property
     def launcher(self) -> str:
+        """The launcher is `basic` unless the user chose one of Hydra's plug-ins."""
         choices = self.composer.compose(self.sweep.first_group_words).choices
         return str(choices.get("hydra/launcher", "basic"))
 
     def _hydra_folder(self) -> str | None:
-        """hydra.sweep.dir or hydra.run.dir, if one was given. Reading them checks Hydra's other keys too."""
+        """Return hydra.sweep.dir or hydra.run.dir, if one was given. This checks Hydra's other keys too."""
         given = hydra_keys.given_keys(self.composer.compose(self.sweep.first_group_words), self.sweep.words)
         if not given:
             return None
@@ -100,3 +102,7 @@ class Request:
             yield
         except UnknownKey as error:
             raise Catalogue(self.composer).with_owners(error) from None
+
+
+def _top_key(word: str) -> str:
+    return re.split("[=./]", word.lstrip("+~"))[0]

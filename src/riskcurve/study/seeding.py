@@ -15,7 +15,7 @@ from riskcurve.sets import Sets
 
 
 class Stream(IntEnum):
-    """What the random numbers are for. An estimator must not get the ones that made its data."""
+    """A stream says what random numbers are for. An estimator must not get the ones that made its data."""
 
     SETUP = 1
     DATA = 2
@@ -49,7 +49,7 @@ class SeededTraining(Training):
 
 @dataclass(frozen=True, eq=False)
 class SeededCell(Cell):
-    """A cell whose fits are seeded from `key`."""
+    """A seeded cell seeds each of its fits from `key`."""
 
     key: tuple[int, ...] = ()
 

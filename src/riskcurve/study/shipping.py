@@ -40,7 +40,7 @@ def run_packed(packed: bytes) -> object:
 
 
 class _SentModules(MetaPathFinder, Loader):
-    """It lets a worker import the user's modules from the source that came with the work."""
+    """This finder lets a worker import the user's modules from the source that came with the work."""
 
     def __init__(self) -> None:
         self._modules: Mapping[str, Module] = {}
@@ -74,7 +74,7 @@ _SENT = _SentModules()
 
 
 class Depot:
-    """A folder that holds each source once, so that tasks need only name it."""
+    """A depot is a folder that holds each source once, so that tasks need only name it."""
 
     def __init__(self, folder: str) -> None:
         self._folder = folder
@@ -100,7 +100,7 @@ class Depot:
 
 
 class Unpacker(pickle.Unpickler):
-    """It reads what a depot packed."""
+    """An unpacker reads what a depot packed."""
 
     def persistent_load(self, file: str) -> Source:
         """Return the source in that file."""

@@ -17,7 +17,7 @@ from riskcurve.types import Config
 
 
 class Stack(NamedTuple):
-    """A cell with the places, in its study, of the cells that its priors stand for. Most stacks hold one."""
+    """A stack is one cell with the priors of the cells at all these places in the study. Most stacks hold one."""
 
     cell: Cell
     places: list[int]

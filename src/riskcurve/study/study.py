@@ -60,7 +60,7 @@ class Study:
 
     @cached_property
     def stored_config(self) -> str:
-        """The first cell's config; in a sweep, then each cell as its changes to that."""
+        """The stored config is the first cell's, followed in a sweep by each cell's changes to that."""
         first = self.cells[0].config
         if not self.cells[0].swept:
             return yaml_files.dump(first)
@@ -73,7 +73,7 @@ class Study:
 
     @cached_property
     def manifest(self) -> dict[str, Any]:
-        """What identifies the study: its command, config, data and code."""
+        """The manifest identifies the study by its command, config, data and code."""
         return {
             "command": self.command,
             "swept": list(self.cells[0].swept),

@@ -30,7 +30,7 @@ SEARCH_SHARE = 0.5  # of the work on a cell with a target
 
 @dataclass
 class Progress:
-    """What is known of a cell so far."""
+    """A cell's progress holds the results of its tasks so far."""
 
     scorings: defaultdict[int, Scoring] = field(default_factory=lambda: defaultdict(Scoring))  # as in `Cell.scored`
     tables: Tables = field(default_factory=dict)
@@ -70,7 +70,7 @@ def _in_file_order(predictions: Table, cell: Cell) -> Table:
 
 
 class Task(NamedTuple):
-    """Some parts of a cell, of a fold or of another truth; or the search for one estimator's size."""
+    """A task scores some parts of a cell, of a fold or of another truth, or searches for one estimator's size."""
 
     cell: Cell
     place: int  # in `Cell.scored`
@@ -86,7 +86,7 @@ class Task(NamedTuple):
 
     @property
     def runs_users_code(self) -> bool:
-        """Whether it may call a user's estimator or generator, which may be slow, and unsafe in threads."""
+        """A task may call a user's estimator or generator, which may be slow, and unsafe in threads."""
         return self.cell.source.runs_users_code or any(each.runs_users_code for each in self.cell.estimators)
 
     def run(self) -> Progress:
