@@ -130,3 +130,15 @@ def test_the_inverse_wishart():
     np.testing.assert_allclose(
         own.sample(np.random.default_rng(0), (20_000,)).mean(axis=0), reference.mean(), rtol=0.03
     )
+
+
+@pytest.mark.parametrize("own", [d.Point(2.0), *(own for own, _ in PAIRS)], ids=lambda each: type(each).__name__)
+def test_all_the_mass_lies_between_the_infinities(own):
+    ends = np.array([-np.inf, np.inf])
+    with np.errstate(all="ignore"):
+        assert own.cdf(ends).tolist() == own.below(ends).tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("shape", [0.5, 4.0])
+def test_an_inverse_gamma_has_no_density_at_its_ends(shape):
+    assert np.isneginf(d.InverseGamma(shape, 3.0).log_density(np.array([-1, 0, np.inf]))).all()

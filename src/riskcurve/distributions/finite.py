@@ -1,5 +1,6 @@
 """Distributions on a list of numbers, or on one."""
 
+import sys
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,11 @@ from riskcurve.types import Array, Real, Shape
 
 SMOOTH_BINS = 96
 LONGEST_SUM = 4_000  # values in the window of a sum that is still convolved exactly
+
+
+def _rounding(x: Real) -> Array:
+    """Return how far a value may lie from x and still tie with it. This is finite even at ±∞."""
+    return TIE * np.minimum(np.abs(x), sys.float_info.max)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,10 +49,10 @@ class Point(Distribution):
         return np.where(self.mean == x, 0, -np.inf)
 
     def cdf(self, x: Real) -> Array:
-        return (self.mean <= x + TIE * np.abs(x)).astype(float)
+        return (self.mean <= x + _rounding(x)).astype(float)
 
     def below(self, x: Real) -> Array:
-        return (self.mean < x - TIE * np.abs(x)).astype(float)
+        return (self.mean < x - _rounding(x)).astype(float)
 
     def quantile(self, u: Real) -> Array:
         return self.mean + np.zeros_like(u)

@@ -1,5 +1,6 @@
 """Continuous distributions of positive numbers: the gamma, and those made from gammas."""
 
+import sys
 from dataclasses import dataclass
 
 import numpy as np
@@ -86,7 +87,9 @@ class InverseGamma(Distribution):
         return self.mean**2 / np.maximum(self.shape - 2, 0)
 
     def log_density(self, x: Real) -> Array:
-        return Gamma(self.shape, self.scale).log_density(np.divide(1, x)) - 2 * np.log(np.abs(x))
+        outside = np.less_equal(x, 0) | np.isposinf(x)
+        x = np.where(outside, 1, x)
+        return np.where(outside, -np.inf, Gamma(self.shape, self.scale).log_density(1 / x) - 2 * np.log(x))
 
     def cdf(self, x: Real) -> Array:
         return Gamma(self.shape, self.scale).survival(1 / np.maximum(x, 0))
@@ -155,7 +158,7 @@ class BetaPrime(Distribution):
         return np.where(np.less(x, 0), -np.inf, constant + kernel)
 
     def cdf(self, x: Real) -> Array:
-        x = np.maximum(x, 0)
+        x = np.clip(x, 0, sys.float_info.max)
         return special.betainc(self.a, self.b, x / (x + self.scale))
 
     def quantile(self, u: Real) -> Array:
