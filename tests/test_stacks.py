@@ -95,3 +95,11 @@ def test_any_number_reads_back_from_its_file():
     assert np.allclose(pd.read_csv(path).y, table["y"], rtol=1e-12, atol=1e-300, equal_nan=True)
     assert path.read_text().splitlines()[4].startswith("0.0,null,18446744073709551616,")
     assert csv_files.from_csv(path.open("rb"), path.name, ["text"], {"x": 1e-5})["text"] == ["-0.0,"]
+
+
+def test_the_first_row_decides_the_order_of_the_columns():
+    write("own.py", "def middle(x): return sorted(x)[len(x) // 2]")
+    study = "estimator=[bayes,custom] estimator.function=own.middle sample_sizes=[3] replications=5"
+    mixed, simulated = (list(run(f"{study} method={method}").results) for method in ("auto", "monte_carlo"))
+    assert mixed[-6:] == ["whole_se", "delta_whole_se", "median", "q10", "q90", "top_share"]
+    assert simulated[-6:] == ["median", "q10", "q90", "top_share", "whole_se", "delta_whole_se"]

@@ -19,6 +19,7 @@ from riskcurve.tables import join_numbers
 from riskcurve.types import Array, Record, Table
 
 LEADING = ("risk", "risk_se", "method", "approximation", "floor", "delta", "delta_se")
+WHOLE_ERRORS, MODEL_ERRORS = ("whole_se", "delta_whole_se"), ("model_se", "model_se_se")  # these are worked out last
 SUMMARISED = ("loss", "delta", "error", *BY_CASE)
 
 
@@ -41,15 +42,21 @@ def tabulate_risks(cell: Cell, scorings: Sequence[Scoring]) -> Table:
     names, sizes = [each.name for each in cell.estimators], {n: place for place, n in enumerate(cell.sizes)}
     rows = np.arange(len(cell.priors) * len(names) * len(sizes)).reshape(-1, len(names), len(sizes))
     columns, paired, floor = _Columns(rows.size), np.zeros(rows.size, bool), floor_of(cell)
-    for key, (part, by_estimator) in scorings[0].parts.items():
-        for name in by_estimator:
-            summary, by_fold = _over_folds(cell, [scoring.parts[key][1][name] for scoring in scorings])
-            own = rows[:, names.index(name), [sizes[n] for n in part.sizes]].ravel()
-            columns.fill(own, _of_part(cell, part, summary, floor) | by_fold)
-            paired[own] = "delta" in summary.moments
-            for scoring, (n, row) in product(scorings, zip(part.sizes, own[: len(part.sizes)].tolist(), strict=True)):
-                if tail := scoring.tails.get((name, n)):
-                    columns.fill(row, with_tail(columns.row(row), tail, summary.losses))
+    pieces = [
+        (rows[:, names.index(name), [sizes[n] for n in part.sizes]].ravel(), key, part, name)
+        for key, (part, by_estimator) in scorings[0].parts.items()
+        for name in by_estimator
+    ]
+    # The columns stand in the order in which the rows bring them, whichever part was scored first.
+    for own, key, part, name in sorted(pieces, key=lambda piece: piece[0][0]):
+        summary, by_fold = _over_folds(cell, [scoring.parts[key][1][name] for scoring in scorings])
+        found = _of_part(cell, part, summary, floor) | by_fold
+        settled = WHOLE_ERRORS + MODEL_ERRORS if "model_variance" in found else WHOLE_ERRORS
+        columns.fill(own, found | dict.fromkeys(settled, nan))
+        paired[own] = "delta" in summary.moments
+        for scoring, (n, row) in product(scorings, zip(part.sizes, own[: len(part.sizes)].tolist(), strict=True)):
+            if tail := scoring.tails.get((name, n)):
+                columns.fill(row, with_tail(columns.row(row), tail, summary.losses))
     baseline = rows[:, [names.index(cell.baseline.name)] * len(names)].ravel() if cell.baseline else None
     _compare(columns, baseline, paired)
     _add_whole_errors(columns, cell.source.truth.observed)
