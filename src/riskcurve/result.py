@@ -25,7 +25,7 @@ REPORT_FILES = r"figures/|tables/table-|summary\.|report\.html"
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
-    """The tables of a study, with its summary and figures."""
+    """A result holds the tables of a study, and gives its summary and its figures."""
 
     tables: Mapping[str, Table]
     manifest: Mapping[str, Any]
@@ -33,52 +33,52 @@ class Result:
 
     @cached_property
     def results(self) -> "DataFrame":
-        """The risks, with a row for each estimator and size."""
+        """Return the risks, with a row for each estimator and size."""
         return self.table("results")
 
     @cached_property
     def standings(self) -> "DataFrame":
-        """Whether each row of the results is best, close, behind or unranked."""
+        """Return the table that says if each row of the results is best, close, behind or unranked."""
         return self.table("standings")
 
     @property
     def plan(self) -> "DataFrame | None":
-        """The size that each estimator needs to meet the target."""
+        """Return the size that each estimator needs to meet the target."""
         return self.table("plan") if "plan" in self.tables else None
 
     @property
     def choices(self) -> "DataFrame | None":
-        """The cost of each setting that a sweep picks, on folds that did not pick it."""
+        """Return the cost of each setting that a sweep picks, on folds that did not pick it."""
         return self.table("choices") if "choices" in self.tables else None
 
     @property
     def estimates(self) -> "DataFrame | None":
-        """The fit to all the labelled rows; None for simulated data."""
+        """Return the fit to all the labelled rows; None for simulated data."""
         return self.table("estimates") if "estimates" in self.tables else None
 
     @property
     def checks(self) -> "DataFrame | None":
-        """The checks of the likelihood against a file without inputs."""
+        """Return the checks of the likelihood against a file without inputs."""
         return self.table("checks") if "checks" in self.tables else None
 
     @property
     def groups(self) -> "DataFrame | None":
-        """Each group of a file, with its size, its raw and shrunken estimates and its 95% interval."""
+        """Return each group of a file, with its size, its raw and shrunken estimates and its 95% interval."""
         return self.table("groups") if "groups" in self.tables else None
 
     @property
     def comparisons(self) -> "DataFrame | None":
-        """Each group of a file against the reference, and against all the others."""
+        """Return each group of a file against the reference, and against all the others."""
         return self.table("comparisons") if "comparisons" in self.tables else None
 
     @property
     def predictions(self) -> "DataFrame | None":
-        """The prediction for each test row, where there are any."""
+        """Return the prediction for each test row, where there are any."""
         return self.table("predictions") if "predictions" in self.tables else None
 
     @property
     def replications(self) -> "DataFrame | None":
-        """The estimate and the loss of each simulated training set, under keep_replications=true."""
+        """Return the estimate and the loss of each simulated training set, under keep_replications=true."""
         return self.table("replications") if "replications" in self.tables else None
 
     def table(self, name: str) -> "DataFrame":
@@ -89,22 +89,22 @@ class Result:
 
     @property
     def out(self) -> Path | None:
-        """The result folder, if one was written."""
+        """Return the result folder, if one was written."""
         return self.folder.path if self.folder else None
 
     @property
     def failures(self) -> list[str]:
-        """One line for each cell that failed."""
+        """Return one line for each cell that failed."""
         return self._stored.failures
 
     @cached_property
     def summary(self) -> str:
-        """The text that the command line prints."""
+        """Return the text that the command line prints."""
         return terminal.summary(self._stored)
 
     @cached_property
     def figures(self) -> "dict[str, Figure]":
-        """The report's figures by name, as matplotlib objects."""
+        """Return the report's figures by name, as matplotlib objects."""
         from riskcurve.report import document
         from riskcurve.report.figures import drawing
 

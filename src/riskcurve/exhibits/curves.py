@@ -43,7 +43,7 @@ def _judged_number(cell: Cell) -> str | None:
 
 
 def illustrate_sampling(cell: Cell) -> Tables:
-    """One estimator's error in units of the normal limit's sd, at several n."""
+    """Return histograms of one estimator's error at several n, in units of the normal limit's sd."""
     source, name = cell.source, _judged_number(cell)
     if name is None or not source.with_replacement or source.no_verdict:
         return {}
@@ -65,7 +65,7 @@ def illustrate_sampling(cell: Cell) -> Tables:
 
 
 def _histogram(values: Array) -> tuple[Array, Array]:
-    """Edges and densities. On a lattice, edges fall between its points, so that no bin gets more than its share."""
+    """Return edges and densities. On a lattice, edges fall between its points, so that each bin gets its share."""
     points = np.unique(values.round(9))
     edges = np.arange(-4.5, 4.6, 0.25)
     if len(points) < len(values) / 10:
@@ -78,7 +78,7 @@ def _histogram(values: Array) -> tuple[Array, Array]:
 
 
 def _examples(cell: Cell, sizes: Sequence[int]) -> list[tuple[int, Data]]:
-    """Nested training sets: the data as they arrive."""
+    """Return nested training sets, which show the data as they arrive."""
     source, rng = cell.source, default_rng(cell.seed)
     pool = source.data
     if pool is None:
@@ -91,7 +91,7 @@ def _examples(cell: Cell, sizes: Sequence[int]) -> list[tuple[int, Data]]:
 
 
 def illustrate_updates(cell: Cell) -> Tables:
-    """The prior, the posterior after more and more data, and the likelihood of the last."""
+    """Return the prior, the posterior after more and more data, and the likelihood of the last."""
     family, name, prior = cell.source.likelihood, _judged_number(cell), cell.prior
     if (
         name is None
@@ -141,7 +141,7 @@ def _likelihood(family: ScalarFamily, statistics: Totals, drawn: Array) -> tuple
 
 
 def illustrate_fits(cell: Cell) -> Tables:
-    """Each estimator's curve through one training set, and the predictive band of Bayes."""
+    """Return each estimator's curve through one training set, and the predictive band of Bayes."""
     source, model = cell.source, cell.source.likelihood
     pool = model.schema.inputs
     if not isinstance(model, Regression) or pool.numbers.shape[1] != 1 or pool.level_names or pool.vocabulary:

@@ -84,7 +84,7 @@ def _components(cell: Cell) -> int:
 
 
 def _measure(cell: Cell) -> str:
-    """What a logarithmic loss takes the logarithm of. The two kinds have different units."""
+    """Return what a logarithmic loss takes the logarithm of. The two kinds have different units."""
     if cell.loss.growth != "logarithmic":
         return ""
     return "density" if cell.source.likelihood.outcome in CONTINUOUS else "probability"

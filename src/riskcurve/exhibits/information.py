@@ -66,7 +66,7 @@ def _information(table: Array) -> float:
 
 
 def tabulate_divergences(cell: Cell) -> Tables:
-    """Of each estimator's prediction q, from one training set, and the truth p."""
+    """Return the divergences between the truth p and each estimator's prediction q from one training set."""
     source, p = cell.source, cell.source.truth.outcome
     plain = isinstance(p, Categorical | Bernoulli) and not p.batch and source.likelihood.width <= 10**5
     if not plain or not (cell.loss.growth == "logarithmic" or isinstance(cell.loss, Divergence)):
@@ -90,7 +90,7 @@ def tabulate_divergences(cell: Cell) -> Tables:
 
 
 def tabulate_family(cell: Cell) -> Tables:
-    """What the likelihood shows of the observed data, or of one simulated sample."""
+    """Return what the likelihood shows of the observed data, or of one simulated sample."""
     source = cell.source
     if not isinstance(source.likelihood, Family):
         return {}

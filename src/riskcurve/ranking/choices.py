@@ -14,7 +14,7 @@ from riskcurve.types import Array, Table
 
 
 def held_out_risk(fold_risks: Array, shares: Array) -> float:
-    """The mean over folds of the risk of the setting (a row) that the other folds (columns) pick. Ties share."""
+    """Return the mean over folds (columns) of the risk of the setting (a row) that the others pick. Ties share."""
     weighted = fold_risks * shares
     elsewhere = weighted.sum(axis=1, keepdims=True) - weighted
     lowest = elsewhere.min(axis=0)
@@ -23,7 +23,7 @@ def held_out_risk(fold_risks: Array, shares: Array) -> float:
 
 
 def tabulate_choices(stored: Stored) -> Table:
-    """A row for each estimator and size at which cross-validated settings compete, under the keys of the pick."""
+    """Return a row for each estimator and size at which cross-validated settings compete, under the pick's keys."""
     if "fold_risks" not in stored.risks.draws:
         return {}
     found = find_contests(stored)

@@ -16,7 +16,7 @@ FEWEST_FOR_A_TAIL = 30  # batches; with fewer draws the worst one is always much
 
 
 class Gaps(NamedTuple):
-    """Differences of risks, each paired over the training sets and the test rows that its two risks share."""
+    """Gaps are differences of risks, each paired over the training sets and the test rows that the two share."""
 
     value: Array  # 0 where the two are level to rounding
     simulation_error: Array
@@ -26,12 +26,12 @@ class Gaps(NamedTuple):
 
     @property
     def error(self) -> Array:
-        """The whole standard error of each difference."""
+        """Return the whole standard error of each difference."""
         return np.hypot(self.simulation_error, self.data_error)
 
     @np.errstate(all="ignore")
     def are_shown(self, level: float) -> Array:
-        """Whether each difference is above 0 by a one-sided t test, with Welch's degrees of freedom."""
+        """Return whether each difference is above 0 by a one-sided t test, with Welch's degrees of freedom."""
         simulated = (self.simulation_error / self.error) ** 2
         freedom = 1 / (
             simulated**2 / np.maximum(self.batches - 1, 1) + (1 - simulated) ** 2 / np.maximum(self.test_batches - 1, 1)
@@ -44,14 +44,14 @@ class Gaps(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Risks:
-    """A table of risks as arrays. `draws` has the same rows, with the batch means of each."""
+    """This class reads a table of risks as arrays. `draws` has the same rows, with the batch means of each."""
 
     table: Table
     draws: Table
     _columns: dict[str, Array] = field(default_factory=dict)
 
     def column(self, name: str, absent: float = np.nan) -> Array:
-        """A column of numbers, which is `absent` throughout if the table lacks it."""
+        """Return a column of numbers, which is `absent` throughout if the table lacks it."""
         if name not in self.table:
             return np.full(height(self.table), absent)
         if name not in self._columns:
@@ -60,7 +60,7 @@ class Risks:
 
     @cached_property
     def heavy_tailed(self) -> Array:
-        """Whether a few of many draws make each simulated mean, so that it is not to be trusted."""
+        """Return whether a few of many draws make each simulated mean, so that it is not to be trusted."""
         spread = self.column("q90") > self.column("median")
         wild = np.isnan(self.column("risk_se")) | ((self.column("top_share") > 0.5) & spread)
         wild &= np.isfinite(self.column("risk"))
@@ -69,7 +69,7 @@ class Risks:
 
     @cached_property
     def errors(self) -> Array:
-        """The whole standard error of each risk, or NaN where it is unknown."""
+        """Return the whole standard error of each risk, or NaN where it is unknown."""
         return np.where(self.heavy_tailed, np.nan, self._whole("whole_se", "risk_se", "test_se"))
 
     @cached_property
@@ -83,7 +83,7 @@ class Risks:
         return np.hypot(self.column(simulation), np.nan_to_num(self.column(test, 0)))
 
     def numbers(self, column: str, places: Sequence[int] | Array) -> Array:
-        """The numbers that `draws` lists for these rows: a row for each, filled up with NaN."""
+        """Return the numbers that `draws` lists for these rows: a row for each, filled up with NaN."""
         if column not in self.draws:
             return np.empty((len(places), 0))
         distinct, inverse = np.unique(np.asarray(places, int), return_inverse=True)
@@ -96,7 +96,7 @@ class Risks:
 
     @np.errstate(all="ignore")
     def gaps(self, places: Sequence[int] | Array, others: Sequence[int] | Array) -> Gaps:
-        """The risks in some rows minus those in others."""
+        """Return the risks in some rows minus those in others."""
         pairs = np.array([places, others], int)
         risk, own_errors = self.column("risk")[pairs], self.column("risk_se")[pairs]
         level = np.isclose(risk[0], risk[1], rtol=NEGLIGIBLE, atol=1e-300)

@@ -24,28 +24,28 @@ def paired_error(first: Array, second: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Contender:
-    """One likelihood, with one prior."""
+    """A contender is one likelihood, with one prior."""
 
     cell: StoredCell
 
     @property
     def row(self) -> Row:
-        """Its row of the table `held_out`."""
+        """Return the contender's row of the table `held_out`."""
         return self.cell.rows("held_out")[0]
 
     @property
     def keys(self) -> dict[str, object]:
-        """The swept keys that make the model."""
+        """Return the swept keys that make the model."""
         return {key: value for key, value in self.cell.swept.items() if key.split(".")[0] in ("likelihood", "prior")}
 
     @property
     def loss(self) -> float:
-        """The held-out log loss, in bits for each observation."""
+        """Return the held-out log loss, in bits for each observation."""
         return self.row.number("log_loss")
 
     @property
     def batches(self) -> Array:
-        """Shares of the loss, from the same observations for every rival."""
+        """Return shares of the loss, which come from the same observations for every rival."""
         return np.array(self.row.text("batches").split(), float)
 
     def error_against(self, other: "Contender") -> float:
@@ -55,12 +55,12 @@ class Contender:
 
 @dataclass(frozen=True, eq=False)
 class LikelihoodContest:
-    """Models of the same observations on the same scale, the lowest loss first and those without one last."""
+    """A contest ranks models of the same observations on one scale: lowest loss first, those without one last."""
 
     contenders: Sequence[Contender]
 
     def is_behind(self, contender: Contender) -> bool:
-        """Return whether it is shown to be behind the first, by a one-sided t test at Bonferroni's level."""
+        """Return whether a contender is shown behind the first, by a one-sided t test at Bonferroni's level."""
         first, count = self.contenders[0], len(self.contenders)
         gap, error = contender.loss - first.loss, contender.error_against(first)
         if not isfinite(gap) or not error > 0:

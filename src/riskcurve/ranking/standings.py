@@ -29,14 +29,14 @@ class Contests:
 
     @cached_property
     def ranked(self) -> Array:
-        """The entries that can be ranked, contest by contest with the lowest risk first."""
+        """Return the entries that can be ranked, contest by contest with the lowest risk first."""
         risk, error = self.stored.risks.column("risk")[self.places], self.stored.risks.errors[self.places]
         entries = np.flatnonzero(self.comparable & (np.isinf(risk) | np.isfinite(error)))
         return entries[np.lexsort((risk[entries], self.contest[entries]))]
 
     @cached_property
     def level(self) -> float:
-        """The level of each one-sided test: Bonferroni's, over the pairs and the winners that chance could make."""
+        """Return the level of each one-sided test: Bonferroni's, over the pairs and winners that chance allows."""
         places, contest = self.places[self.ranked], self.contest[self.ranked]
         risk = self.stored.risks.column("risk")[places]
         repeats = np.r_[False, (contest[1:] == contest[:-1]) & (risk[1:] == risk[:-1])][: len(risk)]
@@ -47,7 +47,7 @@ class Contests:
         return min(FALSE_LEADS / max(int(pairs.sum()), 1), FALSE_WINNERS / max(int(every[pairs > 0].sum()), 1))
 
     def standings(self) -> Array:
-        """Each entry's standing, as its place in STANDINGS."""
+        """Return each entry's standing, as its place in STANDINGS."""
         contest, places = self.contest[self.ranked], self.places[self.ranked]
         lowest = places[np.searchsorted(contest, contest)]
         tied, behind = self._against(places, lowest)
@@ -60,7 +60,7 @@ class Contests:
         return found
 
     def _against(self, places: Array, lowest: Array) -> tuple[Array, Array]:
-        """Whether each result is level with the lowest, and whether it is shown behind, at every plausible truth."""
+        """Return whether each result is level with the lowest, and whether it is behind at every plausible truth."""
         gaps = self.stored.risks.gaps(places, lowest)
         tied, behind = gaps.value == 0, gaps.are_shown(self.level)
         if "held_out" in self.stored.tables:
@@ -80,12 +80,12 @@ class Contests:
         return tied, behind
 
     def _count(self, entries: Array) -> Array:
-        """How many of these entries each contest has."""
+        """Return how many of these entries each contest has."""
         return np.bincount(self.contest[entries], minlength=self.contest.max(initial=0) + 1)
 
 
 def find_contests(stored: Stored) -> Contests:
-    """The contests of a result, which are found once."""
+    """Return the contests of a result, which are found once."""
     if "contests" not in stored.memo:
         stored.memo["contests"] = _contests(stored)
     return stored.memo["contests"]
@@ -114,7 +114,7 @@ def _contests(stored: Stored) -> Contests:
 
 
 def tabulate_standings(stored: Stored) -> Table:
-    """The table of standings, row for row with the results."""
+    """Return the table of standings, row for row with the results."""
     results, found = stored.tables["results"], find_contests(stored)
     codes = np.full(height(results), BEST)
     np.maximum.at(codes, found.places, found.standings())  # a row that method=auto shares gets the lesser claim

@@ -40,16 +40,16 @@ def _rows_by_text(table: Table, keys: list[str]) -> dict[tuple[str, ...], list[i
 
 
 def is_argument(key: str) -> bool:
-    """Whether a key sets keywords of a user's function or model."""
+    """Return whether a key sets keywords of a user's function or model."""
     return key.split(".")[:2] == ["estimator", "args"]
 
 
 class PartlyOnDisk(Mapping[str, Table]):
-    """Tables of which some are so long that a report reads them one cell at a time."""
+    """Some of these tables are so long that a report reads them one cell at a time."""
 
     @abstractmethod
     def is_on_disk(self, name: str) -> bool:
-        """Whether the table is too long to be held."""
+        """Return whether the table is too long to be held."""
 
     @abstractmethod
     def of_cell(self, name: str, swept: Mapping[str, object]) -> Table:
@@ -57,7 +57,7 @@ class PartlyOnDisk(Mapping[str, Table]):
 
 
 class Row(NamedTuple):
-    """One row of a stored table."""
+    """A row points to one place in a stored table."""
 
     table: Table
     place: int
@@ -74,7 +74,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class StoredCell:
-    """One cell of a result, with its facts and its values of the swept keys."""
+    """A stored cell gives one cell's rows of each table, with its facts and its values of the swept keys."""
 
     stored: "Stored"
     facts: Row
@@ -137,7 +137,7 @@ class StoredCell:
 
 @dataclass(frozen=True, eq=False)
 class Stored:
-    """The tables of a result, with its manifest."""
+    """A stored result holds its tables and its manifest, and finds each cell's rows in them."""
 
     tables: Mapping[str, Table]
     manifest: Mapping[str, Any]
@@ -147,22 +147,22 @@ class Stored:
 
     @property
     def swept(self) -> list[str]:
-        """The keys that the study sweeps over."""
+        """Return the keys that the study sweeps over."""
         return list(self.manifest["swept"])
 
     @cached_property
     def results(self) -> Table:
-        """The results hold a row for each cell, estimator and size."""
+        """Return the table with a row for each cell, estimator and size."""
         return self.tables["results"]
 
     @cached_property
     def standings(self) -> list[str]:
-        """Each row of the results has its standing here."""
+        """Return the standing of each row of the results."""
         return self.tables["standings"]["standing"]
 
     @cached_property
     def on_disk(self) -> dict[str, Callable[[str, Mapping[str, object]], Table]]:
-        """What reads a cell's rows, for each table that is not in memory."""
+        """Return the function that reads a cell's rows, for each table that is not in memory."""
         tables = self.tables
         if not isinstance(tables, PartlyOnDisk):
             return {}
@@ -170,18 +170,18 @@ class Stored:
 
     @cached_property
     def cells(self) -> list[StoredCell]:
-        """The cells that have results."""
+        """Return the cells that have results."""
         return [cell for cell in self._all_cells if cell.places("results")]
 
     @cached_property
     def failures(self) -> list[str]:
-        """A sentence for each cell that failed."""
+        """Return a sentence for each cell that failed."""
         failed = (cell for cell in self._all_cells if cell.facts.text("failure"))
         return [f"{format_swept(cell.swept) or 'The run'} failed: {cell.facts.text('failure')}" for cell in failed]
 
     @cached_property
     def rare_sizes(self) -> set[int]:
-        """The sizes that a search found, and that not all cells have."""
+        """Return the sizes that a search found, and that not all cells have."""
         if "plan" not in self.tables:
             return set()
         sizes = [set(cell.column("results", "n")) for cell in self.cells]
@@ -190,17 +190,17 @@ class Stored:
 
     @cached_property
     def risks(self) -> Risks:
-        """The results, with their errors."""
+        """Return the results, with their errors."""
         return Risks(self.tables["results"], self.tables.get("draws", {}))
 
     @cached_property
     def truth_risks(self) -> Risks:
-        """The risks at the other truths that a file leaves plausible."""
+        """Return the risks at the other truths that a file leaves plausible."""
         return Risks(self.tables.get("truths", {}), self.tables.get("truths", {}))
 
     @cached_property
     def truth_places(self) -> Array:
-        """For each other truth (a row) and each result (a column), its place among the truths' risks, or -1."""
+        """Return the place among the truths' risks, or -1, of each other truth (a row) and result (a column)."""
         results, truths = self.tables["results"], self.tables.get("truths", {})
         found = np.full((max(truths.get("truth", ()), default=-1) + 1, height(results)), -1)
         for cell in self.cells if len(found) else ():

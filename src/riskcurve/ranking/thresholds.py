@@ -13,7 +13,7 @@ KEY = "loss.confidence"
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """A confidence threshold with its results. Without one (NaN), it is the rule of least expected cost."""
+    """A rule is a confidence threshold with its results. Without one (NaN), it takes the least expected cost."""
 
     threshold: float
     row: Row
@@ -23,7 +23,7 @@ class Rule:
 
     @property
     def cost(self) -> float:
-        """The risk on the rows that scored the rule."""
+        """Return the risk on the rows that scored the rule."""
         return self.row.number("risk")
 
     def minus(self, other: "Rule") -> Gaps:
@@ -36,7 +36,7 @@ class Rule:
 
 @dataclass(frozen=True)
 class Rules:
-    """One estimator's rules at the largest size, with its other settings at their best."""
+    """These are one estimator's rules at the largest size, with its other settings at their best."""
 
     curve: Curve
     n: int
@@ -46,7 +46,7 @@ class Rules:
 
     @property
     def pick(self) -> Rule | None:
-        """The cheapest of the thresholds."""
+        """Return the cheapest of the thresholds."""
         return min(self.thresholds, key=lambda rule: rule.cost, default=None)
 
     def expected_cost(self, rule: Rule) -> float:
@@ -58,7 +58,7 @@ class Rules:
 
     @property
     def recommended(self) -> Rule:
-        """The rule of least expected cost, unless a threshold is expected to cost less."""
+        """Return the rule of least expected cost, unless a threshold is expected to cost less."""
         pick, least = self.pick, self.least_cost
         if pick is None or least is None:
             return least or min(self.thresholds, key=lambda rule: rule.cost)

@@ -9,7 +9,7 @@ from riskcurve.types import Tables
 
 
 def with_verdicts(tables: Tables, swept: Sequence[str]) -> Tables:
-    """These tables with the standings, and with the choices where a sweep makes any."""
+    """Return these tables with the standings, and with the choices where a sweep makes any."""
     stored = Stored(tables, {"swept": swept})
     verdicts = {"standings": tabulate_standings(stored), "choices": tabulate_choices(stored)}
     return tables | {name: table for name, table in verdicts.items() if table}

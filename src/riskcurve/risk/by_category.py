@@ -24,7 +24,7 @@ MOST_CONDITIONED = 12  # the same, for the risk given that none is missed
 
 
 def added_counts(cell: Cell, estimator: Estimator, n: int) -> Real | None:
-    """What the estimator adds to each count, where its risk is a sum over categories."""
+    """Return what the estimator adds to each count, where its risk is a sum over categories."""
     if cell.source.category_draws(n) is None or not isinstance(cell.prior, DirichletPrior):
         return None
     if cell.loss.category_terms(np.ones(1), np.ones(1)) is None:
@@ -33,7 +33,7 @@ def added_counts(cell: Cell, estimator: Estimator, n: int) -> Real | None:
 
 
 def summarize_by_category(cell: Cell, estimator: Estimator, n: int) -> Summary:
-    """Returns the exact risk. Where a miss makes it infinite, its finite part is given if that is within reach."""
+    """Return the exact risk. Where a miss makes it infinite, its finite part is given if that is within reach."""
     added, draws, probs = (
         added_counts(cell, estimator, n),
         cell.source.category_draws(n),
@@ -79,7 +79,7 @@ def summarize_by_category(cell: Cell, estimator: Estimator, n: int) -> Summary:
 
 
 def _kinds(probs: Array) -> tuple[Array, Array]:
-    """Probabilities that stand for all of them, and for how many each stands."""
+    """Return probabilities that stand for all of them, and for how many each stands."""
     if len(probs) <= 50 * MOST_DISTINCT and len((kinds := np.unique(probs, return_counts=True))[0]) <= MOST_DISTINCT:
         return kinds[0], kinds[1].astype(float)
     bins = np.minimum(np.log(probs) / -BIN_WIDTH, 750 / BIN_WIDTH).astype(int)
@@ -87,7 +87,7 @@ def _kinds(probs: Array) -> tuple[Array, Array]:
 
 
 def _batches(chances: Array, draws: int) -> Iterator[Array]:
-    """Categories whose windows of counts are alike in width."""
+    """Yield the categories in batches whose windows of counts are alike in width."""
     low, high = Binomial(draws, chances).window()
     order = np.argsort(low - high, kind="stable")
     while len(order):
@@ -97,7 +97,7 @@ def _batches(chances: Array, draws: int) -> Iterator[Array]:
 
 
 def _chance_of_a_miss(chances: Array, repeats: Array, draws: int) -> float:
-    """That some of these categories is never drawn; NaN where that is out of reach."""
+    """Return the chance that some of these categories is never drawn, or NaN where that is out of reach."""
     misses = np.exp(draws * np.log1p(-chances))
     if repeats.sum() > draws or (repeats * np.log1p(-misses)).sum() < -30:
         return 1.0
@@ -107,7 +107,7 @@ def _chance_of_a_miss(chances: Array, repeats: Array, draws: int) -> float:
 
 
 def _inclusion_exclusion(chances: Array, repeats: Array, draws: Real) -> Array:
-    """Returns the chance that some of these categories is never drawn, for each number of `draws`."""
+    """Return the chance that some of these categories is never drawn, for each number of `draws`."""
     left, signs = np.ones(1), -np.ones(1)
     for chance in chances.repeat(np.rint(repeats).astype(int)):
         left, signs = np.append(left, left - chance), np.append(signs, -signs)

@@ -41,7 +41,7 @@ def _fits_apart(cell: Cell, estimator: Estimator) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class ByGroup(Part):
-    """A loss that is a mean over the groups, whose risk is the mean of theirs."""
+    """This method takes the mean of the groups' own risks, which is exact for a loss that is a mean over them."""
 
     def run(self, cell: Cell) -> Summaries:
         groups, counts = zip(*single_groups(cell, self.estimators[0]), strict=True)
@@ -86,7 +86,7 @@ def _chance_of_any(chances: Array, counts: Array) -> Array:
 
 
 class TwoGroups(Part):
-    """The pick between two groups. Sorting one group's believed means takes the place of listing every pair."""
+    """This method scores the pick between two groups. It sorts each one's believed means, and lists no pairs."""
 
     def run(self, cell: Cell) -> Summaries:
         return {each.name: self._summarize(cell, each) for each in self.estimators}

@@ -27,7 +27,7 @@ LARGEST_EXAMPLE = 200  # rows
 
 @dataclass(frozen=True, eq=False)
 class Cell:
-    """Everything that decides some rows of the results."""
+    """A cell holds everything that decides some rows of the results."""
 
     source: Source
     prior: Prior
@@ -85,27 +85,27 @@ class Cell:
 
     @property
     def priors(self) -> Sequence[Prior]:
-        """The cell's own prior and those stacked on it, each of which has its rows in the results."""
+        """Return the cell's own prior and those stacked on it, each of which has its rows in the results."""
         return [self.prior, *self.more_priors]
 
     @property
     def scored(self) -> Sequence["Cell"]:
-        """The cells whose training sets are scored: the folds or this one, the other truths, and `least_cost`."""
+        """Return the cells that are scored: the folds or this one, the other truths, and `least_cost`."""
         return [*(self.folds or [self]), *self.other_truths, *(self.least_cost.scored if self.least_cost else ())]
 
     @property
     def keeps_rows(self) -> bool:
-        """Whether some estimator reads rows. They are then drawn for all, so that all see the same training sets."""
+        """Return whether some estimator reads rows. They are then drawn for all, which see the same sets."""
         return any(each.reads is Reads.ROWS for each in self.estimators)
 
     @property
     def judges_users_intervals(self) -> bool:
-        """Whether the loss is on intervals, and some of them are a user's own."""
+        """Return whether the loss is on intervals, and some of them are a user's own."""
         return self.loss.nominal_coverage is not None and any(each.runs_users_code for each in self.estimators)
 
     @property
     def recorded(self) -> int:
-        """The simulated training sets with a number below this have their estimates kept one by one."""
+        """Return the number below which simulated training sets have their estimates kept one by one."""
         if self.keep_replications:
             return self.first_draw + self.replications
         return INTERVALS_DRAWN if self.judges_users_intervals else 0
@@ -115,7 +115,7 @@ class Cell:
         return self.loss.growth if estimator.reads is Reads.POLYNOMIAL else "other"
 
     def training(self, sets: Sets) -> Training:
-        """The whole pool is fitted once, for its risk, its estimates and its predictions."""
+        """Return the sets, ready to be fitted. A whole pool is fitted once, for its risk and for all its tables."""
         if self.source.data is not None and sets is self.source.whole:
             return self._whole
         return self._new_training(sets)

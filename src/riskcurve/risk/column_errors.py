@@ -38,7 +38,7 @@ def settle_model_se(columns: dict[str, Array]) -> None:
 
 
 def _error_of_mean(first_values: Array, every: Moments) -> Array:
-    """The error of a mean over all the draws, from the spread of the first ones."""
+    """Return the error of a mean over all the draws, from the spread of the first ones."""
     spread = first_values.std(ddof=1) if len(first_values) > 1 else nan
     return spread / np.sqrt(every.weight.ravel())
 

@@ -55,7 +55,7 @@ def input_errors(summary: Summary, cell: Cell) -> dict[str, float]:
 
 
 def _influences(values: Array, truth: Truth) -> Array:
-    """Terms whose squares add up to the variance of the mean over the test rows. A cluster is one term."""
+    """Return terms whose squares add up to the variance of the mean over the test rows. A cluster is one term."""
     assert truth.test_rows is not None
     terms = truth.weights * (values - (truth.weights * values).sum())
     if truth.clusters is None:
@@ -67,7 +67,7 @@ def _influences(values: Array, truth: Truth) -> Array:
 
 
 def _dominated(losses: Array, truth: Truth) -> bool:
-    """Whether one row makes most of the variance, and a tenth or more of the risk."""
+    """Return whether one row makes most of the variance, and a tenth or more of the risk."""
     assert truth.test_rows is not None
     offsets = losses - truth.weights @ losses
     largest = np.abs(offsets).max()

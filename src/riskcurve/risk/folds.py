@@ -45,7 +45,7 @@ def _stratified(parts: Sequence[Moments], per_set: Array) -> Moments:
 
 
 def _batches(folds: Sequence[Summary], whole: Moments) -> dict[str, Array]:
-    """Batch sums in which each loss is measured from its own fold's mean."""
+    """Return batch sums in which each loss is measured from its own fold's mean."""
     size = np.sum([fold.sums["batch_size"] for fold in folds], axis=0)
     offsets = sum(fold.sums["batch_loss"] - fold.sums["batch_size"] * fold.moments["loss"].centre for fold in folds)
     draws = np.array([fold.moments["loss"].weight for fold in folds])
@@ -53,5 +53,5 @@ def _batches(folds: Sequence[Summary], whole: Moments) -> dict[str, Array]:
 
 
 def _lost_freedom(draws: Array) -> Array:
-    """The factor that makes up for a mean having been taken out of each fold."""
+    """Return the factor that makes up for a mean having been taken out of each fold."""
     return (draws.sum() - 1) / (draws.sum() - np.count_nonzero(draws))

@@ -32,11 +32,12 @@ TRIAL_PART = 16  # its first block is so many times smaller, and soon shows its 
 
 
 def merge_summaries(first: Summaries, second: Summaries) -> Summaries:
+    """Return each estimator's summary of two blocks of training sets together."""
     return {name: summary + second[name] for name, summary in first.items()}
 
 
 def numbers_per_set(cell: Cell) -> int:
-    """It leaves out the prior and the loss, so that they cannot change how training sets are drawn."""
+    """Return the numbers held for one training set. The prior and the loss are left out, so they change no draw."""
     likelihood, cases = cell.source.likelihood, len(cell.source.truth.weights)
     choices = len(likelihood.labels) if likelihood.takes_inputs else 0
     return likelihood.width * likelihood.cost + cases * max(choices, 1)
@@ -50,7 +51,7 @@ def work_per_set(cell: Cell, n: int) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Part(ABC):
-    """Some rows of the results, and the way in which their training sets are weighted."""
+    """A part is some rows of the results, with the way in which their training sets are weighted."""
 
     sizes: Sequence[int]
     estimators: Sequence[Estimator]
@@ -60,18 +61,19 @@ class Part(ABC):
     sees_tails: ClassVar[bool] = True  # an infinite risk shows in it without probes
 
     @abstractmethod
-    def run(self, cell: Cell) -> Summaries: ...
+    def run(self, cell: Cell) -> Summaries:
+        """Return each estimator's summary over this part's training sets."""
 
     def needs_probes(self, cell: Cell) -> bool:
-        """Whether extreme training sets must be scored beside this part, to find an infinite risk."""
+        """Return whether extreme training sets must be scored beside this part, to find an infinite risk."""
         return not self.sees_tails
 
     def work(self, cell: Cell) -> float:
-        """Roughly the numbers that it goes through, by which work is bundled."""
+        """Return roughly how many numbers the part goes through, by which work is bundled."""
         return 10**6
 
     def summaries(self, cell: Cell, sets: Sets, segments: Segments, first_draw: int | None = None) -> Summaries:
-        """Each paired with the baseline, which is scored on these sets even if its own row is not."""
+        """Return each estimator's summary, paired with the baseline, which is scored here even if its row is not."""
         baseline = cell.baseline if cell.baseline and self._serves(cell, cell.baseline, sets) else None
         scored_by = list({each.name: each for each in [*self.estimators, *filter(None, [baseline])]}.values())
         if first_draw is None:
@@ -94,6 +96,8 @@ class Part(ABC):
 
 
 class OnlySet(Part):
+    """This method scores the one training set that a size has: the whole pool, or the empty set."""
+
     def run(self, cell: Cell) -> Summaries:
         sets = cell.source.only_set(self.sizes[0])
         assert sets
@@ -101,7 +105,7 @@ class OnlySet(Part):
 
 
 class ShortLists(Part):
-    """The statistics of several sizes, scored in one batch under all of the cell's priors.
+    """This method lists the statistics of several sizes, and scores them in one batch under all the cell's priors.
 
     They are kept for the other cells of a sweep.
     """
@@ -123,6 +127,8 @@ class ShortLists(Part):
 
 
 class LongList(Part):
+    """This method lists the statistics of one size, and scores them a block at a time."""
+
     def run(self, cell: Cell) -> Summaries:
         statistics, weights = list_statistics(cell, self.sizes[0], self.growth)
         step = int(np.clip(BLOCK_NUMBERS // (numbers_per_set(cell) * cell.prior.cost), 1, LARGEST_BLOCK))
@@ -135,7 +141,7 @@ class LongList(Part):
 
 
 class Quadrature(Part):
-    """Each estimator has nodes of its own, at its own steps."""
+    """This method integrates over a continuous statistic. Each estimator has nodes of its own, at its own steps."""
 
     sees_tails = False
 
@@ -159,13 +165,15 @@ class Quadrature(Part):
 
 
 class ByCategory(Part):
+    """This method sums a risk over the categories, with one binomial expectation for each."""
+
     def run(self, cell: Cell) -> Summaries:
         return {each.name: summarize_by_category(cell, each, self.sizes[0]) for each in self.estimators}
 
 
 @dataclass(frozen=True, eq=False)
 class Simulation(Part):
-    """The random numbers of a block follow from the seed, n and the block's place alone."""
+    """This method draws training sets. A block's random numbers follow from the seed, n and its place alone."""
 
     first: int = 0
     count: int = 0

@@ -10,7 +10,7 @@ from riskcurve.types import Array
 
 @dataclass(frozen=True, eq=False)
 class Segments:
-    """Training sets with their weights, in runs that each belong to one sample size."""
+    """Segments hold the weights of training sets, in runs that each belong to one sample size."""
 
     weights: Array
     lengths: Array
@@ -65,7 +65,7 @@ class Segments:
 
 @dataclass(frozen=True, eq=False)
 class Moments:
-    """The total weight, the mean and the sum of squared offsets from it, for each sample size."""
+    """Moments hold the total weight, the mean and the sum of squared offsets from it, for each sample size."""
 
     weight: Array
     centre: Array  # 0 where there is no weight
@@ -73,7 +73,7 @@ class Moments:
 
     @np.errstate(invalid="ignore", over="ignore")
     def __add__(self, other: "Moments") -> "Moments":
-        """Chan, Golub and LeVeque's update, which does not cancel."""
+        """Return the moments of both, by Chan, Golub and LeVeque's update, which does not cancel."""
         weight, gap = self.weight + other.weight, other.centre - self.centre
         share = other.weight / np.where(weight > 0, weight, 1)
         centre = np.where(np.isfinite(gap), self.centre + share * gap, self.centre + other.centre)
@@ -81,10 +81,10 @@ class Moments:
 
     @property
     def mean(self) -> Array:
-        """The mean, which is NaN where there is no weight."""
+        """Return the mean, which is NaN where there is no weight."""
         return np.where(self.weight > 0, self.centre, np.nan)
 
     @property
     def standard_error(self) -> Array:
-        """The standard error of the mean, where the weights count independent draws."""
+        """Return the standard error of the mean, where the weights count independent draws."""
         return np.sqrt(self.scatter / (self.weight * (self.weight - 1)))

@@ -15,7 +15,7 @@ ORDER = 16
 
 @cache
 def _clenshaw_curtis() -> tuple[Array, Array, Array]:
-    """Points on [0, 1] with both ends, so that no step hides; weights; and the highest Chebyshev terms."""
+    """Return points on [0, 1] with both ends, so that no step hides; weights; and the highest Chebyshev terms."""
     points = -np.cos(np.pi * np.arange(ORDER + 1) / ORDER)
     to_series = np.linalg.inv(np.polynomial.chebyshev.chebvander(points, ORDER))
     integrals = np.array([0 if k % 2 else 1 / (1 - k * k) for k in range(ORDER + 1)])
@@ -23,7 +23,7 @@ def _clenshaw_curtis() -> tuple[Array, Array, Array]:
 
 
 def normal_nodes(integrands: Callable[[Array, Array], Array], count: int) -> tuple[Array, Array, Array]:
-    """A rule for each of `count` problems: the problem, normal score and weight of each node, in order.
+    """Return a rule for each of `count` problems: the problem, normal score and weight of each node, in order.
 
     `integrands(problems, scores)` gives the functions to be resolved, shaped (functions, nodes).
     """

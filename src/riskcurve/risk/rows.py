@@ -25,7 +25,7 @@ SUMMARISED = ("loss", "delta", "error", *BY_CASE)
 
 @dataclass
 class Scoring:
-    """What is known so far of the risks of one cell, or of one of its folds or other truths."""
+    """A scoring holds what is known so far of the risks of one cell, or of one of its folds or other truths."""
 
     parts: dict[tuple[int, str], tuple[Part, Summaries]] = field(default_factory=dict)  # by first size and estimator
     tails: dict[tuple[str, int], Tail] = field(default_factory=dict)  # by estimator and size
@@ -70,12 +70,13 @@ def tabulate_risks(cell: Cell, scorings: Sequence[Scoring]) -> Table:
 
 
 class _Columns(dict[str, Array]):
-    """Columns are filled in part by part. A cell that no part fills stays empty."""
+    """Columns are filled in part by part. An entry that no part fills stays empty."""
 
     def __init__(self, height: int) -> None:
         self._height = height
 
     def fill(self, rows: Array | int, given: Record) -> None:
+        """Write the given values into these rows, and add the columns that are new."""
         for name, values in given.items():
             if name not in self:
                 self[name] = (
@@ -84,6 +85,7 @@ class _Columns(dict[str, Array]):
             self[name][rows] = values
 
     def row(self, place: int) -> Record:
+        """Return one row, with every column so far."""
         return {name: values[place] for name, values in self.items()}
 
 
@@ -97,7 +99,7 @@ def _over_folds(cell: Cell, summaries: Sequence[Summary]) -> tuple[Summary, Reco
 
 
 def _of_part(cell: Cell, part: Part, summary: Summary, floor: float) -> Record:
-    """Where each training set has its own truth, the summary's mean floor takes the place of `floor`."""
+    """Return a part's columns. Where each training set has its own truth, the summary's floor replaces `floor`."""
     drawn = part.method == "monte_carlo"
     fixed = dict.fromkeys(LEADING, nan) | {
         "method": part.method,

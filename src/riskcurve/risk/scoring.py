@@ -18,7 +18,7 @@ WITH_ERRORS = ("coverage", "width", "power", "model_variance", "reject_rate", "e
 
 
 class Scored(NamedTuple):
-    """One estimator's scores, with training sets on the first axis."""
+    """These are one estimator's scores, with training sets on the first axis."""
 
     defined: Array
     columns: dict[str, Array]  # "loss" and others, averaged over the cases
@@ -45,7 +45,7 @@ def score(cell: Cell, estimators: Sequence[Estimator], sets: Sets, record: bool 
 
 
 def score_distinct(cell: Cell, estimators: Sequence[Estimator], sets: Sets, record: bool = False) -> dict[str, Scored]:
-    """As `score`, with each statistic that repeats scored once."""
+    """Return what `score` does, but score each statistic that repeats only once."""
     alike = sets.truth is None and not sets.batches
     statistics, back = deduplicate(sets.statistics) if alike else (None, None)
     if back is None:
@@ -55,7 +55,7 @@ def score_distinct(cell: Cell, estimators: Sequence[Estimator], sets: Sets, reco
 
 
 def average_over_cases(values: Array, weights: Array, count: int) -> Array:
-    """The average over the cases, for each of `count` training sets."""
+    """Return the average over the cases, for each of `count` training sets."""
     if np.shape(values) == (count, 1) and weights.shape == (1,):
         return values[:, 0].astype(float, copy=False)
     if np.shape(values) == (count, *weights.shape) and weights.all():

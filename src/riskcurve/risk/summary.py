@@ -17,7 +17,7 @@ STATED = ("estimate", "se", "lower", "upper")
 
 @dataclass(frozen=True, eq=False)
 class Summary:
-    """Arrays have one entry for each sample size."""
+    """A summary keeps what the results need of one estimator's scores. Its arrays have an entry for each size."""
 
     sums: dict[str, Array]  # weights: "all", "undefined", "infinite"; "any_infinite" counts sets
     moments: dict[str, Moments]  # "loss" (where finite), "delta", "error", the same by case, and other columns

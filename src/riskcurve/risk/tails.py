@@ -22,7 +22,7 @@ ENOUGH_DRAWS = 25  # a variance that rests on this many draws, in effect, is tak
 
 
 class Tail(NamedTuple):
-    """What extreme training sets show of one estimator's loss at one size."""
+    """A tail holds what extreme training sets show of one estimator's loss at one size."""
 
     indices: dict[str, float]  # by column
     reaches_infinity: bool = False  # some training set that can happen has an infinite loss
@@ -64,7 +64,7 @@ def with_tail(row: Record, tail: Tail, losses: Array) -> Record:
 
 
 def hides_its_variance(losses: Array) -> bool:
-    """Whether the variance of these draws rests on a few of them, in a tail that looks too heavy to have one."""
+    """Return whether the variance of these draws rests on a few of them, in a tail that looks too heavy to have one."""
     size = int(min(len(losses) / 5, 3 * np.sqrt(len(losses))))
     if size < FEWEST_IN_TAIL:
         return False

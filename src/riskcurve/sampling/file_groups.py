@@ -76,7 +76,7 @@ class FileGroups(Source):
 
     @cached_property
     def file_sizes(self) -> Array:
-        """Each group's n in the file."""
+        """Return each group's n in the file."""
         return group_sizes(self.likelihood, self.data)
 
     def keeping_apart(self, sizes: Collection[int]) -> Source:
@@ -96,7 +96,7 @@ class PosteriorGroups(FileGroups):
 
     @cached_property
     def at_spread_limits(self) -> Sequence[Source]:
-        """This source with the groups' spread at each end of its 95% range, where the prior learns that."""
+        """Return this source with the groups' spread at each end of its 95% range, where the prior learns that."""
         if not isinstance(self.distribution, PartialPoolingPosterior):
             return ()
         return [replace(self, distribution=self.distribution.given_spread(u)) for u in SPREAD_LIMITS]

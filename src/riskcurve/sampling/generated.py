@@ -24,7 +24,7 @@ ALLOWED: dict[Outcome, Callable[[Array], Array]] = {
 
 
 class Form(Enum):
-    """What a generator returns."""
+    """A form says what kind of object a generator returns."""
 
     ARRAY = "an array"
     PAIR = "(X, y)"
@@ -51,7 +51,7 @@ def _dimensions(value: object, kinds: str = "biufU") -> int | None:
 
 @dataclass(frozen=True, eq=False)
 class Sampler:
-    """It calls a generator, checks what that returns, and makes rows of it."""
+    """A sampler calls a user's generator, checks what that returns, and makes rows of it."""
 
     name: str
     function: Callable[..., Any]

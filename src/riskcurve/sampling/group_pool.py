@@ -62,7 +62,7 @@ class GroupPool(FileGroups):
 
 
 class TrialPool(GroupPool):
-    """Successes and failures, which are drawn as counts."""
+    """A pool of successes and failures draws each group's rows as counts."""
 
     def rows_drawn(self, n: int, keep_rows: bool = False) -> int:
         return 2 * self.likelihood.width
@@ -84,7 +84,7 @@ class TrialPool(GroupPool):
 
 
 class ExposurePool(GroupPool):
-    """Events in an exposure. Part of the exposure holds each event with a chance that is its share."""
+    """A pool of events draws part of each group's exposure, which holds each event with a chance that is its share."""
 
     def rows_drawn(self, n: int, keep_rows: bool = False) -> int:
         return self.likelihood.width

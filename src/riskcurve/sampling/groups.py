@@ -88,13 +88,13 @@ class KnownGroups(Source):
 
     @cached_property
     def kinds(self) -> tuple[Array, Array]:
-        """The first group with each distinct true value, from the lowest up, and how many groups have that value."""
+        """Return the first group with each distinct true value, from the lowest up, and how many have that value."""
         _, first, counts = np.unique(true_values(self.truth)[0], return_index=True, return_counts=True)
         return first, counts
 
     @cached_property
     def single_groups(self) -> list[tuple[Independent, int]]:
-        """Each of `kinds` as a source of its own, with the number of groups like it."""
+        """Return each of `distinct_groups` as a source of its own, with the number of groups like it."""
         return [(self._alone(group), int(count)) for group, count in zip(*self.kinds, strict=True)]
 
     def probes(self, n: int) -> Probes | None:

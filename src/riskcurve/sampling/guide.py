@@ -8,7 +8,7 @@ SLOTS_A_CHANCE, MOST_SLOTS = 4, 2**23
 
 
 class GuideTable:
-    """It finds the index that a uniform number picks, and gives just what a search of the running sums would."""
+    """A guide table finds the index that a uniform number picks, just as a search of the running sums would."""
 
     def __init__(self, chances: Array) -> None:
         self.running = np.append(chances.cumsum()[:-1], np.inf)

@@ -56,6 +56,7 @@ class Independent(Source):
 
 
 def bind_family(likelihood: Likelihood, schema: Schema) -> Parametric:
+    """Return a likelihood without inputs, bound to the data that the schema describes."""
     family = likelihood.bind(schema)
     assert isinstance(family, Parametric)
     return family
@@ -64,11 +65,12 @@ def bind_family(likelihood: Likelihood, schema: Schema) -> Parametric:
 def simulate(
     likelihood: Likelihood, outcome: Distribution, text: str, labels: Sequence[Name] = (), trials: int = 1, **more: Any
 ) -> Independent:
+    """Return a source that draws from `outcome`, which `text` names. `more` sets other fields of the source."""
     family = bind_family(likelihood, Schema(outcome, labels, trials=trials))
     truth = Truth(outcome, family.true_parameters(outcome), has_density=_are_on_one_scale(family, outcome))
     return Independent(likelihood=family, truth=truth, text=f"from {text}", **more)
 
 
 def _are_on_one_scale(family: Parametric, outcome: Distribution) -> bool:
-    """Whether the truth and the model are both discrete, or both continuous."""
+    """Return whether the truth and the model are both discrete, or both continuous."""
     return family.distribution(tuple(map(np.asarray, family.closest(outcome)))).discrete == outcome.discrete

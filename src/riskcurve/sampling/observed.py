@@ -30,7 +30,7 @@ NO_VARIETY = "The data have one outcome only. Taken for the truth, they make the
 
 
 def single_outcomes(kind: Outcome, data: Data, size: int) -> Distribution:
-    """The empirical distribution of one outcome: one trial, where a row holds several."""
+    """Return the empirical distribution of one outcome: one trial, where a row holds several."""
     weights = data.weights
     if kind in TWO_WAY:
         return Bernoulli(weights @ data.outcomes / (weights.sum() if data.sizes is None else weights @ data.sizes))
@@ -53,7 +53,7 @@ def schema_of(likelihood: Likelihood, pool: Data, labels: Sequence[Name]) -> Sch
 
 
 def merge_equal_rows(data: Data) -> Data:
-    """Equal rows as one, with their count, where that makes the table much shorter."""
+    """Return equal rows as one, with their count, where that makes the table much shorter."""
     if data.outcomes.ndim > 1:
         return data
     if all(part is None for part in (data.inputs, data.counts, data.sizes, data.events, data.groups)):
@@ -73,7 +73,7 @@ def open_population(likelihood: Likelihood, data: Data, labels: Sequence[Name], 
 def open_merged_population(
     likelihood: Likelihood, data: Data, labels: Sequence[Name], name: str, **more: Any
 ) -> Source:
-    """Return `population` for data whose equal rows are merged already, which spares a long file a sort."""
+    """Return what `open_population` does, for data whose equal rows are merged already. That spares a sort."""
     kind = likelihood.outcome
     family = bind_family(likelihood, schema_of(likelihood, data, labels))
     outcome = family.schema.outcome
@@ -131,7 +131,7 @@ def _why_no_verdict(data: Data, outcome: Distribution) -> str:
 
 
 def make_test_truth(kind: Outcome, test: Data, size: int, clusters: Array | None = None) -> Truth:
-    """Test rows as cases. Without inputs, equal outcomes are one case."""
+    """Return a truth whose cases are the test rows. Without inputs, equal outcomes are one case."""
     if kind in (*TWO_WAY, *LABELLED) and test.inputs is None:
         single = single_outcomes(kind, test, size)
         shares = single.mean if kind in LABELLED else np.array([1 - single.mean, single.mean])

@@ -37,7 +37,7 @@ def plausible_truths(source: Source) -> Sequence[Source]:
 
 
 def has_many_labels(likelihood: Likelihood) -> bool:
-    """Whether the other truths move the chances of labels. For all other models they move the mean first."""
+    """Return whether the other truths move the chances of labels. For all other models they move the mean first."""
     return likelihood.outcome in (Outcome.LABEL, Outcome.TALLIES) and len(likelihood.labels) > 2
 
 
@@ -52,7 +52,7 @@ def steps_along_mean(likelihood: Likelihood) -> tuple[float, ...]:
 
 
 def _tilts(source: Source, data: Data) -> list[Array]:
-    """Each row's change in log weight, for each truth."""
+    """Return each row's change in log weight, for each truth."""
     model, shares = source.likelihood, data.weights / data.weights.sum()
     if has_many_labels(model):
         directions = _orthonormal(_label_statistics(model, data), shares)
@@ -71,7 +71,7 @@ def _radius(directions: int, size: int) -> float:
 
 
 def _label_statistics(model: Likelihood, data: Data) -> list[Array]:
-    """How uneven the chances are, and then the chances of the commonest labels."""
+    """Return how uneven the chances are, and then the chances of the commonest labels."""
     chances = model.schema.outcome.mean
     commonest = np.argsort(-chances, kind="stable")[:2]
     by_label = [np.log(np.where(chances > 0, chances, 1)), *(np.arange(len(chances)) == k for k in commonest)]
@@ -80,7 +80,7 @@ def _label_statistics(model: Likelihood, data: Data) -> list[Array]:
 
 
 def _number_statistics(model: Likelihood, data: Data) -> list[Array]:
-    """The mean, and in a model of more parameters the variance."""
+    """Return the mean, and in a model of more parameters the variance."""
     outcomes, sizes, mean = data.outcomes, data.sizes, model.schema.outcome.mean
     if model.outcome is Outcome.VECTOR:
         return [*outcomes.T[:2], ((outcomes - mean) ** 2).sum(axis=1)]
@@ -107,7 +107,7 @@ def _influences(source: Source, data: Data) -> list[Array]:
 
 
 def _orthonormal(statistics: list[Array], shares: Array) -> list[Array]:
-    """Gram and Schmidt's, under the rows' shares. A statistic that adds nothing to those before it is dropped."""
+    """Return Gram and Schmidt's basis under the rows' shares. A statistic that adds nothing is dropped."""
     basis = [np.ones(len(shares))]
     for statistic in statistics:
         rest = statistic - shares @ statistic

@@ -20,7 +20,7 @@ CLOSE = np.log(GAPS[0] / GAPS[1])
 
 
 class Pair(NamedTuple):
-    """Two samples as their distinct rows, how often each row occurs, and the log of how much rarer the second is."""
+    """A pair holds two extreme samples, of which the second is the rarer."""
 
     samples: Sequence[Any]
     counts: Sequence[int]
@@ -28,12 +28,12 @@ class Pair(NamedTuple):
 
 
 def extreme_samples(family: Parametric, outcome: Distribution, n: int) -> Probes | None:
-    """Returns the probes of n independent draws from `outcome`."""
+    """Return the probes of n independent draws from `outcome`."""
     return as_probes(family, extreme_pairs(family, outcome, n))
 
 
 def extreme_pairs(family: Parametric, outcome: Distribution, n: int) -> list[Pair]:
-    """Returns the samples of size n that lie on a boundary, in a cluster, or far out in a tail."""
+    """Return the samples of size n that lie on a boundary, in a cluster, or far out in a tail."""
     if not n:
         return []
     if outcome.discrete:
@@ -46,14 +46,14 @@ def extreme_pairs(family: Parametric, outcome: Distribution, n: int) -> list[Pai
 
 
 def ordinary_pair(outcomes: Sequence[Distribution], n: int, rarity: float) -> Pair:
-    """Returns an unremarkable sample of size n from each of two truths, at the same quantiles of both."""
+    """Return an unremarkable sample of size n from each of two truths, at the same quantiles of both."""
     samples = [_corner(each.quantile(0.75), each.quantile(0.95) - each.quantile(0.75)) for each in outcomes]
     others = [int(place < n) for place in range(1, len(samples[0]))]
     return Pair(samples, [n - sum(others), *others], rarity)
 
 
 def as_probes(family: Parametric, pairs: Sequence[Pair], truth: Truth | None = None) -> Probes | None:
-    """Returns the pairs as one batch of training sets, with `truth` where each has its own."""
+    """Return the pairs as one batch of training sets, with `truth` where each has its own."""
     if not pairs:
         return None
     batches = [
@@ -67,7 +67,7 @@ def as_probes(family: Parametric, pairs: Sequence[Pair], truth: Truth | None = N
 def tail_chances(
     quantile: Callable[[float], Array], typical: float, reach: float, depths: Sequence[int] = DEPTHS
 ) -> tuple[float, float]:
-    """Returns the two smallest chances whose quantiles stay within a factor `reach` of the `typical` size.
+    """Return the two smallest chances whose quantiles stay within a factor `reach` of the `typical` size.
 
     The further out a tail is measured, the less a lognormal's looks like a power law. The first depth always serves.
     """
@@ -80,18 +80,18 @@ def tail_chances(
 
 
 def typical_size(distribution: Distribution) -> float:
-    """Returns the size of the larger quartile, which is a scale for `distribution` wherever it is centred."""
+    """Return the size of the larger quartile, which is a scale for `distribution` wherever it is centred."""
     return float(np.abs([distribution.quantile(0.25), distribution.quantile(0.75)]).max()) or 1.0
 
 
 def make_probe(likelihood: Likelihood, data: Data, rows: Array, weights: Array | None = None) -> Probes:
-    """One training set that can happen, such as one that misses a class."""
+    """Return one training set that can happen, such as one that misses a class, as a probe."""
     batch = Batch(data, rows[None], None if weights is None else weights[None])
     return Probes(Sets.of_rows([batch], likelihood.statistics), np.full(1, np.inf))
 
 
 def _end_rows(family: Parametric, outcome: Distribution) -> list[Any]:
-    """Rows whose repetition puts an estimate on its boundary."""
+    """Return the rows whose repetition puts an estimate on its boundary."""
     if isinstance(outcome, Categorical):
         commonest = outcome.probs.argmax()
         if family.outcome is Outcome.TALLIES:
@@ -106,12 +106,12 @@ def _end_rows(family: Parametric, outcome: Distribution) -> list[Any]:
 
 
 def _corner(centre: Array, steps: Array) -> Array:
-    """Returns `centre`, and a row one step from it along each axis."""
+    """Return `centre`, and a row one step from it along each axis."""
     return centre + np.vstack([np.zeros(centre.size), np.diag(np.ravel(steps))]).reshape(-1, *centre.shape)
 
 
 def _clustered(outcome: Distribution, n: int) -> list[Pair]:
-    """Samples that all but lie on one point, or for vectors in one plane."""
+    """Return samples that all but lie on one point, or for vectors in one plane."""
     centre = outcome.quantile(0.5)
     size, spread = centre.size, outcome.quantile(0.75) - centre
     if n <= size:
@@ -121,14 +121,14 @@ def _clustered(outcome: Distribution, n: int) -> list[Pair]:
 
 
 def _all_low(outcome: Distribution, n: int) -> list[Pair]:
-    """Samples whose every value is very low."""
+    """Return samples whose every value is very low."""
     chances = tail_chances(outcome.quantile, typical_size(outcome), SAMPLE_REACH)
     samples = [[outcome.quantile(2 * u), outcome.quantile(u)] for u in chances]
     return [Pair(samples, [n - 1, 1], n * np.log(chances[0] / chances[1]))]
 
 
 def _one_far_out(outcome: Distribution, quantile: Callable[[float], Array], n: int) -> list[Pair]:
-    """Samples with one value far out in the tail that `quantile` describes."""
+    """Return samples with one value far out in the tail that `quantile` describes."""
     chances = tail_chances(quantile, typical_size(outcome), SAMPLE_REACH)
     if np.abs(quantile(chances[1])) < typical_size(outcome) / SAMPLE_REACH:
         return []  # such values are common, so the loss would vary by chance and not with their rarity

@@ -29,7 +29,7 @@ def take_every_row(counts: Array) -> RowChoice:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Resampling(Source):
-    """With replacement, each row by its weight."""
+    """Resampling draws the rows of a table with replacement, each by its weight."""
 
     table: Data
 
@@ -42,7 +42,7 @@ class Resampling(Source):
         return self.rows_at(rng.integers(int(self._ends[-1]), size=(count, n))), None
 
     def rows_at(self, places: Array) -> Array:
-        """The row of each observation, where a row may count for several. A search is the slow way."""
+        """Return the row of each observation, where a row may count for several. A search is the slow way."""
         if self.table.counts is None:
             return places
         return self._rows[places] if self._ends[-1] <= MOST_LISTED else np.searchsorted(self._ends, places, "right")
@@ -74,7 +74,7 @@ class Resampling(Source):
         return min(n, len(self.table))
 
     def probes(self, n: int) -> Probes | None:
-        """Return the most lopsided training sets of size n."""
+        """Return the most one-sided training sets of size n."""
         if not n:
             return None
         if self.table.events is not None:  # one set in which nothing ends, and one in which all ends at once
@@ -85,12 +85,12 @@ class Resampling(Source):
 
     @cached_property
     def chances(self) -> Categorical:
-        """The distribution of the row that one draw takes."""
+        """Return the distribution of the row that one draw takes."""
         return Categorical(self.table.weights / self.table.weights.sum())
 
     @cached_property
     def ranked(self) -> Array:
-        """The rows that occur, ordered so that the first ones make the most lopsided training set."""
+        """Return the rows that occur, ordered so that the first ones make the most one-sided training set."""
         outcomes, weights = self.table.outcomes, self.table.weights
         keys = outcomes if outcomes.ndim == 1 else outcomes[:, 0]
         if self.likelihood.takes_inputs and self.likelihood.labels:
@@ -101,7 +101,7 @@ class Resampling(Source):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Population(Resampling):
-    """The observed data stand for the truth."""
+    """A population is observed data that stand for the truth."""
 
     sums_are_known: bool  # each row is one outcome, so the likelihood may know the distribution of its statistics
 
@@ -113,7 +113,7 @@ class Population(Resampling):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Pool(Resampling):
-    """Without replacement; beliefs are scored on test rows."""
+    """A pool gives its rows without replacement, and what is learnt from them is scored on test rows."""
 
     with_replacement = False
 
@@ -129,7 +129,7 @@ class Pool(Resampling):
         return self.whole if n == self.pool_size else None if n else self.draw(0, default_rng(0), 1, keep_rows=True)
 
     def probes(self, n: int) -> Probes | None:
-        """Return the most lopsided training set that the pool can give."""
+        """Return the most one-sided training set that the pool can give."""
         weights = self.table.weights[self.ranked]
         counts = np.clip(n - (weights.cumsum() - weights), 0, weights)
         return make_probe(self.likelihood, self.table, self.ranked[counts > 0], counts[counts > 0])
@@ -137,7 +137,7 @@ class Pool(Resampling):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Sentences(Pool):
-    """A pool whose rows are tokens, drawn a sentence at a time."""
+    """A pool of sentences has tokens for rows, and gives them a sentence at a time."""
 
     sentences: Array  # of each token
     words: Array  # of each token
@@ -145,7 +145,7 @@ class Sentences(Pool):
 
     @property
     def pool_size(self) -> int:
-        """The number of sentences that `all` stands for."""
+        """Return the number of sentences that `all` stands for."""
         return self.all_means or self._sentence_count
 
     @property
@@ -165,7 +165,7 @@ class Sentences(Pool):
         return n * len(self.table) // self._sentence_count
 
     def probes(self, n: int) -> Probes | None:
-        """The sentences that leave out the rarest tag."""
+        """Return the sentences that leave out the rarest tag."""
         counts = np.bincount(self.table.outcomes, minlength=len(self.likelihood.labels))
         tested = np.unique(self.truth.outcome.nodes()[0])
         has_it = np.bincount(self.sentences, self.table.outcomes == tested[counts[tested].argmin()])
@@ -174,7 +174,7 @@ class Sentences(Pool):
 
     @cached_property
     def whole(self) -> Sets:
-        """All the sentences, as one training set."""
+        """Return all the sentences as one training set."""
         return self._sets([np.arange(len(self.table))], lambda: self.likelihood.statistics_of(self.table))
 
     def _sets(self, chosen: list[Array], summarize: Callable[[], Statistics]) -> Sets:

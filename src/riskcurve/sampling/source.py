@@ -18,7 +18,7 @@ SIZES = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
 
 
 class Probes(NamedTuple):
-    """Pairs of extreme training sets, which show an infinite risk that no simulation would.
+    """Probes are pairs of extreme training sets, which show an infinite risk that no simulation would.
 
     `rarity` is the log of how much rarer the second of each pair is. It is infinite for a pair of
     sets that have a positive chance of their own.
@@ -29,7 +29,7 @@ class Probes(NamedTuple):
 
 
 class Queries(NamedTuple):
-    """The test rows that get a prediction, whether their outcome is known or not."""
+    """Queries are the test rows that get a prediction, whether their outcome is known or not."""
 
     inputs: Any
     columns: Table  # what identifies each row, and its `actual` outcome
@@ -38,7 +38,7 @@ class Queries(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Source(ABC):
-    """A dataset opened for a likelihood: it gives training sets, and the truth that they are scored against."""
+    """A source is a dataset opened for a likelihood. It gives training sets, and the truth to score them against."""
 
     likelihood: Likelihood  # bound to these data
     truth: Truth
@@ -86,11 +86,11 @@ class Source(ABC):
         return None
 
     def only_set(self, n: int) -> Sets | None:
-        """The training set of size n, where there is but one."""
+        """Return the training set of size n, where there is but one."""
         return None
 
     def category_draws(self, n: int) -> int | None:
-        """The independent draws of a label that make a training set, where that is what it is."""
+        """Return how many independent draws of a label make a training set, or None if it is anything else."""
         return None
 
     def probes(self, n: int) -> Probes | None:
@@ -103,29 +103,29 @@ class Source(ABC):
 
     @property
     def pool_size(self) -> int | None:
-        """What `all` means among the sample sizes."""
+        """Return what `all` means among the sample sizes."""
         return None if self.data is None else self.as_in_file or self.all_means or self.data.size
 
     @property
     def test_size(self) -> float:
-        """The number of test rows; 0 where the truth is a distribution."""
+        """Return the number of test rows; 0 where the truth is a distribution."""
         return 0.0 if self.truth.test_rows is None else float(self.truth.test_rows.sum())
 
     @cached_property
     def whole(self) -> Sets:
-        """The pool, as one training set."""
+        """Return the pool, as one training set."""
         data = self.data
         assert data is not None
         return Sets(1, lambda: self.likelihood.statistics_of(data), [Batch.whole(data)])
 
     @cached_property
     def memo(self) -> dict[Any, Any]:
-        """Small results that the cells of a sweep share."""
+        """Return the cache of small results that the cells of a sweep share."""
         return {}
 
 
 def sizes_up_to(largest: int, smallest: int = 1, most: int = 12) -> list[int]:
-    """Round numbers, evenly spread on a log scale, and `largest` itself."""
+    """Return round numbers, evenly spread on a log scale, and `largest` itself."""
     for steps in ((1, 2, 5), (1, 3), (1,)):
         rounded = (step * 10**power for power in range(13) for step in steps)
         sizes = [size for size in rounded if smallest <= size < 0.8 * largest]

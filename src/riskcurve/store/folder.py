@@ -57,7 +57,7 @@ def table_file(name: str) -> str:
 
 @dataclass
 class Folder:
-    """A result folder, with its manifest."""
+    """A folder holds the files of one study, and the manifest that lists them."""
 
     path: Path
     manifest: dict[str, Any]
@@ -126,7 +126,7 @@ class Folder:
 
     @property
     def unfinished(self) -> Unfinished:
-        """The work that is kept until the study is complete."""
+        """Return the work that is kept until the study is complete."""
         return Unfinished(self.path)
 
     def own_files(self) -> list[str]:
@@ -198,7 +198,7 @@ class Folder:
         return place
 
     def is_finished(self, illustrated: bool) -> bool:
-        """Whether the study is complete, with every table as it was written."""
+        """Return whether the study is complete, with every table as it was written."""
         stored = {name: self.manifest["files"].get(name) for name in map(table_file, self.manifest["tables"])}
         intact = all(
             (self.path / name).is_file() and digest_of(self._file(name)) == digest for name, digest in stored.items()
@@ -241,7 +241,7 @@ def _is_fixed(name: str) -> bool:
 
 
 def _is_input(folder: Path, name: str, inputs: Collection[Path]) -> bool:
-    """Whether a file is one of the inputs, or lies in an input that is a part of the result folder."""
+    """Return whether a file is one of the inputs, or lies in an input that is a part of the result folder."""
     within = [place for place in (folder / name, (folder / name).parent) if place != folder and place.exists()]
     return any(each.exists() and each.samefile(place) for each in inputs for place in within)
 

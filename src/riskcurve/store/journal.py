@@ -30,7 +30,7 @@ class Finished(NamedTuple):
 
     @property
     def places(self) -> list[int]:
-        """The job's own place comes first, and then those of the stacked cells."""
+        """Return the job's own place, and then those of the stacked cells."""
         return [self.job.place, *self.stacked]
 
 

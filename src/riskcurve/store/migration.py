@@ -10,5 +10,5 @@ FORMAT = 2
 
 
 def migrate(tables: Tables, manifest: Mapping[str, Any]) -> Tables:
-    """Format 1 had no standings, so they are worked out from the errors that it stored."""
+    """Return the tables in today's format. Format 1 had no standings, so they follow from the errors it stored."""
     return with_verdicts(tables, manifest["swept"]) if manifest["format"] == 1 else tables

@@ -14,7 +14,7 @@ from riskcurve.types import Table
 
 @dataclass(frozen=True)
 class LongFile:
-    """A table's file as it was when the folder was opened."""
+    """A long file stays on disk, and must still be as it was when the folder was opened."""
 
     path: Path
     text_columns: Collection[str]
@@ -38,7 +38,7 @@ class HeldFile:
 
     @cached_property
     def table(self) -> Table:
-        """The table is parsed once."""
+        """Return the table, which is parsed once."""
         return csv_files.from_csv(BytesIO(self.content), self.name, self.text_columns, {})
 
 
@@ -49,7 +49,7 @@ class StoredTables(PartlyOnDisk):
         self._held, self._long = held, long
 
     def is_on_disk(self, name: str) -> bool:
-        """Whether the table is too long to be held."""
+        """Return whether the table is too long to be held."""
         return name in self._long
 
     def of_cell(self, name: str, swept: Mapping[str, object]) -> Table:

@@ -15,13 +15,13 @@ LONG_TABLES = ("predictions", "replications")  # with a row for each row of the 
 
 @dataclass(frozen=True)
 class Unfinished:
-    """The unfinished work in one result folder."""
+    """This class keeps the work of a study that is not yet complete, inside its result folder."""
 
     folder: Path
 
     @property
     def path(self) -> Path:
-        """The hidden folder that holds it."""
+        """Return the hidden folder that holds the work."""
         return self.folder / f".cells{PARTIAL}"
 
     def without_long_tables(self, done: Finished, swept: Mapping[str, object]) -> Finished:
@@ -35,7 +35,7 @@ class Unfinished:
         return done._replace(tables=short)
 
     def has_long_tables(self, done: Finished) -> bool:
-        """Whether the long tables that were written for the cell are still there."""
+        """Return whether the long tables that were written for the cell are still there."""
         return all(self._piece(name, done.job.place).is_file() for name in done.tables.keys() & LONG_TABLES)
 
     def long_table(self, name: str, columns: Sequence[str], places: Sequence[int]) -> Iterator[bytes]:
@@ -56,7 +56,7 @@ class Unfinished:
         (make_subfolder(self.path) / f"{place}.json").unlink(missing_ok=True)
 
     def clear(self) -> None:
-        """Remove it all."""
+        """Remove all the unfinished work."""
         shutil.rmtree(make_subfolder(self.path))
 
     def _piece(self, name: str, place: int) -> Path:

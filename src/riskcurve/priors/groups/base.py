@@ -19,7 +19,7 @@ LOWEST_PLACE = -2.5  # the dispersion there is under a millionth of the resoluti
 
 
 class Populations(NamedTuple):
-    """Values of the hyperparameters, each of which describes the groups' true values."""
+    """Populations are values of the hyperparameters, each of which describes the groups' true values."""
 
     centre: Array  # their mean
     spread: Array  # their standard deviation
@@ -27,14 +27,14 @@ class Populations(NamedTuple):
 
 
 class Conditional(ABC):
-    """The posterior at given dispersions, shaped (training sets, points), with all else integrated out."""
+    """A conditional is the posterior at given dispersions, shaped (training sets, points), with all else summed out."""
 
     support: ClassVar[Support] = LINE
 
     @property
     @abstractmethod
     def log_height(self) -> Array:
-        """The posterior density of the log dispersion, up to a constant."""
+        """Return the posterior density of the log dispersion, up to a constant."""
 
     @abstractmethod
     def marginal(self, index: int) -> Distribution:
@@ -54,24 +54,24 @@ class Conditional(ABC):
 
 
 class Groups(ABC):
-    """The groups of each training set, under one hierarchical model."""
+    """A model of groups holds the statistics of each training set under one hierarchical prior."""
 
     bounded: ClassVar[bool] = False  # whether the centre and the spread are sure to have posterior means
 
     @property
     @abstractmethod
     def proper(self) -> Array:
-        """Whether the posterior exists, shaped (training sets, 1)."""
+        """Return whether the posterior exists, shaped (training sets, 1)."""
 
     @property
     @abstractmethod
     def resolution(self) -> Array:
-        """The dispersion that the data can just tell from 0, shaped (training sets, 1)."""
+        """Return the dispersion that the data can just tell from 0, shaped (training sets, 1)."""
 
     @property
     @abstractmethod
     def log_reach(self) -> Array:
-        """The log dispersion beyond which the posterior has no mass, shaped (training sets, 1)."""
+        """Return the log dispersion beyond which the posterior has no mass, shaped (training sets, 1)."""
 
     @abstractmethod
     def given(self, dispersion: Array) -> Conditional:
@@ -111,7 +111,7 @@ def log_jacobian(place: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """Each training set's distinct values, shaped (values, training sets) and padded with zeros that never occur."""
+    """A tally holds each training set's distinct values, shaped (values, training sets) and padded with zeros."""
 
     values: Array
     counts: Array
@@ -133,7 +133,7 @@ class Tally:
 
     @cached_property
     def log_factorials(self) -> Array:
-        """The log factorial of each value."""
+        """Return the log factorial of each value."""
         return gammaln(self.values + 1)
 
     def of_sets(self, sets: Array) -> "Tally":

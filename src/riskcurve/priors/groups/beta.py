@@ -17,7 +17,7 @@ from riskcurve.types import Array, Parameters
 
 @dataclass(frozen=True, eq=False)
 class BetaGroups(CountGroups):
-    """The hierarchical model of groups' chances, which come from one beta distribution.
+    """In this hierarchical model the groups' chances come from one beta distribution.
 
     Its heights are the binomial chances of the groups' totals times the prior, so they give the evidence.
     """
@@ -28,18 +28,17 @@ class BetaGroups(CountGroups):
 
     @cached_property
     def tallies(self) -> tuple[Tally, Tally, Tally]:
-        """The distinct numbers of successes, of failures and of trials."""
+        """Return the distinct numbers of successes, of failures and of trials."""
         trials = self.successes + self.failures
         return Tally.of(self.successes), Tally.of(self.failures), Tally.of(trials, self.successes)
 
     @property
     def proper(self) -> Array:
-        """The prior is proper, so the posterior always exists."""
+        """Return that the posterior always exists, as the prior is proper."""
         return np.ones((len(self.successes), 1), bool)
 
     @cached_property
     def resolution(self) -> Array:
-        """The dispersion that the data can just tell from 0, shaped (training sets, 1)."""
         return (1 + np.square(self.successes + self.failures).sum(axis=-1, keepdims=True)) ** -0.25
 
     def given(self, dispersion: Array) -> "BetaConditional":
@@ -54,7 +53,7 @@ class BetaGroups(CountGroups):
 
 @dataclass(frozen=True, eq=False)
 class BetaConditional(CountConditional):
-    """The posterior at given values of κ."""
+    """This is the beta model's posterior at given values of κ."""
 
     groups: BetaGroups
     support = UNIT

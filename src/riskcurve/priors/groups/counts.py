@@ -13,7 +13,7 @@ from riskcurve.types import Array
 
 
 class CountGroups(Groups):
-    """Groups whose prior has a strength, κ or s, with 1/√(1 + strength) uniform."""
+    """The prior of groups of counts has a strength, κ or s, with 1/√(1 + strength) uniform."""
 
     @property
     def log_reach(self) -> Array:
@@ -30,7 +30,7 @@ class CountGroups(Groups):
 
 @dataclass(frozen=True, eq=False)
 class CountConditional(Conditional):
-    """The posterior of groups of counts at given dispersions, with the centre integrated out numerically.
+    """This is the posterior of groups of counts at given dispersions, with the centre integrated out numerically.
 
     The centre is on its support's unbounded scale. Flat arrays run over the points of each training set in turn.
 
@@ -42,12 +42,12 @@ class CountConditional(Conditional):
 
     @cached_property
     def strength(self) -> Array:
-        """The prior's strength, κ or s, as a flat array."""
+        """Return the prior's strength, κ or s, as a flat array."""
         return self.dispersion.ravel() ** -2
 
     @cached_property
     def sets(self) -> Array:
-        """The training set of each point, as a flat array."""
+        """Return the training set of each point, as a flat array."""
         return np.repeat(np.arange(len(self.dispersion)), self.dispersion.shape[1])
 
     @abstractmethod
@@ -64,7 +64,7 @@ class CountConditional(Conditional):
 
     @cached_property
     def peaks(self) -> AdaptiveQuadrature:
-        """The centre's posterior at each point."""
+        """Return the centre's posterior at each point."""
         return AdaptiveQuadrature.at_modes(self.log_inner_terms, *self.guess())
 
     @cached_property

@@ -16,7 +16,7 @@ from riskcurve.types import Array, Parameters
 
 @dataclass(frozen=True, eq=False)
 class GammaGroups(CountGroups):
-    """The hierarchical model of groups' rates, which come from one gamma distribution.
+    """In this hierarchical model the groups' rates come from one gamma distribution.
 
     The posterior is improper without any event, and with an event in a group that has no exposure.
     """
@@ -32,7 +32,7 @@ class GammaGroups(CountGroups):
 
     @cached_property
     def tallies(self) -> tuple[Tally, Tally]:
-        """The distinct numbers of events, and exposures. Ones stand in where the posterior is improper."""
+        """Return the distinct numbers of events, and exposures. Ones stand in where the posterior is improper."""
         events, exposure = np.where(self.proper, self.events, 1), np.where(self.proper, self.exposure, 1)
         return Tally.of(events), Tally.of(exposure, events)
 
@@ -42,7 +42,7 @@ class GammaGroups(CountGroups):
 
     @property
     def ceiling(self) -> Array:
-        """The most that m counts for in a group without rows, shaped (training sets, 1, 1).
+        """Return the most that m counts for in a group without rows, shaped (training sets, 1, 1).
 
         Under the flat prior m has no mean, so the prediction for such a group would rest on the far tail alone.
         """
@@ -60,7 +60,7 @@ class GammaGroups(CountGroups):
 
 @dataclass(frozen=True, eq=False)
 class GammaConditional(CountConditional):
-    """The posterior at given values of s."""
+    """This is the gamma model's posterior at given values of s."""
 
     groups: GammaGroups
     support = POSITIVE

@@ -16,7 +16,7 @@ from riskcurve.types import Array, Parameters
 
 @dataclass(frozen=True, eq=False)
 class NormalGroups(Groups):
-    """Groups with a known σ. The posterior is improper unless three of them have rows."""
+    """In this hierarchical model σ is known. The posterior is improper unless three groups have rows."""
 
     n: Array
     means: Array  # 0 in a group without rows
@@ -41,42 +41,42 @@ class NormalGroups(Groups):
 
     def sample(self, populations: Populations, rng: Generator, chosen: Array | slice) -> Parameters:
         centre, spread, dispersion = (part[:, None] for part in populations)
-        pooled = 1 / (1 + self.n[0, chosen] * dispersion**2)
-        means = Normal(pooled * centre + (1 - pooled) * self.means[0, chosen], spread * np.sqrt(pooled))
+        shrinkage = 1 / (1 + self.n[0, chosen] * dispersion**2)
+        means = Normal(shrinkage * centre + (1 - shrinkage) * self.means[0, chosen], spread * np.sqrt(shrinkage))
         return (means.sample(rng, means.batch),)
 
 
 @dataclass(frozen=True, eq=False)
 class NormalConditional(Conditional):
-    """The posterior at given values of τ/σ, in closed form. Variances are in units of σ²."""
+    """This is the posterior at given values of τ/σ, in closed form. Variances are in units of σ²."""
 
     dispersion: Array
     groups: NormalGroups
 
     @cached_property
-    def pooled(self) -> Array:
-        """The share of each group's estimate that comes from the centre, shaped (training sets, groups, points)."""
+    def shrinkage(self) -> Array:
+        """Return the centre's share in each group's estimate, shaped (training sets, groups, points)."""
         return 1 / (1 + self.groups.n[..., None] * self.dispersion[:, None] ** 2)
 
     @cached_property
     def precision(self) -> Array:
-        """The precision of μ."""
+        """Return the precision of μ."""
         return self._total(1.0)
 
     @cached_property
     def centre(self) -> Array:
-        """The mean of μ."""
+        """Return the mean of μ."""
         return self._total(self.groups.means[..., None]) / self.precision
 
     @cached_property
     def between(self) -> Array:
-        """The weighted sum of squares of the groups' means about the centre."""
+        """Return the weighted sum of squares of the groups' means about the centre."""
         return self._total((self.groups.means[..., None] - self.centre[:, None]) ** 2)
 
     @property
     def log_volume(self) -> Array:
-        """The terms of the log height that are free of the outcomes."""
-        return np.log(self.dispersion) + (np.log(self.pooled).sum(axis=1) - np.log(self.precision)) / 2
+        """Return the terms of the log height that are free of the outcomes."""
+        return np.log(self.dispersion) + (np.log(self.shrinkage).sum(axis=1) - np.log(self.precision)) / 2
 
     @cached_property
     def log_height(self) -> Array:
@@ -84,11 +84,11 @@ class NormalConditional(Conditional):
 
     @property
     def variances(self) -> Array:
-        """The variance of each group's true mean."""
-        return self.pooled * (self.dispersion[:, None] ** 2 + self.pooled / self.precision[:, None])
+        """Return the variance of each group's true mean."""
+        return self.shrinkage * (self.dispersion[:, None] ** 2 + self.shrinkage / self.precision[:, None])
 
     def mode(self) -> Array:
-        return self.pooled * self.centre[:, None] + (1 - self.pooled) * self.groups.means[..., None]
+        return self.shrinkage * self.centre[:, None] + (1 - self.shrinkage) * self.groups.means[..., None]
 
     def marginal(self, index: int) -> Distribution:
         return Normal(self.mode(), self.groups.sd[..., None] * np.sqrt(self.variances))
@@ -107,12 +107,12 @@ class NormalConditional(Conditional):
         return np.interp(np.log(dispersion), np.log(self.dispersion[0]), values[0])
 
     def _total(self, values: Array | float) -> Array:
-        return (self.groups.n[..., None] * self.pooled * values).sum(axis=1)
+        return (self.groups.n[..., None] * self.shrinkage * values).sum(axis=1)
 
 
 @dataclass(frozen=True, eq=False)
 class SharedVarianceGroups(NormalGroups):
-    """Groups with one unknown σ, of which `sd` is a first guess. Some group's rows must differ."""
+    """These groups share one unknown σ, of which `sd` is a first guess. Some group's rows must differ."""
 
     scatter: Array  # within the groups, shaped (training sets, 1)
 
@@ -122,7 +122,7 @@ class SharedVarianceGroups(NormalGroups):
 
     @cached_property
     def dof(self) -> Array:
-        """The degrees of freedom of σ²: μ takes one from the rows, and the flat prior on τ another."""
+        """Return the degrees of freedom of σ²: μ takes one from the rows, and the flat prior on τ another."""
         return self.n.sum(axis=-1, keepdims=True) - 2
 
     def given(self, dispersion: Array) -> "SharedVarianceConditional":
@@ -164,13 +164,13 @@ class SharedVarianceGroups(NormalGroups):
 
 @dataclass(frozen=True, eq=False)
 class SharedVarianceConditional(NormalConditional):
-    """The posterior at given values of τ/σ, which is normal-inverse-gamma."""
+    """With σ unknown, the posterior at given values of τ/σ is normal-inverse-gamma."""
 
     groups: SharedVarianceGroups
 
     @property
     def squares(self) -> Array:
-        """The sum of squares within and between the groups."""
+        """Return the sum of squares within and between the groups."""
         return self.groups.scatter + self.between
 
     @cached_property
@@ -180,7 +180,7 @@ class SharedVarianceConditional(NormalConditional):
     def marginal(self, index: int) -> Distribution:
         if index:
             return InverseGamma(
-                self.groups.dof[..., None] / 2, np.broadcast_to(self.squares[:, None] / 2, self.pooled.shape)
+                self.groups.dof[..., None] / 2, np.broadcast_to(self.squares[:, None] / 2, self.shrinkage.shape)
             )
         return self._student(self.variances)
 

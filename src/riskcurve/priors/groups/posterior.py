@@ -21,14 +21,14 @@ from riskcurve.types import Array, Parameters, Real, Shape
 
 @dataclass(frozen=True, eq=False)
 class Hyperparameter:
-    """The posterior of one hyperparameter, as evenly weighted values."""
+    """A hyperparameter's posterior is held as evenly weighted values."""
 
     values: Array
     has_mean: bool
 
     @property
     def mean(self) -> Array:
-        """The mean, or the median where the mean may not exist."""
+        """Return the mean, or the median where the mean may not exist."""
         return np.asarray(self.values.mean()) if self.has_mean else self.quantile(0.5)
 
     def quantile(self, u: Real) -> Array:
@@ -38,7 +38,7 @@ class Hyperparameter:
 
 @dataclass(frozen=True, eq=False)
 class PartialPoolingPosterior(ParameterDistribution):
-    """The posterior of every group under a hierarchical prior.
+    """This is the posterior of every group under a hierarchical prior, which shrinks each toward the others.
 
     Results are shaped (training sets, groups), and NaN where the posterior is improper.
 
@@ -75,12 +75,12 @@ class PartialPoolingPosterior(ParameterDistribution):
 
     @property
     def centre(self) -> Hyperparameter:
-        """The mean of the population from which the groups' true values come."""
+        """Return the mean of the population from which the groups' true values come."""
         return Hyperparameter(self._even_populations.centre, self.groups.bounded)
 
     @property
     def spread(self) -> Hyperparameter:
-        """The standard deviation of that population, on the parameter's own scale."""
+        """Return the standard deviation of that population, on the parameter's own scale."""
         return Hyperparameter(self._even_populations.spread, self.groups.bounded)
 
     def given_spread(self, u: float) -> "PartialPoolingPosterior":
@@ -89,7 +89,7 @@ class PartialPoolingPosterior(ParameterDistribution):
 
     @property
     def log_integral(self) -> Array:
-        """The log of the integral of the model's heights, for each training set."""
+        """Return the log of the integral of the model's heights, for each training set."""
         return self._grid.log_evidence
 
     def update(self, likelihood: Any, statistics: Statistics) -> ParameterDistribution:

@@ -18,7 +18,7 @@ from riskcurve.types import Array, Parameters
 
 
 class GroupPrior(ParameterDistribution):
-    """A prior over all the groups at once. It has a shape only when it has seen them."""
+    """A group prior covers all the groups at once, and has a shape only when it has seen them."""
 
     @abstractmethod
     def groups(self, likelihood: Any, statistics: Statistics) -> Groups:
@@ -31,7 +31,7 @@ class GroupPrior(ParameterDistribution):
 
     @property
     def cost(self) -> int:
-        """The work for each group, where a conjugate update is 1."""
+        """Return the work for each group, where a conjugate update is 1."""
         return 100
 
     @property
@@ -52,7 +52,7 @@ class GroupPrior(ParameterDistribution):
 
 
 class BetaGroupPrior(GroupPrior):
-    """The prior for groups' chances, which alone is proper."""
+    """This prior is for the groups' chances, and is the only one of the four that is proper."""
 
     def describe(self) -> str:
         return "hierarchical (one Beta for all the groups, with its mean and strength learnt)"
@@ -73,7 +73,7 @@ class BetaGroupPrior(GroupPrior):
 
 
 class GammaGroupPrior(GroupPrior):
-    """The prior for groups' rates."""
+    """This prior is for the groups' rates."""
 
     def describe(self) -> str:
         return "hierarchical (one gamma for all the groups, with its mean and shape learnt)"
@@ -83,7 +83,7 @@ class GammaGroupPrior(GroupPrior):
 
 
 class NormalGroupPrior(GroupPrior):
-    """The prior for groups' means, where the noise is known."""
+    """This prior is for the groups' means, where the noise is known."""
 
     def describe(self) -> str:
         return "hierarchical (one normal for all the groups' means, with its centre and spread learnt)"
@@ -94,7 +94,7 @@ class NormalGroupPrior(GroupPrior):
 
 
 class SharedVarianceGroupPrior(GroupPrior):
-    """The prior for groups' means and their one variance."""
+    """This prior is for the groups' means and their one variance."""
 
     def describe(self) -> str:
         return "hierarchical (one normal for all the groups' means, with its centre and spread learnt; one variance)"
