@@ -14,11 +14,10 @@ from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.numerics.kaplan_meier import KaplanMeier
 from riskcurve.risk.cell import Cell
 from riskcurve.tables import from_rows
-from riskcurve.types import Tables
+from riskcurve.types import Record, Tables
 
 # A misfit matters if it moves the centre by so many standard errors, or the standard error by this factor.
 SHIFT, SE_RATIO = 0.5, 1.1
-Row = dict[str, object]
 
 
 def tabulate_checks(cell: Cell) -> Tables:
@@ -60,10 +59,15 @@ def independent_rows(cell: Cell) -> Data:
     return rows
 
 
-def _misfit(fit: Fitted, found: Goodness, seed: int) -> Row:
+def _misfit(fit: Fitted, found: Goodness, seed: int) -> Record:
     model, data = fit.model, fit.data
     worst, rejected = found.worst, found.overall.rejected
-    row: Row = {"rejected": int(rejected), "worst": worst.name, "observed": worst.observed, "expected": worst.expected}
+    row: Record = {
+        "rejected": int(rejected),
+        "worst": worst.name,
+        "observed": worst.observed,
+        "expected": worst.expected,
+    }
     row |= {"matters": int(rejected), "quantity": "", "estimate": np.nan, "lower": np.nan, "upper": np.nan}
     row |= {"better": "", "better_rejected": 0}
     if isinstance(model, Grouped) or model.outcome not in (*CHECKED, Outcome.BINARY):
@@ -73,7 +77,7 @@ def _misfit(fit: Fitted, found: Goodness, seed: int) -> Row:
     return row | _better(model, data, seed) if rejected else row
 
 
-def _better(model: Parametric, data: Data, seed: int) -> Row:
+def _better(model: Parametric, data: Data, seed: int) -> Record:
     """Return the likelihood that fits best, if that is another one, and whether it is rejected too."""
     families = possible_families(data, model.outcome)
     name = next(iter(best_fitting(data, model.outcome)), None)
@@ -85,7 +89,7 @@ def _better(model: Parametric, data: Data, seed: int) -> Row:
     return {"better": name, "better_rejected": int(rejected)}
 
 
-def _mean(fit: Fitted, rejected: bool) -> Row:
+def _mean(fit: Fitted, rejected: bool) -> Record:
     """Return the sample's mean with its own interval, and whether the model's would differ from that."""
     model, data = fit.model, fit.data
     mean = sample_mean(model, data)
@@ -109,7 +113,7 @@ def _moves_the_mean(fit: Fitted, estimate: float, error: float) -> bool:
     return not (abs(centre - estimate) <= SHIFT * error and error / SE_RATIO <= claimed <= error * SE_RATIO)
 
 
-def _median(fit: Fitted, rejected: bool) -> Row:
+def _median(fit: Fitted, rejected: bool) -> Record:
     """Return the Kaplan-Meier median with its interval, and whether the model's lies away from it."""
     data = fit.data
     assert data.events is not None

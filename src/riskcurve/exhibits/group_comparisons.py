@@ -55,7 +55,7 @@ def compare_joint(groups: Distribution, sampler: Callable[[int], Draw], lower_is
     leads = np.concatenate([np.zeros((1, count), np.float32), *leads_of(drawn[1:])])
     if len(others := np.setdiff1d(np.arange(len(mean)), drawn)):
         below = np.ravel(groups.cdf(sign * (leads.max(axis=0) + first).min()))[others]
-        contenders = others[_matter(below if lower_is_better else 1 - below)]
+        contenders = others[_are_worth_drawing(below if lower_is_better else 1 - below)]
         drawn, leads = np.r_[drawn, contenders], np.concatenate([leads, *leads_of(contenders)])
     top = leads.max(axis=0)
     winners = leads == top
@@ -70,7 +70,7 @@ def compare_joint(groups: Distribution, sampler: Callable[[int], Draw], lower_is
     return _table(mean, sign, against_first[kinds], p_best, least_loss)
 
 
-def _matter(chances: Array) -> Array:
+def _are_worth_drawing(chances: Array) -> Array:
     """Return which of these chances to keep, so that the others add up to next to nothing."""
     order = np.argsort(chances)
     return ~(chances[order].cumsum() < NEGLECTED)[np.argsort(order)]

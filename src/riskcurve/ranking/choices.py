@@ -1,7 +1,6 @@
 """What a setting that a sweep picks really costs: its risk on folds that had no say in the pick."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from riskcurve.ranking.gaps import NEGLIGIBLE
 from riskcurve.ranking.standings import find_contests
 from riskcurve.ranking.stored import Stored, group_by
 from riskcurve.tables import from_rows
-from riskcurve.types import Array, Table
+from riskcurve.types import Array, Record, Table
 
 
 def held_out_risk(fold_risks: Array, shares: Array) -> float:
@@ -32,7 +31,7 @@ def tabulate_choices(stored: Stored) -> Table:
     return from_rows([row for each in swept for row in _picks(stored, each, comparable)])
 
 
-def _picks(stored: Stored, comparison: Comparison, comparable: set[int]) -> Iterator[dict[str, Any]]:
+def _picks(stored: Stored, comparison: Comparison, comparable: set[int]) -> Iterator[Record]:
     results, risks = stored.tables["results"], stored.risks
     for curves in group_by(comparison.curves, lambda curve: curve.estimator).values():
         for n in comparison.sizes:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import isfinite, isnan, nan
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from riskcurve.caching import cached_property
 from riskcurve.errors import format_swept
 from riskcurve.ranking.gaps import Gaps
 from riskcurve.ranking.held_out import scored_in_sample
-from riskcurve.ranking.stored import Row, Stored, StoredCell, group_by, is_argument
+from riskcurve.ranking.stored import Row, Stored, StoredCell, Swept, group_by, group_of, is_argument
 from riskcurve.types import Array
 from riskcurve.wording import display_name, name_setting
 
@@ -21,12 +21,12 @@ STANDINGS = ("best", "behind", "close", "unranked")  # from the strongest claim 
 
 def sets_sizes(key: str) -> bool:
     """Return whether a swept key only decides the sizes, so that its cells give the points of one curve."""
-    return key.split(".")[0] in ("sample_sizes", "target")
+    return group_of(key) in ("sample_sizes", "target")
 
 
 def is_choice(key: str) -> bool:
     """Return whether a swept key is the analyst's to choose, and not part of the world or of the loss."""
-    model = key.split(".")[0] in ("prior", "likelihood")
+    model = group_of(key) in ("prior", "likelihood")
     return model or is_argument(key) or key in ("loss.confidence", "dataset.inputs")
 
 
@@ -36,7 +36,7 @@ class Curve:
 
     cell: StoredCell
     estimator: str
-    choices: dict[str, Any]  # the swept ones that matter to this estimator
+    choices: Swept  # the swept ones that matter to this estimator
     places: dict[int, int]  # in the results, by size
 
     @cached_property
@@ -136,7 +136,7 @@ class Comparison:
         return self.cells[0].facts
 
     @cached_property
-    def conditions(self) -> dict[str, Any]:
+    def conditions(self) -> Swept:
         """Return the swept keys that are fixed here."""
         first = self.cells[0].swept
         return {key: value for key, value in first.items() if all(cell.swept[key] == value for cell in self.cells)}
@@ -150,7 +150,7 @@ class Comparison:
     @cached_property
     def curves(self) -> list[Curve]:
         """Return the curves. An estimator that ignores the prior, or the arguments, has one for all their values."""
-        found: dict[tuple[Any, ...], Curve] = {}
+        found: dict[tuple[str | float, ...], Curve] = {}
         swept = self.cells[0].swept
         varied = [key for key in swept if key not in self.conditions and not sets_sizes(key)]
         joins_cells = any(map(sets_sizes, swept))
@@ -195,7 +195,11 @@ class Comparison:
             (curve for curve in self.curves if curve.estimator == baseline), key=lambda curve: curve.at(middle)
         )
         named = own + self.curves
-        usable = (c for c in named if any(isfinite(c.at(n)) and c.standing(n) != "unranked" for n in self.sizes))
+        usable = (
+            curve
+            for curve in named
+            if any(isfinite(curve.at(n)) and curve.standing(n) != "unranked" for n in self.sizes)
+        )
         return next(usable, None) if len(self.curves) > 1 else None
 
     def ranked(self, n: int) -> list[Curve]:
@@ -207,7 +211,7 @@ class Comparison:
         """Return the curves by their stored standing at this size."""
         if n not in self._standings:
             found = group_by(self.curves, lambda curve: curve.standing(n))
-            close, behind = (sorted(found.get(name, []), key=lambda c: c.at(n)) for name in ("close", "behind"))
+            close, behind = (sorted(found.get(name, []), key=lambda curve: curve.at(n)) for name in ("close", "behind"))
             self._standings[n] = Standing(found.get("best", []), close, behind)
         return self._standings[n]
 
@@ -230,7 +234,7 @@ class Comparison:
 def find_comparisons(stored: Stored) -> list[Comparison]:
     """Return the cells of a result, grouped by truth and loss. A density and a probability are kept apart."""
 
-    def question(cell: StoredCell) -> tuple[Any, ...]:
+    def question(cell: StoredCell) -> tuple[str | float, ...]:
         fixed = (value for key, value in cell.swept.items() if not is_choice(key) and not sets_sizes(key))
         return *fixed, cell.facts.text("axis"), cell.facts.text("measure")
 

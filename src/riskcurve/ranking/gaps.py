@@ -62,10 +62,10 @@ class Risks:
     def heavy_tailed(self) -> Array:
         """Return whether a few of many draws make each simulated mean, so that it is not to be trusted."""
         spread = self.column("q90") > self.column("median")
-        wild = np.isnan(self.column("risk_se")) | ((self.column("top_share") > 0.5) & spread)
-        wild &= np.isfinite(self.column("risk"))
-        wild[wild] = np.isfinite(self.numbers("folds", np.flatnonzero(wild))).sum(axis=1) >= FEWEST_FOR_A_TAIL
-        return wild
+        heavy = np.isnan(self.column("risk_se")) | ((self.column("top_share") > 0.5) & spread)
+        heavy &= np.isfinite(self.column("risk"))
+        heavy[heavy] = np.isfinite(self.numbers("folds", np.flatnonzero(heavy))).sum(axis=1) >= FEWEST_FOR_A_TAIL
+        return heavy
 
     @cached_property
     def errors(self) -> Array:

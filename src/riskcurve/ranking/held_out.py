@@ -7,7 +7,7 @@ from math import isfinite
 import numpy as np
 from scipy.special import stdtr
 
-from riskcurve.ranking.stored import Row, Stored, StoredCell, group_by
+from riskcurve.ranking.stored import Row, Stored, StoredCell, group_by, group_of
 from riskcurve.types import Array
 
 SHARED_TRAINING = 1.5  # folds share their training rows, so the spread of the rows' losses understates the error
@@ -36,7 +36,7 @@ class Contender:
     @property
     def keys(self) -> dict[str, object]:
         """Return the swept keys that make the model."""
-        return {key: value for key, value in self.cell.swept.items() if key.split(".")[0] in ("likelihood", "prior")}
+        return {key: value for key, value in self.cell.swept.items() if group_of(key) in ("likelihood", "prior")}
 
     @property
     def loss(self) -> float:
@@ -72,7 +72,7 @@ def find_likelihood_contests(stored: Stored) -> list[LikelihoodContest]:
     """Return a contest for each set of rows and each scale. A density is never ranked against a probability."""
 
     def question(each: Contender) -> tuple[str, ...]:
-        data = (str(value) for key, value in each.cell.swept.items() if key.split(".")[0] == "dataset")
+        data = (str(value) for key, value in each.cell.swept.items() if group_of(key) == "dataset")
         return *data, each.cell.facts.text("rows_read"), each.row.text("observations"), each.row.text("scale")
 
     def distinct(same: list[Contender]) -> list[Contender]:

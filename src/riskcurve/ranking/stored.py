@@ -17,6 +17,7 @@ from riskcurve.ranking.gaps import Risks
 from riskcurve.tables import height
 from riskcurve.types import Array, Table
 
+Swept = dict[str, Any]  # the values of swept keys, each a text or a number as its column is
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
 
@@ -37,6 +38,11 @@ def _rows_by_text(table: Table, keys: list[str]) -> dict[tuple[str, ...], list[i
     for first, end in pairwise(sorted({0, len(rows)}.union(*changes))):
         found[tuple([str(column[first]) for column in columns])] += rows[first:end]
     return dict(found)
+
+
+def group_of(key: str) -> str:
+    """Return the config group that a dotted key belongs to, such as `prior` for `prior.a`."""
+    return key.partition(".")[0]
 
 
 def is_argument(key: str) -> bool:
@@ -78,7 +84,7 @@ class StoredCell:
 
     stored: "Stored"
     facts: Row
-    swept: dict[str, Any]
+    swept: Swept
 
     def rows(self, name: str) -> list[Row]:
         """Return the cell's rows of a table."""
@@ -122,12 +128,12 @@ class StoredCell:
         """Return whether an estimator's results depend on the prior."""
         return estimator not in self.facts.text("prior_free").split()
 
-    def choices(self, estimator: str, keys: Iterable[str]) -> dict[str, Any]:
+    def choices(self, estimator: str, keys: Iterable[str]) -> Swept:
         """Return the values of those swept keys that matter to an estimator."""
         ignored = None if self.uses_prior(estimator) else "prior"
         uses_args = estimator in self.facts.text("given_args").split()
         return {
-            key: self.swept[key] for key in keys if key.split(".")[0] != ignored and (uses_args or not is_argument(key))
+            key: self.swept[key] for key in keys if group_of(key) != ignored and (uses_args or not is_argument(key))
         }
 
     def lines(self, fact: str) -> list[str]:
@@ -220,7 +226,7 @@ class Stored:
 
     def _add_auto(self, index: dict[tuple[str, ...], list[int]], table: Table) -> None:
         """Rows name the method that was used, so method=auto takes the exact row where there is one."""
-        at, chosen = self.swept.index("method"), defaultdict[tuple[str, ...], dict[Any, int]](dict)
+        at, chosen = self.swept.index("method"), defaultdict[tuple[str, ...], dict[tuple[str, int], int]](dict)
         for key in sorted(index, key=lambda key: key[at] == "exact"):
             rows = {(table["estimator"][place], table["n"][place]): place for place in index[key]}
             chosen[*key[:at], "auto", *key[at + 1 :]] |= rows

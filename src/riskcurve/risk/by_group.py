@@ -29,7 +29,7 @@ def single_groups(cell: Cell, estimator: Estimator) -> list[tuple[Cell, int]]:
     source = cell.source
     if not isinstance(source, KnownGroups) or not _fits_apart(cell, estimator):
         return []
-    if len(source.kinds[0]) > MOST_DISTINCT or (cell.loss.compares_groups and source.likelihood.width > 2):
+    if len(source.distinct_groups[0]) > MOST_DISTINCT or (cell.loss.compares_groups and source.likelihood.width > 2):
         return []
     baseline = cell.baseline if cell.baseline and _fits_apart(cell, cell.baseline) else None
     return [(replace(cell, source=group, baseline=baseline), count) for group, count in source.single_groups]
@@ -66,7 +66,7 @@ def _mean_of(groups: Sequence[Summary], counts: Array) -> Summary:
         "all": np.ones(1),
         "undefined": undefined,
         "infinite": (1 - undefined) * _chance_of_any(if_defined, counts),
-        "any_infinite": sums["any_infinite"].sum(keepdims=True) * (undefined < 1),
+        "any_infinite": np.where(undefined < 1, sums["any_infinite"].sum(), 0),
     }
     shares, moments = counts / counts.sum(), {}
     for name in groups[0].moments:

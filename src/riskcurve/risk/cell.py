@@ -95,7 +95,7 @@ class Cell:
 
     @property
     def keeps_rows(self) -> bool:
-        """Return whether some estimator reads rows. They are then drawn for all, which see the same sets."""
+        """Return whether some estimator reads rows. All then get rows, and so the same training sets."""
         return any(each.reads is Reads.ROWS for each in self.estimators)
 
     @property

@@ -20,7 +20,7 @@ from riskcurve.risk.methods import (
     numbers_per_set,
 )
 from riskcurve.risk.stacking import can_stack
-from riskcurve.statistics import ContinuousStatistic, Listing
+from riskcurve.statistics import ContinuousStatistic
 from riskcurve.types import Growth
 
 AFFORDABLE = {"auto": 2e6, "exact": 6e7}  # statistics × the numbers in each × the work on each
@@ -101,8 +101,10 @@ def _method(cell: Cell, estimator: Estimator, n: int) -> tuple[type[Part], Growt
 def _over_statistics(cell: Cell, n: int, growth: Growth) -> type[Part] | None:
     """Return the exact method that goes through the statistics, unless they are unknown or too many."""
     rows = _rows(cell, n, growth)
-    if rows is None or rows == 0:
-        return None if rows is None else Quadrature
+    if rows is None:
+        return None
+    if rows == 0:
+        return Quadrature
     if cell.source.likelihood.width == 1 and rows * cell.prior.cost <= SHORT_LIST:
         return ShortLists
     return LongList if rows * numbers_per_set(cell) * cell.prior.cost <= AFFORDABLE[cell.method] else None
@@ -119,11 +121,14 @@ def _over_groups(cell: Cell, estimator: Estimator, n: int, growth: Growth) -> ty
 
 
 def _rows(cell: Cell, n: int, growth: Growth) -> float | None:
-    """Return the length of the list of statistics; 0 for a continuous one."""
+    """Return the length of the list of statistics; 0 for a continuous statistic, and None for an unknown one."""
     key, memo = ("rows", n, growth), cell.source.memo
     if key not in memo:
         exact = cell.source.exact(n, growth)
-        memo[key] = exact.rows if isinstance(exact, Listing) else 0 if isinstance(exact, ContinuousStatistic) else None
+        if isinstance(exact, ContinuousStatistic):
+            memo[key] = 0
+        else:
+            memo[key] = None if exact is None else exact.rows
     return memo[key]
 
 

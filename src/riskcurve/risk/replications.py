@@ -34,7 +34,7 @@ def tabulate_replications(cell: Cell, scorings: Sequence[Scoring]) -> Tables:
 
 
 def _table(recorded: Recorded, columns: Sequence[str], most: int | None = None) -> Table:
-    def joined(blocks: list[dict[str, Array]]) -> Table:
+    def concatenate(blocks: list[dict[str, Array]]) -> Table:
         return {name: np.concatenate([block[name] for block in blocks])[:most].tolist() for name in columns}
 
-    return concat_tables(add_labels(joined(blocks), estimator=name, n=n) for (name, n), blocks in recorded.items())
+    return concat_tables(add_labels(concatenate(blocks), estimator=name, n=n) for (name, n), blocks in recorded.items())

@@ -49,8 +49,8 @@ def tabulate_risks(cell: Cell, scorings: Sequence[Scoring]) -> Table:
     ]
     # The columns stand in the order in which the rows bring them, whichever part was scored first.
     for own, key, part, name in sorted(pieces, key=lambda piece: piece[0][0]):
-        summary, by_fold = _over_folds(cell, [scoring.parts[key][1][name] for scoring in scorings])
-        found = _of_part(cell, part, summary, floor) | by_fold
+        summary, by_fold = _pool_if_folded(cell, [scoring.parts[key][1][name] for scoring in scorings])
+        found = _columns_of_part(cell, part, summary, floor) | by_fold
         settled = WHOLE_ERRORS + MODEL_ERRORS if "model_variance" in found else WHOLE_ERRORS
         columns.fill(own, found | dict.fromkeys(settled, nan))
         paired[own] = "delta" in summary.moments
@@ -89,16 +89,17 @@ class _Columns(dict[str, Array]):
         return {name: values[place] for name, values in self.items()}
 
 
-def _over_folds(cell: Cell, summaries: Sequence[Summary]) -> tuple[Summary, Record]:
+def _pool_if_folded(cell: Cell, summaries: Sequence[Summary]) -> tuple[Summary, Record]:
+    """Return one summary, and under cross-validation the columns that keep each fold's risk and share."""
     if not cell.folds:
         return summaries[0], {}
     tested = np.array([fold.source.test_size for fold in cell.folds])
     shares = tested / tested.sum()
-    risks = np.concatenate([_columns(summary, False)["risk"] for summary in summaries])
+    risks = np.concatenate([_means(summary, False)["risk"] for summary in summaries])
     return pool_folds(summaries, shares), {"fold_risks": join_numbers(risks), "fold_shares": join_numbers(shares)}
 
 
-def _of_part(cell: Cell, part: Part, summary: Summary, floor: float) -> Record:
+def _columns_of_part(cell: Cell, part: Part, summary: Summary, floor: float) -> Record:
     """Return a part's columns. Where each training set has its own truth, the summary's floor replaces `floor`."""
     drawn = part.method == "monte_carlo"
     fixed = dict.fromkeys(LEADING, nan) | {
@@ -106,30 +107,31 @@ def _of_part(cell: Cell, part: Part, summary: Summary, floor: float) -> Record:
         "approximation": summary.approximation,
         "floor": floor,
     }
-    found = _columns(summary, drawn)
+    found = _means(summary, drawn)
     found |= simulation_errors(summary) if drawn else exact_errors(found)
     if "bias_se" in found and (doubt := cell.source.truth.errors.get(cell.loss.judged)):
         found["bias_se"] = np.hypot(found["bias_se"], doubt)  # the truth itself was found by simulation
-    more = _spread(summary) if drawn else {}
+    more = _describe_losses(summary) if drawn else {}
     if cell.source.truth.test_rows is not None:
         more |= finite_sample_errors(summary, cell)
         found |= {name: np.hypot(found[name], error) for name, error in input_errors(summary, cell).items()}
     return fixed | found | more
 
 
-def _columns(summary: Summary, drawn: bool) -> dict[str, Array]:
+def _means(summary: Summary, drawn: bool) -> dict[str, Array]:
+    """Return the risk and the other means over the training sets, with an entry for each size."""
     sums, moments = summary.sums, summary.moments
     loss = moments["loss"]
     finite_risk = loss.mean
     columns = {
         "risk": np.where(sums["any_infinite"] > 0, np.inf, finite_risk),
-        "risk_se": loss.standard_error if drawn else 0 * loss.weight,
+        "risk_se": loss.standard_error if drawn else np.zeros_like(loss.weight),
         "p_undefined": sums["undefined"] / sums["all"],
         "p_infinite": sums["infinite"] / sums["all"],
         "finite_risk": finite_risk,
     }
     if delta := moments.get("delta"):
-        columns |= {"delta": delta.mean, "delta_se": delta.standard_error if drawn else 0 * delta.weight}
+        columns |= {"delta": delta.mean, "delta_se": delta.standard_error if drawn else np.zeros_like(delta.weight)}
     if error := moments.get("error"):
         variance = error.scatter / error.weight
         vector = variance.ndim > 1
@@ -138,7 +140,7 @@ def _columns(summary: Summary, drawn: bool) -> dict[str, Array]:
     return columns | {name: value.mean for name, value in moments.items() if name not in SUMMARISED}
 
 
-def _spread(summary: Summary) -> Record:
+def _describe_losses(summary: Summary) -> Record:
     """Describe the simulated losses. `top_share` is the part of their sum that the worst hundredth adds."""
     row = {"failure": summary.failure, "folds": join_numbers(summary.sums["batch_loss"] / summary.sums["batch_size"])}
     losses = np.sort(summary.losses)

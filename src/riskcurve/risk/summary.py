@@ -67,10 +67,10 @@ def summarize(scored: Scored, baseline: Scored | None, sets: Segments, first_dra
             moments["case_delta"] = both.moments(scored.by_case["loss"] - baseline.by_case["loss"], spread=False)
     if first_draw is None:
         return Summary(sums, moments, approximation=scored.approximation)
-    folds = (first_draw + np.flatnonzero(finite)) % BATCHES
+    batches = (first_draw + np.flatnonzero(finite)) % BATCHES
     sums["batch_loss"], sums["batch_size"] = (
-        np.bincount(folds, loss[finite], BATCHES),
-        np.bincount(folds, None, BATCHES),
+        np.bincount(batches, loss[finite], BATCHES),
+        np.bincount(batches, None, BATCHES),
     )
     errors = _first_errors(scored, first_draw)
     return Summary(sums, moments, loss[finite][:KEPT_LOSSES], scored.approximation, scored.failure, errors)

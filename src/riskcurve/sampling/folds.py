@@ -43,7 +43,7 @@ def split(strata: Array, count: int, seed: int, counts: Array | None = None, clu
     rng, folds = default_rng(seed), np.arange(count)[:, None]
     if clusters is not None:
         held = _deal_clusters(strata, counts, clusters, count, rng)[clusters] == folds
-        return held if counts is None else held * counts
+        return held if counts is None else np.where(held, counts, 0)
     if counts is not None:
         return _deal_counts(strata, counts, count, rng)
     order = rng.permutation(len(strata))

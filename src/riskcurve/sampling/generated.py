@@ -54,7 +54,7 @@ class Sampler:
     """A sampler calls a user's generator, checks what that returns, and makes rows of it."""
 
     name: str
-    function: Callable[..., Any]
+    function: Callable[..., object]
     args: Mapping[str, object]
     form: Form = Form.OBJECT
     outcome: Outcome | None = None  # what the likelihood needs, where there is one

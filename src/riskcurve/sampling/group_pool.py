@@ -10,6 +10,7 @@ from riskcurve.caching import cached_property
 from riskcurve.data import Data, Truth
 from riskcurve.distributions import Point
 from riskcurve.likelihoods.grouped import GroupCases
+from riskcurve.numerics.arrays import unique_rows
 from riskcurve.sampling.file_groups import FileGroups, expand_counts
 from riskcurve.sampling.source import Probes
 from riskcurve.sets import Batch, Sets, chunk_sizes
@@ -24,7 +25,9 @@ class GroupPool(FileGroups):
     pool_is_luck = False  # the estimates to publish come from these very rows, and only the later ones are a sample
 
     def only_set(self, n: int) -> Sets | None:
-        return self.whole if n == self.as_in_file else None if n else self.draw(0, default_rng(0), 1, keep_rows=True)
+        if n == self.as_in_file:
+            return self.whole
+        return None if n else self.draw(0, default_rng(0), 1, keep_rows=True)
 
     def batches(self, n: int, rng: Generator, count: int) -> Iterator[Batch]:
         for size in chunk_sizes(count, self.rows_drawn(n)):
@@ -95,7 +98,8 @@ class ExposurePool(GroupPool):
 
     def _extremes(self, taken: Array) -> Batch:
         events = self.whole.statistics.total[0]
-        return self._with_events(taken, np.array([np.where(taken < self.file_sizes, 0, events), events * (taken > 0)]))
+        fewest, most = np.where(taken < self.file_sizes, 0, events), np.where(taken > 0, events, 0)
+        return self._with_events(taken, np.array([fewest, most]))
 
     def _with_events(self, taken: Array, events: Array) -> Batch:
         count, width = events.shape
@@ -107,10 +111,9 @@ def merge_within_groups(data: Data) -> Data:
     """Return equal rows of a group as one, with their count. Rows that never occur are left out."""
     assert data.groups is not None
     parts = [data.outcomes, data.groups] if data.sizes is None else [data.sizes, data.outcomes, data.groups]
-    order = np.lexsort(parts)
-    starts = np.flatnonzero(np.any([np.diff(part[order], prepend=np.nan) != 0 for part in parts], axis=0))
-    counts = np.add.reduceat(data.weights[order], starts)
-    return replace(data[order[starts]], counts=counts)[counts > 0]
+    first, back = unique_rows(parts)
+    counts = np.bincount(back, data.weights).astype(data.weights.dtype)
+    return replace(data[first], counts=counts)[counts > 0]
 
 
 def make_later_truth(cases: Data) -> Truth:

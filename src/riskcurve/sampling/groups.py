@@ -33,7 +33,7 @@ def draw_statistics(model: Grouped, values: Parameters, sizes: Real, rng: Genera
         return Spread(n.astype(float), mean, values[1] * 2 * rng.standard_gamma((some - 1) / 2))
     total = family.distribution(values).sum_of(some)
     assert total is not None
-    return Totals(n, total.sample(rng, shape) * (n > 0))
+    return Totals(n, np.where(n > 0, total.sample(rng, shape), 0))
 
 
 def draw_rows(
@@ -87,7 +87,7 @@ class KnownGroups(Source):
         return n * self.likelihood.width if keep_rows else 0
 
     @cached_property
-    def kinds(self) -> tuple[Array, Array]:
+    def distinct_groups(self) -> tuple[Array, Array]:
         """Return the first group with each distinct true value, from the lowest up, and how many have that value."""
         _, first, counts = np.unique(true_values(self.truth)[0], return_index=True, return_counts=True)
         return first, counts
@@ -95,12 +95,12 @@ class KnownGroups(Source):
     @cached_property
     def single_groups(self) -> list[tuple[Independent, int]]:
         """Return each of `distinct_groups` as a source of its own, with the number of groups like it."""
-        return [(self._alone(group), int(count)) for group, count in zip(*self.kinds, strict=True)]
+        return [(self._alone(group), int(count)) for group, count in zip(*self.distinct_groups, strict=True)]
 
     def probes(self, n: int) -> Probes | None:
         """Return the extreme samples of the lowest and of the highest group: in that group alone, and in all."""
         model, batches, rarities = self.likelihood, [], []
-        for group in self.kinds[0][[0, -1]]:
+        for group in self.distinct_groups[0][[0, -1]]:
             for pair in extreme_pairs(model.family, self._alone(group).truth.outcome, n):
                 for chosen in (np.arange(model.width) == group, self._could_give(pair)):
                     batches.append(self._with_extremes(pair, chosen, n))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 from numpy.random import Generator, default_rng
@@ -12,7 +12,7 @@ from riskcurve.distributions import Categorical, Distribution
 from riskcurve.likelihoods.base import Likelihood
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.sampling.probes import extreme_samples
-from riskcurve.sampling.source import Probes, Source
+from riskcurve.sampling.source import Details, Probes, Source
 from riskcurve.sets import Batch, Sets, chunk_sizes
 from riskcurve.statistics import ContinuousStatistic, Listing
 from riskcurve.types import Growth, Name
@@ -63,12 +63,18 @@ def bind_family(likelihood: Likelihood, schema: Schema) -> Parametric:
 
 
 def simulate(
-    likelihood: Likelihood, outcome: Distribution, text: str, labels: Sequence[Name] = (), trials: int = 1, **more: Any
+    likelihood: Likelihood,
+    outcome: Distribution,
+    text: str,
+    labels: Sequence[Name] = (),
+    trials: int = 1,
+    rows: Distribution | None = None,
+    **details: Unpack[Details],
 ) -> Independent:
-    """Return a source that draws from `outcome`, which `text` names. `more` sets other fields of the source."""
+    """Return a source that draws from `outcome`, which `text` names."""
     family = bind_family(likelihood, Schema(outcome, labels, trials=trials))
     truth = Truth(outcome, family.true_parameters(outcome), has_density=_are_on_one_scale(family, outcome))
-    return Independent(likelihood=family, truth=truth, text=f"from {text}", **more)
+    return Independent(likelihood=family, truth=truth, text=f"from {text}", rows=rows, **details)
 
 
 def _are_on_one_scale(family: Parametric, outcome: Distribution) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 
@@ -14,13 +14,15 @@ from riskcurve.errors import InputError
 from riskcurve.likelihoods.base import Likelihood, Outcome
 from riskcurve.likelihoods.family import Family
 from riskcurve.likelihoods.parametric import Parametric
+from riskcurve.numerics.arrays import unique_rows
 from riskcurve.sampling.independent import Independent, bind_family
 from riskcurve.sampling.resampling import Pool, Population
-from riskcurve.sampling.source import Queries, Source, sizes_up_to
+from riskcurve.sampling.source import Details, Queries, Source, sizes_up_to
 from riskcurve.types import Array, Name, Table
 
 LABELLED = (Outcome.LABEL, Outcome.TALLIES, Outcome.WORD)
 TWO_WAY = (Outcome.BINARY, Outcome.SUCCESSES)
+ONE_LABEL = (Outcome.BINARY, Outcome.LABEL)  # their empirical distribution is drawn from directly
 LARGEST_RESAMPLE = 5000  # the default sizes stop here where each row must be drawn
 NUMERIC_WORK = 5000  # default replications × the cost of one fit, for a likelihood without closed forms
 LARGEST_POOL = 10**9 - 1
@@ -54,45 +56,54 @@ def schema_of(likelihood: Likelihood, pool: Data, labels: Sequence[Name]) -> Sch
 
 def merge_equal_rows(data: Data) -> Data:
     """Return equal rows as one, with their count, where that makes the table much shorter."""
-    if data.outcomes.ndim > 1:
+    if data.outcomes.ndim > 1 or not len(data):
         return data
     if all(part is None for part in (data.inputs, data.counts, data.sizes, data.events, data.groups)):
         values, counts = np.unique(data.outcomes, return_counts=True)  # far quicker than finding each row's place
         return Data(values, counts=counts) if 2 * len(values) <= len(data) else data
     beside = data.sizes if data.events is None else data.events
-    keys = data.outcomes if beside is None else data.outcomes + 1j * beside
-    _, first, back = np.unique(keys, return_index=True, return_inverse=True)
+    first, back = unique_rows([data.outcomes] if beside is None else [beside, data.outcomes])
     return replace(data[first], counts=np.bincount(back, data.counts)) if 2 * len(first) <= len(data) else data
 
 
-def open_population(likelihood: Likelihood, data: Data, labels: Sequence[Name], name: str, **more: Any) -> Source:
+def open_population(
+    likelihood: Likelihood, data: Data, labels: Sequence[Name], name: str, **details: Unpack[Details]
+) -> Source:
     """Return the data as their own truth, from which training sets are drawn with replacement."""
-    return open_merged_population(likelihood, merge_equal_rows(data), labels, name, **more)
+    return open_merged_population(likelihood, merge_equal_rows(data), labels, name, **details)
 
 
 def open_merged_population(
-    likelihood: Likelihood, data: Data, labels: Sequence[Name], name: str, **more: Any
+    likelihood: Likelihood, data: Data, labels: Sequence[Name], name: str, **details: Unpack[Details]
 ) -> Source:
     """Return what `open_population` does, for data whose equal rows are merged already. That spares a sort."""
-    kind = likelihood.outcome
-    family = bind_family(likelihood, schema_of(likelihood, data, labels))
+    kind, family = likelihood.outcome, bind_family(likelihood, schema_of(likelihood, data, labels))
+    text = f"with replacement from the {data.size:,} observations of {name}"
+    truth, no_verdict = _own_truth(kind, family, data), _why_no_verdict(data, family.schema.outcome)
+    details["sizes"], details["replications"] = _default_effort(kind, family, data)
+    details["notes"] = [*details.get("notes", ()), SAMPLE_IS_TRUTH]
+    if kind in ONE_LABEL:
+        return Independent(likelihood=family, data=data, truth=truth, text=text, no_verdict=no_verdict, **details)
+    return Population(
+        likelihood=family,
+        data=data,
+        table=data,
+        truth=truth,
+        text=text,
+        no_verdict=no_verdict,
+        sums_are_known=data.sizes is None and not data.censored and kind is not Outcome.TALLIES,
+        **details,
+    )
+
+
+def _own_truth(kind: Outcome, family: Parametric, data: Data) -> Truth:
+    """Return the truth that the data stand for."""
     outcome = family.schema.outcome
-    more |= {
-        "likelihood": family,
-        "data": data,
-        "text": f"with replacement from the {data.size:,} observations of {name}",
-        "notes": [*more.get("notes", ()), SAMPLE_IS_TRUTH],
-        "no_verdict": _why_no_verdict(data, outcome),
-    }
-    largest = max(data.size, 10)
-    if kind in (Outcome.BINARY, Outcome.LABEL):
-        truth = Truth(outcome, family.true_parameters(outcome))
-        replications = int(np.clip(2 * 10**6 // (family.width * family.cost), 20, 10_000))
-        return Independent(truth=truth, sizes=sizes_up_to(largest), replications=replications, **more)
+    if kind in ONE_LABEL:
+        return Truth(outcome, family.true_parameters(outcome))
     if kind is Outcome.COUNT and data.sizes is not None:  # the next row has an exposure of its own
-        truth = replace(make_test_truth(kind, data, 0), test_rows=None)
         parameters = family.true_parameters(Point(data.weights @ data.outcomes / (data.weights @ data.sizes)))
-        truth = replace(truth, parameters=parameters)
+        truth = replace(make_test_truth(kind, data, 0), test_rows=None, parameters=parameters)
     elif data.censored:
         truth = Truth(outcome, fit_parameters(family, data), has_density=False, censored=True)
     else:
@@ -100,21 +111,21 @@ def open_merged_population(
         truth = Truth(outcome, family.true_parameters(outcome), has_density=discrete)
     if data.sizes is not None and not isinstance(family, Family):  # pooling the rows would give another value
         fitted = fit_parameters(family, data)
-        truth = replace(truth, parameters={name: at for name, at in fitted.items() if np.isfinite(at.mean)})
+        return replace(truth, parameters={name: at for name, at in fitted.items() if np.isfinite(at.mean)})
+    return truth
+
+
+def _default_effort(kind: Outcome, family: Parametric, data: Data) -> tuple[list[int], int]:
+    """Return the sizes and the replications that a study of a population has by default."""
+    largest = max(data.size, 10)
+    if kind in ONE_LABEL:
+        return sizes_up_to(largest), int(np.clip(2 * 10**6 // (family.width * family.cost), 20, 10_000))
     largest = largest if len(data) <= LARGEST_RESAMPLE else LARGEST_RESAMPLE
     if isinstance(family, Family):
-        sizes, replications = sizes_up_to(largest), 2000 if family.cost == 1 else 1000
-    else:  # every fit is a search, and every posterior a grid
-        affordable = min(NUMERIC_WORK / family.cost, 2e6 / family.work_of_a_set(data, 1))
-        sizes, replications = sizes_up_to(largest, smallest=5, most=6), round_replications(affordable)
-    return Population(
-        table=data,
-        truth=truth,
-        sizes=sizes,
-        replications=replications,
-        sums_are_known=data.sizes is None and not data.censored and kind is not Outcome.TALLIES,
-        **more,
-    )
+        return sizes_up_to(largest), 2000 if family.cost == 1 else 1000
+    # Every fit is a search, and every posterior a grid.
+    affordable = min(NUMERIC_WORK / family.cost, 2e6 / family.work_of_a_set(data, 1))
+    return sizes_up_to(largest, smallest=5, most=6), round_replications(affordable)
 
 
 @np.errstate(all="ignore")
@@ -162,26 +173,31 @@ def check_pool_size(data: Data) -> None:
         )
 
 
-def open_pool(model: Likelihood, data: Data, truth: Truth, name: str, **more: Any) -> Source:
+def open_pool(model: Likelihood, data: Data, truth: Truth, name: str, **details: Unpack[Details]) -> Source:
     """Return the data as a pool to draw from without replacement. `model` is bound to them already."""
     check_pool_size(data)
     assert truth.test_rows is not None
     data = data if model.takes_inputs else merge_equal_rows(data)
     work = model.work_of_a_set(data, len(truth.weights))
-    more.setdefault(
+    details.setdefault(
         "sizes", sizes_up_to(data.size, smallest=min(5, data.size // 4) if data.size < 5000 else 50, most=9)
     )
-    more.setdefault("replications", round_replications(2e6 / (work + min(model.width, 10**5))))
-    if "queries" not in more:
-        seen = truth.outcome.nodes()[0][0].tolist()
-        actual = [model.labels[int(i)] for i in seen] if model.labels and model.outcome is not Outcome.VECTOR else seen
-        columns: Table = {"actual": actual}
-        if isinstance(truth.outcome, CensoredPoint):
-            columns["event"] = truth.outcome.events.astype(int).tolist()
-        more["queries"] = Queries(truth.inputs, columns | {"rows": truth.test_rows.astype(int).tolist()})
+    details.setdefault("replications", round_replications(2e6 / (work + min(model.width, 10**5))))
+    if "queries" not in details:
+        details["queries"] = _cases_as_queries(model, truth, truth.test_rows)
     text = f"without replacement from the {data.size:,} observations of {name}"
     scored = f", and scored on {truth.test_rows.sum():,.0f} test rows"
-    return Pool(likelihood=model, table=data, data=data, truth=truth, text=text + scored, **more)
+    return Pool(likelihood=model, table=data, data=data, truth=truth, text=text + scored, **details)
+
+
+def _cases_as_queries(model: Likelihood, truth: Truth, test_rows: Array) -> Queries:
+    """Return a query for each case of the truth, with its outcome and the test rows that it stands for."""
+    seen = truth.outcome.nodes()[0][0].tolist()
+    is_labelled = model.labels and model.outcome is not Outcome.VECTOR
+    columns: Table = {"actual": [model.labels[int(i)] for i in seen] if is_labelled else seen}
+    if isinstance(truth.outcome, CensoredPoint):
+        columns["event"] = truth.outcome.events.astype(int).tolist()
+    return Queries(truth.inputs, columns | {"rows": test_rows.astype(int).tolist()})
 
 
 def round_replications(affordable: float) -> int:

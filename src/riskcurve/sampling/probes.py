@@ -1,7 +1,7 @@
 """The extreme samples of a distribution, and how rare each is."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,9 +22,9 @@ CLOSE = np.log(GAPS[0] / GAPS[1])
 class Pair(NamedTuple):
     """A pair holds two extreme samples, of which the second is the rarer."""
 
-    samples: Sequence[Any]
-    counts: Sequence[int]
-    rarity: float
+    samples: Sequence[Array] | Sequence[list[float]]  # the distinct rows of each
+    counts: Sequence[int]  # how often each row occurs
+    rarity: float  # the log of how much rarer the second sample is
 
 
 def extreme_samples(family: Parametric, outcome: Distribution, n: int) -> Probes | None:
@@ -37,7 +37,7 @@ def extreme_pairs(family: Parametric, outcome: Distribution, n: int) -> list[Pai
     if not n:
         return []
     if outcome.discrete:
-        ends = [Pair([[row]] * 2, [n], np.inf) for row in _end_rows(family, outcome)]
+        ends = [Pair([row[None]] * 2, [n], np.inf) for row in _end_rows(family, outcome)]
         return ends + (_one_far_out(outcome, outcome.upper_quantile, n) if outcome.heavy_tailed else [])
     if outcome.mean.ndim:
         return _clustered(outcome, n)
@@ -90,16 +90,16 @@ def make_probe(likelihood: Likelihood, data: Data, rows: Array, weights: Array |
     return Probes(Sets.of_rows([batch], likelihood.statistics), np.full(1, np.inf))
 
 
-def _end_rows(family: Parametric, outcome: Distribution) -> list[Any]:
+def _end_rows(family: Parametric, outcome: Distribution) -> list[Array]:
     """Return the rows whose repetition puts an estimate on its boundary."""
     if isinstance(outcome, Categorical):
         commonest = outcome.probs.argmax()
         if family.outcome is Outcome.TALLIES:
             return [family.schema.trials * (np.arange(family.width) == commonest)]
-        return [commonest]
+        return [np.asarray(commonest)]
     ends = (0.0, float(outcome.quantile(1e-300)), float(outcome.quantile(1 - 1e-12)))
     return [
-        family.schema.trials * (int(end) if end.is_integer() else end)
+        np.asarray(family.schema.trials * (int(end) if end.is_integer() else end))
         for end in ends
         if outcome.log_density(end) > -np.inf
     ]
@@ -123,7 +123,7 @@ def _clustered(outcome: Distribution, n: int) -> list[Pair]:
 def _all_low(outcome: Distribution, n: int) -> list[Pair]:
     """Return samples whose every value is very low."""
     chances = tail_chances(outcome.quantile, typical_size(outcome), SAMPLE_REACH)
-    samples = [[outcome.quantile(2 * u), outcome.quantile(u)] for u in chances]
+    samples = [np.array([outcome.quantile(2 * u), outcome.quantile(u)]) for u in chances]
     return [Pair(samples, [n - 1, 1], n * np.log(chances[0] / chances[1]))]
 
 
@@ -132,5 +132,5 @@ def _one_far_out(outcome: Distribution, quantile: Callable[[float], Array], n: i
     chances = tail_chances(quantile, typical_size(outcome), SAMPLE_REACH)
     if np.abs(quantile(chances[1])) < typical_size(outcome) / SAMPLE_REACH:
         return []  # such values are common, so the loss would vary by chance and not with their rarity
-    samples = [[outcome.quantile(0.5), quantile(u)] for u in chances]
+    samples = [np.array([outcome.quantile(0.5), quantile(u)]) for u in chances]
     return [Pair(samples, [n - 1, 1], np.log(chances[0] / chances[1]))]

@@ -10,6 +10,7 @@ from numpy.random import Generator, default_rng
 from riskcurve.caching import cached_property
 from riskcurve.data import Data
 from riskcurve.distributions import Categorical
+from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.numerics.arrays import weigh
 from riskcurve.sampling.guide import GuideTable
 from riskcurve.sampling.probes import make_probe
@@ -37,7 +38,7 @@ class Resampling(Source):
         """Draw the rows of `count` training sets of size n."""
         if n > len(self.table):
             return take_every_row(rng.multinomial(n, self.chances.probs, count))
-        if self.data is None:
+        if self.data is None:  # a reweighted table, whose weights are no whole numbers
             return self._guide.indices(rng.random((count, n))), None
         return self.rows_at(rng.integers(int(self._ends[-1]), size=(count, n))), None
 
@@ -103,12 +104,14 @@ class Resampling(Source):
 class Population(Resampling):
     """A population is observed data that stand for the truth."""
 
+    likelihood: Parametric
     sums_are_known: bool  # each row is one outcome, so the likelihood may know the distribution of its statistics
 
     def exact(self, n: int, growth: Growth) -> Listing | ContinuousStatistic | None:
         """Return the distribution of the statistics, where the likelihood can list it."""
-        enumerate_ = getattr(self.likelihood, "enumerate", None) if self.sums_are_known else None
-        return enumerate_(self.truth.outcome, n, growth == "quadratic") if enumerate_ else None
+        if not self.sums_are_known:
+            return None
+        return self.likelihood.enumerate(self.truth.outcome, n, growth == "quadratic")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -126,7 +129,9 @@ class Pool(Resampling):
 
     def only_set(self, n: int) -> Sets | None:
         """Return the whole pool or the empty set, if n is the size of either."""
-        return self.whole if n == self.pool_size else None if n else self.draw(0, default_rng(0), 1, keep_rows=True)
+        if n == self.pool_size:
+            return self.whole
+        return None if n else self.draw(0, default_rng(0), 1, keep_rows=True)
 
     def probes(self, n: int) -> Probes | None:
         """Return the most one-sided training set that the pool can give."""

@@ -1,14 +1,14 @@
 """What every source of training sets provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, TypedDict
 
 from numpy.random import Generator
 
 from riskcurve.caching import cached_property
-from riskcurve.data import Data, Truth
+from riskcurve.data import Data, Inputs, Truth
 from riskcurve.likelihoods.base import Likelihood
 from riskcurve.sets import Batch, Sets
 from riskcurve.statistics import ContinuousStatistic, Listing, concatenate
@@ -31,9 +31,21 @@ class Probes(NamedTuple):
 class Queries(NamedTuple):
     """Queries are the test rows that get a prediction, whether their outcome is known or not."""
 
-    inputs: Any
+    inputs: Inputs
     columns: Table  # what identifies each row, and its `actual` outcome
     names: Callable[[Array], list[str]] | None = None  # of each row's choice, where rows differ in theirs
+
+
+class Details(TypedDict, total=False):
+    """These are the fields of a source that a dataset may set as it opens one."""
+
+    sizes: Sequence[int]
+    replications: int
+    rows_of_trials: Data | None
+    queries: Queries | None
+    notes: Sequence[str]
+    hashes: Mapping[str, str]
+    rows_read: str
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -119,7 +131,7 @@ class Source(ABC):
         return Sets(1, lambda: self.likelihood.statistics_of(data), [Batch.whole(data)])
 
     @cached_property
-    def memo(self) -> dict[Any, Any]:
+    def memo(self) -> dict[Hashable, Any]:
         """Return the cache of small results that the cells of a sweep share."""
         return {}
 

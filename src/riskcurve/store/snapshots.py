@@ -26,7 +26,7 @@ def encode(value: object, classes: Collection[type]) -> bytes:
             return {"dict": [[tagged(key), tagged(each)] for key, each in part.items()]}
         if kind not in (list, tuple, *classes):
             raise TypeError(f"A {kind.__name__} cannot be saved.")
-        members = part if isinstance(part, list | tuple) else [getattr(part, each.name) for each in fields(part)]
+        members = part if isinstance(part, list | tuple) else [vars(part)[each.name] for each in fields(part)]
         return {kind.__name__: list(map(tagged, members))}
 
     return json.dumps(tagged(value), separators=(",", ":")).encode()

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -92,7 +91,7 @@ class PartialPoolingPosterior(ParameterDistribution):
         """Return the log of the integral of the model's heights, for each training set."""
         return self._grid.log_evidence
 
-    def update(self, likelihood: Any, statistics: Statistics) -> ParameterDistribution:
+    def update(self, likelihood: object, statistics: Statistics) -> ParameterDistribution:
         raise InputError("A posterior of groups cannot be updated. Update the prior with all the rows at once.")
 
     def log_density(self, parameters: Parameters) -> Array:

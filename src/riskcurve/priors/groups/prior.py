@@ -1,7 +1,7 @@
 """The hierarchical prior of each family of groups."""
 
 from abc import abstractmethod
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Protocol
 
 import numpy as np
 
@@ -13,8 +13,17 @@ from riskcurve.priors.groups.beta import BetaGroups
 from riskcurve.priors.groups.gamma import GammaGroups
 from riskcurve.priors.groups.normal import NormalGroups, SharedVarianceGroups
 from riskcurve.priors.groups.posterior import PartialPoolingPosterior
+from riskcurve.priors.protocols import HasExponents
 from riskcurve.statistics import Spread, Statistics, Totals, map_arrays
 from riskcurve.types import Array, Parameters
+
+
+class HasNoise(Protocol):
+    """A likelihood of groups' means knows the noise of its measurements once it is bound."""
+
+    @property
+    def noise(self) -> float:
+        """Return the standard deviation of one measurement."""
 
 
 class GroupPrior(ParameterDistribution):
@@ -24,7 +33,7 @@ class GroupPrior(ParameterDistribution):
     def groups(self, likelihood: Any, statistics: Statistics) -> Groups:
         """Return the model of the groups that have these statistics."""
 
-    def update(self, likelihood: Any, statistics: Statistics) -> PartialPoolingPosterior:
+    def update(self, likelihood: object, statistics: Statistics) -> PartialPoolingPosterior:
         shape = np.broadcast_shapes(*map(np.shape, statistics))
         statistics = map_arrays(lambda part: np.broadcast_to(part, shape).astype(float), statistics)
         return PartialPoolingPosterior(self.groups(likelihood, statistics), statistics)
@@ -57,7 +66,7 @@ class BetaGroupPrior(GroupPrior):
     def describe(self) -> str:
         return "hierarchical (one Beta for all the groups, with its mean and strength learnt)"
 
-    def groups(self, likelihood: Any, statistics: Totals) -> Groups:
+    def groups(self, likelihood: HasExponents, statistics: Totals) -> Groups:
         return BetaGroups(*likelihood.exponents(statistics))
 
     @property
@@ -78,7 +87,7 @@ class GammaGroupPrior(GroupPrior):
     def describe(self) -> str:
         return "hierarchical (one gamma for all the groups, with its mean and shape learnt)"
 
-    def groups(self, likelihood: Any, statistics: Totals) -> Groups:
+    def groups(self, likelihood: HasExponents, statistics: Totals) -> Groups:
         return GammaGroups(*likelihood.exponents(statistics))
 
 
@@ -88,7 +97,7 @@ class NormalGroupPrior(GroupPrior):
     def describe(self) -> str:
         return "hierarchical (one normal for all the groups' means, with its centre and spread learnt)"
 
-    def groups(self, likelihood: Any, statistics: Totals) -> Groups:
+    def groups(self, likelihood: HasNoise, statistics: Totals) -> Groups:
         n, total = statistics
         return NormalGroups(n, total / np.where(n > 0, n, 1), np.full((len(n), 1), likelihood.noise))
 
@@ -99,7 +108,7 @@ class SharedVarianceGroupPrior(GroupPrior):
     def describe(self) -> str:
         return "hierarchical (one normal for all the groups' means, with its centre and spread learnt; one variance)"
 
-    def groups(self, likelihood: Any, statistics: Spread) -> Groups:
+    def groups(self, likelihood: object, statistics: Spread) -> Groups:
         n, means, scatters = statistics
         scatter = np.where(n > 0, scatters, 0).sum(axis=-1, keepdims=True)
         spare = np.maximum(n - 1, 0).sum(axis=-1, keepdims=True)
