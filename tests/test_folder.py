@@ -13,6 +13,7 @@ from helpers import PROGRAM, ROOT, contents, write
 
 import riskcurve
 from riskcurve.ranking.stored import Stored
+from riskcurve.store.claim import claim_folder
 from riskcurve.store.folder import Folder
 from riskcurve.study import ledger
 from riskcurve.study.tasks import Task
@@ -177,7 +178,7 @@ def test_other_data_or_code_is_never_mixed_in(cli, key):
 
 def test_runs_in_the_same_second_get_folders_of_their_own():
     def claim(_):
-        with Folder.claim(None, {}, False) as folder:
+        with claim_folder(None, {}, False) as folder:
             return folder.path
 
     with ThreadPoolExecutor(8) as threads:
@@ -205,7 +206,7 @@ def test_overwrite_spares_the_runs_own_input(cli):
 
 
 def test_a_busy_folder_is_refused_until_it_is_free(cli):
-    with Folder.claim("a", {"versions": {}, "data_hashes": {}}, False):
+    with claim_folder("a", {"versions": {}, "data_hashes": {}}, False):
         status, _, error = cli(*QUICK, "out=a", "overwrite=true")
     assert status == 2 and "Another run is writing" in error
     assert cli(*QUICK, "out=a", "overwrite=true")[0] == 0

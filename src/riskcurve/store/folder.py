@@ -2,11 +2,9 @@
 
 import json
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
-from datetime import datetime
-from itertools import count
 from pathlib import Path
 from typing import IO, Any
 
@@ -42,12 +40,6 @@ OWN_NAME = re.compile(
 )
 LOCK = f".lock{PARTIAL}"
 LARGEST_HELD = 10**7  # bytes of a long table that is read as soon as the folder is opened
-IDENTITY = {
-    "config_hash": "another config",
-    "data_hashes": "other data",
-    "code_hash": "another version of the code",
-    "versions": "other versions of the libraries",
-}
 
 
 def table_file(name: str) -> str:
@@ -61,7 +53,7 @@ class Folder:
 
     path: Path
     manifest: dict[str, Any]
-    _is_held: bool = False
+    is_held: bool = False  # whether this run has the lock already
 
     @classmethod
     def open(cls, path: str | Path) -> "Folder":
@@ -80,45 +72,8 @@ class Folder:
         return cls(place, manifest)
 
     @classmethod
-    @contextmanager
-    def claim(
-        cls, out: str | None, manifest: Mapping[str, Any], overwrite: bool, inputs: Collection[Path] = ()
-    ) -> Iterator["Folder"]:
-        """Hold a new folder, or one that has this same study. `inputs` are the files that the study reads."""
-        place = _made(out)
-        with locked(place / LOCK):
-            folder = cls._for_study(place, manifest, overwrite, inputs)
-            folder._is_held = True
-            try:
-                yield folder
-            finally:
-                folder._is_held = False
-
-    @classmethod
-    def _for_study(
-        cls, place: Path, manifest: Mapping[str, Any], overwrite: bool, inputs: Collection[Path]
-    ) -> "Folder":
-        present = [path.name for path in place.iterdir() if not path.name.endswith(PARTIAL)]
-        old = cls.open(place) if MANIFEST in present else None
-        differences = [why for key, why in IDENTITY.items() if old and old.manifest.get(key) != manifest[key]]
-        if old and not differences and not overwrite:
-            return old
-        if present and not overwrite:
-            held = f"results from {differences[0]}" if old else "other files"
-            raise InputError(f"out={place} holds {held}. Choose another folder, or add overwrite=true.")
-        own = old.own_files() if old else []
-        if foreign := [name for name in present if OWN_NAME.fullmatch(name) and name not in own and _is_fixed(name)]:
-            raise InputError(
-                f"out={place} has files that riskcurve did not write: {list_names(foreign)}. Move them first."
-            )
-        if read := [name for name in own if _is_input(place, name, inputs)]:
-            raise InputError(
-                f"overwrite=true would delete {place / read[0]}, which this run reads. Choose another out, "
-                "or copy the file elsewhere."
-            )
-        for name in own:
-            keep_if_edited(place / name, old.manifest["files"][name] if old else "")
-            (place / name).unlink(missing_ok=True)
+    def create(cls, place: Path, manifest: Mapping[str, object]) -> "Folder":
+        """Return a folder for a new study, in which only the manifest is written so far."""
         folder = cls(place, {"format": FORMAT, **manifest, "complete": False, "tables": {}, "files": {}})
         folder.unfinished.clear()
         folder._write_manifest()
@@ -134,11 +89,11 @@ class Folder:
         names = (name for name in self.manifest["files"] if OWN_NAME.fullmatch(name))
         return [name for name in names if not (self.path / name).parent.is_symlink() or "/" not in name]
 
-    def publish(self, files: Mapping[str, Iterable[bytes]], replacing: str = "$^", **changes: Any) -> None:
+    def publish(self, files: Mapping[str, Iterable[bytes]], replacing: str = "", **changes: object) -> None:
         """Write each file from its chunks. Own files that match `replacing` and are not among them go."""
-        with nullcontext() if self._is_held else locked(self.path / LOCK):
+        with nullcontext() if self.is_held else locked(self.path / LOCK):
             own = self.own_files()
-            stale = [name for name in own if re.match(replacing, name) and name not in files]
+            stale = [name for name in own if replacing and re.match(replacing, name) and name not in files]
             for name in own:
                 if name in files or name in stale:
                     keep_if_edited(self.path / name, self.manifest["files"][name])
@@ -234,30 +189,3 @@ class Folder:
         if "/" in name:
             make_subfolder((self.path / name).parent)
         return write_whole(self.path / name, chunks)
-
-
-def _is_fixed(name: str) -> bool:
-    return not name.endswith(".csv") or name.removesuffix(".csv") in TOP_TABLES
-
-
-def _is_input(folder: Path, name: str, inputs: Collection[Path]) -> bool:
-    """Return whether a file is one of the inputs, or lies in an input that is a part of the result folder."""
-    within = [place for place in (folder / name, (folder / name).parent) if place != folder and place.exists()]
-    return any(each.exists() and each.samefile(place) for each in inputs for place in within)
-
-
-def _made(out: str | None) -> Path:
-    try:
-        if out is not None:
-            (place := expand_user(out)).mkdir(parents=True, exist_ok=True)
-            return place
-        stamp = datetime.now().strftime("%Y-%m-%d_%H-%M-%S")
-        for attempt in count(1):
-            try:
-                (place := Path("outputs", stamp if attempt == 1 else f"{stamp}_{attempt}")).mkdir(parents=True)
-                break
-            except FileExistsError:  # another run in the same second
-                continue
-        return place
-    except OSError as error:
-        raise InputError(f"Cannot make the folder {out or 'outputs'}: {error.strerror}. Set out=FOLDER.") from None

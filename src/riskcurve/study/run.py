@@ -10,6 +10,7 @@ from riskcurve.config.checking import instantiate
 from riskcurve.config.options import PATH_KEYS
 from riskcurve.paths import expand_user
 from riskcurve.result import Result
+from riskcurve.store.claim import claim_folder
 from riskcurve.store.folder import CONFIG, Folder
 from riskcurve.store.journal import Finished, Job, save
 from riskcurve.study.combined_tables import collect
@@ -36,7 +37,7 @@ def conduct(request: Request, always_write: bool) -> Result:
         folder = None
         if settings.out or always_write:
             inputs = _inputs(request, study)
-            folder = stack.enter_context(Folder.claim(settings.out, study.manifest, settings.overwrite, inputs))
+            folder = stack.enter_context(claim_folder(settings.out, study.manifest, settings.overwrite, inputs))
 
         def run(missing: Sequence[Job]) -> Iterator[Finished]:
             if launched:
