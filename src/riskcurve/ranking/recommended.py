@@ -1,6 +1,7 @@
 """The curve that a report recommends, and so illustrates."""
 
-from riskcurve.ranking.comparison import Curve, find_comparisons
+from riskcurve.ranking.comparison import find_comparisons
+from riskcurve.ranking.curve import Curve
 from riskcurve.ranking.stored import Stored, StoredCell
 
 

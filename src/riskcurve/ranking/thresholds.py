@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from math import isfinite, isnan, nan
 
-from riskcurve.ranking.comparison import Comparison, Curve
+from riskcurve.ranking.comparison import Comparison
+from riskcurve.ranking.curve import Curve
 from riskcurve.ranking.gaps import NEGLIGIBLE, Gaps, Risks
 from riskcurve.ranking.stored import Row, StoredCell
 from riskcurve.tables import from_rows

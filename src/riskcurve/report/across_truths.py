@@ -8,7 +8,8 @@ import numpy as np
 
 from riskcurve.caching import cached_property
 from riskcurve.errors import format_swept
-from riskcurve.ranking.comparison import Comparison, Curve, measure_gaps
+from riskcurve.ranking.comparison import Comparison
+from riskcurve.ranking.curve import Curve, measure_gaps
 from riskcurve.ranking.gaps import NEGLIGIBLE, Gaps
 from riskcurve.ranking.standings import find_contests
 from riskcurve.ranking.stored import group_by

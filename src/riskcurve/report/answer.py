@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from math import isfinite
 from typing import TYPE_CHECKING
 
-from riskcurve.ranking.comparison import Comparison, Curve, find_comparisons, measure_gap
+from riskcurve.ranking.comparison import Comparison, find_comparisons
+from riskcurve.ranking.curve import Curve, measure_gap
 from riskcurve.ranking.stored import Stored
 from riskcurve.report import choices, estimates, examples, risk_charts, sweep_charts, verdict
 from riskcurve.report.across_truths import rankings

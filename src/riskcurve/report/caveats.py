@@ -5,7 +5,8 @@ from itertools import combinations
 from math import isinf, isnan
 
 from riskcurve.errors import format_swept
-from riskcurve.ranking.comparison import Comparison, Curve, measure_gap
+from riskcurve.ranking.comparison import Comparison
+from riskcurve.ranking.curve import Curve, measure_gap
 from riskcurve.ranking.gaps import NEGLIGIBLE
 from riskcurve.ranking.stored import Stored, group_by
 from riskcurve.report.verdict import name_curves

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from riskcurve.ranking.comparison import Comparison, Curve
+from riskcurve.ranking.comparison import Comparison
+from riskcurve.ranking.curve import Curve
 from riskcurve.ranking.stored import Row
 from riskcurve.report.blocks import Grid
 from riskcurve.wording import display_name, number, pick_evenly, with_error

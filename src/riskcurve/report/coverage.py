@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from math import isfinite
 
-from riskcurve.ranking.comparison import Curve
+from riskcurve.ranking.curve import Curve
 
 
 def format_coverage(value: float) -> str:

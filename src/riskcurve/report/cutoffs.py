@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 from math import floor, isfinite, log10
 
-from riskcurve.ranking.comparison import Comparison, Curve, find_comparisons
+from riskcurve.ranking.comparison import Comparison, find_comparisons
+from riskcurve.ranking.curve import Curve
 from riskcurve.ranking.stored import Row, Stored
 from riskcurve.report.blocks import Block, Grid, Lead, Line, LineChart, Points, colour_of
 from riskcurve.report.illustrated import coordinates

@@ -5,7 +5,8 @@ from math import isfinite
 
 import numpy as np
 
-from riskcurve.ranking.comparison import Comparison, Curve, find_comparisons, measure_gap
+from riskcurve.ranking.comparison import Comparison, find_comparisons
+from riskcurve.ranking.curve import Curve, measure_gap
 from riskcurve.report.blocks import Grid
 from riskcurve.report.group_fits import GroupFit
 from riskcurve.report.methods import prior_name

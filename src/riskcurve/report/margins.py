@@ -7,7 +7,8 @@ from math import ceil, exp, isfinite, log
 import numpy as np
 from scipy.special import ndtri
 
-from riskcurve.ranking.comparison import Comparison, Curve, measure_gaps
+from riskcurve.ranking.comparison import Comparison
+from riskcurve.ranking.curve import Curve, measure_gaps
 from riskcurve.ranking.standings import find_contests
 from riskcurve.ranking.stored import group_by
 from riskcurve.wording import at_sizes, join_names, number, percent

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypedDict
 
 import numpy as np
 
-from riskcurve.ranking.comparison import Curve
+from riskcurve.ranking.curve import Curve
 from riskcurve.ranking.gaps import NEGLIGIBLE
 from riskcurve.ranking.stored import group_by
 from riskcurve.report.blocks import Chart, Line, LineChart, LogAxes, colour_of

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from riskcurve.ranking.comparison import Comparison, measure_gap
+from riskcurve.ranking.comparison import Comparison
+from riskcurve.ranking.curve import measure_gap
 from riskcurve.report.blocks import Chart, Line, LineChart
 from riskcurve.report.panels import MOST_LINES, Panel, Trace, band, look
 

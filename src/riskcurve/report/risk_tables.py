@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import isfinite, isinf, isnan
 
-from riskcurve.ranking.comparison import Comparison, Curve, measure_gap
+from riskcurve.ranking.comparison import Comparison
+from riskcurve.ranking.curve import Curve, measure_gap
 from riskcurve.ranking.gaps import NEGLIGIBLE
 from riskcurve.ranking.stored import StoredCell, group_by
 from riskcurve.report.blocks import Grid

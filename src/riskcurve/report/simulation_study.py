@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
-from riskcurve.ranking.comparison import Comparison, Curve, find_comparisons
+from riskcurve.ranking.comparison import Comparison, find_comparisons
+from riskcurve.ranking.curve import Curve
 from riskcurve.ranking.gaps import NEGLIGIBLE
 from riskcurve.ranking.stored import Row, Stored
 from riskcurve.report import answer

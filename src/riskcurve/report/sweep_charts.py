@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from riskcurve.errors import format_swept
-from riskcurve.ranking.comparison import Comparison, Curve, is_choice, sets_sizes
+from riskcurve.ranking.comparison import Comparison, is_choice, sets_sizes
+from riskcurve.ranking.curve import Curve
 from riskcurve.ranking.stored import Stored, StoredCell, group_by
 from riskcurve.report.blocks import Chart, MapChart, colour_of
 from riskcurve.report.panels import MOST_LINES, Panel, Trace

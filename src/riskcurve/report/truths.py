@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from riskcurve.ranking.comparison import Comparison, Curve, measure_gaps
+from riskcurve.ranking.comparison import Comparison
+from riskcurve.ranking.curve import Curve, measure_gaps
 from riskcurve.ranking.gaps import NEGLIGIBLE
 from riskcurve.ranking.standings import find_contests
 from riskcurve.report.blocks import Chart, Line, LineChart

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from math import isfinite, isnan
 
-from riskcurve.ranking.comparison import Comparison, Curve, measure_gaps
+from riskcurve.ranking.comparison import Comparison
+from riskcurve.ranking.curve import Curve, measure_gaps
 from riskcurve.ranking.gaps import NEGLIGIBLE
 from riskcurve.ranking.stored import group_by
 from riskcurve.report.coverage import with_coverage

@@ -5,7 +5,8 @@ from math import isfinite
 
 import numpy as np
 
-from riskcurve.ranking.comparison import Comparison, Curve, find_comparisons
+from riskcurve.ranking.comparison import Comparison, find_comparisons
+from riskcurve.ranking.curve import Curve
 from riskcurve.ranking.stored import Stored
 from riskcurve.report.blocks import Block, Chart, Lead, Line, LineChart, colour_of
 from riskcurve.report.group_fits import GroupFit
