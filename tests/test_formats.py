@@ -17,12 +17,12 @@ from riskcurve import InputError
 from riskcurve.reading import body, files, lines
 from riskcurve.reading.conllu import read_conllu
 from riskcurve.reading.corpus import Corpus
-from riskcurve.reading.table import Layout, read_table
+from riskcurve.reading.table import TableLayout, read_table
 from riskcurve.reading.words import bag_of_words, count_words
 
 
 def read(path, *wanted, every=False, **layout):
-    return read_table(str(path), "dataset.path", wanted, Layout(**layout), every=every)
+    return read_table(str(path), "dataset.path", wanted, TableLayout(**layout), every=every)
 
 
 def cells(path, name, **layout):

@@ -21,7 +21,7 @@ from riskcurve.reading.corpus import Corpus
 from riskcurve.reading.numbers import Notation
 from riskcurve.reading.outcomes import Observations
 from riskcurve.reading.rows import FileRows
-from riskcurve.reading.table import Layout, RawTable, read_table
+from riskcurve.reading.table import RawTable, TableLayout, read_table
 from riskcurve.reading.words import lower_case
 from riskcurve.sampling import observed
 from riskcurve.sampling.source import Queries, Source, sizes_up_to
@@ -63,7 +63,7 @@ class Misspellings(Dataset):
         path = self.paths()[0]
         if not TABLE_SUFFIX.search(path):
             return Corpus.read(path, "dataset.path", self.encoding)
-        raw = read_table(path, "dataset.path", ["word", "count"], Layout(encoding=self.encoding, footer=False))
+        raw = read_table(path, "dataset.path", ["word", "count"], TableLayout(encoding=self.encoding, footer=False))
         rows = _rows_with(raw, "word")
         words = rows.columns["word"].map(lower_case)
         times = Observations([rows.columns["count"]], rows.notation).data(Outcome.COUNT, [], None)
@@ -73,7 +73,7 @@ class Misspellings(Dataset):
     @cached_property
     def pairs(self) -> WordPairs:
         """The pairs come from the test file, and are in lower case."""
-        layout = Layout(encoding=self.encoding, footer=False)
+        layout = TableLayout(encoding=self.encoding, footer=False)
         raw = read_table(self.paths()[1], "dataset.test", ["typed", "intended"], layout)
         rows = _rows_with(raw, "typed")
         typed, intended = (rows.columns[name].map(lower_case) for name in ("typed", "intended"))

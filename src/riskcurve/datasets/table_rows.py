@@ -14,7 +14,7 @@ from riskcurve.likelihoods.base import Outcome
 from riskcurve.reading.numbers import Notation
 from riskcurve.reading.outcomes import Observations
 from riskcurve.reading.rows import FileRows
-from riskcurve.reading.table import Layout, read_table
+from riskcurve.reading.table import TableLayout, read_table
 from riskcurve.types import Array, Origin, Table
 
 MARKS = {"comma": ",", "point": ".", "semicolon": ";", "tab": "\t", "pipe": "|"}
@@ -52,7 +52,7 @@ def _read(
     if keys.column is None:  # the file's only column is the outcome
         wanted, optional = [], []
     delimiter = MARKS.get(keys.delimiter or "", keys.delimiter)
-    layout = Layout(keys.header, delimiter, keys.encoding, keys.sheet, skip, keys.footer)
+    layout = TableLayout(keys.header, delimiter, keys.encoding, keys.sheet, skip, keys.footer)
     wanted, optional = list(dict.fromkeys(wanted)), optional + as_names(keys.fixed_trials)
     raw = read_table(origin, key, wanted, layout, optional, keys.takes_every_column)
     notation = Notation(MARKS.get(keys.decimal or "", keys.decimal), raw.likely_decimal, raw.delimiter)

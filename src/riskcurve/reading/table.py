@@ -26,7 +26,7 @@ HEAD_BYTES = 1_000_000  # from which the layout of a text is told
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     """A layout is what the user said about how the table is written."""
 
     header: bool = True
@@ -71,7 +71,12 @@ class _Selection(NamedTuple):
 
 
 def read_table(
-    origin: Origin, key: str, wanted: Sequence[str], layout: Layout, optional: Sequence[str] = (), every: bool = False
+    origin: Origin,
+    key: str,
+    wanted: Sequence[str],
+    layout: TableLayout,
+    optional: Sequence[str] = (),
+    every: bool = False,
 ) -> RawTable:
     """Return the columns of a path or a DataFrame. With none `wanted` it must have just one; `every` takes all."""
     selection = _Selection(wanted, optional, every)
@@ -93,13 +98,13 @@ def read_table(
     return raw
 
 
-def _read_frame(frame: "DataFrame", selection: _Selection, layout: Layout) -> RawTable:
+def _read_frame(frame: "DataFrame", selection: _Selection, layout: TableLayout) -> RawTable:
     header, below, rest = _split(sheets.frame_rows(frame), selection, layout)
     raw = _read_rows("the DataFrame", header, chain(below, rest), selection, layout)
     return replace(raw, digest=_digest(raw.columns))
 
 
-def _read_parquet(file: File, selection: _Selection, layout: Layout) -> RawTable:
+def _read_parquet(file: File, selection: _Selection, layout: TableLayout) -> RawTable:
     from riskcurve.reading.parquet import Parquet  # pyarrow is kept off the start-up path
 
     table = Parquet(file)
@@ -108,7 +113,7 @@ def _read_parquet(file: File, selection: _Selection, layout: Layout) -> RawTable
     return RawTable(file.name, kept, file.digest, _likely_decimal(set(), ""))
 
 
-def _read_workbook(file: File, selection: _Selection, layout: Layout) -> RawTable:
+def _read_workbook(file: File, selection: _Selection, layout: TableLayout) -> RawTable:
     from riskcurve.reading import workbooks  # calamine is kept off the start-up path
 
     found = workbooks.read_worksheets(file, layout.sheet)
@@ -127,7 +132,7 @@ def _read_workbook(file: File, selection: _Selection, layout: Layout) -> RawTabl
     return replace(raw, columns=columns, digest=file.digest, notes=[*raw.notes, *merges, *errors])
 
 
-def _read_delimited(file: File, selection: _Selection, layout: Layout) -> RawTable:
+def _read_delimited(file: File, selection: _Selection, layout: TableLayout) -> RawTable:
     decoded = file.decode(layout.encoding)
     content, notes = decoded.content, decoded.notes(file.name)
     start = content[:HEAD_BYTES].decode(errors="ignore")  # its last letter may be cut in two
@@ -145,7 +150,7 @@ def _read_delimited(file: File, selection: _Selection, layout: Layout) -> RawTab
 
 
 def _split(
-    rows: Iterator[TextRow], selection: _Selection, layout: Layout
+    rows: Iterator[TextRow], selection: _Selection, layout: TableLayout
 ) -> tuple[Header, list[TextRow], Iterator[TextRow]]:
     """Return the header, the first rows below it, and the rest."""
     head = list(islice(rows, HEAD_ROWS))
@@ -158,7 +163,7 @@ def _read_rows(
     header: Header,
     rows: Iterator[TextRow],
     selection: _Selection,
-    layout: Layout,
+    layout: TableLayout,
     lines: Lines | None = None,
 ) -> RawTable:
     """Return the wanted columns of the rows below the header. The caller adds the digest."""
