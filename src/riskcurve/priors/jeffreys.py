@@ -6,6 +6,9 @@ from riskcurve.errors import InputError
 from riskcurve.priors.base import Prior
 from riskcurve.priors.protocols import HasJeffreys
 
+JEFFREYS = "Jeffreys'"
+BY_NAME = f"{JEFFREYS}, here "
+
 
 @dataclass(frozen=True)
 class JeffreysPrior(Prior):
@@ -16,3 +19,8 @@ class JeffreysPrior(Prior):
         if prior is None:
             raise InputError(f"{type(likelihood).__name__} does not define jeffreys(). Name another prior.")
         return prior.bind(likelihood)
+
+
+def name_as_jeffreys(description: str) -> str:
+    """Return the description of the form that Jeffreys' prior takes for a likelihood, led by its name."""
+    return description if description.startswith(JEFFREYS) else BY_NAME + description

@@ -10,7 +10,6 @@ from riskcurve.ranking.comparison import find_comparisons
 from riskcurve.ranking.stored import Row, Stored, StoredCell, group_by
 from riskcurve.report.blocks import GREY, SEQUENCE_COLOURS, Block, Chart, Grid, Line, LineChart, colour_of
 from riskcurve.report.illustrated import coordinates, one_of_each
-from riskcurve.report.methods import prior_text
 from riskcurve.report.settings import keys_outside, suffixed
 from riskcurve.wording import display_name, number, pick_evenly
 
@@ -40,7 +39,7 @@ def updates(stored: Stored) -> Iterator[Chart]:
         for (curve, n), points in group_by(rows, lambda row: (row.text("curve"), row.number("n"))).items():
             label, (colour, style) = f"{curve}, n = {n:,}" if n else curve, fixed.get(curve) or next(posteriors)
             lines.append(Line(label, *coordinates(points), colour, style, "smooth" if len(points) > 40 else "marked"))
-        caption = f"The prior is {prior_text(cell)}."
+        caption = f"The prior is {cell.facts.text('prior_text')}."
         if any(row.text("curve") == "likelihood" for row in rows):
             caption += " The likelihood is scaled to an area of 1."
         top = 1.08 * max(map(_peak, lines))

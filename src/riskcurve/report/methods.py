@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
+from riskcurve.priors.jeffreys import BY_NAME, JEFFREYS
 from riskcurve.ranking.stored import Stored, StoredCell, group_by
 from riskcurve.report.blocks import Block, Command, Points
 from riskcurve.report.settings import group_of, keys_in, list_values, said_once
 from riskcurve.wording import display_name, join_names, upper_first
 
 LONGEST_TITLE = 100
-JEFFREYS = "Jeffreys'"
 QUANTITIES = {"p": "chance", "rate": "rate", "mean": "mean"}
 ONE_TRUTH = "A ranking holds for one truth: a prior wins where it is near the truth, and loses far from it."
 
@@ -50,22 +50,17 @@ def prior_name(cell: StoredCell) -> str:
     """Return a cell's prior as it stands in a sentence: by its name in the labels of a sweep, or else as what it is."""
     if list(keys_in(cell.swept, "prior")) == ["prior"]:
         return f"the prior {cell.swept['prior']}"
-    return f"{JEFFREYS} prior" if cell.facts.number("jeffreys") == 1 else f"the prior {cell.facts.text('prior_text')}"
-
-
-def prior_text(cell: StoredCell) -> str:
-    """Return what a cell's prior is. Jeffreys' is named beside the form that it takes for the likelihood."""
     text = cell.facts.text("prior_text")
-    return f"{JEFFREYS}, here {text}" if cell.facts.number("jeffreys") == 1 and JEFFREYS not in text else text
+    return f"{JEFFREYS} prior" if text.startswith(JEFFREYS) else f"the prior {text}"
 
 
 def _priors(stored: Stored) -> str:
     """Return the priors, with what each name in a sweep's labels stands for."""
     if "prior" not in stored.swept:
-        return said_once(map(prior_text, stored.cells))
+        return said_once(cell.facts.text("prior_text") for cell in stored.cells)
     texts = group_by(stored.cells, lambda cell: cell.swept["prior"])
     meanings = {name: said_once(cell.facts.text("prior_text") for cell in cells) for name, cells in texts.items()}
-    return list_values([f"{name} = {text}" for name, text in meanings.items()], "priors")
+    return list_values([f"{name} = {text.removeprefix(BY_NAME)}" for name, text in meanings.items()], "priors")
 
 
 def _estimators(stored: Stored) -> str:

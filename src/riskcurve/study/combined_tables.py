@@ -9,7 +9,7 @@ from typing import Any
 from riskcurve import tables
 from riskcurve.config.building import IN_MEMORY, Builder
 from riskcurve.config.sweep import CellConfig
-from riskcurve.priors.jeffreys import JeffreysPrior
+from riskcurve.priors.jeffreys import JeffreysPrior, name_as_jeffreys
 from riskcurve.ranking.verdicts import with_verdicts
 from riskcurve.store.journal import Finished
 from riskcurve.study.study import Study
@@ -48,8 +48,9 @@ def _facts(done: Finished, first: CellConfig, builder: Builder) -> Table:
     count, facts = len(done.places), done.tables.get("cells", {})
     notes = ["\n".join(filter(None, [*first.notes, own])) for own in facts.get("notes", [""] * count)]
     texts = {key: first.config.get(key) or "" for key in ("title", "lesson")}
-    jeffreys = int(isinstance(builder.prior(first.config["prior"]), JeffreysPrior))
-    shared = _subject(first.config["dataset"]) | texts | {"jeffreys": jeffreys, "failure": done.failure}
+    shared = _subject(first.config["dataset"]) | texts | {"failure": done.failure}
+    if isinstance(builder.prior(first.config["prior"]), JeffreysPrior) and facts:  # once bound, it has another name
+        facts = facts | {"prior_text": [name_as_jeffreys(text) for text in facts["prior_text"]]}
     return facts | {"notes": notes} | {name: [text] * count for name, text in shared.items()}
 
 
