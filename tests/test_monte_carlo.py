@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from helpers import rows, run, write
 
@@ -103,3 +104,13 @@ def test_a_custom_estimator_gets_the_resamples_of_observed_data(values):
 def test_the_floor_under_a_prior_is_the_mean_over_its_truths():
     floor = rows("dataset=from_prior prior=beta_1_1 loss=zero_one sample_sizes=3").floor
     assert floor.to_numpy() == pytest.approx(1 / 4, abs=0.006)
+
+
+def test_a_long_table_gives_the_same_risk_drawn_singly_or_by_counts():
+    x = np.random.default_rng(0).gamma(2, size=1200).repeat(2)
+    table = rows(
+        "dataset=table dataset.column=x estimator=mle sample_sizes=[4800,4801] replications=2000",
+        data=pd.DataFrame({"x": x}),
+    )
+    n = table.index.get_level_values("n")
+    assert (abs(table.risk - x.var() / n) < 3 * table.risk_se).all()

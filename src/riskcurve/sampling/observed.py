@@ -122,7 +122,7 @@ def _default_effort(kind: Outcome, family: Parametric, data: Data) -> tuple[list
         return sizes_up_to(largest), int(np.clip(2 * 10**6 // (family.width * family.cost), 20, 10_000))
     largest = largest if len(data) <= LARGEST_RESAMPLE else LARGEST_RESAMPLE
     if isinstance(family, Family):
-        return sizes_up_to(largest), 2000 if family.cost == 1 else 1000
+        return sizes_up_to(largest), 2000 if family.cost == 1 else 500
     # Every fit is a search, and every posterior a grid.
     affordable = min(NUMERIC_WORK / family.cost, 2e6 / family.work_of_a_set(data, 1))
     return sizes_up_to(largest, smallest=5, most=6), round_replications(affordable)

@@ -48,7 +48,7 @@ def steps_along_mean(likelihood: Likelihood) -> tuple[float, ...]:
     """
     if has_many_labels(likelihood):
         return ()
-    return (-1, -0.5, 0.5, 1) if isinstance(likelihood, Family) else (-1, 1)
+    return (-1, -0.5, 0.5, 1) if isinstance(likelihood, Family) and likelihood.cost == 1 else (-1, 1)
 
 
 def _tilts(source: Source, data: Data) -> list[Array]:

@@ -10,6 +10,7 @@ from numpy.random import Generator, default_rng
 from riskcurve.caching import cached_property
 from riskcurve.data import Data
 from riskcurve.distributions import Categorical
+from riskcurve.likelihoods.family import Family
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.numerics.arrays import weigh
 from riskcurve.sampling.guide import GuideTable
@@ -19,6 +20,7 @@ from riskcurve.sets import Batch, Sets, chunk_sizes
 from riskcurve.statistics import ContinuousStatistic, Listing, Statistics, concatenate
 from riskcurve.types import Array, Growth
 
+DRAWS_A_COUNT, LONG_TABLE = 4, 1000
 MOST_LISTED = 2 * 10**7  # observations
 RowChoice = tuple[Array, Array | None]  # the rows of each set, and how often each is taken
 
@@ -36,7 +38,7 @@ class Resampling(Source):
 
     def choose(self, n: int, rng: Generator, count: int) -> RowChoice:
         """Draw the rows of `count` training sets of size n."""
-        if n > len(self.table):
+        if n > self._most_drawn_singly:
             return take_every_row(rng.multinomial(n, self.chances.probs, count))
         if self.data is None:  # a reweighted table, whose weights are no whole numbers
             return self._guide.indices(rng.random((count, n))), None
@@ -47,6 +49,12 @@ class Resampling(Source):
         if self.table.counts is None:
             return places
         return self._rows[places] if self._ends[-1] <= MOST_LISTED else np.searchsorted(self._ends, places, "right")
+
+    @property
+    def _most_drawn_singly(self) -> int:
+        """A row's count costs as much as several draws, which matters in a long table whose rows are only summed."""
+        rows, only_sums = len(self.table), isinstance(self.likelihood, Family) and self.likelihood.row_width == 1
+        return DRAWS_A_COUNT * rows if only_sums and rows >= LONG_TABLE else rows
 
     @cached_property
     def _guide(self) -> GuideTable:
