@@ -5,6 +5,7 @@ from itertools import product
 from math import inf, log2, prod, sqrt
 
 import numpy as np
+import pandas as pd
 import pytest
 from helpers import estimates, rows
 from scipy import integrate, stats
@@ -185,3 +186,11 @@ def test_observed_data_stand_for_the_truth():
     assert row.risk == pytest.approx(points.var(axis=0).sum() / 40, abs=4 * row.risk_se)
     floor = rows(f"{words} loss=absolute loss.of=outcome replications=5").floor.iloc[0]
     assert floor == pytest.approx(abs(points - np.median(points, axis=0)).mean(axis=0).sum())
+
+
+@pytest.mark.parametrize("loss", ["kl", "squared", "hellinger"])
+def test_a_sum_over_many_categories_gives_what_their_list_does(loss, monkeypatch):
+    study = f"dataset=zipf dataset.size=30 prior.alpha=1.5 loss={loss} sample_sizes=[1,2,3]"
+    summed = rows(study)
+    monkeypatch.setattr("riskcurve.risk.plan.MOST_EXCLUDED", 30)
+    pd.testing.assert_frame_equal(summed, rows(study), rtol=1e-10, check_like=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import contents, run, write
+from helpers import ROOT, contents, run, write
 
 import riskcurve
 from riskcurve.errors import InputError
@@ -16,10 +16,13 @@ from riskcurve.study import stacks
 
 COIN = "-m prior=beta prior.a=0.5,1,40 dataset.p=0,0.3 prior.b=1,2 sample_sizes=[0,1,7,60]"
 COUNTS = "-m dataset=arrivals prior=gamma prior.shape=0,0.5,90 prior.rate=0,2 sample_sizes=[1,9]"
+SIGNUPS = f"dataset=table dataset.path='{ROOT / 'examples/signups.csv'}' dataset.column=signed_up"
 LOSSES = ["squared", "absolute", "interval", "log", "kl"]
 STUDIES = [
     *(f"{COIN} loss={loss}" for loss in [*LOSSES, "zero_one", "reject", "code_length"]),
     *(f"{COUNTS} loss={loss}" for loss in LOSSES),
+    f"-m {SIGNUPS} prior=beta prior.a=0.5,2,90 loss=squared,log,reject prior.b=1,30 sample_sizes=[1,20]",
+    "-m dataset=values dataset.values=[0,3,1,1,4] likelihood=poisson prior=gamma prior.shape=0,2 sample_sizes=[1,3]",
     "-m prior=beta_2_3,jeffreys,beta_8_4,beta_1_1 loss=reject,squared sample_sizes=[3]",
 ]
 

@@ -12,6 +12,12 @@ from riskcurve.types import Tables
 
 def tabulate(cell: Cell, illustrated: bool) -> Tables:
     """Return the cell's tables beside the risks and the predictions. A maker gives none where it does not apply."""
+    # Simulated data are not fitted, so their few tables are made for a whole stack at once.
+    parts = [_tabulate(each, illustrated) for each in ([cell] if cell.source.data is None else cell.unstack())]
+    return {name: concat_tables(part[name] for part in parts) for name in parts[0]}
+
+
+def _tabulate(cell: Cell, illustrated: bool) -> Tables:
     of_loss = cell.loss.exhibits(cell.source.likelihood)
     found = {name: concat_tables([table] * len(cell.priors)) for name, table in of_loss.items()}
     for make in _makers(cell, illustrated):

@@ -114,6 +114,14 @@ class Cell:
         """Return how the estimator's loss may vary with the statistics, which an exact method has to allow for."""
         return self.loss.growth if estimator.reads is Reads.POLYNOMIAL else "other"
 
+    def stacked_with(self, priors: Sequence[Prior]) -> "Cell":
+        """Return the cell that is scored under these bound priors too, at each of its truths."""
+        return replace(self, more_priors=priors, other_truths=[each.stacked_with(priors) for each in self.other_truths])
+
+    def unstack(self) -> list["Cell"]:
+        """Return a cell for each of the priors."""
+        return [replace(self, prior=prior, more_priors=()) for prior in self.priors] if self.more_priors else [self]
+
     def training(self, sets: Sets) -> Training:
         """Return the sets, ready to be fitted. A whole pool is fitted once, for its risk and for all its tables."""
         if self.source.data is not None and sets is self.source.whole:

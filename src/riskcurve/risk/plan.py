@@ -3,10 +3,12 @@
 from collections import defaultdict
 from math import sqrt
 
+import numpy as np
+
 from riskcurve.errors import InputError
 from riskcurve.estimators.base import Estimator, Reads
 from riskcurve.losses.selection import Selection
-from riskcurve.risk.by_category import added_counts
+from riskcurve.risk.by_category import MOST_EXCLUDED, added_counts
 from riskcurve.risk.by_group import ByGroup, TwoGroups, single_groups
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.methods import (
@@ -69,12 +71,12 @@ def exact_work(cell: Cell, estimator: Estimator, n: int) -> float | None:
 
 def room_for_priors(cell: Cell) -> int:
     """Return how many priors can be stacked in this cell, which is 1 unless all its rows come from short lists."""
-    if not can_stack(cell.prior) or cell.source.data is not None or len(cell.scored) > 1:
+    if not can_stack(cell.prior) or cell.folds or cell.least_cost or cell.source.queries:
         return 1
-    parts = plan(cell)
-    if not all(isinstance(part, ShortLists) for part in parts):
+    parts = [(each, part) for each in cell.scored for part in plan(each)]
+    if not all(isinstance(part, ShortLists) for _, part in parts):
         return 1
-    listed = max(sum(_rows(cell, n, part.growth) or 1 for n in part.sizes) for part in parts)
+    listed = max(sum(_rows(each, n, part.growth) or 1 for n in part.sizes) for each, part in parts)
     outcomes = _rows(cell, 1, "other") or 1  # a loss may go through them for each statistic
     return max(int(STACKED_NUMBERS / (listed * outcomes)), 1)
 
@@ -85,7 +87,8 @@ def _method(cell: Cell, estimator: Estimator, n: int) -> tuple[type[Part], Growt
         return OnlySet, "other"
     if cell.method != "monte_carlo":
         if estimator.reads is not Reads.ROWS and (method := _over_statistics(cell, n, growth)):
-            return method, growth
+            is_wasteful = method is LongList and _sums_over_many_categories(cell, estimator, n)
+            return (ByCategory, "other") if is_wasteful else (method, growth)
         if method := _over_groups(cell, estimator, n, growth):
             return method, growth
         if added_counts(cell, estimator, n) is not None:
@@ -96,6 +99,13 @@ def _method(cell: Cell, estimator: Estimator, n: int) -> tuple[type[Part], Growt
             "dataset and loss. Use method=auto, which simulates those rows, or smaller sample_sizes."
         )
     return Simulation, "other"
+
+
+def _sums_over_many_categories(cell: Cell, estimator: Estimator, n: int) -> bool:
+    """Return whether a sum over categories gives all that a list would. With so many, any list that fits misses one."""
+    if added_counts(cell, estimator, n) is None:
+        return False
+    return int(np.count_nonzero(cell.source.truth.outcome.mean)) > max(n, MOST_EXCLUDED)
 
 
 def _over_statistics(cell: Cell, n: int, growth: Growth) -> type[Part] | None:

@@ -54,7 +54,8 @@ class Ledger:
         progress = self._cells[task.job]
         progress.add(done)
         self._taken[task.job] += 1
-        if self._unfinished and not (task.last or progress.failure) and (start := monotonic()) >= self._due:
+        is_worth_saving = not (task.last or progress.failure or task.cell.more_priors)  # a stack is soon done
+        if self._unfinished and is_worth_saving and (start := monotonic()) >= self._due:
             self._unfinished.save_snapshot(task.job, _snapshot(self._taken[task.job], progress))
             self._saved.add(task.job)
             self._due = start + max(SECONDS_BETWEEN, (monotonic() - start) / SAVING_SHARE)

@@ -50,7 +50,7 @@ def run_cells(
         illustrated = {job.place for job in jobs if job.illustrated}
         for cell, places in stacks(study.cells, list(by_place), study.builder, partial(_cell, study), illustrated):
             job, stacked[places[0]] = by_place[places[0]], places[1:]
-            share, covered = float(len(places)), ledger.resumed(job.place)
+            share, covered = float(len(places)), 0 if places[1:] else ledger.resumed(job.place)
             if _target(study, job, cell):
                 from riskcurve.study.plans import with_sizes_found  # kept off the start-up path
 

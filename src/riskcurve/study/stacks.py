@@ -2,7 +2,6 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -54,7 +53,7 @@ def _stack(configs: Sequence[CellConfig], queue: deque[int], builder: Builder, b
             places.append(queue.popleft())
     except InputError as error:
         raise current.locate(error) from None
-    return Stack(replace(cell, more_priors=priors), places)
+    return Stack(cell.stacked_with(priors) if priors else cell, places)
 
 
 @np.errstate(all="ignore")

@@ -128,7 +128,7 @@ class Task(NamedTuple):
 def tasks(cell: Cell, illustrated: bool) -> Iterator[Task]:
     """Yield the tasks of a cell. A whole pool is fitted once, in one task, for its risk and for the tables.
 
-    The last task also takes the short lists, so that a stack is one task, and leaves no snapshot of many cells.
+    The last task also takes the cell's own short lists, so that a light cell is a single task.
     """
     last_parts, last_share = list[Part](), 0.0
     for place, scored in enumerate(cell.scored):
