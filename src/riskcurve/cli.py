@@ -112,6 +112,7 @@ def _dispatch(flags: Namespace) -> int:
     else:
         request = Request(flags)
         result = conduct(request, always_write=True)
+        gc.freeze()  # the tables stay to the end, and need not be searched for garbage
         print(result.summary)
         print(f"\nReport: {result.out}{os.sep}report.html" if request.settings.report else f"\nResults: {result.out}")
         for failure in result.failures[:20]:

@@ -1,6 +1,6 @@
 """Across the truths of a sweep: who is best in the worst case, and who on average."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,11 +8,11 @@ import numpy as np
 
 from riskcurve.caching import cached_property
 from riskcurve.errors import format_swept
-from riskcurve.ranking.comparison import Comparison
+from riskcurve.ranking.comparison import Comparison, find_comparisons
 from riskcurve.ranking.curve import Curve, measure_gaps
 from riskcurve.ranking.gaps import NEGLIGIBLE, Gaps
 from riskcurve.ranking.standings import find_contests
-from riskcurve.ranking.stored import group_by
+from riskcurve.ranking.stored import Stored, group_by
 from riskcurve.report.blocks import Grid
 from riskcurve.report.coverage import with_coverage
 from riskcurve.report.settings import keys_in
@@ -61,8 +61,9 @@ class Ranking:
         """The sentence is about this size, the middle one of those that have contenders."""
         return list(self.contenders)[len(self.contenders) // 2]
 
+    @cached_property
     def sentence(self) -> str:
-        """Return who is best in the worst case and on average, with the rivals that are not shown to be worse."""
+        """The sentence says who is best in the worst case and on average, and which rivals are close."""
         start = f"Over {self.scope}, at n = {self.size:,}"
         worst, mean = (self._best(measure) for measure in MEASURES)
         if np.isinf(worst.risk):
@@ -119,12 +120,14 @@ def _gap(own: list[Curve], leading: list[Curve], n: int, measure: str) -> Gaps:
     return mean._replace(value=np.where(tied, 0, mean.value))
 
 
-def rankings(comparisons: Sequence[Comparison]) -> Iterator[Ranking]:
-    """Yield a ranking for each loss under which several truths were tried."""
+def rankings(stored: Stored) -> list[Ranking]:
+    """Return a ranking for each loss under which several truths were tried. They are found once."""
 
     def loss(each: Comparison) -> tuple[object, ...]:
         return each.facts.text("axis"), each.facts.text("measure"), *keys_in(each.conditions, "loss").values()
 
-    groups = group_by((each for each in comparisons if not each.no_verdict), loss).values()
-    found = (Ranking(group) for group in [group for group in groups if len(group) > 1][:MOST_LOSSES])
-    return (ranking for ranking in found if ranking.contenders)
+    if "rankings" not in stored.memo:
+        groups = group_by((each for each in find_comparisons(stored) if not each.no_verdict), loss).values()
+        found = map(Ranking, [group for group in groups if len(group) > 1][:MOST_LOSSES])
+        stored.memo["rankings"] = [ranking for ranking in found if ranking.contenders]
+    return stored.memo["rankings"]

@@ -23,7 +23,7 @@ REJECT_COST = "loss.reject_cost"
 def leads(stored: Stored) -> list[Lead]:
     """Return a file's estimate, who wins, and if there is room, with what risk. A lesson's finding comes first."""
     found = find_comparisons(stored)
-    sentences = [*estimates.sentences(stored), *(_of_one(found[0]) if len(found) == 1 else _of_several(found))]
+    sentences = [*estimates.sentences(stored), *(_of_one(found[0]) if len(found) == 1 else _of_several(stored, found))]
     if finding := _finding(stored):
         sentences = [finding.sentence, sentences[0]]
     return [Lead(text) for text in sentences[:MOST_SENTENCES]]
@@ -40,7 +40,7 @@ def figure(stored: Stored) -> Chart:
                 return block
     if len(found) == 1 and len(found[0].sizes) > 1:
         return risk_charts.against_n(found[0]).risk()
-    quoted = next((each.size for each in rankings(found)), _middle(found[0]))
+    quoted = next((each.size for each in rankings(stored)), _middle(found[0]))
     across = sweep_charts.along_a_number(stored, quoted) or next(sweep_charts.winner_maps(stored, found), None)
     return across or risk_charts.against_n(found[0]).risk()
 
@@ -84,8 +84,8 @@ def _medians(comparison: Comparison, n: int) -> Iterator[str]:
         yield f"The median loss at n = {n:,} is {medians}."
 
 
-def _of_several(found: Sequence[Comparison]) -> list[str]:
-    if ranked := [each.sentence() for each in rankings(found)]:
+def _of_several(stored: Stored, found: Sequence[Comparison]) -> list[str]:
+    if ranked := [each.sentence for each in rankings(stored)]:
         return ranked
     if len(found) > MOST_SENTENCES and len(found[0].curves) > 1:
         return [*_by_reject_cost(found), _tally(found)]

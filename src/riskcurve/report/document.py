@@ -122,11 +122,11 @@ def _one(stored: Stored, comparison: Comparison, said: Sequence[Block]) -> Itera
 
 def _several(stored: Stored, found: Sequence[Comparison], said: Sequence[Block]) -> Iterator[Section]:
     """Yield what holds across the comparisons, and then a section for each. Figures are slow, so few get one."""
-    ranked, shown = list(rankings(found)), _shown(stored, found)
+    ranked, shown = rankings(stored), _shown(stored, found)
     drawn = found if len(found) <= MOST_SECTIONS else pick_evenly(shown, DRAWN_OF_MANY)
     remarks = [_remarks(each) for each in shown]
     shared = [remark for remark in remarks[0] if all(remark in others for others in remarks)]
-    across = [*(Lead(each.sentence()) for each in ranked), *mixed_measures(stored), *methods.setup(stored)]
+    across = [*(Lead(each.sentence) for each in ranked), *mixed_measures(stored), *methods.setup(stored)]
     if shared:
         across += ["In each of the comparisons below:", Points(shared)]
     across += [*sweep_charts.along_numbers(stored), *sweep_charts.winner_maps(stored, found)]

@@ -45,6 +45,14 @@ class Segments:
             self._totals[axes] = self.total(self.weights.reshape(-1, *(1,) * (axes - 1)))
         return self._totals[axes]
 
+    def weight_of(self, marked: Array) -> Array:
+        """Return the weight of the marked sets in each run."""
+        return self.total(self.weights * marked) if marked.any() else np.zeros(len(self.lengths))
+
+    def count_of(self, marked: Array) -> Array:
+        """Return the number of the marked sets in each run, however little they weigh."""
+        return self.total(marked.astype(float)) if marked.any() else np.zeros(len(self.lengths))
+
     def only(self, kept: Array) -> "Segments":
         """Return the same runs, with no weight on the sets that are not `kept`."""
         return self if kept.all() else Segments(self.weights * kept, self.lengths)

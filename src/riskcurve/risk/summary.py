@@ -47,9 +47,9 @@ def summarize(scored: Scored, baseline: Scored | None, sets: Segments, first_dra
     with_estimate, with_loss = sets.only(scored.defined), sets.only(finite)
     sums = {
         "all": sets.weight(),
-        "undefined": sets.total(sets.weights * ~scored.defined),
-        "infinite": sets.total(sets.weights * infinite),
-        "any_infinite": sets.total(infinite.astype(float)),
+        "undefined": sets.weight_of(~scored.defined),
+        "infinite": sets.weight_of(infinite),
+        "any_infinite": sets.count_of(infinite),
     }
     moments = {"loss": with_loss.moments(loss, drawn)}
     for name, values in scored.columns.items():

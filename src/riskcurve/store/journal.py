@@ -3,12 +3,13 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from math import inf
 from typing import IO, NamedTuple
 
 import orjson
 
-from riskcurve.types import Tables
+from riskcurve.types import Table, Tables
 
 INFINITIES = {inf: orjson.Fragment("Infinity"), -inf: orjson.Fragment("-Infinity")}  # orjson itself would write null
 
@@ -36,13 +37,9 @@ class Finished(NamedTuple):
 
 def save(journal: IO[bytes], done: Finished) -> None:
     """Append a line to the journal. NaN is written as null, which stands for the same empty cell."""
-    tables = {
-        name: {column: _with_infinities(values) for column, values in table.items()}
-        for name, table in done.tables.items()
-    }
     with suppress(orjson.JSONEncodeError):  # a cell whose text is no Unicode is simply run again
-        line = [list(done.job), done.stacked, tables]
-        journal.write(orjson.dumps(line, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE))
+        tables = {name: orjson.Fragment(_as_json(table)) for name, table in done.tables.items()}
+        journal.write(orjson.dumps([list(done.job), done.stacked, tables], option=orjson.OPT_APPEND_NEWLINE))
 
 
 def read_saved(lines: Iterable[bytes]) -> Iterator[Finished]:
@@ -53,7 +50,8 @@ def read_saved(lines: Iterable[bytes]) -> Iterator[Finished]:
             yield Finished(Job(*job), tables, stacked=stacked)
 
 
-def _with_infinities(values: list[object]) -> list[object]:
-    if inf not in values and -inf not in values:
-        return values
-    return [INFINITIES.get(value, value) if isinstance(value, float) else value for value in values]
+def _as_json(table: Table) -> bytes:
+    dump = partial(orjson.dumps, option=orjson.OPT_SERIALIZE_NUMPY)
+    if b"null" not in (text := dump(table)):
+        return text
+    return dump({name: [INFINITIES.get(value, value) for value in values] for name, values in table.items()})

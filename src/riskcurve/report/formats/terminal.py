@@ -39,7 +39,7 @@ def _parts(stored: Stored) -> Iterator[str]:
         shown = found if len(found) <= MOST_HEADLINES else pick_evenly(found, 3)
         yield f"{len(stored.cells):,} cells, in {len(found):,} comparisons{'.' if shown is found else ', among them:'}"
         lines = [line for each in shown for line in [f"{each.name}: {verdict.headline(each)}", *_provisos(each)]]
-        lines += [*mixed_measures(stored), *(each.sentence() for each in rankings(found))]
+        lines += [*mixed_measures(stored), *(each.sentence for each in rankings(stored))]
     yield "\n".join(line for line in lines if line not in said)
     yield "\n".join([*misfit.asides(stored), *methods.notes(stored, 8)])
 
