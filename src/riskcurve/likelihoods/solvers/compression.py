@@ -3,7 +3,6 @@
 import numpy as np
 
 from riskcurve.likelihoods.solvers.samples import WeightedRows
-from riskcurve.statistics import concatenate, map_arrays, take
 
 GAUSS_POINTS = 12
 
@@ -56,15 +55,18 @@ def compress_values(rows: WeightedRows) -> WeightedRows:
 
 def compress_sizes(rows: WeightedRows) -> WeightedRows:
     """Return rows in which a Gauss rule stands for the many exposures that go with each count."""
-    samples = [_compress_sizes_of_one(take(rows, index)) for index in np.ndindex(rows.values.shape[:-1])]
-    return map_arrays(lambda part: part.reshape(*rows.values.shape[:-1], -1), concatenate(samples))
-
-
-def _compress_sizes_of_one(rows: WeightedRows) -> WeightedRows:
-    order, parts = np.argsort(rows.values), []
-    for equal in np.split(order, np.flatnonzero(np.diff(rows.values[order])) + 1):
-        sizes, weights = rows.sizes[equal], rows.weights[equal]
-        if len(equal) > GAUSS_POINTS:
-            sizes, weights, _ = compress_values(WeightedRows.of(sizes, weights))
-        parts.append((np.full(len(sizes), rows.values[equal[0]]), weights, sizes))
-    return WeightedRows(*np.concatenate(parts, axis=1)[:, None])
+    order = np.argsort(rows.values, axis=-1)
+    values, weights, sizes = (np.take_along_axis(part, order, axis=-1).astype(float) for part in rows)
+    starts = np.flatnonzero(np.diff(values, prepend=-np.inf))  # of each run of equal counts, through all the samples
+    lengths = np.diff(starts, append=values.size)
+    grades = np.ceil(np.log2(lengths))  # runs of about one length are compressed together
+    for grade in np.unique(grades[lengths > GAUSS_POINTS]):
+        runs = (grades == grade) & (lengths > GAUSS_POINTS)
+        steps = np.arange(lengths[runs].max())
+        inside = steps < lengths[runs, None]
+        places = starts[runs, None] + steps * inside
+        rule = compress_values(WeightedRows.of(sizes.take(places), weights.take(places) * inside))
+        weights.put(places, 0)
+        weights.put(places[:, :GAUSS_POINTS], rule.weights)
+        sizes.put(places[:, :GAUSS_POINTS], rule.values)
+    return drop_weightless(WeightedRows(values, weights, sizes))
