@@ -8,7 +8,7 @@ from scipy.special import betainc, betaincc, gammainc, gammaincc, gammaln, rel_e
 
 from riskcurve.distributions.base import Distribution
 from riskcurve.numerics.quadrature import Rule
-from riskcurve.numerics.special import LN2, TIE, log_rising
+from riskcurve.numerics.special import LN2, TIE, log_multichoose
 from riskcurve.types import Array, Real, Shape
 
 LONGEST_WINDOW = 5_000_000
@@ -183,12 +183,11 @@ class NegativeBinomial(Counts):
         return self.mean * (1 + np.divide(1, self.odds))
 
     def log_density(self, x: Real) -> Array:
-        kernel = -self.shape * np.log1p(np.divide(1, self.odds)) - xlog1py(x, self.odds)
-        ways = log_rising(self.shape, x) - gammaln(x + 1)
-        if np.any(np.greater(x, 1e5)):  # those two terms would cancel
-            swapped = log_rising(x + 1, self.shape - 1) - gammaln(self.shape)
-            ways = np.where(np.greater(x, np.maximum(self.shape, 1e5)), swapped, ways)
-        return on_counts(x, ways + kernel)
+        return on_counts(x, log_multichoose(self.shape, x) + self.log_kernel(x))
+
+    def log_kernel(self, x: Real) -> Array:
+        """Return the part of the log chance of x that depends on the odds, which is linear in x."""
+        return -self.shape * np.log1p(np.divide(1, self.odds)) - xlog1py(x, self.odds)
 
     def cdf(self, x: Real) -> Array:
         return 1 - self.survival(x)

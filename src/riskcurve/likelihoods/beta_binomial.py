@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
-from scipy.special import gammaln
 
 from riskcurve.data import Data
 from riskcurve.distributions import BetaBinomial, Distribution
@@ -13,8 +12,8 @@ from riskcurve.distributions.counts import NO_EXTRA_SPREAD
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.likelihoods.solvers.compression import merge_equal_rows
-from riskcurve.likelihoods.solvers.samples import WeightedRows, align
-from riskcurve.numerics.special import log_rising
+from riskcurve.likelihoods.solvers.samples import WeightedRows
+from riskcurve.numerics.special import log_multichoose
 from riskcurve.types import Array, Parameters, Real, Shape
 
 
@@ -105,9 +104,8 @@ class BetaBinomialLikelihood(Parametric):
 
 
 def _log_multisets(start: Real, margin: WeightedRows) -> Array:
-    """Return the sum of log Γ(start + x) - log Γ(start) - log x! over the counts x of a margin."""
-    factorials = align(margin.sum(gammaln(margin.values + 1)), start)
-    return margin.total(lambda at, counts, _: log_rising(at[0], counts), (start,)) - factorials
+    """Return the sum of `log_multichoose` over the counts of a margin."""
+    return margin.total(lambda at, counts, _: log_multichoose(at[0], counts), (start,))
 
 
 def _pairs(margin: WeightedRows) -> Array:

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from riskcurve.distributions import Distribution, NegativeBinomial
+from riskcurve.distributions import NegativeBinomial
 from riskcurve.distributions.counts import NO_EXTRA_SPREAD
 from riskcurve.likelihoods.base import Outcome
 from riskcurve.likelihoods.parametric import Parametric
 from riskcurve.likelihoods.solvers.compression import compress_sizes
 from riskcurve.likelihoods.solvers.samples import Sample, WeightedRows
+from riskcurve.numerics.special import log_multichoose
 from riskcurve.types import Array, Parameters
 
 MOST_EXPOSURES = 500  # in a sample whose every row is kept
@@ -28,9 +29,20 @@ class NegativeBinomialLikelihood(Parametric):
     def describe(self) -> str:
         return "negative binomial"
 
-    def distribution(self, parameters: Parameters, sizes: Array | None = None) -> Distribution:
+    def distribution(self, parameters: Parameters, sizes: Array | None = None) -> NegativeBinomial:
         mean, shape = parameters[0], np.clip(parameters[1], 1e-100, NO_EXTRA_SPREAD)
         return NegativeBinomial(shape, shape / (mean if sizes is None else mean * sizes))
+
+    def sum_log_density(self, parameters: Parameters, rows: WeightedRows) -> Array:
+        """Return the log likelihood in two sums, of which the one with the gamma functions needs only the shape.
+
+        The other is linear in the counts, so rows without exposures enter it as one row that has their mean.
+        """
+        shape = self.distribution(parameters).shape
+        ways = rows.total(lambda at, counts, _: log_multichoose(at[0], counts), (shape,))
+        if not rows.sizes.shape[-1]:
+            rows = WeightedRows.of((rows.sum(rows.values) / rows.n)[..., None], rows.n[..., None])
+        return ways + rows.total(lambda at, counts, sizes: self.distribution(at, sizes).log_kernel(counts), parameters)
 
     def compress(self, rows: WeightedRows) -> WeightedRows:
         return compress_sizes(rows) if rows.sizes.shape[-1] > MOST_EXPOSURES else super().compress(rows)

@@ -20,7 +20,7 @@ from riskcurve.numerics.maximization import Height, curvature_covariance, find_m
 from riskcurve.numerics.transform import Transform
 from riskcurve.priors.base import ParameterDistribution, Prior
 from riskcurve.priors.independent import IndependentPrior
-from riskcurve.priors.numeric import parameters_at, points_at
+from riskcurve.priors.numeric import needed_log_likelihood, parameters_at, points_at
 from riskcurve.priors.weak import ImproperPrior, WeakPrior
 from riskcurve.statistics import ContinuousStatistic, Listing, Statistics, take
 from riskcurve.types import Array, Parameters, Shape
@@ -148,7 +148,7 @@ class Parametric(Likelihood):
         return compress_values(rows) if self.smooth_in_logs else merge_equal_rows(rows)
 
     def _height(self, statistics: Statistics) -> Height:
-        return lambda points: self.log_likelihood(parameters_at(self.transforms, points), statistics)
+        return lambda points: needed_log_likelihood(self, parameters_at(self.transforms, points), statistics)
 
     def jeffreys(self) -> Prior | None:
         """Return Jeffreys' prior for this family, or None if it gives none."""

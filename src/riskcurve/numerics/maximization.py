@@ -9,11 +9,13 @@ import numpy as np
 from riskcurve.numerics import matrices
 from riskcurve.types import Array, Real
 
-Height = Callable[[Array], Array]  # from points, with their coordinates on a last axis, to log densities
+# From points, with their coordinates on a last axis, to log densities. A point that is not needed is NaN.
+Height = Callable[[Array], Array]
 
 LONGEST_STEP = 2.0  # or three standard deviations, where that is more
 PROBE = 0.003  # the finite difference, in standard deviations
 FIRST_SPREAD = 0.03
+MOST_RETREATS = 8  # in a row, each to a quarter of a step that led down
 
 
 class Maximum(NamedTuple):
@@ -25,34 +27,38 @@ class Maximum(NamedTuple):
 
 
 def find_maximum(
-    height: Height, start: Array, tolerance: float = 1e-11, most_steps: int = 60, spread: Real = FIRST_SPREAD
+    height: Height, start: Array, tolerance: float = 1e-11, most_steps: int = 100, spread: Real = FIRST_SPREAD
 ) -> Maximum:
     """Return each function's maximum, climbing from `start` until a step promises less than `tolerance`.
 
     No result depends on the rest of its batch. `spread` is a guess at the standard deviations. A looser tolerance gets
-    wider differences, which bear more rounding.
+    wider differences, which bear more rounding. Each step calls `height` once, whether it goes on from a higher
+    point or retreats from a lower one.
     """
     probe = min(PROBE * (tolerance / 1e-11) ** 0.25, 0.1)
-    point, spacing = start, np.broadcast_to(probe * spread, start.shape)
-    active, covariance = np.ones(start.shape[:-1], bool), np.full((*start.shape, start.shape[-1]), np.nan)
+    point, step, spacing = start, np.zeros(start.shape), np.broadcast_to(probe * spread, start.shape)
+    batch, covariance = start.shape[:-1], np.full((*start.shape, start.shape[-1]), np.nan)
+    active, steady = np.ones(batch, bool), np.zeros(batch, bool)
+    value, retreats = np.full(batch, -np.inf), np.zeros(batch, int)
     for _ in range(most_steps):
-        value, slope, curvature = _derivatives(height, point, spacing)
-        usable = np.asarray(np.isfinite(curvature).all(axis=(-2, -1)))
-        inverse = _positive_inverse(np.where(usable[..., None, None], curvature, 1.0))
-        moving = active & usable
-        step = np.where(moving[..., None], np.einsum("...ij,...j->...i", inverse, slope), 0)
-        spreads, gain = np.sqrt(matrices.diagonal(inverse)), (step * slope).sum(axis=-1)
-        reach = np.clip(3 * spreads, LONGEST_STEP, 4 * LONGEST_STEP)
-        step /= np.maximum(np.abs(step) / reach, 1).max(axis=-1, keepdims=True)
-        point, stuck = _uphill(height, point, step, value)
-        covariance = np.where(moving[..., None, None], inverse, covariance)
-        wanted = _next_spacing(curvature, spacing, probe)
-        settled = (wanted > spacing / 20).all(axis=-1) & (stuck | (gain < tolerance * (1 + np.abs(value))))
-        spacing = wanted
-        active &= np.isfinite(value) & ~(moving & settled)
+        reached, slope, curvature = _derivatives(height, np.where(active[..., None], point + step, np.nan), spacing)
+        rose = _no_lower(reached, value) & active
+        point, value = np.where(rose[..., None], point + step, point), np.where(rose, reached, value)
+        moving = np.asarray(rose & np.isfinite(curvature).all(axis=(-2, -1)))
+        covariance[moving] = _positive_inverse(curvature[moving])
+        retreats = np.where(rose, 0, retreats + active)
+        stuck, gain = retreats >= MOST_RETREATS, np.full(batch, np.inf)
+        step[active] /= 4
+        step[rose | stuck] = 0
+        step[moving], gain[moving] = _newton_step(slope[moving], covariance[moving])
+        wanted = np.where(rose[..., None], _next_spacing(curvature, spacing, probe), spacing)
+        steady, spacing = np.where(rose, (wanted > spacing / 20).all(axis=-1), steady), wanted
+        active &= np.isfinite(value) & ~(steady & (stuck | (gain < tolerance * (1 + np.abs(value)))))
         if not active.any():
             break
-    return Maximum(point, covariance, ~active & np.isfinite(covariance[..., 0, 0]))
+    rose = _no_lower(height((point + step)[..., None, :])[..., 0], value)
+    found = ~active & np.isfinite(covariance[..., 0, 0])
+    return Maximum(np.where(rose[..., None], point + step, point), covariance, found)
 
 
 def curvature_covariance(height: Height, point: Array) -> Array:
@@ -93,12 +99,12 @@ def _positive_inverse(curvature: Array) -> Array:
     return (vectors / np.maximum(np.abs(values), 1e-6)[..., None, :]) @ matrices.transpose(vectors) / scales
 
 
-def _uphill(height: Height, point: Array, step: Array, value: Array) -> tuple[Array, Array]:
-    """Take each step, shortened until it does not lead down. Also return where no length would do."""
-    stuck = np.asarray(step.any(axis=-1))
-    for _ in range(8):
-        stuck &= ~(height((point + step)[..., None, :])[..., 0] >= value - 1e-13 * np.abs(value))
-        if not stuck.any():
-            break
-        step = np.where(stuck[..., None], step / 4, step)
-    return point + np.where(stuck[..., None], 0, step), stuck
+def _newton_step(slope: Array, covariance: Array) -> tuple[Array, Array]:
+    """Return Newton's step, shortened to a safe length, and twice the gain that the whole step promises."""
+    step = np.einsum("...ij,...j->...i", covariance, slope)
+    reach = np.clip(3 * np.sqrt(matrices.diagonal(covariance)), LONGEST_STEP, 4 * LONGEST_STEP)
+    return step / np.maximum(np.abs(step) / reach, 1).max(axis=-1, keepdims=True), (step * slope).sum(axis=-1)
+
+
+def _no_lower(reached: Array, value: Array) -> Array:
+    return reached >= value - 1e-13 * np.abs(value)

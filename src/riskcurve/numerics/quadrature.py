@@ -109,14 +109,22 @@ def _two_points(mean: Array | np.float64, second: Array | np.float64, third: Arr
 def gauss_rule(points: Array, weights: Array, size: int) -> tuple[Array, Array]:
     """Return `size` points and weights with the first 2 × size moments of each row's weighted points.
 
-    Lanczos's recurrence gives the Jacobi matrix, whose eigenvalues are the points (Golub and Welsch, 1969).
+    Lanczos's recurrence gives the Jacobi matrix, whose eigenvalues are the points (Golub and Welsch, 1969). The weights
+    of a row sum to 1. Where it has fewer than `size` distinct points, the spare ones get no weight.
     """
-    jacobi = np.zeros((len(points), size + 1, size + 1))
-    previous, current = np.zeros_like(points), np.sqrt(weights)
-    for k in range(size):
-        jacobi[:, k, k] = np.vecdot(points * current, current)
-        following = (points - jacobi[:, k, k, None]) * current - jacobi[:, k, k - 1, None] * previous
-        jacobi[:, k + 1, k] = np.linalg.norm(following, axis=1)
-        previous, current = current, following / jacobi[:, k + 1, k, None]
-    nodes, vectors = np.linalg.eigh(jacobi[:, :-1, :-1])
-    return nodes, vectors[:, 0] ** 2
+    mean = np.vecdot(weights, points)[..., None]
+    sd = np.sqrt(np.vecdot(weights, (points - mean) ** 2))[..., None]
+    scores, jacobi = (points - mean) * np.where(sd > 0, 1 / sd, 0), np.zeros((*mean.shape[:-1], size + 1, size + 1))
+    previous, current, following = np.zeros(scores.shape), np.sqrt(weights), np.empty(scores.shape)
+    for k in range(size):  # in three buffers, as there may be millions of points
+        np.multiply(scores, current, out=following)
+        jacobi[..., k, k] = np.vecdot(following, current)
+        following -= previous
+        following -= np.multiply(jacobi[..., k, k, None], current, out=previous)
+        length = np.sqrt(np.vecdot(following, following))[..., None]
+        length[length < 1e-7] = 0  # the rule already holds every distinct point
+        jacobi[..., k + 1, k] = length[..., 0]
+        np.multiply(length, current, out=previous)
+        np.multiply(following, np.where(length > 0, 1 / length, 0), out=current)
+    nodes, vectors = np.linalg.eigh(jacobi[..., :-1, :-1])
+    return mean + sd * nodes, vectors[..., 0, :] ** 2

@@ -32,6 +32,15 @@ def log_rising(start: Real, steps: Real) -> Array:
     return np.where(np.greater(start, 1e4), stirling - steps / (12 * start * end), gammaln(end) - gammaln(start))
 
 
+def log_multichoose(kinds: Real, x: Real) -> Array:
+    """Return log Γ(kinds + x) - log Γ(kinds) - log x!, the log of the ways to choose x things with repetition."""
+    ways = log_rising(kinds, x) - gammaln(x + 1)
+    if not np.any(np.greater(x, 1e5)):
+        return ways
+    swapped = log_rising(x + 1, kinds - 1) - gammaln(kinds)  # in which the two large terms do not cancel
+    return np.where(np.greater(x, np.maximum(kinds, 1e5)), swapped, ways)
+
+
 def log_minus_digamma(x: Real) -> Array:
     """Return log x - ψ(x), from its asymptotic series where the two would cancel."""
     x = np.asarray(x, float)

@@ -21,7 +21,7 @@ from riskcurve.numerics.special import log_sum_exp
 from riskcurve.numerics.transform import FAR_END, Transform
 from riskcurve.priors.base import LogLikelihood, ParameterDistribution
 from riskcurve.priors.protocols import NumericModel
-from riskcurve.statistics import Statistics
+from riskcurve.statistics import Statistics, take
 from riskcurve.types import Array, Parameters
 
 WIDEST_SPREAD = 4.0  # on the unconstrained scale; a flatter peak is that of an improper posterior, or of a long tail
@@ -37,6 +37,15 @@ def points_at(transforms: Sequence[Transform], parameters: Parameters) -> Array:
     return stack_columns(
         *(transform.unconstrain(value) for transform, value in zip(transforms, parameters, strict=True))
     )
+
+
+def needed_log_likelihood(model: NumericModel, parameters: Parameters, statistics: Statistics) -> Array:
+    """Return the log likelihood, skipping each training set whose first parameter is NaN, as its search has ended."""
+    batch, logs = statistics.exact_count.shape, np.full(np.shape(parameters[0]), np.nan)
+    needed = np.asarray(~np.isnan(parameters[0]).reshape(*batch, -1).all(axis=-1))
+    if needed.any():
+        logs[needed] = model.log_likelihood(take(tuple(map(np.asarray, parameters)), needed), take(statistics, needed))
+    return logs
 
 
 class NumericPrior(ParameterDistribution):
@@ -78,7 +87,8 @@ class NumericPosterior(ParameterDistribution):
         raise NotImplementedError("Update the prior with all the data at once.")
 
     def log_density(self, parameters: Parameters) -> Array:
-        return self._log_joint(parameters) - self.log_total
+        logs = self.prior.log_density(parameters) + self.model.log_likelihood(parameters, self.statistics)
+        return logs - self.log_total
 
     def marginal(self, index: int = 0) -> Distribution:
         transform, (centres, spreads) = self.model.transforms[index], self._lines
@@ -109,7 +119,8 @@ class NumericPosterior(ParameterDistribution):
         """Return parameters and their weights, along a last axis, that stand for the posterior in a prediction."""
         lines = np.indices([POINTS] * (len(self.model.transforms) - 1)).reshape(-1, self._masses.shape[-2])
         every_other = (lines % 2 == 0).all(axis=0)
-        points, masses = self._points[..., every_other, ::2, :], self._masses[..., every_other, ::2]
+        points = stack_columns(self._firsts, *self._beside_lines)[..., every_other, ::2, :]
+        masses = self._masses[..., every_other, ::2]
         masses = masses.reshape(*masses.shape[:-2], -1)
         # Where there is no mass the parameters may overflow, so the peak's stand in.
         points = np.where(
@@ -130,18 +141,19 @@ class NumericPosterior(ParameterDistribution):
         return log_sum_exp(self._log_masses.reshape(*self._log_masses.shape[:-2], -1))
 
     def _log_joint(self, parameters: Parameters) -> Array:
-        return self.prior.log_density(parameters) + self.model.log_likelihood(parameters, self.statistics)
+        return self.prior.log_density(parameters) + needed_log_likelihood(self.model, parameters, self.statistics)
 
-    def _height(self, points: Array) -> Array:
-        """Return the log density on the unconstrained scales."""
-        transforms = self.model.transforms
-        slopes = sum(transform.log_jacobian(points[..., index]) for index, transform in enumerate(transforms))
-        return self._log_joint(parameters_at(transforms, points)) + slopes
+    def _height(self, *coordinates: Array) -> Array:
+        """Return the log density on the unconstrained scales, where the other coordinates broadcast to the first."""
+        pairs = list(zip(self.model.transforms, coordinates, strict=True))
+        parameters = tuple(transform.constrain(each) for transform, each in pairs)
+        return self._log_joint(parameters) + sum(transform.log_jacobian(each) for transform, each in pairs)
 
     @cached_property
     def _maximum(self) -> Maximum:
         start = np.nan_to_num(points_at(self.model.transforms, self.model.rough_estimates(self.statistics)))
-        return find_maximum(self._height, np.where(np.abs(start) < FAR_END, start, 2 * np.sign(start)), 1e-6, 30)
+        start = np.where(np.abs(start) < FAR_END, start, 2 * np.sign(start))
+        return find_maximum(lambda points: self._height(*np.moveaxis(points, -1, 0)), start, 1e-6, 50)
 
     @cached_property
     def _spreads(self) -> Array:
@@ -154,29 +166,35 @@ class NumericPosterior(ParameterDistribution):
         spreads = self._spreads[..., None, 1:]
         return self._maximum.point[..., None, 1:] + spreads * SCORES[places], np.log(spreads * WIDTHS[places]).sum(-1)
 
-    def _with_others(self, first: Array) -> Array:
-        """Return whole points from values of the first parameter, shaped (..., lines, points, 1)."""
-        others = self._others[0][..., None, :]
-        return np.concatenate([first, np.broadcast_to(others, (*first.shape[:-1], others.shape[-1]))], axis=-1)
+    @property
+    def _beside_lines(self) -> Array:
+        """The other coordinates, shaped (others, ..., lines, 1), so that what depends on them alone is found once."""
+        return np.moveaxis(self._others[0], -1, 0)[..., None]
+
+    def _height_on_lines(self, first: Array) -> Array:
+        """Return the log density at values of the first coordinate, shaped (..., lines, points)."""
+        return self._height(first, *self._beside_lines)
 
     @cached_property
     def _lines(self) -> tuple[Array, Array]:
         """Return the centre and the spread of the first parameter on each line."""
         start = np.broadcast_to(self._maximum.point[..., None, :1], (*self._others[1].shape, 1))
         top = find_maximum(
-            lambda first: self._height(self._with_others(first)), start, 1e-4, 5, self._spreads[..., None, :1]
+            lambda first: self._height_on_lines(first[..., 0]), start, 1e-4, 8, self._spreads[..., None, :1]
         )
         spreads = np.minimum(np.sqrt(top.covariance[..., 0, 0]), WIDEST_SPREAD)
         return top.point[..., 0], np.where(spreads > 0, spreads, self._spreads[..., :1])
 
     @cached_property
-    def _points(self) -> Array:
+    def _firsts(self) -> Array:
+        """The first coordinate of each point, shaped (..., lines, points)."""
         centres, spreads = self._lines
-        return self._with_others((centres[..., None] + spreads[..., None] * SCORES)[..., None])
+        return centres[..., None] + spreads[..., None] * SCORES
 
     @cached_property
     def _log_masses(self) -> Array:
-        logs = self._height(self._points) + np.log(self._lines[1][..., None] * WIDTHS) + self._others[1][..., None]
+        log_volumes = np.log(self._lines[1][..., None] * WIDTHS) + self._others[1][..., None]
+        logs = self._height_on_lines(self._firsts) + log_volumes
         return np.where(np.isfinite(logs), logs, -np.inf)
 
     @cached_property

@@ -3,6 +3,7 @@
 import numpy as np
 
 from riskcurve.likelihoods.solvers.samples import WeightedRows
+from riskcurve.numerics.quadrature import gauss_rule
 
 GAUSS_POINTS = 12
 
@@ -31,26 +32,11 @@ def merge_equal_rows(rows: WeightedRows) -> WeightedRows:
 
 def compress_values(rows: WeightedRows) -> WeightedRows:
     """Return a few rows whose logarithms have the same first 23 moments: Golub and Welsch's Gauss rule."""
-    logs, n = np.log(rows.values), rows.weights.sum(axis=-1, keepdims=True)
-    mean, variance = (np.nan_to_num(moment)[..., None] for moment in rows.moments(logs))
-    scores = np.where((rows.weights > 0) & (variance > 0), (logs - mean) / np.sqrt(variance), 0)
-    jacobi = np.zeros((*n.shape[:-1], GAUSS_POINTS, GAUSS_POINTS))
-    before, current = np.zeros(logs.shape), np.sqrt(rows.weights / np.where(n > 0, n, 1))
-    following = np.empty(logs.shape)
-    for k in range(GAUSS_POINTS):  # Lanczos's recurrence, in three buffers, as a sample may have millions of rows
-        np.multiply(scores, current, out=following)
-        jacobi[..., k, k] = np.vecdot(following, current)
-        if k + 1 == GAUSS_POINTS:
-            break
-        following -= before
-        following -= np.multiply(jacobi[..., k, k, None], current, out=before)
-        length = np.sqrt(np.vecdot(following, following))[..., None]
-        length[length < 1e-7] = 0  # the rule already holds every distinct value
-        jacobi[..., k + 1, k] = length[..., 0]
-        np.multiply(length, current, out=before)
-        np.multiply(following, np.where(length > 0, 1 / length, 0), out=current)
-    points, vectors = np.linalg.eigh(jacobi)
-    return WeightedRows(np.exp(mean + np.sqrt(variance) * points), n * vectors[..., 0, :] ** 2, rows.sizes)
+    logs, n = np.where(rows.weights > 0, np.log(rows.values), -np.inf), rows.n[..., None]
+    highest = np.nan_to_num(logs.max(axis=-1, keepdims=True), neginf=0)  # measured from it, equal rows stay equal
+    offsets = np.where(rows.weights > 0, logs - highest, 0)
+    points, shares = gauss_rule(offsets, rows.weights / np.where(n > 0, n, 1), GAUSS_POINTS)
+    return WeightedRows(np.exp(highest + points), n * shares, rows.sizes)
 
 
 def compress_sizes(rows: WeightedRows) -> WeightedRows:
