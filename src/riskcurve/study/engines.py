@@ -12,6 +12,7 @@ from importlib.machinery import ModuleSpec
 from typing import NamedTuple
 
 from riskcurve.errors import InputError
+from riskcurve.numerics.threads import LENDER
 from riskcurve.study.processes import Processes
 
 THREAD_WORK = 100_000  # a lighter task is quicker run on the spot
@@ -44,7 +45,7 @@ class Local(Engine):
 
     @contextmanager
     def start(self, workers: int | None) -> Iterator[Workers]:
-        executor = ThreadPoolExecutor(workers or cores())
+        executor: Executor = ThreadPoolExecutor(workers or cores(), initializer=lambda: LENDER.set(executor))
         try:
             with Processes(workers or cores(), at_once=workers is not None) as processes:
                 yield Workers(executor, workers or cores(), THREAD_WORK, processes)

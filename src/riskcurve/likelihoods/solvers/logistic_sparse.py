@@ -1,16 +1,21 @@
 """Newton-CG for one large logistic model with sparse inputs."""
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import iadd
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from riskcurve.caching import cached_property
 from riskcurve.likelihoods.solvers.logistic import LogisticFit
+from riskcurve.numerics.threads import map_on_idle_threads
 from riskcurve.types import Array
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
+
+WORTH_HALVING = 10**6  # products in one pass over the rows
 
 
 class SparseFit(LogisticFit):
@@ -50,19 +55,25 @@ class SparseFit(LogisticFit):
         """
         probs = self.evaluate(weights).probs[0][:, self.free].astype(np.float32)
         counted = probs * self.counts[0, :, None].astype(np.float32)
-        penalty, rows = self.prior.precision.T.astype(np.float32), self._single
+        penalty = self.prior.precision.T.astype(np.float32)
         inverse = self._curvature(weights) ** np.float32(-0.6)
         step, direction = np.zeros_like(residual), self._centred(inverse * residual)
         size = start = np.vdot(residual, direction)
+
+        def bend(part: "tuple[slice, csr_array]") -> Array:
+            """Return what some rows add to the Hessian times the direction."""
+            at, rows = part
+            moves = rows @ direction
+            moves -= np.einsum("nk,nk->n", moves, probs[at])[:, None]
+            moves *= counted[at]
+            return rows.T @ moves
+
         for _ in range(200):
             if size <= start * 0.1 or not size > 0:
                 break
-            moves = rows @ direction
-            moves -= np.einsum("nk,nk->n", moves, probs)[:, None]
-            moves *= counted
-            bent = rows.T @ moves
+            bent = reduce(iadd, map_on_idle_threads(bend, self._parts))
             bent += penalty * direction
-            length = size / max(np.vdot(direction, bent), np.float32(1e-30))
+            length = size / np.maximum(np.vdot(direction, bent), np.float32(1e-30))
             step += length * direction
             residual -= length * bent
             scaled = self._centred(inverse * residual)
@@ -88,9 +99,13 @@ class SparseFit(LogisticFit):
         return self._squares.T @ spread + (self.prior.precision.T + 1e-9).astype(np.float32)
 
     @cached_property
-    def _single(self) -> "csr_array":
-        return self.design.astype(np.float32)
+    def _parts(self) -> "list[tuple[slice, csr_array]]":
+        """A large design is halved by its size alone, so that the sums are the same for any number of threads."""
+        half = self.design.shape[0] // 2
+        is_large = self.design.nnz * self.classes >= WORTH_HALVING
+        halves = [slice(half), slice(half, None)] if is_large else [slice(None)]
+        return [(at, self.design[at].astype(np.float32)) for at in halves]
 
     @cached_property
     def _squares(self) -> "csr_array":
-        return self._single.power(2)
+        return self.design.astype(np.float32).power(2)
