@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import estimates
+from helpers import estimates, run
 from scipy.special import softmax
 
 from riskcurve.data import Schema
@@ -89,3 +89,12 @@ def test_two_rolls_are_as_likely_in_either_order_however_rare():
     belief = posterior(FACES[:, None] ** np.arange(1, 6), 1, np.eye(6))
     both = belief.integral.log_evidence[:, None] + np.log(belief.predict().mean[:, 0])
     np.testing.assert_allclose(both, both.T, rtol=0.02)
+
+
+def test_more_features_get_fewer_replications_unless_they_are_given():
+    def draws(words):
+        return run(f"likelihood=maxent sample_sizes=[1000] estimator=mle {words}").tables["cells"]["draws"]
+
+    assert draws("likelihood.features=[x,x2]") == [10_000]
+    assert draws("likelihood.features=[x,x2,x3,x4]") == [1110]
+    assert draws("likelihood.features=[x,x2,x3,x4] replications=2000") == [2000]

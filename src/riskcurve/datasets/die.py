@@ -1,6 +1,6 @@
 """Rolls of a die, one at a time or counted in batches."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from riskcurve.datasets.base import Dataset
 from riskcurve.datasets.probabilities import normalize
@@ -11,6 +11,8 @@ from riskcurve.priors.base import Prior, format_values
 from riskcurve.sampling.independent import simulate
 from riskcurve.sampling.source import Source
 from riskcurve.types import Name, Probability, Trials
+
+WORK = 300_000  # default replications × the cost of one fit
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,9 @@ class Die(Dataset):
         labels = [str(label) for label in self.labels or range(1, len(probs) + 1)]
         if len(set(labels)) != len(labels) or len(labels) != len(probs):
             raise InputError(f"dataset.labels needs {len(probs)} different names, one for each of dataset.probs.")
-        return simulate(likelihood, Categorical(probs), f"{what} with chances {format_values(probs)}", labels, trials)
+        source = simulate(likelihood, Categorical(probs), f"{what} with chances {format_values(probs)}", labels, trials)
+        affordable = max(round(WORK // source.likelihood.cost, -1), 20)
+        return replace(source, replications=min(source.replications, affordable))
 
 
 class JaynesDie(Die):

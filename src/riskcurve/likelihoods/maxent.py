@@ -23,6 +23,7 @@ from riskcurve.priors.standardized_features import StandardizedFeaturesPrior
 from riskcurve.statistics import Tallies
 from riskcurve.types import Array, Parameters, Positive, Table
 
+FEW_OUTCOMES = 10
 NAMED_FEATURES = {"log_x": np.log, "sqrt_x": np.sqrt, "abs_x": np.abs}
 
 
@@ -51,9 +52,13 @@ class MaxEntLikelihood(CategoricalLikelihood):
     def describe(self) -> str:
         return f"maximum entropy with the features {', '.join(self.statistic_names)}"
 
-    @property
+    @cached_property
     def cost(self) -> int:
-        return 30
+        """The posterior's lattices grow about threefold with each feature past two, and with many outcomes."""
+        dimensions = self.coordinates.dimensions
+        if dimensions < 2 or not self.true_posterior_in_reach:
+            return 30
+        return 30 * 3 ** (min(dimensions, 7) - 2) * max(self.width // FEW_OUTCOMES, 1)
 
     @property
     def categories(self) -> int:
