@@ -148,3 +148,19 @@ def test_a_run_gives_bayes_the_posterior_predictive():
     risk = rows(f"{ALL} dataset.inputs=x prior=logistic_weights", data=data, test=asked).risk
     expected = -np.log2(truth[np.arange(30), test.outcomes]).mean()
     assert risk["bayes", 8] == pytest.approx(expected, rel=0.02) and risk["map", 8] != pytest.approx(expected, rel=0.02)
+
+
+@pytest.mark.parametrize(("prior", "infinite"), [("logistic_weights", False), ("gaussian_weights", True)])
+def test_only_a_flat_constant_lets_a_missing_class_cost_infinity(prior, infinite):
+    table = run(f"likelihood=logistic prior={prior} estimator=map loss=log sample_sizes=[60] replications=5").results
+    assert np.isinf(table.set_index("estimator").risk["map"]) == infinite
+
+
+def test_a_large_sparse_fit_is_the_same_on_one_thread_or_two(monkeypatch):
+    study = "dataset=topics dataset.size=400 likelihood=logistic estimator=map baseline=null loss=log"
+    study += " sample_sizes=[300] replications=1"
+    whole = run(study).results.risk.item()
+    monkeypatch.setattr("riskcurve.likelihoods.solvers.logistic_sparse.WORTH_HALVING", 0)
+    one, two = (run(f"{study} workers={workers}").results.risk.item() for workers in (1, 2))
+    assert one == two != whole
+    assert one == pytest.approx(whole, rel=1e-3)

@@ -94,6 +94,10 @@ class Likelihood(ABC):
             "prior=hierarchical learns from groups or from inputs. Add dataset.group, or use another prior."
         )
 
+    def may_rule_out(self, prior: Prior) -> bool:
+        """Return whether a posterior under this bound prior, or its mode, may give some outcome no chance."""
+        return True
+
     def range_of(self, parameter: str) -> tuple[float, float]:
         """Return the least and the greatest value of a parameter, as the table of estimates names it."""
         return -np.inf, np.inf

@@ -92,6 +92,10 @@ class LogisticLikelihood(Classifier):
             )
         return LearntWeightsPrior()
 
+    def may_rule_out(self, prior: Prior) -> bool:
+        """Return False under the priors that keep every weight finite, the constants too."""
+        return not isinstance(prior, LogisticWeightsPrior | LearntWeightsPrior)
+
     def range_of(self, parameter: str) -> tuple[float, float]:
         """Return the range of a parameter. Only the share explained is bounded."""
         return (0, 1) if parameter == SHARE_EXPLAINED else super().range_of(parameter)

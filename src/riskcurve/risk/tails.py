@@ -37,6 +37,8 @@ def probe_tails(cell: Cell, estimators: Sequence[Estimator], n: int) -> dict[str
     if probes is None or (np.isinf(probes.rarity).all() and cell.loss.growth == "quadratic"):
         return found
     probed = [each for each in estimators if probes.sets.batches or each.reads is not Reads.ROWS]
+    if np.isinf(probes.rarity).all() and not cell.source.likelihood.may_rule_out(cell.prior):
+        probed = [each for each in probed if each.runs_users_code or not each.uses_prior]
     scores = score(cell, probed, probes.sets)
     return found | {each.name: _tail(cell, each, n, probes, scores[each.name]) for each in probed}
 
