@@ -28,7 +28,6 @@ WORD = (
 )
 SPACE = re.compile(r"\s|\Z")
 PIECE = 1_000_000  # characters split at once
-DOCUMENTS_AT_ONCE = 100
 
 
 def lower_case(text: str) -> str:
@@ -69,19 +68,25 @@ def _pieces(text: str) -> Iterator[str]:
 
 def bag_of_words(documents: Sequence[str]) -> tuple["csr_array", list[str]]:
     """Return the sparse counts, shaped (documents, words), and the words."""
-    tokens, words = Interner(), Interner()
-    codes, lengths = [np.empty(0, np.int32)], list[int]()
-    for first in range(0, len(documents), DOCUMENTS_AT_ONCE):
-        split = list(map(str.split, documents[first : first + DOCUMENTS_AT_ONCE]))
-        codes.append(tokens.codes(chain.from_iterable(split)))
-        lengths += map(len, split)
-    parts = list(map(_words, tokens.texts))
-    by_token = _counts(words.codes(chain.from_iterable(parts)), list(map(len, parts)), len(words.places))
-    return _counts(np.concatenate(codes), lengths, len(parts)) @ by_token, words.texts
+    codes, ends, tokens = _split_on_spaces(documents)
+    parts, words = list(map(_words, tokens)), Interner()
+    by_token = _counts(words.codes(chain.from_iterable(parts)), np.cumsum([0, *map(len, parts)]), len(words.places))
+    return _counts(codes, ends, len(tokens)) @ by_token, words.texts
 
 
-def _counts(codes: Array, lengths: list[int], size: int) -> "csr_array":
+def _split_on_spaces(documents: Sequence[str]) -> tuple[Array, Array, list[str]]:
+    """Return the number of each token, where each document's tokens end among those, and the distinct tokens."""
+    import pyarrow as pa  # kept off the start-up path
+    from pyarrow import compute
+
+    encoded = [document.encode(errors="replace") for document in documents]
+    buffers = np.cumsum([0, *map(len, encoded)]), b"".join(encoded)  # pa.array would import pandas
+    split = compute.ascii_split_whitespace(pa.LargeStringArray.from_buffers(len(encoded), *map(pa.py_buffer, buffers)))
+    numbered = split.values.dictionary_encode()
+    return np.from_dlpack(numbered.indices), np.from_dlpack(split.offsets), numbered.dictionary.to_pylist()
+
+
+def _counts(codes: Array, ends: Array, size: int) -> "csr_array":
     from scipy import sparse  # kept off the start-up path
 
-    ends = np.cumsum([0, *lengths], dtype=np.int32)
-    return sparse.csr_array((np.ones(len(codes)), codes, ends), (len(lengths), size))
+    return sparse.csr_array((np.ones(len(codes)), codes, ends.astype(np.int32)), (len(ends) - 1, size))
