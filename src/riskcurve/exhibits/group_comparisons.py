@@ -8,6 +8,7 @@ from scipy.special import log_ndtr, ndtr, ndtri
 
 from riskcurve.distributions import Distribution
 from riskcurve.numerics.arrays import unique_rows
+from riskcurve.numerics.threads import map_on_idle_threads
 from riskcurve.types import Array, Table
 
 REACH = 6.0  # a table of quantiles runs between these normal scores
@@ -50,7 +51,7 @@ def compare_joint(groups: Distribution, sampler: Callable[[int], Draw], lower_is
 
     def leads_of(places: Array) -> list[Array]:
         blocks = np.array_split(places, max(ceil(len(places) * count / BLOCK), 1))
-        return [(sign * draw(block) - first).astype(np.float32) for block in blocks]
+        return map_on_idle_threads(lambda block: (sign * draw(block) - first).astype(np.float32), blocks)
 
     leads = np.concatenate([np.zeros((1, count), np.float32), *leads_of(drawn[1:])])
     if len(others := np.setdiff1d(np.arange(len(mean)), drawn)):

@@ -12,9 +12,11 @@ LENDER: ContextVar[Executor | None] = ContextVar("lender", default=None)  # set 
 
 
 def map_on_idle_threads(function: Callable[[Piece], Answer], pieces: Sequence[Piece]) -> list[Answer]:
-    """Return the function of each piece. This thread does those that no other has begun, so it never waits for one."""
+    """Return the function of each piece. This thread does all that no other has begun, so it cannot be stalled."""
     if (lender := LENDER.get()) is None:
         return list(map(function, pieces))
     offered = [lender.submit(copy_context().run, function, piece) for piece in pieces[1:]]
-    first, rest = function(pieces[0]), zip(pieces[1:], offered, strict=True)
-    return [first, *(function(piece) if future.cancel() else future.result() for piece, future in rest)]
+    answers = {0: function(pieces[0])}
+    for place, future in reversed(list(enumerate(offered, 1))):  # the other threads begin at the front
+        answers[place] = function(pieces[place]) if future.cancel() else future.result()
+    return [answers[place] for place in range(len(pieces))]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.random import Generator
+from numpy.random import Generator, default_rng
 
 from riskcurve.caching import cached_property
 from riskcurve.distributions import Mixture
@@ -69,8 +69,13 @@ class PartialPoolingPosterior(ParameterDistribution):
 
     def sampler(self, rng: Generator, count: int) -> Callable[[Array], Array]:
         """Return what draws the groups at some places, shaped (places, count). All its calls make one joint sample."""
-        populations = self._populations(rng.random((3, count)))
-        return lambda places: np.transpose(self.groups.sample(populations, rng, places)[0])
+        populations, seed = self._populations(rng.random((3, count))), rng.integers(2**63)
+
+        def draw(places: Array) -> Array:
+            own = default_rng([seed, *places[:1]])  # so that the order of the calls does not matter
+            return np.transpose(self.groups.sample(populations, own, places)[0])
+
+        return draw
 
     @property
     def centre(self) -> Hyperparameter:
