@@ -21,3 +21,11 @@ def test_a_folder_of_format_2_opens_whole(cli):
     assert "needs 3 observations" in Path("old/summary.md").read_text("utf-8")
     drawn = {path.stem for path in Path("old/figures").glob("*.png")}
     assert {"risk", "posterior", "sampling", "target", "truths"} <= drawn
+
+
+def test_another_version_alone_is_named_and_is_no_difference(cli):
+    cli("report=false", "out=old")
+    manifest = Path("old/manifest.json")
+    manifest.write_text(manifest.read_text().replace(f'"{riskcurve.__version__}"', '"0.2.0"'))
+    status, said, _ = cli("verify", "old")
+    assert status == 0 and "and was 0.2.0" in said

@@ -27,7 +27,7 @@ OF_VALUE, OF_ERROR, OF_SCALE = 1e-10, 1e-8, 1e-12
 
 
 def verify(path: str, trust: bool, say: Callable[[str], object] = print) -> list[str]:
-    """Return what differs beyond rounding. Other versions of the libraries are only said."""
+    """Return what differs beyond rounding. Other versions of riskcurve or its libraries are only said."""
     folder = Folder.open(path)
     stored, cells = folder.tables(), stored_cells(folder.read(CONFIG).decode(errors="replace"), CONFIG)
     unknown = sorted(set(plugins.code_named_in([cell.config for cell in cells])) - _own_targets())
@@ -53,9 +53,7 @@ def verify(path: str, trust: bool, say: Callable[[str], object] = print) -> list
         jobs = [Job(place, False) for place in range(len(cells))]
         fresh = collect(study, run_cells(study, jobs, workers))
     differences = list(_changed("hash of the data in", folder.manifest["data_hashes"], study.manifest["data_hashes"]))
-    differences += _changed("version of", {"riskcurve": written_by}, study.manifest["versions"])
-    libraries = {name: version for name, version in folder.manifest["versions"].items() if name != "riskcurve"}
-    for remark in _changed("version of", libraries, study.manifest["versions"]):
+    for remark in _changed("version of", folder.manifest["versions"], study.manifest["versions"]):
         say(remark)
     for name in TOP_TABLES:
         differences += islice(_differences(f"{name}.csv", stored.get(name, {}), fresh.get(name, {})), MOST_NAMED)
