@@ -5,6 +5,7 @@ import os
 import random
 import subprocess
 import sys
+import threading
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -15,6 +16,7 @@ from helpers import PROGRAM, contents, rows, run, write
 
 import riskcurve
 from riskcurve.config import plugins
+from riskcurve.numerics.threads import map_on_idle_threads
 from riskcurve.ranking.stored import Stored
 from riskcurve.report.blocks import Line, LineChart
 from riskcurve.report.document import compose
@@ -22,6 +24,7 @@ from riskcurve.report.formats import markup
 from riskcurve.report.privacy import without_folders
 from riskcurve.store.csv_files import to_csv
 from riskcurve.study import processes, shipping
+from riskcurve.study.engines import Local
 from riskcurve.study.forecast import Forecast
 from riskcurve.study.request import Request, parse_flags
 
@@ -249,3 +252,69 @@ def test_a_long_run_says_how_long():
     assert Forecast(study, cells=1, workers=2, done=0.5).news(5) == ""
     slow = Forecast(study, cells=36, workers=2, done=0.01)
     assert "about 5 hours" in slow.news(5) and slow.news(10) == ""
+
+
+def test_borrowed_threads_answer_in_the_order_of_the_pieces():
+    last_is_done, by_thread = threading.Event(), {}
+
+    def square(piece):
+        by_thread[piece] = threading.get_ident()
+        if piece == 5:
+            last_is_done.set()
+        assert last_is_done.wait(5)  # so the first piece cannot finish before the last
+        return piece**2
+
+    with Local().start(6) as engine:
+        assert engine.executor.submit(map_on_idle_threads, square, range(6)).result(timeout=10) == [0, 1, 4, 9, 16, 25]
+    assert by_thread[0] != by_thread[5]
+    assert map_on_idle_threads(square, range(6)) == [0, 1, 4, 9, 16, 25]
+    assert set(by_thread.values()) == {threading.get_ident()}
+
+
+def test_a_borrowed_thread_raises_in_the_borrower_and_keeps_its_settings():
+    both_have_begun = threading.Barrier(2, timeout=5)
+
+    def invert(piece):
+        both_have_begun.wait()
+        return np.divide(1, piece)
+
+    strict = np.errstate(divide="raise")(map_on_idle_threads)
+    with Local().start(2) as engine, pytest.raises(FloatingPointError):
+        engine.executor.submit(strict, invert, [1.0, 0.0]).result(timeout=10)
+
+
+def test_a_borrower_does_all_the_pieces_once_when_every_thread_is_busy():
+    all_are_busy, done = threading.Barrier(2, timeout=5), []
+
+    def borrow(pieces):
+        all_are_busy.wait()
+        answers = map_on_idle_threads(lambda piece: done.append(piece) or piece.upper(), pieces)
+        all_are_busy.wait()
+        return "".join(answers)
+
+    with Local().start(2) as engine:
+        assert list(engine.executor.map(borrow, ["abcd", "wxyz"], timeout=10)) == ["ABCD", "WXYZ"]
+    assert sorted(done) == list("abcdwxyz")
+
+
+def test_thousands_of_groups_give_the_same_bytes_for_any_workers(monkeypatch):
+    def watched(function, blocks):
+        return map_on_idle_threads(lambda block: threads.add(threading.get_ident()) or function(block), blocks)
+
+    rng, threads = np.random.default_rng(0), set()
+    n = rng.integers(3, 40, 2000)
+    totals = zip(rng.binomial(n, rng.beta(6, 14, len(n))), n, strict=True)
+    write("g.csv", "g,k,n\n" + "".join(f"g{place},{k},{size}\n" for place, (k, size) in enumerate(totals)))
+    words = "dataset=table dataset.path=g.csv dataset.column=k dataset.trials=n dataset.group=g prior=hierarchical"
+    monkeypatch.setattr("riskcurve.exhibits.group_comparisons.map_on_idle_threads", watched)
+    for workers in (1, 2):
+        threads.clear()
+        run(f"{words} estimator=mle baseline=null replications=2 sample_sizes=all workers={workers} out=w{workers}")
+        assert len(threads) == workers
+    assert contents("w1") == contents("w2") and "comparisons.csv" in contents("w1")
+
+
+def test_a_search_for_a_target_is_not_taken_for_a_block():
+    words = ["method=monte_carlo", "sample_sizes=[5]", "replications=100000000", "target.risk=0.01"]
+    forecast = Forecast(Request(parse_flags(words)).study(), cells=1, workers=2)
+    assert forecast.news(5) == "" and "at least 90 seconds" in forecast.news(90)

@@ -263,3 +263,10 @@ def test_running_out_of_memory_is_said(cli, monkeypatch):
     monkeypatch.setattr(Folder, "store", no_memory)
     status, _, error = cli(*QUICK, "out=a")
     assert status == 1 and "ran out of memory" in error
+
+
+def test_a_big_sweep_still_predicts_for_each_different_fit(monkeypatch):
+    monkeypatch.setattr("riskcurve.study.kept_predictions.MOST_PREDICTIONS", 40)
+    words = ["-m", *_table(), "dataset.column=z", "estimator=mle", "seed=3,4", "loss=squared,absolute", "report=false"]
+    kept = riskcurve.run(*words).predictions
+    assert kept.groupby(["seed", "loss"]).size().to_dict() == {(3, "squared"): 30, (3, "absolute"): 30}

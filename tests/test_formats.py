@@ -290,3 +290,17 @@ def test_exports_joined_end_to_end_are_one_table(tmp_path, monkeypatch, encoding
     (tmp_path / "t.csv").write_bytes(2 * export.encode(encoding))
     table = read(tmp_path / "t.csv", "town", "won")
     assert table.columns["town"].cells() == 2 * towns and table.columns["won"].texts == ["sí"]
+
+
+def test_a_long_file_may_have_cells_of_several_lines(monkeypatch):
+    frame = pd.DataFrame({"x": list(map(str, range(40))), "note": ["plain", "a", "b", "two\nlines"] * 10})
+    frame.to_csv("t.csv", index=False)
+    monkeypatch.setattr(lines, "FEWEST_BYTES", 0)
+    monkeypatch.setattr(body, "CHUNK", 3)
+    monkeypatch.setattr(body, "CHUNKS_A_BLOCK", 4)
+    assert {name: list(cells("t.csv", name)) for name in frame} == frame.to_dict("list")
+
+
+def test_no_word_is_cut_where_a_long_text_is_split(monkeypatch):
+    monkeypatch.setattr("riskcurve.reading.words.PIECE", 7)
+    assert count_words("a tremendously long\ntext " * 9) == dict.fromkeys(["a", "tremendously", "long", "text"], 9)

@@ -219,3 +219,12 @@ def test_the_centre_is_found_across_a_long_gentle_slope():
     heights = np.log(s) + s * np.log(s / m) - (s + 1) * np.log(s / m + waits) + np.log(s / (1 + s) ** 1.5) / 5
     expected = (normalised(heights) * (s + 1) / (s / m + waits)).sum(axis=(0, 1))
     assert posterior(WAITS, np.ones(5), waits).distribution.marginal().mean[0] == pytest.approx(expected, rel=0.015)
+
+
+def test_separate_calls_of_a_sampler_make_one_joint_sample():
+    law = posterior(MEANS, [1] * 6, [-2.0, -1, 0, 0.5, 1, 3]).distribution
+    draw = law.sampler(np.random.default_rng(0), 8000)
+    apart = np.concatenate([draw(places) for places in np.arange(6).reshape(3, 2)])
+    together = law.sample(np.random.default_rng(1), (8000, 6))[0].T
+    assert np.cov(apart) == pytest.approx(np.cov(together), abs=0.06)
+    assert np.array_equal(draw(np.arange(2)), apart[:2])

@@ -10,6 +10,8 @@ from helpers import ROOT, contents, run, write
 
 import riskcurve
 from riskcurve.errors import InputError
+from riskcurve.priors.beta import BetaPrior
+from riskcurve.risk.stacking import can_stack
 from riskcurve.store import csv_files, journal
 from riskcurve.study import run as running
 from riskcurve.study import stacks
@@ -106,3 +108,29 @@ def test_the_first_row_decides_the_order_of_the_columns():
     mixed, simulated = (list(run(f"{study} method={method}").results) for method in ("auto", "monte_carlo"))
     assert mixed[-6:] == ["whole_se", "delta_whole_se", "median", "q10", "q90", "top_share"]
     assert simulated[-6:] == ["median", "q10", "q90", "top_share", "whole_se", "delta_whole_se"]
+
+
+def test_a_subclass_of_a_conjugate_prior_is_not_stacked():
+    class Scalar(BetaPrior):
+        def mode(self):
+            return (max(self.a - 1, 0) / (self.a + self.b - 2),)  # which a batch of priors would break
+
+    assert can_stack(BetaPrior(2, 3)) and not can_stack(Scalar(2, 3))
+
+
+def test_each_prior_of_a_sweep_has_its_own_rule_of_least_cost():
+    study = "prior=beta dataset.p=0.3 loss=reject loss.confidence=0.9 estimator=bayes baseline=null sample_sizes=[4]"
+    swept = run(f"-m {study} prior.a=1,9").table("least_cost")
+    alone = [run(f"{study} prior.a={a} loss.confidence=null").results.risk.item() for a in (1, 9)]
+    assert swept["prior.a"].tolist() == [1, 9] and swept.risk.tolist() == pytest.approx(alone)
+    assert alone[0] != pytest.approx(alone[1])
+
+
+def test_cells_saved_without_their_figures_tables_are_run_again_for_a_report(monkeypatch):
+    words = ["-m", "dataset.p=0.2,0.4", "sample_sizes=[3]"]
+    monkeypatch.setattr(riskcurve.Result, "write_report", lambda result: None)
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(running, "collect", lambda *_: 1 / 0)
+        riskcurve.run(*words, "report=false", out="stopped")
+    riskcurve.run(*words, out="stopped"), riskcurve.run(*words, out="whole")
+    assert contents("stopped") == contents("whole")

@@ -12,7 +12,9 @@ from scipy import stats
 from riskcurve.risk.evaluation import compute_risks
 from riskcurve.study.request import Request, parse_flags
 from riskcurve.study.study import build_cell
+from riskcurve.targets.curve import SearchCurve
 from riskcurve.targets.search import search, size_to_match
+from riskcurve.targets.simulated import simulated_size
 from riskcurve.targets.target import Target
 
 NORMAL = "dataset=normal dataset.mean=0.5 dataset.sd=2 likelihood=gaussian_mean"
@@ -130,3 +132,16 @@ def test_a_size_to_match_comes_only_from_an_exact_curve():
     cell = cell_of("dataset.p=0.3 estimator=mle")
     assert size_to_match(cell, cell.estimators[0], 0.0013) == ceil(0.21 / 0.0013)
     assert size_to_match(replace(cell, method="monte_carlo"), cell.estimators[0], 0.0013) is None
+
+
+def test_an_error_that_all_sizes_share_does_not_average_out_of_the_range():
+    class Known(SearchCurve):
+        """The risk is 1 / n, with next to no noise, and the test rows leave 5% of it in doubt."""
+
+        def draw(self, sizes, replications):
+            fixed = {"floor": 0, "p_undefined": 0, "replications": replications, "risk_se": 1e-9}
+            self.rows += [fixed | {"n": n, "risk": 1 / n, "test_se": 0.05 / n, "whole_se": 0.05 / n} for n in sizes]
+
+    cell = cell_of("dataset=values dataset.values=[0,1] dataset.counts=[9,11] likelihood=bernoulli")
+    size = simulated_size(Known(cell, Target(risk=0.001), cell.estimators[0]), 900)
+    assert [size.lower, size.n, size.upper] == pytest.approx([1000 - 50 * Z, 1000, 1000 + 50 * Z], rel=0.01)
