@@ -4,7 +4,8 @@ from helpers import ROOT
 from scipy import stats
 
 import riskcurve
-from riskcurve.report import methods, openings
+from riskcurve.ranking.comparison import find_comparisons
+from riskcurve.report import margins, methods, openings
 from riskcurve.report.blocks import Chart
 from riskcurve.report.settings import said_once
 
@@ -123,3 +124,37 @@ def test_many_short_intervals_are_named_in_one_lead_and_placed_after_it(monkeypa
     assert f"MLE (down to {1 - 0.95**10 - stats.binom(10, 0.05).sf(3):.1%})" in lead.text
     assert lead.text.endswith("no shortfall is shown for clopper_pearson.") and "n =" not in lead.text
     assert "for MLE at n = 10 with dataset.p=0.05" in result.summary and "lowest worst-case risk" in result.summary
+
+
+def test_a_grid_of_priors_has_a_short_verdict(tmp_path):
+    pd.DataFrame({"bought": [1] * 12 + [0] * 88}).to_csv(path := tmp_path / "shop.csv", index=False)
+    file = f"dataset=table dataset.path={path} dataset.column=bought sample_sizes=[1,2,5,10] estimator=bayes"
+    result = study(f"-m {file} prior=beta prior.a=range(1,7) prior.b=range(5,45,5)")
+    close = result.standings.query("standing == 'close'").groupby("n").size()
+    assert close.min() > 8 and close.nunique() > 1
+    verdict = openings.decision(result._stored)[1].text
+    leaders = result.results.loc[result.results.groupby("n").risk.idxmin(), ["prior.a", "prior.b"]].drop_duplicates()
+    assert [clause.partition(" at n")[0] for clause in verdict.split("; ")] == [
+        f"Bayes (a {a}, b {b}) leads, but many settings are too close to it to call" for a, b in leaders.to_numpy()
+    ]
+
+
+def test_a_classifier_of_text_opens_with_its_risks_and_not_with_its_class_shares(tmp_path):
+    texts = [" ".join(f"w{60 * row + word}" for word in range(60)) + f" is{row % 2}" for row in range(40)]
+    pd.DataFrame({"kind": ["a", "b"] * 20, "body": texts}).to_csv(path := tmp_path / "mail.csv", index=False)
+    result = study(f"dataset=table dataset.path={path} dataset.column=kind dataset.text=body sample_sizes=all")
+    assert set(result.estimates.parameter) == {"share[a]", "share[b]"}
+    assert not any("share[" in lead.text for lead in openings.decision(result._stored))
+    assert "n is at most the size of a training part (30)" in result.summary
+    assert next(methods.setup(result._stored)).startswith("Training sets are drawn without replacement")
+
+
+@pytest.mark.parametrize(("error", "is_said"), [(0, True), (0.05, False)])
+def test_the_baseline_is_said_never_to_catch_up_only_beyond_the_errors(error, is_said):
+    stored = study("dataset.p=0.4 estimator=[mle,bayes] sample_sizes=[2,3,4]")._stored
+    (comparison,) = find_comparisons(stored)
+    mle, bayes = comparison.curves
+    assert (mle.at(4), bayes.at(2)) == pytest.approx((0.24 / 4, 2 * 0.24 / 7**2))
+    stored.risks.errors[mle.places[4]] = error
+    stored.tables.pop("matches", None)
+    assert any("Even with n = 4" in sentence for sentence in margins._data_needed(comparison)) == is_said

@@ -120,3 +120,8 @@ def test_what_cannot_be_scored_is_refused(scale, words, message):
     frame.assign(p=frame.p * scale).to_csv("s.csv", index=False)
     with pytest.raises(InputError, match=message):
         run(words)
+
+
+def test_the_costs_behind_the_cut_offs_are_said_though_they_are_defaults():
+    scores()
+    assert "a rejection costs 0.35 and an error 1" in said(f"{QUICK} loss=reject").split("Cut-offs are fitted")[0]

@@ -14,6 +14,7 @@ NAMES = {
     "given": "Your model",
 }
 NONE = "–"
+CLASS_SHARE = "share"  # names a classifier's chance of each class, whatever the inputs
 
 
 def display_name(estimator: str) -> str:

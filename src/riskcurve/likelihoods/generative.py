@@ -24,6 +24,7 @@ from riskcurve.likelihoods.parametric_beliefs import FamilyBelief, FamilyPosteri
 from riskcurve.priors.dirichlet import DirichletPrior
 from riskcurve.statistics import Statistics, Tallies
 from riskcurve.types import Array, Name
+from riskcurve.wording import CLASS_SHARE
 
 
 class ClassPrior(Protocol):
@@ -146,7 +147,7 @@ class ClassModels(Belief):
         return block.log_likelihoods(part, inputs)
 
     def marginals(self) -> Marginals:
-        yield [f"share[{label}]" for label in self.model.labels], self.shares.estimate(0)
+        yield [f"{CLASS_SHARE}[{label}]" for label in self.model.labels], self.shares.estimate(0)
         for block, part in zip(self.model.blocks, self.parts, strict=True):
             if self.model.classes * block.family.width <= MOST_LISTED_WEIGHTS:
                 for names, marginal in part.marginals():

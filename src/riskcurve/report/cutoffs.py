@@ -77,7 +77,8 @@ def _answer(comparison: Comparison) -> Iterator[Block]:
     else:
         how = "as it is" if first.estimator == "given" else f"recalibrated by {first.label}"
         yield Lead(f"{where}Taking {column} {how} has a risk of {risk}. {NO_COSTS}")
-    if remarks := list(_whether_it_pays(comparison)):
+    costs = [f"The costs are those of the {first.cell.facts.text('loss_text')}."] if ranges else []
+    if remarks := [*costs, *_whether_it_pays(comparison)]:
         yield Points(remarks)
     if ranges:
         yield _grid(comparison, column)

@@ -11,7 +11,7 @@ from riskcurve.report import methods, misfit
 from riskcurve.report.blocks import Block, Grid
 from riskcurve.report.evidences import log_evidence, same_rows
 from riskcurve.report.settings import group_of, keys_outside
-from riskcurve.wording import NONE, display_name, join_names, number, to_precision_of
+from riskcurve.wording import CLASS_SHARE, NONE, display_name, join_names, number, to_precision_of
 
 MOST_CELLS, MOST_PARAMETERS = 12, 20
 
@@ -69,6 +69,8 @@ def sentences(stored: Stored) -> Iterator[str]:
         rows = {shown: _quoted(by_estimator) for shown, by_estimator in chosen.items()}
         if count > 3 or misfit.matters(cell) or not all(isfinite(row.number("estimate")) for row in rows.values()):
             return
+        if all(shown.partition("[")[0] == CLASS_SHARE for shown in rows):
+            return  # a classifier with too many parameters to list is not summed up by its classes' shares
         name = next(iter(rows.values())).text("estimator")
         prior = f" and {methods.prior_name(cell)}" if cell.uses_prior(name) else ""
         where = format_swept(keys_outside(_fit_keys(cell), "prior"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from math import ceil, exp, isfinite, log
+from math import ceil, exp, hypot, inf, isfinite, log
 
 import numpy as np
 from scipy.special import ndtri
@@ -87,8 +87,10 @@ def _data_needed(comparison: Comparison) -> Iterator[str]:
             if needed >= n + 0.5:
                 yield f"{reference.label} needs {amount} to match {aim}."
             return
-    if reference.at(comparison.sizes[-1]) > target:
-        yield f"Even with n = {comparison.sizes[-1]:,}, {reference.label} does not match {aim}."
+    last = comparison.sizes[-1]
+    gap = reference.at(last) - target
+    if gap == inf or gap > 2 * hypot(reference.error(last), ahead[n].error(n)):
+        yield f"Even with n = {last:,}, {reference.label} does not match {aim}."
 
 
 def _exact_match(reference: Curve, leader: Curve, n: int) -> int | None:

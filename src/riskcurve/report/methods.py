@@ -119,7 +119,7 @@ def _method(stored: Stored) -> str:
 def setup(stored: Stored) -> Iterator[Block]:
     """Yield the data, the prior and the loss that the risks are about."""
     prior = f" Prior: {_priors(stored)}." if _uses_prior(stored) else ""
-    text = f"Training sets {_facts(stored, 'training_sets')}.{prior} Loss: {_facts(stored, 'loss_text')}."
+    text = f"Training sets are drawn {_facts(stored, 'training_sets')}.{prior} Loss: {_facts(stored, 'loss_text')}."
     one_truth = stored.cells[0].facts.text("data") == "simulated" and not keys_in(stored.cells[0].swept, "dataset")
     yield f"{text} {ONE_TRUTH}" if one_truth and prior else text
 

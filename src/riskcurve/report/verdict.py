@@ -80,15 +80,24 @@ def _result(comparison: Comparison, n: int) -> str:
     names = name_curves(front if front[MOST_NAMES:] else sorted(front, key=comparison.curves.index))
     lower = [curve for curve in comparison.curves if curve.standing(n) == "unranked" and curve.at(n) < front[0].at(n)]
     among = " of those that can be ranked" if lower else ""
+    rankable = " those that can be ranked" if lower else ""
     if best:
         return f"{names} {'tie for' if best[1:] else 'has'} the lowest risk{among}"
+    if behind and _are_many(close):
+        return f"{close[0].phrase} leads{rankable}, but many settings are too close to it to call"
     if behind and min(curve.at(n) for curve in behind) < close[-1].at(n):  # a noisy rival is not a leader
-        return f"{close[0].phrase} is ahead of {name_curves(behind)}, but not clearly of {name_curves(close[1:])}"
+        beaten = "many settings" if _are_many(behind) else name_curves(behind)
+        return f"{close[0].phrase} is ahead of {beaten}, but not clearly of {name_curves(close[1:])}"
     if behind:
-        return f"{names} lead{' those that can be ranked' if lower else ''}, but are too close to call"
+        return f"{names} lead{rankable}, but are too close to call"
     if len(close) == 1:
         return f"only {names} {_what_sets_apart(comparison, close[0], n)}"
     return f"{names} tie" if measure_gaps(close[-1:], close[:1], n).value == 0 else f"{names} are too close to call"
+
+
+def _are_many(curves: Sequence[Curve]) -> bool:
+    """Return whether some estimator has too many settings to name. Their count would make each size a clause."""
+    return any(same[MOST_NAMES:] for same in group_by(curves, lambda curve: curve.estimator).values())
 
 
 def _what_sets_apart(comparison: Comparison, curve: Curve, n: int) -> str:

@@ -105,7 +105,7 @@ def attach_folds(whole: AnySource, folds: Sequence[Source], described: str) -> A
     size, largest = smallest.pool_size or 0, max(fold.pool_size or 0 for fold in folds)
     sizes = f"{size:,}" if size == largest else f"{size:,} to {largest:,}"
     note = (
-        f"Risks are cross-validated on {len(folds):,} folds, so the largest n is that of a training part ({sizes}). "
+        f"Risks are cross-validated on {len(folds):,} folds, so n is at most the size of a training part ({sizes}). "
         "Estimates come from all the labelled rows."
     )
     return replace(
