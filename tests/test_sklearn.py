@@ -148,3 +148,15 @@ def test_a_short_curve_on_a_large_pool_fits_it_all_only_for_a_reason(words, unla
     )
     assert (result.predictions is not None) == predicts
     assert ("a fit to all 5,050 training rows" in result.summary) != predicts
+
+
+def test_a_big_sweep_does_not_bring_back_the_fit_to_a_large_pool(monkeypatch):
+    monkeypatch.setattr("riskcurve.study.kept_predictions.MOST_PREDICTIONS", 10)
+    monkeypatch.setattr("riskcurve.study.kept_predictions.LARGE_POOL", 50)
+    x = np.random.default_rng(0).normal(size=200)
+    result = run(
+        "-m dataset.column=y dataset.inputs=[x] estimator=sklearn estimator.model=sklearn.linear_model.Ridge "
+        "replications=2 sample_sizes=5,100 seed=0,1",
+        data=pd.DataFrame({"x": x, "y": x + 0.5}),
+    )
+    assert set(zip(result.predictions.sample_sizes, result.predictions.seed, strict=True)) == {(100, 0)}

@@ -14,8 +14,7 @@ SAME_FIT = ("seed", "sample_sizes", "replications", "method")  # a seed changes 
 
 def without_costly_predictions(study: Study) -> Study:
     """Return the study with keep_predictions=false, and a note on it, in the cells that leave theirs out."""
-    study = _without_repeats(study)
-    return replace(study, cells=[_without_outsized_fit(each, study.builder) for each in study.cells])
+    return _without_repeats(replace(study, cells=[_without_outsized_fit(each, study.builder) for each in study.cells]))
 
 
 def _without_outsized_fit(chosen: CellConfig, builder: Builder) -> CellConfig:
@@ -38,7 +37,7 @@ def _without_repeats(study: Study) -> Study:
     """A big sweep leaves out the predictions of cells that only repeat an earlier cell's fit."""
     first = study.cells[0]
     keys = [key for key in SAME_FIT if key in first.swept]
-    if not keys or first.config.get("keep_predictions") is not None:
+    if not keys:
         return study
     cell = build_cell(study.builder, first.config)
     rows = sum(height(each.source.queries.columns) for each in (cell, *cell.folds) if each.source.queries)
@@ -50,6 +49,9 @@ def _without_repeats(study: Study) -> Study:
     )
     cells, seen = [], set[str]()
     for each in study.cells:
+        if each.config.get("keep_predictions") is not None:
+            cells.append(each)
+            continue
         fit = repr([value for key, value in each.swept.items() if key not in keys])
         cells.append(CellConfig(each.swept, each.config | {"keep_predictions": fit not in seen}, [*each.notes, note]))
         seen.add(fit)
