@@ -21,6 +21,7 @@ from riskcurve.tables import height
 from riskcurve.types import Table
 from riskcurve.version import __version__
 
+NAMING_A_ROW = ("estimator", "n", "parameter", "replication", "group", "check")
 MOST_NAMED = 5
 # Processors round differently. A value may move by these shares of itself, of its standard error, and of its scale.
 OF_VALUE, OF_ERROR, OF_SCALE = 1e-10, 1e-8, 1e-12
@@ -80,12 +81,9 @@ def _differences(name: str, stored: Table, fresh: Table) -> Iterator[str]:
         typical = median([size for size in map(_size, fresh[column]) if size] or [0])
         for row, (old, new) in enumerate(zip(values, fresh[column], strict=True)):
             if old != new and not _same_number(old, new, _slack(fresh, column, row, typical)):
-                which = ", ".join(
-                    f"{key} {stored[key][row]}"
-                    for key in ("estimator", "n", "parameter", "replication")
-                    if key in stored
-                )
-                yield f"{name}, row {row + 2} ({which}): {column} is {old}, and a new run gives {new}."
+                which = ", ".join(f"{key} {stored[key][row]}" for key in NAMING_A_ROW if key in stored)
+                where = f"{name}, row {row + 2} ({which})" if which else f"{name}, row {row + 2}"
+                yield f"{where}: {column} is {old}, and a new run gives {new}."
 
 
 def _size(value: object) -> float:
