@@ -113,7 +113,7 @@ def test_random_code_repeats_wherever_it_runs(monkeypatch):
         monkeypatch.setattr(processes, name, 1e-9)
     monkeypatch.setattr("riskcurve.study.engines.cores", lambda: 2)
     shared = rows(f"{OWN} estimator.function=[noise.other,noise.noisy]").loc["noisy"]
-    assert shared.risk.tolist() == alone.risk.tolist() and len(list(Path().glob("pid-*"))) > 1
+    assert shared.risk.tolist() == alone.risk.tolist() and len(list(Path().glob("pid-*"))) == 2  # one worker, and this
 
 
 def test_a_generator_that_uses_the_global_state_can_be_verified(cli):

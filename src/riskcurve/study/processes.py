@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 LEAST_TIMED = 0.1  # seconds of work from which the pace is judged
 WORTH_STARTING = 1.5  # seconds of work left
+LONG_RUN = 30  # seconds of work left; below that, this process saves one worker's start by doing its part
 START_UP = 0.5  # seconds that a worker takes to start
 COLLECT_AFTER = 150_000  # new objects; Python's 700 would search the libraries' objects over and over
 IDLE_LIMIT = 60  # seconds after which a worker leaves, so that none outlives a killed run for long
@@ -34,11 +35,16 @@ class Processes(ExitStack):
     def __init__(self, number: int, at_once: bool) -> None:
         super().__init__()
         self._number, self._at_once = number, at_once and number > 1
+        self._joins_in = False  # this process is one of the workers
         self._pools: dict[int, Executor] = {}  # by their number of workers
         self._started: Future[None] | None = None
         self._under_way: set[Future[list[Progress]]] = set()
         self._seconds = self._share = 0.0  # of the work done on the spot
         self._killers: set[int] = set()  # the jobs whose code has ended a worker
+
+    @property
+    def _others(self) -> int:
+        return self._number - 1 if self._joins_in else self._number
 
     def submit(self, task: Task, left: float) -> Future[list[Progress]]:
         """Run the task on the spot or hand it over. `left` is the work still to do, in cells."""
@@ -46,7 +52,7 @@ class Processes(ExitStack):
             return finished_future([Progress(failure=KILLED)])
         # What cannot be pickled, such as an open connection, has to stay here.
         if self._hands_over(task, left) and (packed := self._packed(task)):
-            return self._send(packed, self._number)
+            return self._send(packed, self._others)
         start, done = perf_counter(), task.run()
         self._seconds += perf_counter() - start
         self._share += task.share
@@ -70,9 +76,17 @@ class Processes(ExitStack):
         if self._started is None:
             if self._number == 1 or pace * left < WORTH_STARTING or not (packed := self._packed(task)):
                 return False
-            self._started = self._pool(self._number).submit(_warm_up, packed)
+            self._joins_in = pace * left < LONG_RUN
+            self._started = self._pool(self._others).submit(_warm_up, packed)
+        if self._joins_in and self._are_busy(task, left):
+            return False
         # This process works on while they start, unless the task would then keep them waiting.
         return self._started.done() or pace * task.share > START_UP
+
+    def _are_busy(self, task: Task, left: float) -> bool:
+        """Return whether each worker has a task, and but for the end of the run also its next."""
+        each = 2 if left > 2 * self._number * task.share else 1
+        return sum(not future.done() for future in self._under_way) >= each * self._others
 
     def _packed(self, task: Task) -> bytes | None:
         with suppress(Exception):
