@@ -108,6 +108,8 @@ def _actions(answers: list[str], answered: Array) -> list[str]:
 
 def _blanked(table: Table, rows: Array) -> Table:
     """Return the table with those rows empty."""
+    if not rows.any():
+        return table
     return {
         name: np.where(rows, "" if is_text(values) else np.nan, np.array(values, object)).tolist()
         for name, values in table.items()

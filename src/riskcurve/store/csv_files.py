@@ -81,19 +81,29 @@ def _quoted(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text
 
 
-def from_csv(file: BinaryIO, file_name: str, text_columns: Collection[str], where: Mapping[str, object]) -> Table:
-    """Read a table. If `where` names any columns, only the first run of rows with those values is read."""
+def from_csv(
+    file: BinaryIO,
+    file_name: str,
+    text_columns: Collection[str],
+    where: Mapping[str, object],
+    but: tuple[str, ...] = (),
+) -> Table:
+    """Read a table, but for the columns whose names start with any of `but`.
+
+    If `where` names any columns, only the first run of rows with those values is read.
+    """
     try:
         with TextIOWrapper(file, "utf-8-sig", newline="") as text:
             rows: Iterator[list[str]] = filter(None, csv.reader(text))
             names = list(map(_text, next(rows)))
             if where:
                 rows = _run_of(rows, {names.index(name): value for name, value in where.items()})
-            table: Table = {name: [] for name in names}
+            table: Table = {name: [] for name in names if not name.startswith(but)}
             while some := list(islice(rows, ROWS_AT_ONCE)):
                 for name, cells in zip(names, zip(*some, strict=True), strict=True):
-                    read = _text if name in text_columns else _number
-                    table[name] += map({cell: read(cell) for cell in set(cells)}.__getitem__, cells)
+                    if name in table:
+                        read = _text if name in text_columns else _number
+                        table[name] += map({cell: read(cell) for cell in set(cells)}.__getitem__, cells)
             return table
     except (ValueError, IndexError, StopIteration, csv.Error) as error:
         raise InputError(f"{file_name} is damaged ({str(error) or 'it is empty'}). Run the study again.") from None

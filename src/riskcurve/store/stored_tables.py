@@ -20,12 +20,12 @@ class LongFile:
     text_columns: Collection[str]
     modified: int
 
-    def read(self, swept: Mapping[str, object]) -> Table:
+    def read(self, swept: Mapping[str, object], but: tuple[str, ...] = ()) -> Table:
         """Return the rows of the cell with these swept values, or all rows if there are none."""
         if not self.path.is_file() or self.path.stat().st_mtime_ns != self.modified:
             raise InputError(f"{self.path} has changed since this result was made. Load the folder again.")
         with self.path.open("rb") as file:
-            return csv_files.from_csv(file, self.path.name, self.text_columns, swept)
+            return csv_files.from_csv(file, self.path.name, self.text_columns, swept, but)
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,8 @@ class StoredTables(PartlyOnDisk):
         return name in self._long
 
     def of_cell(self, name: str, swept: Mapping[str, object]) -> Table:
-        """Read one cell's rows of a table that is on disk."""
-        return self._long[name].read(swept)
+        """Read one cell's rows from disk, without the chances of the classes, which no report shows."""
+        return self._long[name].read(swept, but=("p[",))
 
     def __getitem__(self, name: str) -> Table:
         if name in self._long:

@@ -11,10 +11,12 @@ from riskcurve.risk.tails import Tail
 from riskcurve.store import snapshots
 from riskcurve.store.unfinished import Unfinished
 from riskcurve.study.tasks import Progress, Task
+from riskcurve.tables import height
 from riskcurve.targets.target import SearchResult
 
 SECONDS_BETWEEN = 1.0
 SAVING_SHARE = 0.02  # of the time at most, where snapshots are large
+SECONDS_A_VALUE = 3e-7  # to save one of a table
 SAVED_CLASSES = (Summary, Moments, Tail, SearchResult)
 
 
@@ -55,7 +57,7 @@ class Ledger:
         progress.add(done)
         self._taken[task.job] += 1
         is_worth_saving = not (task.last or progress.failure or task.cell.more_priors)  # a stack is soon done
-        if self._unfinished and is_worth_saving and (start := monotonic()) >= self._due:
+        if self._unfinished and is_worth_saving and (start := monotonic()) >= self._due + _wait_for(progress):
             self._unfinished.save_snapshot(task.job, _snapshot(self._taken[task.job], progress))
             self._saved.add(task.job)
             self._due = start + max(SECONDS_BETWEEN, (monotonic() - start) / SAVING_SHARE)
@@ -65,6 +67,12 @@ class Ledger:
         del self._cells[place], self._taken[place]
         if self._unfinished and place in self._saved:
             self._unfinished.drop_snapshot(place)
+
+
+def _wait_for(progress: Progress) -> float:
+    """Return the seconds of work that make it worth saving the predictions so far, which may be millions."""
+    values = sum(len(table) * height(table) for table in progress.tables.values())
+    return values * SECONDS_A_VALUE / SAVING_SHARE
 
 
 def _snapshot(taken: int, progress: Progress) -> bytes:
