@@ -16,7 +16,7 @@ from riskcurve.targets.target import SearchResult
 
 SECONDS_BETWEEN = 1.0
 SAVING_SHARE = 0.02  # of the time at most, where snapshots are large
-SECONDS_A_VALUE = 3e-7  # to save one of a table
+SECONDS_A_VALUE, SECONDS_A_NUMBER = 3e-7, 6e-8  # to save one of a table, and one of an array
 SAVED_CLASSES = (Summary, Moments, Tail, SearchResult)
 
 
@@ -57,7 +57,8 @@ class Ledger:
         progress.add(done)
         self._taken[task.job] += 1
         is_worth_saving = not (task.last or progress.failure or task.cell.more_priors)  # a stack is soon done
-        if self._unfinished and is_worth_saving and (start := monotonic()) >= self._due + _wait_for(progress):
+        overdue = (start := monotonic()) - self._due
+        if self._unfinished and is_worth_saving and overdue >= 0 and overdue >= _wait_for(progress):
             self._unfinished.save_snapshot(task.job, _snapshot(self._taken[task.job], progress))
             self._saved.add(task.job)
             self._due = start + max(SECONDS_BETWEEN, (monotonic() - start) / SAVING_SHARE)
@@ -70,9 +71,11 @@ class Ledger:
 
 
 def _wait_for(progress: Progress) -> float:
-    """Return the seconds of work that make it worth saving the predictions so far, which may be millions."""
+    """Return the seconds of work that make it worth saving the predictions and the test rows' losses so far."""
     values = sum(len(table) * height(table) for table in progress.tables.values())
-    return values * SECONDS_A_VALUE / SAVING_SHARE
+    parts = (summaries for scoring in progress.scorings.values() for _, summaries in scoring.parts.values())
+    numbers = sum(each.centre.size for part in parts for summary in part.values() for each in summary.moments.values())
+    return (values * SECONDS_A_VALUE + numbers * SECONDS_A_NUMBER) / SAVING_SHARE
 
 
 def _snapshot(taken: int, progress: Progress) -> bytes:
