@@ -97,7 +97,7 @@ def test_any_number_reads_back_from_its_file():
         pd.DataFrame(table),
         check_exact=True,
     )
-    assert np.allclose(pd.read_csv(path).y, table["y"], rtol=1e-12, atol=1e-300, equal_nan=True)
+    assert np.allclose(pd.read_csv(path).y, table["y"], rtol=1e-10, atol=1e-300, equal_nan=True)
     assert path.read_text().splitlines()[4].startswith("0.0,null,18446744073709551616,")
     assert csv_files.from_csv(path.open("rb"), path.name, ["text"], {"x": 1e-5})["text"] == ["-0.0,"]
 

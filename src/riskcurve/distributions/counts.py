@@ -193,7 +193,8 @@ class NegativeBinomial(Counts):
         return 1 - self.survival(x)
 
     def survival(self, x: Real) -> Array:
-        return np.where(np.less(x, 0), 1, betainc(np.floor(x) + 1, self.shape, 1 / (1 + self.odds)))
+        above = np.where(np.equal(x, np.inf), 0, betainc(np.floor(x) + 1, self.shape, 1 / (1 + self.odds)))
+        return np.where(np.less(x, 0), 1, above)
 
     def sample(self, rng: Generator, size: Shape | int) -> Array:
         return rng.poisson(rng.standard_gamma(self.shape, size) / self.odds)
