@@ -24,7 +24,7 @@ class Change(NamedTuple):
     @property
     def group(self) -> str:
         """The group is the top-level key that is changed."""
-        return self.path[0]
+        return self.word.group
 
     def found_in(self, config: Config) -> Any:
         """Return what a config holds under this key, or None."""

@@ -28,7 +28,7 @@ def given_keys(composed: Composed, words: Sequence[Word]) -> list[str]:
             raise InputError(f"{group}={option} has no effect on a study. Drop it.")
     given = {key: value for key, value in _leaves("", composed.hydra) if not _is_under(key, ["sweeper.params"])}
     for word in words:
-        if word.key.split(".")[0] == "hydra":
+        if word.group == "hydra":
             given |= _leaves(word.key.removeprefix("hydra").lstrip("."), drop_spelling(word.values[0]))
     launched = composed.choices.get("hydra/launcher", "basic") != "basic"
     for key, value in given.items():

@@ -63,7 +63,7 @@ class Sweep:
         own = [Word.read(f"{key}={value}", True, composer.options) for key, value in params.items()]
         words = [_as_one_cell(word) for word in _last_of_each([*own, *typed])]
         for word in words:
-            if word.swept and word.key.split(".")[0] in (*RUN_KEYS, "hydra", "hydra/launcher"):
+            if word.swept and word.group in (*RUN_KEYS, "hydra", "hydra/launcher"):
                 raise InputError(f"{word.key} does not change results, so it cannot be swept. Give it one value.")
         if (count := prod(len(word.values) for word in words)) > MOST_CELLS:
             raise InputError(f"This sweep has {count:,} cells or more, and the limit is {MOST_CELLS:,}. Split it.")

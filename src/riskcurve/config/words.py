@@ -27,6 +27,11 @@ class Word:
     deletes: bool = False
     text: str = ""
 
+    @property
+    def group(self) -> str:
+        """Return the top-level key that the word changes."""
+        return self.key.partition(".")[0]
+
     @classmethod
     def read(cls, text: str, multirun: bool, options: Callable[[str], list[str]]) -> "Word":
         """Return the word that was typed. `options` lists a group's options, for a glob to choose among."""

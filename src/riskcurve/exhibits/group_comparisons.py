@@ -46,18 +46,7 @@ def compare_joint(groups: Distribution, sampler: Callable[[int], Draw], lower_is
     mean, sign, count = np.ravel(groups.mean), -1 if lower_is_better else 1, _points(np.size(groups.mean))
     twins = unique_rows([mean, np.ravel(groups.variance)])[1]
     kinds = np.r_[0, twins[1:] + 1]  # the first group's twins do differ from it
-    drawn, draw = np.unique(kinds, return_index=True)[1], sampler(count)
-    first = sign * draw(drawn[:1])
-
-    def leads_of(places: Array) -> list[Array]:
-        blocks = np.array_split(places, max(ceil(len(places) * count / BLOCK), 1))
-        return map_on_idle_threads(lambda block: (sign * draw(block) - first).astype(np.float32), blocks)
-
-    leads = np.concatenate([np.zeros((1, count), np.float32), *leads_of(drawn[1:])])
-    if len(others := np.setdiff1d(np.arange(len(mean)), drawn)):
-        below = np.ravel(groups.cdf(sign * (leads.max(axis=0) + first).min()))[others]
-        contenders = others[_are_worth_drawing(below if lower_is_better else 1 - below)]
-        drawn, leads = np.r_[drawn, contenders], np.concatenate([leads, *leads_of(contenders)])
+    drawn, leads = _draw_leads(groups, sampler(count), np.unique(kinds, return_index=True)[1], sign)
     top = leads.max(axis=0)
     winners = leads == top
     wins = np.einsum("gd,d->g", winners, 1 / winners.sum(axis=0) / count)
@@ -69,6 +58,26 @@ def compare_joint(groups: Distribution, sampler: Callable[[int], Draw], lower_is
     against_first = np.empty((kinds.max() + 1, 3))
     against_first[np.unique(kinds)] = [_against_first(leads[run].ravel()) for run in runs]
     return _table(mean, sign, against_first[kinds], p_best, least_loss)
+
+
+def _draw_leads(groups: Distribution, draw: Draw, needed: Array, sign: int) -> tuple[Array, Array]:
+    """Return the places of the groups that were drawn, and each one's lead over the first in every draw.
+
+    The `needed` ones are drawn, starting with the first group, and then those of the others that could be the best.
+    """
+    first = sign * draw(needed[:1])
+
+    def leads_of(places: Array) -> list[Array]:
+        blocks = np.array_split(places, max(ceil(len(places) * first.size / BLOCK), 1))
+        return map_on_idle_threads(lambda block: (sign * draw(block) - first).astype(np.float32), blocks)
+
+    leads = np.concatenate([np.zeros(first.shape, np.float32), *leads_of(needed[1:])])
+    others = np.setdiff1d(np.arange(np.size(groups.mean)), needed)
+    if not len(others):
+        return needed, leads
+    below = np.ravel(groups.cdf(sign * (leads.max(axis=0) + first).min()))[others]
+    contenders = others[_are_worth_drawing(below if sign < 0 else 1 - below)]
+    return np.r_[needed, contenders], np.concatenate([leads, *leads_of(contenders)])
 
 
 def _are_worth_drawing(chances: Array) -> Array:

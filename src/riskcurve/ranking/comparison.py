@@ -11,20 +11,10 @@ from riskcurve.caching import cached_property
 from riskcurve.errors import format_swept
 from riskcurve.ranking.curve import Curve
 from riskcurve.ranking.held_out import scored_in_sample
-from riskcurve.ranking.stored import Row, Stored, StoredCell, Swept, group_by, group_of, is_argument
+from riskcurve.ranking.stored import Row, Stored, StoredCell, group_by
+from riskcurve.ranking.swept_keys import Swept, is_choice, sets_sizes
 
 STANDINGS = ("best", "behind", "close", "unranked")  # from the strongest claim to the weakest
-
-
-def sets_sizes(key: str) -> bool:
-    """Return whether a swept key only decides the sizes, so that its cells give the points of one curve."""
-    return group_of(key) in ("sample_sizes", "target")
-
-
-def is_choice(key: str) -> bool:
-    """Return whether a swept key is the analyst's to choose, and not part of the world or of the loss."""
-    model = group_of(key) in ("prior", "likelihood")
-    return model or is_argument(key) or key in ("loss.confidence", "dataset.inputs")
 
 
 class Standing(NamedTuple):

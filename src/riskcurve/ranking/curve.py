@@ -9,7 +9,8 @@ import numpy as np
 
 from riskcurve.caching import cached_property
 from riskcurve.ranking.gaps import Gaps
-from riskcurve.ranking.stored import Row, StoredCell, Swept
+from riskcurve.ranking.stored import Row, StoredCell
+from riskcurve.ranking.swept_keys import Swept
 from riskcurve.types import Array
 from riskcurve.wording import display_name, name_setting
 

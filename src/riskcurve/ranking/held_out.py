@@ -7,7 +7,8 @@ from math import isfinite
 import numpy as np
 from scipy.special import stdtr
 
-from riskcurve.ranking.stored import Row, Stored, StoredCell, group_by, group_of
+from riskcurve.ranking.stored import Row, Stored, StoredCell, group_by
+from riskcurve.ranking.swept_keys import group_of
 from riskcurve.types import Array
 
 SHARED_TRAINING = 1.5  # folds share their training rows, so the spread of the rows' losses understates the error

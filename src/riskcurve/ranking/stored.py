@@ -14,10 +14,10 @@ import numpy as np
 from riskcurve.caching import cached_property
 from riskcurve.errors import format_swept
 from riskcurve.ranking.gaps import Risks
+from riskcurve.ranking.swept_keys import Swept, group_of, is_argument
 from riskcurve.tables import height
 from riskcurve.types import Array, Table
 
-Swept = dict[str, Any]  # the values of swept keys, each a text or a number as its column is
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
 
@@ -38,16 +38,6 @@ def _rows_by_text(table: Table, keys: list[str]) -> dict[tuple[str, ...], list[i
     for first, end in pairwise(sorted({0, len(rows)}.union(*changes))):
         found[tuple([str(column[first]) for column in columns])] += rows[first:end]
     return dict(found)
-
-
-def group_of(key: str) -> str:
-    """Return the config group that a dotted key belongs to, such as `prior` for `prior.a`."""
-    return key.partition(".")[0]
-
-
-def is_argument(key: str) -> bool:
-    """Return whether a key sets keywords of a user's function or model."""
-    return key.split(".")[:2] == ["estimator", "args"]
 
 
 class PartlyOnDisk(Mapping[str, Table]):
@@ -197,7 +187,7 @@ class Stored:
     @cached_property
     def risks(self) -> Risks:
         """Return the results, with their errors."""
-        return Risks(self.tables["results"], self.tables.get("draws", {}))
+        return Risks(self.results, self.tables.get("draws", {}))
 
     @cached_property
     def truth_risks(self) -> Risks:
@@ -207,7 +197,7 @@ class Stored:
     @cached_property
     def truth_places(self) -> Array:
         """Return the place among the truths' risks, or -1, of each other truth (a row) and result (a column)."""
-        results, truths = self.tables["results"], self.tables.get("truths", {})
+        results, truths = self.results, self.tables.get("truths", {})
         found = np.full((max(truths.get("truth", ()), default=-1) + 1, height(results)), -1)
         for cell in self.cells if len(found) else ():
             own = {(results["estimator"][place], results["n"][place]): place for place in cell.places("results")}

@@ -5,9 +5,9 @@ from math import inf, isnan, nan
 
 from riskcurve.caching import cached_property
 from riskcurve.errors import format_swept
-from riskcurve.ranking.comparison import is_choice
 from riskcurve.ranking.curve import Curve
 from riskcurve.ranking.stored import Row, Stored, StoredCell
+from riskcurve.ranking.swept_keys import is_choice
 from riskcurve.report.settings import keys_in, keys_outside
 
 

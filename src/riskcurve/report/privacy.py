@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import PureWindowsPath
 
-from riskcurve.ranking.stored import PartlyOnDisk, Stored, is_argument
+from riskcurve.ranking.stored import PartlyOnDisk, Stored
+from riskcurve.ranking.swept_keys import is_argument
 from riskcurve.types import Table, Tables
 
 ROOT = r"(?:~[\w.-]*|\.\.|[A-Za-z]:)?[/\\]"  # where a path starts that leaves the working folder

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from riskcurve.errors import format_swept
-from riskcurve.ranking.comparison import Comparison, is_choice, sets_sizes
+from riskcurve.ranking.comparison import Comparison
 from riskcurve.ranking.curve import Curve
 from riskcurve.ranking.stored import Stored, StoredCell, group_by
+from riskcurve.ranking.swept_keys import is_choice, sets_sizes
 from riskcurve.report.blocks import Chart, MapChart, colour_of
 from riskcurve.report.panels import MOST_LINES, Panel, Trace
 from riskcurve.report.settings import suffixed

@@ -69,8 +69,8 @@ class Cell:
         running = {each.name: each.bind(problem) for each in estimators}
         by_name = {each.name: each for each in running.values()}
         baseline = by_name[running[baseline.name].name] if baseline else None
-        distribution = model.bind_prior(prior)
-        cell = cls(source, distribution, loss, [*by_name.values()], baseline, sizes, method, replications, seed)
+        bound_prior = model.bind_prior(prior)
+        cell = cls(source, bound_prior, loss, [*by_name.values()], baseline, sizes, method, replications, seed)
         cell = replace(cell, prior_is_learnt=isinstance(prior, HierarchicalPrior))
         if keep_replications:
             cell = cell._keeping_replications()

@@ -37,7 +37,7 @@ def _without_repeats(study: Study) -> Study:
     """A big sweep leaves out the predictions of cells that only repeat an earlier cell's fit."""
     first = study.cells[0]
     keys = [key for key in SAME_FIT if key in first.swept]
-    if not keys:
+    if not keys or all(each.config.get("keep_predictions") is not None for each in study.cells):
         return study
     cell = build_cell(study.builder, first.config)
     rows = sum(height(each.source.queries.columns) for each in (cell, *cell.folds) if each.source.queries)

@@ -75,9 +75,7 @@ class Request:
     @property
     def hydra_words(self) -> list[str]:
         """These words are all that Hydra needs to set up a launcher."""
-        return self.sweep.first_group_words + [
-            word.text for word in self.sweep.words if word.key.split(".")[0] == "hydra"
-        ]
+        return self.sweep.first_group_words + [word.text for word in self.sweep.words if word.group == "hydra"]
 
     @property
     def launcher(self) -> str:

@@ -10,6 +10,7 @@ from riskcurve.config import plugins
 from riskcurve.config.building import Builder
 from riskcurve.config.sweep import CellConfig
 from riskcurve.errors import InputError
+from riskcurve.ranking.swept_keys import group_of
 from riskcurve.risk.cell import Cell
 from riskcurve.risk.plan import room_for_priors
 from riskcurve.types import Config
@@ -30,7 +31,7 @@ def stacks(
     alone: Collection[int] = (),
 ) -> Iterator[Stack]:
     """Yield stacks that hold each of these places once, in the order of their first. `build` makes a place's cell."""
-    keys = [key for key in configs[0].swept if key.split(".")[0] != "prior"]
+    keys = [key for key in configs[0].swept if group_of(key) != "prior"]
     waiting, queues = defaultdict[str, deque[int]](deque), []
     for place in places:
         queue = deque[int]() if place in alone else waiting[repr([configs[place].swept.get(key) for key in keys])]
